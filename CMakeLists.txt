@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.25)
+project(kernelpin VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+option(KERNELPIN_WERROR "Treat compiler warnings as errors" OFF)
+option(KERNELPIN_TESTS "Build the test suites" ON)
+
+# Contraction is off because the emulator and the reference GEMM must round exactly where they say they do.
+# GCC 12 reports false -Wrestrict findings inside std::string (GCC bug 105329).
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${KERNELPIN_WERROR}>:-Werror>)
+
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp)
+add_library(kernelpin_generator ${generator_sources})
+target_include_directories(kernelpin_generator PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::xxhash)
+
+# The checker does not link the generator, so that the two cannot share a mistake.
+file(GLOB_RECURSE checker_sources CONFIGURE_DEPENDS
+     harness/support/*.cpp harness/toolchain/*.cpp harness/emulator/*.cpp harness/verify/*.cpp)
+add_library(kernelpin_checker ${checker_sources})
+target_include_directories(kernelpin_checker PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
+                      PRIVATE yaml-cpp)
+
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp)
+add_library(kernelpin_harness ${harness_sources})
+target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE CLI11::CLI11)
+target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
+
+add_executable(kernelpin harness/cli/main.cpp)
+target_link_libraries(kernelpin PRIVATE kernelpin_harness)
+
+if(KERNELPIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

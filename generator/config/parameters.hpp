@@ -1,0 +1,63 @@
+#pragma once
+
+#include "generator/config/unbuilt.hpp"
+
+#include <string>
+#include <vector>
+
+namespace kernelpin::config {
+
+/// The value that asks derivation to choose.
+constexpr int automatic = -1;
+
+/// How to compute a problem: one candidate's solution parameters. The parameter table describes each of them.
+struct Parameters {
+    std::vector<int> matrixInstruction; ///< Empty, or 4 or 9 numbers.
+    int localSplitU;                    ///< The third number of WorkGroup; MatrixInstruction replaces the other two.
+    int wavefrontSize;
+    int depthU;
+    int prefetchGlobalRead;
+    int prefetchLocalRead;
+    bool clusterLocalRead;
+    int scheduleIterAlg;
+    int globalReadVectorWidthA;
+    int globalReadVectorWidthB;
+    int localReadVectorWidth;
+    int storeVectorWidth;
+    int vectorWidthA;
+    int vectorWidthB;
+    int transposeLds;
+    int ldsPadA;
+    int ldsPadB;
+    int ldsBlockSizePerPadA;
+    int ldsBlockSizePerPadB;
+    int oneLdsBuffer;
+    bool expandPointerSwap;
+    bool sourceSwap;
+    bool preloadKernArgs;
+    int assertFree0ElementMultiple;
+    int assertFree1ElementMultiple;
+    int assertSummationElementMultiple;
+    int workGroupMapping;
+    int staggerU;
+    int staggerUStride;
+    int staggerUMapping;
+    std::vector<UnbuiltSetting> unbuilt;
+
+    bool operator==(const Parameters&) const = default;
+};
+
+/// Every parameter at the default of its table row.
+Parameters defaultParameters();
+
+/// A parameter's part of a kernel name: {"PrefetchGlobalRead", "PGR2"}.
+struct NameToken {
+    std::string parameter;
+    std::string text;
+};
+
+/// A token for each code-changing parameter that is off its default, sorted by parameter.
+/// MatrixInstruction and DepthU get none: the head of the name spells them out.
+std::vector<NameToken> nameTokens(const Parameters& parameters);
+
+} // namespace kernelpin::config

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "generator/config/parameters.hpp"
+#include "generator/config/problem_type.hpp"
+#include "generator/solution/diagnostic.hpp"
+#include "generator/solution/launch_values.hpp"
+#include "generator/target/target.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelpin {
+
+enum class Status {
+    Accepted,    ///< A kernel came out.
+    Rejected,    ///< The candidate is invalid.
+    Unsupported, ///< Valid in TensileLite, not built here.
+    Failed,      ///< A generator bug.
+};
+
+std::string_view toString(Status status);
+
+struct Resources {
+    int vgprs = 0;
+    int agprs = 0;
+    int sgprs = 0;
+    int ldsBytes = 0;
+
+    bool operator==(const Resources&) const = default;
+};
+
+struct Kernel {
+    std::string name;
+    std::string fileName; ///< Ends in ".s". A long name is cut and hashed.
+    std::string code;     ///< Instructions and kernel descriptor: plain LLVM syntax, one instruction a line.
+    std::string metadata; ///< The metadata block, short of its launch values.
+    Resources resources;
+
+    bool operator==(const Kernel&) const = default;
+};
+
+/// A value that derivation settled, under TensileLite's name for it.
+struct DerivedValue {
+    std::string_view name;
+    int value;
+};
+
+struct Outcome {
+    Status status = Status::Failed;
+    std::vector<solution::Diagnostic> diagnostics; ///< Empty exactly when accepted.
+    std::optional<Kernel> kernel;                  ///< Present exactly when accepted, like the fields below.
+    solution::LaunchValues launch;
+    std::vector<DerivedValue> derived;
+};
+
+/// Derives and emits one candidate. It is a pure function, safe on any thread; a generator bug becomes `Failed`.
+Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,
+                 const target::Target& target);
+
+/// The complete `.s` file of a kernel, with the launch values of every candidate that shares it.
+std::string assemblyFile(const Kernel& kernel, std::span<const solution::LaunchValues> launches);
+
+} // namespace kernelpin

@@ -1,0 +1,9 @@
+#include "harness/cli/program.hpp"
+
+#include <iostream>
+#include <unistd.h>
+
+int main(int argc, char** argv) {
+    const kernelpin::cli::Console console{std::cout, std::cerr, isatty(STDERR_FILENO) != 0};
+    return static_cast<int>(kernelpin::cli::run({argv + 1, argv + argc}, console));
+}

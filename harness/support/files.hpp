@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace kernelpin::support {
+
+/// The file's bytes. Throws InputError.
+std::string readFile(const std::filesystem::path& path);
+
+/// Writes beside the file and renames, so that a reader sees the old content or the new. Creates folders.
+/// Throws InputError.
+void writeFile(const std::filesystem::path& path, std::string_view content);
+
+/// A new folder that is removed with this object.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+} // namespace kernelpin::support

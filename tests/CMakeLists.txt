@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+
+# One program per suite. Tests are built without optimisation: the libraries do the work.
+function(kernelpin_suite name)
+  cmake_parse_arguments(suite "" "" "FOLDERS;LIBRARIES" ${ARGN})
+  list(TRANSFORM suite_FOLDERS APPEND "/*.cpp")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${suite_FOLDERS})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE ${suite_LIBRARIES} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+kernelpin_suite(generator_tests FOLDERS generator LIBRARIES kernelpin_generator)
+kernelpin_suite(checker_tests FOLDERS harness/support harness/toolchain harness/emulator harness/verify
+                LIBRARIES kernelpin_checker)
+kernelpin_suite(harness_tests
+                FOLDERS harness/corpus harness/record harness/baseline harness/gate harness/report harness/audit
+                        harness/coverage harness/cli
+                LIBRARIES kernelpin_harness)
+kernelpin_suite(end_to_end_tests FOLDERS end_to_end LIBRARIES kernelpin_harness)
