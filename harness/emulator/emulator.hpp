@@ -1,0 +1,60 @@
+#pragma once
+
+#include "harness/emulator/device_memory.hpp"
+#include "harness/emulator/finding.hpp"
+#include "harness/emulator/kernel_image.hpp"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace kernelpin::emulator {
+
+/// Raised whenever a check becomes stricter or an instruction changes meaning, so that cached passes lapse.
+constexpr unsigned checkerVersion = 1;
+
+struct Dispatch {
+    std::array<std::uint32_t, 3> workgroups{1, 1, 1};
+    std::array<std::uint32_t, 3> workgroupSize{64, 1, 1};
+    std::uint64_t kernargAddress = 0; ///< The caller maps and fills the argument block.
+    /// With kernarg preload: true starts 256 bytes in with the arguments in SGPRs, as new firmware does; false starts
+    /// at the entry with those SGPRs undefined, as old firmware does.
+    bool firmwarePreloads = true;
+    std::uint64_t stepLimit = 200'000'000; ///< Instructions, summed over all waves.
+    bool stopAtFirstFinding = false;       ///< For callers that need only a verdict.
+};
+
+struct Outcome {
+    std::vector<Finding> findings; ///< One for each cause, in order of first occurrence.
+    std::vector<bool> executed;    ///< For each entry of the listing, whether any wave ran it.
+    std::uint64_t steps = 0;
+    bool completed = false; ///< Every wave reached s_endpgm. False only with a finding that says why.
+
+    bool passed() const { return findings.empty(); }
+};
+
+struct DecodedKernel;
+
+/// A kernel, parsed once. It is immutable: any number of threads may run it, each on its own memory.
+class Program {
+public:
+    /// Accepts any listing. What is not modelled becomes a finding when a wave reaches it.
+    explicit Program(KernelImage image);
+
+    const KernelImage& image() const;
+    /// Whether the descriptor asks for kernarg preload, so that there are two entry points to try.
+    bool preloadsKernargs() const;
+
+    /// Runs every workgroup with every check on. The outcome is the same on every run.
+    Outcome run(const Dispatch& dispatch, DeviceMemory& memory) const;
+
+private:
+    std::shared_ptr<const DecodedKernel> kernel_;
+};
+
+/// Whether the emulator has an opcode, spelt as llvm-objdump spells it for the target.
+bool hasOpcode(Target target, std::string_view mnemonic);
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelpin::emulator {
+
+enum class Target { Gfx90a, Gfx942, Gfx950 };
+
+/// The target called `name` ("gfx942"), if it is emulated.
+std::optional<Target> targetNamed(std::string_view name);
+std::string_view nameOf(Target target);
+
+/// One instruction, as llvm-objdump decoded it.
+struct ListedInstruction {
+    std::uint64_t address = 0;
+    std::uint32_t size = 0;
+    std::string text;             ///< Mnemonic and operands. Branch operands are numbers, not symbols.
+    std::uint32_t sourceLine = 0; ///< 0 when unknown.
+};
+
+/// All that the emulator knows of a kernel.
+struct KernelImage {
+    Target target = Target::Gfx942;
+    std::vector<ListedInstruction> listing; ///< In address order: the kernel and whatever it calls.
+    std::uint64_t entry = 0;                ///< The address of the kernel's first instruction.
+    std::array<std::uint8_t, 64> descriptor{};
+};
+
+} // namespace kernelpin::emulator
