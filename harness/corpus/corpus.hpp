@@ -1,0 +1,35 @@
+#pragma once
+
+#include "harness/corpus/case.hpp"
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace kernelpin::corpus {
+
+struct LoadedConfig {
+    std::shared_ptr<const config::Config> config;
+    std::vector<std::string> warnings; ///< "FILE:LINE:COLUMN: warning: ...", for keys that TensileLite would ignore.
+};
+
+/// Throws InputError with the file, line and cause.
+LoadedConfig loadConfig(const std::filesystem::path& path);
+
+/// The `.yaml` and `.yml` files in and below a folder, sorted. Hidden files and folders are left out.
+std::vector<std::filesystem::path> findConfigs(const std::filesystem::path& folder);
+
+struct Corpus {
+    std::vector<Case> cases; ///< By file, then target, problem and size group.
+    std::vector<std::string> warnings;
+};
+
+/// Each size group of each config in the folder, on each target that no `skip-<target>` mark rules out.
+/// `path` may also be a selection file that `corpus cover` wrote. Throws InputError.
+Corpus loadCorpus(const std::filesystem::path& path, unsigned jobs = 0);
+
+/// The target called `name`. Throws an InputError that lists the targets.
+const target::Target& targetNamed(std::string_view name);
+
+} // namespace kernelpin::corpus
