@@ -1,0 +1,36 @@
+#pragma once
+
+#include "harness/support/process.hpp"
+
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelpin::toolchain {
+
+/// An installed LLVM, called as programs. Any number of threads may share one.
+class Llvm {
+public:
+    /// `folder` holds the programs, or a `bin` that does. Empty: Debian's LLVM 22.
+    /// Runs nothing. Throws an InputError that says what to install if a program is missing.
+    explicit Llvm(const std::filesystem::path& folder = {});
+
+    /// Runs a program such as "llvm-mc". The first call throws InputError if this LLVM is too old.
+    support::ProcessResult run(std::string_view program, std::vector<std::string> arguments,
+                               const support::ProcessOptions& options = {}) const;
+
+    /// Text that differs between installations, found without running a program.
+    const std::string& identity() const { return identity_; }
+
+private:
+    void checkVersion() const;
+
+    std::filesystem::path folder_;
+    std::string identity_;
+    mutable std::mutex versionMutex_;
+    mutable bool versionChecked_ = false;
+};
+
+} // namespace kernelpin::toolchain

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "harness/toolchain/loader.hpp"
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kernelpin::verify {
+
+enum class Verdict {
+    Passed,
+    Failed,
+    NotExecuted, ///< The target, problem or an instruction is not modelled. This is never a pass.
+    Unreadable,  ///< The source does not assemble or is no code object, so there is no kernel to run.
+};
+
+/// "passed", "failed", "not-executed" or "unreadable".
+std::string_view nameOf(Verdict verdict);
+
+/// An instruction that a finding blames.
+struct Blame {
+    std::uint64_t address = 0;
+    std::uint32_t line = 0; ///< In the source; 0 when unknown.
+    std::string text;
+};
+
+/// One cause, as it first showed.
+struct Finding {
+    /// One of the emulator's kinds, or "wrong-result", "missing-store" or "bad-metadata".
+    std::string kind;
+    std::string message;
+    std::vector<Blame> instructions; ///< Where it showed, then the earlier instruction of a conflict.
+    std::optional<std::array<std::uint32_t, 3>> workgroup;
+    std::optional<unsigned> wave;
+    std::optional<unsigned> lane;
+    std::uint64_t count = 1;
+    std::string launch; ///< The name of the launch that showed it, as `--launch` takes it.
+    std::string inputs; ///< That launch's sizes and values, for people.
+};
+
+struct KernelResult {
+    std::string kernel; ///< Empty for an unreadable source.
+    std::string target;
+    Verdict verdict = Verdict::NotExecuted;
+    std::string reason;            ///< Why it is not executed or unreadable.
+    std::vector<Finding> findings; ///< Present exactly when it failed.
+    std::size_t instructions = 0;
+    std::size_t instructionsRun = 0;
+    std::size_t launches = 0;
+    bool cached = false;
+};
+
+/// The kernels of one source: at least one result.
+struct SourceResult {
+    std::vector<KernelResult> kernels;
+
+    bool passed() const;
+};
+
+struct Size {
+    std::uint32_t m = 0;
+    std::uint32_t n = 0;
+    std::uint32_t batch = 1;
+    std::uint32_t k = 0;
+
+    bool operator==(const Size&) const = default;
+};
+
+struct Options {
+    std::filesystem::path llvm;  ///< See toolchain::Llvm.
+    std::filesystem::path cache; ///< The folder of the pass cache. Empty: no cache.
+    unsigned jobs = 0;           ///< 0: one per core.
+    std::optional<Size> size;    ///< Run this size instead of choosing sizes.
+    std::string launch;          ///< Run only the launch of this name.
+    std::string kernel;          ///< Run only the kernel of this name.
+    /// For a kernel with no `.kernelpin` metadata, text in the form of a TensileLite name to use instead of its own.
+    std::string describedAs;
+    bool stopAtFirstFinding = false; ///< For callers that need only a verdict.
+    /// Told how many sources are done, and of how many. Calls never overlap.
+    std::function<void(std::size_t done, std::size_t total)> progress;
+};
+
+/// $KERNELPIN_CACHE, or else `kernelpin` in $XDG_CACHE_HOME or ~/.cache. Empty if none of them is set.
+std::filesystem::path defaultCacheFolder();
+
+/// Assembles each source, runs its kernels on all cores and compares them with a reference GEMM. The results match
+/// `sources` by position and do not depend on the thread count. Throws InputError if LLVM is missing or too old.
+std::vector<SourceResult> verifySources(std::span<const toolchain::Source> sources, const Options& options);
+
+/// The `kernelpin verify` command that shows a finding again, for a source that is saved at `path`.
+std::string reproduceCommand(const std::filesystem::path& path, const KernelResult& result, const Finding& finding,
+                             const Options& options);
+
+/// For people: why a kernel did not pass, with each finding and its command. Every line ends in a newline.
+std::string describe(const std::filesystem::path& path, const KernelResult& result, const Options& options);
+
+} // namespace kernelpin::verify
