@@ -9,4 +9,9 @@ namespace kernelpin::support {
 /// If calls throw, the exception of the lowest index is rethrown, so errors do not depend on the thread count.
 void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);
 
+/// Like parallelFor, for work with a high fixed cost: calls `work(first, size)` on runs of at most `maxSize` indices,
+/// shorter where that keeps every thread busy.
+void parallelForBatches(std::size_t count, std::size_t maxSize, unsigned jobs,
+                        const std::function<void(std::size_t, std::size_t)>& work);
+
 } // namespace kernelpin::support

@@ -1,0 +1,141 @@
+#include "harness/toolchain/listing.hpp"
+
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+#include <limits>
+#include <map>
+#include <set>
+#include <span>
+
+namespace kernelpin::toolchain {
+namespace {
+
+using emulator::ListedInstruction;
+
+constexpr int hexadecimal = 16;
+
+/// Removes the first word from `text` and returns it.
+std::string_view takeWord(std::string_view& text) {
+    text = support::trimmed(text);
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(word.size());
+    return word;
+}
+
+std::optional<std::uint64_t> numberIn(std::string_view word, int base) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, base);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(value) : std::nullopt;
+}
+
+bool endsInBranchOffset(std::string_view text, std::uint32_t firstWord) {
+    constexpr std::uint32_t soppPrefix = 0x17f;
+    constexpr unsigned soppPrefixShift = 23;
+    const bool isSopp = firstWord >> soppPrefixShift == soppPrefix;
+    return (isSopp && (text.starts_with("s_branch ") || text.starts_with("s_cbranch_"))) || text.starts_with("s_call_");
+}
+
+/// A line is "\tTEXT // ADDRESS: WORD WORD <SYMBOL>".
+std::optional<ListedInstruction> parseInstruction(std::string_view line) {
+    const std::size_t comment = line.find("// ");
+    if (!line.starts_with('\t') || comment == std::string_view::npos) {
+        return std::nullopt;
+    }
+    std::string_view rest = line.substr(comment + 2);
+    const std::string_view label = takeWord(rest);
+    const auto address = numberIn(label.substr(0, label.find(':')), hexadecimal);
+    if (!address) {
+        return std::nullopt;
+    }
+    ListedInstruction instruction{.address = *address, .text = std::string(support::trimmed(line.substr(0, comment)))};
+    std::uint32_t firstWord = 0;
+    for (std::string_view word = takeWord(rest); const auto value = numberIn(word, hexadecimal);
+         word = takeWord(rest)) {
+        firstWord = instruction.size == 0 ? static_cast<std::uint32_t>(*value) : firstWord;
+        instruction.size += word.size() / 2;
+    }
+    // LLVM prints a label in place of the offset when the symbol table has one.
+    if (endsInBranchOffset(instruction.text, firstWord)) {
+        instruction.text.resize(instruction.text.rfind(' ') + 1);
+        instruction.text += std::to_string(static_cast<std::uint16_t>(firstWord));
+    }
+    return instruction;
+}
+
+/// The assembler pads with s_nop or s_code_end, and the linker with zeros, which decode as this v_cndmask.
+bool isPadding(const ListedInstruction& instruction) {
+    return instruction.text == "s_nop 0" || instruction.text == "s_code_end" || instruction.text == "v_illegal" ||
+           instruction.text == "v_cndmask_b32_e32 v0, s0, v0, vcc" || instruction.text == ".long 0x00000000";
+}
+
+} // namespace
+
+Listing parseDisassembly(std::string_view text) {
+    Listing listing;
+    for (const std::string_view line : support::linesOf(text)) {
+        if (auto instruction = parseInstruction(line)) {
+            listing.push_back(std::move(*instruction));
+        }
+    }
+    if (!std::ranges::is_sorted(listing, {}, &ListedInstruction::address)) {
+        std::ranges::stable_sort(listing, {}, &ListedInstruction::address);
+    }
+    return listing;
+}
+
+void addSourceLines(Listing& listing, std::string_view lineTable) {
+    std::map<std::uint64_t, std::uint32_t> lineFrom;
+    for (std::string_view row : support::linesOf(lineTable)) {
+        if (!row.starts_with("0x") || row.ends_with("end_sequence")) {
+            continue;
+        }
+        const auto address = numberIn(takeWord(row).substr(2), hexadecimal);
+        const auto line = numberIn(takeWord(row), 10);
+        if (address && line) {
+            lineFrom[*address] = static_cast<std::uint32_t>(*line);
+        }
+    }
+    // Each assembled instruction has a row of its own. Padding and data words have none, and get no line.
+    for (ListedInstruction& instruction : listing) {
+        if (const auto row = lineFrom.find(instruction.address); row != lineFrom.end()) {
+            instruction.sourceLine = row->second;
+        }
+    }
+}
+
+void distributeListing(const Listing& listing, CodeObject& object) {
+    std::set<std::uint64_t> starts(object.functions.begin(), object.functions.end());
+    starts.insert(std::numeric_limits<std::uint64_t>::max());
+    for (const Kernel& kernel : object.kernels) {
+        starts.insert(kernel.entry);
+    }
+    const auto bodyAt = [&](std::uint64_t start) {
+        const auto next = starts.upper_bound(start);
+        const auto first = std::ranges::lower_bound(listing, start, {}, &ListedInstruction::address);
+        auto last =
+            next == starts.end() ? first : std::ranges::lower_bound(listing, *next, {}, &ListedInstruction::address);
+        while (last != first && isPadding(*std::prev(last))) {
+            --last;
+        }
+        return std::span(first, last);
+    };
+
+    for (Kernel& kernel : object.kernels) {
+        const auto own = bodyAt(kernel.entry);
+        if (own.empty() || own.front().address != kernel.entry) {
+            throw support::InputError(fmt::format("kernel {} has no instruction at its entry", kernel.name));
+        }
+        std::set<std::uint64_t> parts(object.functions.begin(), object.functions.end());
+        parts.insert(kernel.entry);
+        for (const std::uint64_t start : parts) {
+            const auto body = bodyAt(start);
+            kernel.listing.insert(kernel.listing.end(), body.begin(), body.end());
+        }
+    }
+}
+
+} // namespace kernelpin::toolchain

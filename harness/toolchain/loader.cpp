@@ -1,0 +1,226 @@
+// llvm-mc takes one file a run. The decoding programs take many, so they run once for each batch.
+#include "harness/toolchain/loader.hpp"
+
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolchain/listing.hpp"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <map>
+
+namespace kernelpin::toolchain {
+namespace fs = std::filesystem;
+namespace {
+
+using support::InputError;
+
+constexpr std::size_t maxBatchSize = 16;
+constexpr std::size_t maxComplaints = 5;
+constexpr std::chrono::minutes timeLimit{2};
+constexpr std::string_view triple = "amdgcn-amd-amdhsa";
+
+/// A source on its way through LLVM.
+struct Unit {
+    const Source* source = nullptr;
+    LoadResult* result = nullptr;
+    std::string file; ///< Its latest form, in the batch's folder.
+    CodeObject object;
+    Listing listing;
+
+    bool failed() const { return !result->error.empty(); }
+    void fail(std::string_view cause) const { result->error = fmt::format("{}: {}", source->name, cause); }
+};
+
+/// The target and its features, such as {"gfx942", "xnack-"}, from the `.amdgcn_target` directive.
+std::vector<std::string_view> declaredTarget(std::string_view assembly) {
+    for (const std::string_view line : support::linesOf(assembly)) {
+        const std::size_t start = line.find("gfx");
+        if (start != std::string_view::npos && support::trimmed(line).starts_with(".amdgcn_target")) {
+            return support::split(line.substr(start, line.find('"', start) - start), ':');
+        }
+    }
+    return {};
+}
+
+/// LLVM takes neither a byte order mark nor, in metadata, a carriage return.
+std::string asLlvmText(std::string_view assembly) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    std::string text(assembly.substr(assembly.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    std::erase(text, '\r');
+    return text + '\n';
+}
+
+/// A program's errors, in terms of the user's file.
+std::string complaintOf(const support::ProcessResult& run, std::string_view program, const Unit& unit) {
+    std::vector<std::string> errors;
+    for (const std::string_view line : support::linesOf(run.err)) {
+        if (line.find("error") != std::string_view::npos && errors.size() < maxComplaints) {
+            errors.push_back(line.starts_with(unit.file + ':')
+                                 ? unit.source->name + std::string(line.substr(unit.file.size()))
+                                 : fmt::format("{}: {}", unit.source->name, line));
+        }
+    }
+    if (!errors.empty() && !run.timedOut) {
+        return fmt::to_string(fmt::join(errors, "\n"));
+    }
+    return fmt::format("{}: {} {}", unit.source->name, program,
+                       run.timedOut ? "passed its time limit" : fmt::format("ended with status {}", run.exitCode));
+}
+
+class Batch {
+public:
+    Batch(const Llvm& llvm, const LoadOptions& options) : llvm_(llvm), options_(options) {}
+
+    void load(std::span<const Source> sources, std::span<LoadResult> results) {
+        std::vector<Unit> units(sources.size());
+        // llvm-objdump decodes all the files of a run for the first one's target.
+        std::map<std::string, std::vector<Unit*>> unitsByTarget;
+        for (std::size_t index = 0; index < units.size(); ++index) {
+            Unit& unit = units[index];
+            unit = {.source = &sources[index], .result = &results[index], .file = std::to_string(index)};
+            prepare(unit);
+            if (!unit.failed()) {
+                unitsByTarget[unit.object.target].push_back(&unit);
+            }
+        }
+        for (auto& [target, group] : unitsByTarget) {
+            dump("llvm-objdump", {"-d", "-z", "--mcpu=" + target}, group,
+                 [](Unit& unit, std::string_view text) { unit.listing = parseDisassembly(text); });
+            std::erase_if(group, [](const Unit* unit) { return unit->failed() || unit->source->isCodeObject(); });
+            if (options_.sourceLines && !group.empty()) {
+                dump("llvm-dwarfdump", {"--debug-line"}, group,
+                     [](Unit& unit, std::string_view text) { addSourceLines(unit.listing, text); });
+            }
+        }
+        for (Unit& unit : units) {
+            finish(unit);
+        }
+    }
+
+private:
+    support::ProcessResult run(std::string_view program, std::vector<std::string> arguments) const {
+        return llvm_.run(program, std::move(arguments), {.folder = folder_.path(), .timeLimit = timeLimit});
+    }
+
+    /// Leaves a code object with final addresses in the folder, or an error.
+    void prepare(Unit& unit) const {
+        const std::string& content = unit.source->content;
+        if (unit.source->isCodeObject()) {
+            support::writeFile(folder_.path() / unit.file, content);
+            read(unit, content);
+        } else if (content.starts_with("CCOB") || content.starts_with("__CLANG_OFFLOAD_BUNDLE__")) {
+            unit.fail("this is an offload bundle; extract its code object with clang-offload-bundler --unbundle");
+        } else if (content.find('\0') != std::string::npos) {
+            unit.fail("neither UTF-8 assembly text nor an ELF code object");
+        } else {
+            assemble(unit);
+        }
+        if (!unit.failed() && unit.object.needsLinking) {
+            transform(unit, "ld.lld", {"-shared", "--no-undefined"}, ".co");
+        }
+    }
+
+    void assemble(Unit& unit) const {
+        const std::string text = asLlvmText(unit.source->content);
+        std::vector<std::string_view> target = declaredTarget(text);
+        if (target.empty() && options_.target.empty()) {
+            unit.fail("no .amdgcn_target directive says which GPU it is for");
+            return;
+        }
+        std::vector<std::string> arguments{fmt::format("-triple={}", triple), "-filetype=obj",
+                                           fmt::format("-mcpu={}", target.empty() ? options_.target : target.front()),
+                                           "-I=" +
+                                               fs::absolute(fs::path(".") / unit.source->name).parent_path().string()};
+        for (std::size_t index = 1; index < target.size(); ++index) {
+            if (const std::string_view feature = target[index]; !feature.empty()) {
+                arguments.push_back(fmt::format("-mattr={}{}", feature.back(), feature.substr(0, feature.size() - 1)));
+            }
+        }
+        if (options_.sourceLines) {
+            arguments.emplace_back("-g");
+        }
+        unit.file += ".s";
+        support::writeFile(folder_.path() / unit.file, text);
+        transform(unit, "llvm-mc", std::move(arguments), ".o");
+    }
+
+    /// Runs a program that makes a code object from the unit's file.
+    void transform(Unit& unit, std::string_view program, std::vector<std::string> arguments,
+                   std::string_view extension) const {
+        const std::string output = unit.file + std::string(extension);
+        arguments.insert(arguments.end(), {unit.file, "-o", output});
+        if (const auto outcome = run(program, std::move(arguments)); !outcome.succeeded()) {
+            unit.result->error = complaintOf(outcome, program, unit);
+            return;
+        }
+        unit.file = output;
+        read(unit, support::readFile(folder_.path() / output));
+    }
+
+    static void read(Unit& unit, std::string_view bytes) {
+        try {
+            unit.object = readCodeObject(bytes);
+        } catch (const InputError& error) {
+            unit.fail(error.what());
+        }
+    }
+
+    /// Runs a program on all the units at once, and hands each its part of the output. If that fails, runs it on each
+    /// alone to find the culprit.
+    void dump(std::string_view program, const std::vector<std::string>& flags, std::span<Unit* const> units,
+              void (*take)(Unit&, std::string_view)) const {
+        std::vector<std::string> arguments = flags;
+        for (const Unit* unit : units) {
+            arguments.push_back(unit->file);
+        }
+        const auto outcome = run(program, std::move(arguments));
+        if (!outcome.succeeded() && units.size() == 1) {
+            units.front()->result->error = complaintOf(outcome, program, *units.front());
+        } else if (!outcome.succeeded()) {
+            for (std::size_t index = 0; index < units.size(); ++index) {
+                dump(program, flags, units.subspan(index, 1), take);
+            }
+        } else {
+            std::string_view rest = outcome.out;
+            for (std::size_t index = 0; index < units.size(); ++index) {
+                const std::size_t end = index + 1 == units.size()
+                                            ? rest.size()
+                                            : rest.find(fmt::format("\n{}:\tfile format", units[index + 1]->file));
+                const std::string_view part = rest.substr(0, end);
+                take(*units[index], part);
+                rest.remove_prefix(part.size());
+            }
+        }
+    }
+
+    static void finish(Unit& unit) {
+        if (unit.failed()) {
+            return;
+        }
+        try {
+            distributeListing(unit.listing, unit.object);
+            unit.result->kernels = std::move(unit.object.kernels);
+        } catch (const InputError& error) {
+            unit.fail(error.what());
+        }
+    }
+
+    const Llvm& llvm_;
+    const LoadOptions& options_;
+    support::TemporaryFolder folder_;
+};
+
+} // namespace
+
+std::vector<LoadResult> loadKernels(const Llvm& llvm, std::span<const Source> sources, const LoadOptions& options) {
+    std::vector<LoadResult> results(sources.size());
+    support::parallelForBatches(sources.size(), maxBatchSize, options.jobs, [&](std::size_t first, std::size_t count) {
+        Batch(llvm, options).load(sources.subspan(first, count), std::span(results).subspan(first, count));
+    });
+    return results;
+}
+
+} // namespace kernelpin::toolchain

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "harness/toolchain/kernel.hpp"
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kernelpin::toolchain {
+
+/// The `amdhsa.kernels` entries of MessagePack notes, by descriptor symbol ("NAME.kd"). Throws InputError.
+std::map<std::string, Metadata> readMetadata(std::span<const std::string_view> notes);
+
+} // namespace kernelpin::toolchain

@@ -1,0 +1,60 @@
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/toolchain/loader.hpp"
+
+#include <algorithm>
+#include <elf.h>
+#include <fmt/core.h>
+
+namespace kernelpin::toolchain {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::uintmax_t maxSourceMebibytes = 256;
+
+bool isKernelFile(const fs::directory_entry& entry) {
+    const fs::path extension = entry.path().extension();
+    return !entry.is_directory() && !entry.path().filename().string().starts_with('.') &&
+           (extension == ".s" || extension == ".S" || extension == ".o" || extension == ".co" || extension == ".hsaco");
+}
+
+} // namespace
+
+bool Source::isCodeObject() const {
+    return content.starts_with(ELFMAG);
+}
+
+Source readSource(const fs::path& path) {
+    std::error_code error;
+    if (const auto size = fs::file_size(path, error); !error && size > maxSourceMebibytes << 20U) {
+        throw support::InputError(
+            fmt::format("{}: larger than the limit of {} MiB for a kernel file", path.string(), maxSourceMebibytes));
+    }
+    return {path.string(), support::readFile(path)};
+}
+
+std::vector<fs::path> findKernelFiles(std::span<const fs::path> paths) {
+    std::vector<fs::path> files;
+    for (const fs::path& path : paths) {
+        if (!fs::exists(path)) {
+            throw support::InputError(fmt::format("{}: no such file or folder", path.string()));
+        }
+        if (!fs::is_directory(path)) {
+            files.push_back(path);
+            continue;
+        }
+        const auto before = std::ssize(files);
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+            if (isKernelFile(entry)) {
+                files.push_back(entry.path());
+            }
+        }
+        if (std::ssize(files) == before) {
+            throw support::InputError(fmt::format("{}: holds no .s, .o, .co or .hsaco file", path.string()));
+        }
+        std::sort(files.begin() + before, files.end());
+    }
+    return files;
+}
+
+} // namespace kernelpin::toolchain

@@ -1,0 +1,183 @@
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+#include "harness/toolchain/code_object.hpp"
+#include "harness/toolchain/loader.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <random>
+
+namespace kernelpin::toolchain {
+namespace {
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+/// The body starts on line 6.
+std::string assemblyOf(std::string_view name, std::string_view body, std::string_view target = "gfx942") {
+    return fmt::format(R"(.amdgcn_target "amdgcn-amd-amdhsa--{2}"
+.text
+.globl {0}
+.p2align 8
+{0}:
+{1}
+.rodata
+.p2align 6
+.amdhsa_kernel {0}
+  .amdhsa_group_segment_fixed_size 512
+  .amdhsa_next_free_vgpr 8
+  .amdhsa_next_free_sgpr 8
+  {3}
+.end_amdhsa_kernel
+.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - .name: {0}
+    .symbol: {0}.kd
+    .args: [{{.name: out, .offset: 8, .size: 4, .value_kind: by_value}}]
+    .kernarg_segment_size: 12
+    .kernarg_segment_align: 8
+    .group_segment_fixed_size: 512
+    .private_segment_fixed_size: 0
+    .wavefront_size: 64
+    .sgpr_count: 8
+    .vgpr_count: 8
+    .max_flat_workgroup_size: 128
+    .custom: 7
+.end_amdgpu_metadata
+)",
+                       name, body, target, target.starts_with("gfx9") ? ".amdhsa_accum_offset 4" : "");
+}
+
+std::vector<std::string> textsOf(const Kernel& kernel) {
+    std::vector<std::string> texts;
+    texts.reserve(kernel.listing.size());
+    for (const auto& instruction : kernel.listing) {
+        texts.push_back(instruction.text);
+    }
+    return texts;
+}
+
+class Loader : public testing::Test {
+protected:
+    LoadResult load(const std::string& content, const LoadOptions& options = {}) const {
+        return loadKernels(llvm, std::vector<Source>{{"in.s", content}}, options).front();
+    }
+
+    std::string objectOf(const std::string& name, std::string_view body) const {
+        support::writeFile(folder.path() / "in.s", assemblyOf(name, body));
+        llvm.run("llvm-mc", {"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "in.s", "-o", name + ".o"},
+                 {.folder = folder.path()});
+        return support::readFile(folder.path() / (name + ".o"));
+    }
+
+    Llvm llvm;
+    support::TemporaryFolder folder;
+};
+
+TEST_F(Loader, GivesListingDescriptorAndMetadata) {
+    const auto result = load(assemblyOf("first", "s_mov_b32 s0, 0x1234\n.long 0xffffffff\nagain:\n"
+                                                 "s_cbranch_scc0 again\ns_endpgm"));
+    ASSERT_EQ(result.error, "");
+    const Kernel& kernel = result.kernels.at(0);
+    EXPECT_EQ(kernel.name, "first");
+    EXPECT_EQ(kernel.target, "gfx942");
+    EXPECT_THAT(textsOf(kernel),
+                ElementsAre("s_mov_b32 s0, 0x1234", ".long 0xffffffff", "s_cbranch_scc0 65535", "s_endpgm"));
+    EXPECT_EQ(kernel.listing[0].size, 8);
+    EXPECT_EQ(kernel.listing[0].sourceLine, 6);
+    EXPECT_EQ(kernel.listing[2].address, 12);
+    EXPECT_EQ(kernel.listing[2].sourceLine, 9);
+    EXPECT_EQ(kernel.descriptor[1], 512 / 256);
+    EXPECT_EQ(kernel.metadata->maxWorkgroupSize, 128);
+    EXPECT_EQ(kernel.metadata->arguments.at(0).offset, 8);
+    EXPECT_THAT(kernel.metadata->json, HasSubstr("\".custom\":7"));
+}
+
+TEST_F(Loader, ABadSourceFailsOnlyItselfAndTargetsMayBeMixed) {
+    const std::vector<Source> sources{{"a.s", assemblyOf("ka", "s_endpgm", "gfx90a:xnack-")},
+                                      {"b.s", assemblyOf("kb", "s_nop 1\ns_bogus")},
+                                      {"c.s", assemblyOf("kc", "s_wait_loadcnt 0\ns_endpgm", "gfx1201")},
+                                      {"d.co", "\177ELF and no more"},
+                                      {"e.s", ".text\ns_endpgm"},
+                                      {"f.s", assemblyOf("kf", "v_mov_b64 v[0:1], 0\ns_endpgm")}};
+    const auto results = loadKernels(llvm, sources, {.jobs = 1});
+    EXPECT_EQ(results[0].kernels.at(0).target, "gfx90a");
+    EXPECT_THAT(results[1].error, HasSubstr("b.s:7:1: error: invalid instruction"));
+    EXPECT_THAT(textsOf(results[2].kernels.at(0)), ElementsAre("s_wait_loadcnt 0x0", "s_endpgm"));
+    EXPECT_THAT(results[3].error, HasSubstr("d.co: the code object is truncated"));
+    EXPECT_THAT(results[4].error, HasSubstr("e.s: no .amdgcn_target"));
+    EXPECT_THAT(textsOf(results[5].kernels.at(0)), ElementsAre("v_mov_b64_e32 v[0:1], 0", "s_endpgm"));
+}
+
+TEST_F(Loader, ReadsWindowsText) {
+    const std::string clean = assemblyOf("first", "s_nop 3\ns_endpgm");
+    std::string windows = "\xEF\xBB\xBF";
+    for (const std::string_view line : support::linesOf(clean)) {
+        windows += std::string(line) + "\r\n";
+    }
+    EXPECT_THAT(textsOf(load(windows).kernels.at(0)), ElementsAre("s_nop 3", "s_endpgm"));
+}
+
+TEST_F(Loader, SeparatesTheKernelsOfALinkedObject) {
+    objectOf("one", "s_nop 1\ns_endpgm");
+    objectOf("two", "s_nop 2\ns_endpgm");
+    llvm.run("ld.lld", {"-shared", "one.o", "two.o", "-o", "both.co"}, {.folder = folder.path()});
+    const auto result = load(support::readFile(folder.path() / "both.co"));
+    ASSERT_EQ(result.kernels.size(), 2) << result.error;
+    EXPECT_THAT(textsOf(result.kernels[0]), ElementsAre("s_nop 1", "s_endpgm"));
+    EXPECT_THAT(textsOf(result.kernels[1]), ElementsAre("s_nop 2", "s_endpgm"));
+    EXPECT_EQ(result.kernels[1].entry, result.kernels[1].listing[0].address);
+    EXPECT_TRUE(result.kernels[1].metadata.has_value());
+}
+
+TEST_F(Loader, LinksCodeWithRelocationsAndKeepsWhatItCalls) {
+    const auto result = load(assemblyOf("caller", R"(s_add_u32 s0, s0, callee@rel32@lo
+s_endpgm
+.section .text.callee,"ax"
+.type callee,@function
+callee: s_setpc_b64 s[30:31])"));
+    EXPECT_THAT(textsOf(result.kernels.at(0)),
+                ElementsAre("s_add_u32 s0, s0, lit(0x8)", "s_endpgm", "s_setpc_b64 s[30:31]"));
+}
+
+TEST_F(Loader, ADamagedObjectIsReadOrRefused) {
+    const std::string whole = objectOf("one", "s_endpgm");
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat.
+    int refused = 0;
+    for (int round = 0; round < 3000; ++round) {
+        std::string damaged = whole;
+        damaged[random() % damaged.size()] = static_cast<char>(random());
+        try {
+            readCodeObject(round % 4 == 0 ? damaged.substr(0, random() % damaged.size()) : damaged);
+        } catch (const support::InputError&) {
+            ++refused;
+        }
+    }
+    EXPECT_GT(refused, 750);
+}
+
+TEST_F(Loader, AMissingOrOldLlvmSaysWhatToInstall) {
+    EXPECT_THAT([&] { Llvm{folder.path()}; }, ThrowsMessage<support::InputError>(HasSubstr("apt install llvm-22")));
+    for (const char* program : {"llvm-mc", "llvm-objdump", "llvm-dwarfdump", "ld.lld"}) {
+        support::writeFile(folder.path() / "bin" / program, "#!/bin/sh\necho LLVM version 14.0.6 amdgcn\n");
+        fs::permissions(folder.path() / "bin" / program, fs::perms::owner_all);
+    }
+    const std::vector<Source> sources{{"a.s", assemblyOf("ka", "s_endpgm")}};
+    EXPECT_THAT([&] { loadKernels(Llvm(folder.path()), sources); },
+                ThrowsMessage<support::InputError>(HasSubstr("is LLVM 14, which is too old")));
+}
+
+TEST_F(Loader, FindsKernelFilesInFolders) {
+    const std::vector<fs::path> paths{folder.path()};
+    EXPECT_THROW(findKernelFiles(paths), support::InputError);
+    for (const char* name : {"b.co", "a/k.s", "notes.txt"}) {
+        support::writeFile(folder.path() / name, "");
+    }
+    EXPECT_THAT(findKernelFiles(paths), ElementsAre(folder.path() / "a/k.s", folder.path() / "b.co"));
+}
+
+} // namespace
+} // namespace kernelpin::toolchain
