@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace kernelpin::config {
@@ -14,7 +15,18 @@ int bytesOf(DataType type);
 /// TensileLite's letters for the type, as in kernel names: "S", "H", "I8", "F8B8".
 std::string_view lettersOf(DataType type);
 
-/// Reads any of TensileLite's spellings, in either case.
-std::optional<DataType> parseDataType(std::string_view text);
+/// A type that TensileLite knows, built here or not.
+struct DataTypeName {
+    std::string_view letters;
+    std::string_view name;
+    std::optional<DataType> built;
+    bool needsFnuz = false; ///< It names the FNUZ encoding outright, where F8 and B8 mean the target's own.
+};
+
+/// Every type, at the index that TensileLite also takes as its name.
+std::span<const DataTypeName> dataTypeNames();
+
+/// The type with these letters, this name or this index, in either case; or null.
+const DataTypeName* findDataType(std::string_view text);
 
 } // namespace kernelpin::config

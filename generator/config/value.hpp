@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -37,5 +38,7 @@ const Value* find(const Settings& settings, std::string_view name);
 
 /// "DepthU=32 SourceSwap=1".
 std::string toString(const Settings& settings);
+
+bool equalsIgnoringCase(std::string_view left, std::string_view right);
 
 } // namespace kernelpin::config

@@ -1,0 +1,91 @@
+#include "generator/config/parameters.hpp"
+
+#include "generator/config/table.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace kernelpin::config {
+namespace {
+
+constexpr std::size_t shortInstructionLength = 4;
+
+int toInteger(const Value& value) {
+    if (const auto* list = std::get_if<Value::List>(&value.content)) {
+        return toInteger(list->back());
+    }
+    const bool* flag = std::get_if<bool>(&value.content);
+    return flag != nullptr ? static_cast<int>(*flag) : std::get<int>(value.content);
+}
+
+/// The row's value, if it goes into a field of one number or flag.
+std::optional<int> scalarOf(const Parameters& parameters, const Parameter& row) {
+    if (const auto* number = std::get_if<int Parameters::*>(&row.field)) {
+        return parameters.**number;
+    }
+    if (const auto* flag = std::get_if<bool Parameters::*>(&row.field)) {
+        return parameters.**flag;
+    }
+    return std::nullopt;
+}
+
+void store(Parameters& parameters, const Parameter& row, const Value& value) {
+    if (const auto* number = std::get_if<int Parameters::*>(&row.field)) {
+        parameters.** number = toInteger(value);
+    } else if (const auto* flag = std::get_if<bool Parameters::*>(&row.field)) {
+        parameters.** flag = toInteger(value) != 0;
+    } else if (const auto* list = std::get_if<std::vector<int> Parameters::*>(&row.field)) {
+        std::ranges::transform(std::get<Value::List>(value.content), std::back_inserter(parameters.**list), toInteger);
+    } else if (std::holds_alternative<Unbuilt>(row.field)) {
+        addUnlessDefault(parameters.unbuilt, row, value);
+    }
+}
+
+Parameters defaultsOfTable() {
+    Parameters parameters{};
+    for (const Parameter* row : parametersOf(Section::Solution)) {
+        if (const int* number = std::get_if<int>(&row->byDefault)) {
+            store(parameters, *row, {*number});
+        }
+    }
+    parameters.localSplitU = 1; // The default WorkGroup is [16, 16, 1].
+    return parameters;
+}
+
+} // namespace
+
+Parameters defaultParameters() {
+    static const Parameters defaults = defaultsOfTable();
+    return defaults;
+}
+
+Parameters toParameters(const Settings& settings) {
+    Parameters parameters = defaultParameters();
+    for (const Setting& setting : settings) {
+        store(parameters, *findParameter(Section::Solution, setting.name), setting.value);
+    }
+    // Nine numbers replace these two. Four leave the tile to them, and only their defaults are built.
+    for (const std::string_view name : {"ThreadTile", "WorkGroup"}) {
+        const Value* value = find(settings, name);
+        if (value != nullptr && parameters.matrixInstruction.size() == shortInstructionLength) {
+            addUnlessDefault(parameters.unbuilt, *findParameter(Section::Solution, name), *value);
+        }
+    }
+    return parameters;
+}
+
+std::vector<NameToken> nameTokens(const Parameters& parameters) {
+    const Parameters defaults = defaultParameters();
+    std::vector<NameToken> tokens;
+    for (const Parameter* row : parametersOf(Section::Solution)) {
+        const std::optional<int> value = scalarOf(parameters, *row);
+        const std::string token = value != scalarOf(defaults, *row) ? tokenOf(*row) : "";
+        if (!token.empty()) {
+            const std::string text = fmt::format("{}{}{}", token, *value < 0 ? "n" : "", std::abs(*value));
+            tokens.push_back({std::string(row->name), text});
+        }
+    }
+    return tokens;
+}
+
+} // namespace kernelpin::config

@@ -1,0 +1,176 @@
+#include "generator/config/problem_type.hpp"
+
+#include "generator/config/config.hpp"
+#include "generator/config/table.hpp"
+
+#include <algorithm>
+
+namespace kernelpin::config {
+namespace {
+
+using enum DataType;
+
+void sortDistinct(std::vector<DataType>& types) {
+    std::ranges::sort(types);
+    types.erase(std::ranges::unique(types).begin(), types.end());
+}
+
+/// Turns the settings of a problem type into a ProblemType, in steps that each rely on those before.
+class Interpreter {
+public:
+    Interpreter(const Settings& settings, const target::Target& target) : settings_(settings), target_(target) {}
+
+    ProblemType run(const Settings& globals) {
+        storePlainSettings();
+        chooseTypes();
+        chooseVectors();
+        chooseActivation();
+        checkDependentTypes();
+        checkGlobals(globals);
+        return std::move(problem_);
+    }
+
+private:
+    std::string textOf(std::string_view name, std::string_view otherwise = "") const {
+        const Value* value = find(settings_, name);
+        return value != nullptr ? toString(*value) : std::string(otherwise);
+    }
+
+    void addUnbuilt(std::string_view name) { problem_.unbuilt.push_back({std::string(name), textOf(name)}); }
+
+    std::optional<DataType> builtType(std::string_view letters) const {
+        const DataTypeName& type = *findDataType(letters);
+        return type.needsFnuz && target_.float8 != target::Float8Format::Fnuz ? std::nullopt : type.built;
+    }
+
+    DataType typeOf(std::string_view name, DataType otherwise) {
+        const std::optional<DataType> type = builtType(textOf(name, lettersOf(otherwise)));
+        if (!type) {
+            addUnbuilt(name);
+        }
+        return type.value_or(otherwise);
+    }
+
+    void storePlainSettings() {
+        for (const Setting& setting : settings_) {
+            const Parameter& row = *findParameter(Section::ProblemType, setting.name);
+            if (const auto* flag = std::get_if<bool ProblemType::*>(&row.field)) {
+                problem_.** flag = std::get<bool>(setting.value.content);
+            } else if (std::holds_alternative<Unbuilt>(row.field)) {
+                addUnlessDefault(problem_.unbuilt, row, setting.value);
+            }
+        }
+    }
+
+    void chooseTypes() {
+        problem_.input = typeOf("DataType", F32);
+        problem_.output = typeOf("DestDataType", problem_.input);
+        problem_.compute = typeOf("ComputeDataType", problem_.output);
+        // Older configs leave the compute type narrow, and mean the accumulator's.
+        if (problem_.highPrecisionAccumulate && problem_.compute == problem_.input) {
+            const bool isHalf = problem_.input == F16 || problem_.input == Bf16;
+            problem_.compute = isHalf ? F32 : problem_.input == I8 ? I32 : problem_.compute;
+        }
+    }
+
+    /// Whether the vector runs along M. Other directions are not built.
+    bool usesVector(std::string_view name) {
+        const std::string direction = textOf(name, "0");
+        if (direction != "0" && direction != "1") {
+            addUnbuilt(name);
+        }
+        return direction == "1";
+    }
+
+    void chooseVectors() {
+        problem_.useScaleAlphaVec = usesVector("UseScaleAlphaVec");
+        problem_.useBias = usesVector("UseBias");
+        if (!problem_.useBias) {
+            return;
+        }
+        const Value* listed = find(settings_, "BiasDataTypeList");
+        if (listed == nullptr) {
+            problem_.biasTypes = defaultBiasTypes(problem_);
+            return;
+        }
+        bool allBuilt = *listed != Value{Value::List{}};
+        for (const Value& item : std::get<Value::List>(listed->content)) {
+            const std::optional<DataType> type = builtType(toString(item));
+            allBuilt = allBuilt && type;
+            problem_.biasTypes.push_back(type.value_or(F32));
+        }
+        sortDistinct(problem_.biasTypes);
+        if (!allBuilt) {
+            addUnbuilt("BiasDataTypeList");
+        }
+    }
+
+    void chooseActivation() {
+        // TensileLite asks only whether the key Activation is there.
+        const std::string set = find(settings_, "Activation") != nullptr ? textOf("ActivationType") : "";
+        if (set != "all" && set != "hipblaslt_all") {
+            return;
+        }
+        problem_.activation = set == "all" ? ActivationSet::All : ActivationSet::HipblasltAll;
+        if (textOf("UseE") == "1") {
+            addUnbuilt("UseE");
+        }
+        // The activation may work in the output type, unless that is wider than the input and unlike the compute
+        // type in width. TensileLite replaces any other choice with the compute type.
+        const int outputBytes = bytesOf(problem_.output);
+        const bool mayUseOutput = outputBytes == bytesOf(problem_.compute) || outputBytes <= bytesOf(problem_.input);
+        const auto chosen = builtType(textOf("ActivationComputeDataType", lettersOf(problem_.compute)));
+        if (chosen != problem_.compute && chosen == problem_.output && mayUseOutput) {
+            addUnbuilt("ActivationComputeDataType");
+        }
+    }
+
+    /// The key is built only where it repeats the type that it follows by default, or its own half of that pair.
+    void requireType(std::string_view name, DataType expected, DataType half) {
+        const std::optional<DataType> type = builtType(textOf(name, lettersOf(expected)));
+        if (type != expected && type != half) {
+            addUnbuilt(name);
+        }
+    }
+
+    void checkDependentTypes() {
+        const DataType input = problem_.input;
+        const DataType typeA = input == F8B8 ? F8 : input == B8F8 ? B8 : input;
+        const DataType typeB = input == F8B8 ? B8 : input == B8F8 ? F8 : input;
+        requireType("DataTypeA", input, typeA);
+        requireType("DataTypeB", input, typeB);
+        requireType("MacDataTypeA", input, typeA);
+        requireType("MacDataTypeB", input, typeB);
+        requireType("DataTypeE", problem_.output, problem_.output);
+        requireType("DataTypeAmaxD", problem_.compute, problem_.compute);
+    }
+
+    void checkGlobals(const Settings& globals) {
+        for (const Setting& setting : globals) {
+            const Parameter& row = *findParameter(Section::Global, setting.name);
+            const bool isLdsSize = setting.name == "MaxLDS" || setting.name == "DeviceLDS";
+            if (!isLdsSize || setting.value != Value{target_.ldsBytes}) {
+                addUnlessDefault(problem_.unbuilt, row, setting.value);
+            }
+        }
+    }
+
+    const Settings& settings_;
+    const target::Target& target_;
+    ProblemType problem_;
+};
+
+} // namespace
+
+std::vector<DataType> defaultBiasTypes(const ProblemType& problem) {
+    std::vector<DataType> types{problem.input, problem.output, problem.compute};
+    std::erase_if(types, [](DataType type) { return bytesOf(type) == 1; });
+    sortDistinct(types);
+    return types;
+}
+
+ProblemType problemType(const Config& config, const Problem& problem, const target::Target& target) {
+    return Interpreter(problem.type, target).run(config.globals);
+}
+
+} // namespace kernelpin::config

@@ -1,0 +1,75 @@
+// The one description of every key that a config can set. Reading, lint, naming, the name audit and the parameter
+// reference all come from it. Its rows are in the *_table.cpp files, one for each section of a config.
+#pragma once
+
+#include "generator/config/domain.hpp"
+#include "generator/config/parameters.hpp"
+#include "generator/config/problem_type.hpp"
+#include "generator/config/value.hpp"
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace kernelpin::config {
+
+enum class Section { Solution, ProblemType, Global, LibraryLogic };
+
+enum class Role {
+    Code,      ///< Changes the kernel, and so its name.
+    Launch,    ///< Reaches the kernel as an argument.
+    Benchmark, ///< Steers only how TensileLite builds and measures.
+};
+
+/// Off its default, the parameter makes a candidate `unsupported`.
+struct Unbuilt {};
+/// What the parameter means depends on others, so code works it out.
+struct Interpreted {};
+
+/// Where a parameter's value goes. An `int` field takes the last number of a list.
+using Field = std::variant<Unbuilt, Interpreted, int Parameters::*, bool Parameters::*, std::vector<int> Parameters::*,
+                           bool ProblemType::*>;
+
+/// None, a number, or a value as `toString` spells it.
+using Default = std::variant<std::monostate, int, std::string_view>;
+
+struct Parameter {
+    std::string_view name;
+    Domain domain;
+    Default byDefault;
+    std::string_view description;
+    Field field;
+    Role role = Role::Code;
+    /// Its part of a kernel name, where that is not the capitals of its name. Empty: the head of the name has it.
+    std::optional<std::string_view> token;
+    Default laterDefault; ///< Where TensileLite has since changed the default, both count as one.
+};
+
+/// The rows of a section, in two parts.
+struct Table {
+    std::span<const Parameter> established; ///< Known to TensileLite 4.33, of October 2024.
+    std::span<const Parameter> later;
+};
+
+Table solutionTable();
+Table problemTypeTable();
+Table globalTable();
+Table libraryLogicTable();
+
+/// The rows of a section, sorted by name.
+std::span<const Parameter* const> parametersOf(Section section);
+
+/// The row with this name, or null.
+const Parameter* findParameter(Section section, std::string_view name);
+
+/// Adds the setting to `unbuilt`, unless it is at the row's default.
+void addUnlessDefault(std::vector<UnbuiltSetting>& unbuilt, const Parameter& row, const Value& value);
+
+/// What a name puts before the parameter's value: "PGR". Empty if the parameter has no token.
+std::string tokenOf(const Parameter& row);
+
+/// The settings of solution parameters over the defaults.
+Parameters toParameters(const Settings& settings);
+
+} // namespace kernelpin::config
