@@ -28,6 +28,8 @@ struct Fork {
 
     std::uint64_t size() const;
     Candidate at(std::uint64_t index) const;
+    /// What a point of the product sets.
+    Settings settingsAt(std::uint64_t index) const;
 };
 
 } // namespace kernelpin::config

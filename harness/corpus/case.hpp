@@ -29,6 +29,8 @@ struct Case {
     const config::SizeGroup& sizeGroup() const;
     config::ProblemType problemType() const;
 
+    /// Whether the file has the mark, alone or for this target: `skip` or `skip-gfx942`.
+    bool hasMark(std::string_view mark) const;
     /// Whether the file is marked `xfail` or `xfail-<target>`.
     bool expectsFailure() const;
     /// Whether the file or the size group declares, with `ExpectRejection`, that no candidate gives a kernel here.

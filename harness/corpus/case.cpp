@@ -1,0 +1,114 @@
+#include "harness/corpus/case.hpp"
+
+#include "harness/support/error.hpp"
+#include "harness/support/hash.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <numeric>
+#include <set>
+
+namespace kernelpin::corpus {
+namespace {
+
+/// Floyd's algorithm. Its numbers come from a hash, because the standard distributions differ between libraries.
+std::vector<std::uint64_t> sampleOf(std::uint64_t population, std::uint64_t count) {
+    std::set<std::uint64_t> chosen;
+    for (std::uint64_t last = population - count; last < population; ++last) {
+        const std::uint64_t draw = support::hash64("kernelpin sample", last) % (last + 1);
+        chosen.insert(chosen.contains(draw) ? last : draw);
+    }
+    return {chosen.begin(), chosen.end()};
+}
+
+bool endsInProblemIndex(std::string_view filter) {
+    const std::string_view stem = filter.substr(0, filter.find_last_not_of("0123456789.") + 1);
+    return stem.ends_with("problem") && std::isdigit(static_cast<unsigned char>(filter.back())) != 0;
+}
+
+bool matchesFilter(std::string_view id, std::string_view filter) {
+    std::string pattern = "*";
+    for (const char letter : filter) {
+        // A bracket in a file's name is no wildcard.
+        pattern += letter == '[' ? "\\[" : std::string(1, letter);
+    }
+    pattern += endsInProblemIndex(filter) ? "" : "*";
+    return fnmatch(pattern.c_str(), std::string(id).c_str(), 0) == 0;
+}
+
+} // namespace
+
+std::string Case::id() const {
+    return fmt::format("{}:{}:problem{}{}", file, target->name, problem, group == 0 ? "" : fmt::format(".{}", group));
+}
+
+const config::SizeGroup& Case::sizeGroup() const {
+    return config->problems.at(problem).groups.at(group);
+}
+
+config::ProblemType Case::problemType() const {
+    return config::problemType(*config, config->problems.at(problem), *target);
+}
+
+bool Case::hasMark(std::string_view mark) const {
+    return std::ranges::any_of(config->marks, [&](const std::string& written) {
+        return written == mark || written == fmt::format("{}-{}", mark, target->name);
+    });
+}
+
+bool Case::expectsFailure() const {
+    return hasMark("xfail");
+}
+
+bool Case::expectsRejection() const {
+    return std::ranges::count(sizeGroup().rejectingTargets, target->name) != 0;
+}
+
+std::string Case::fingerprint() const {
+    const config::Fork& fork = sizeGroup().fork;
+    std::string input = fmt::format("{}\n{}\n{}\n", toString(config->globals), toString(config->problems[problem].type),
+                                    fmt::join(fork.customKernels, " "));
+    for (const config::Fork::Axis& axis : fork.axes) {
+        for (const config::Settings& choice : axis) {
+            input += toString(choice) + ';';
+        }
+        input += '\n';
+    }
+    return support::hexDigest(input);
+}
+
+std::vector<std::uint64_t> Case::candidateIndices() const {
+    const std::uint64_t size = sizeGroup().fork.size();
+    const std::uint64_t count = std::min(size, sample.value_or(size));
+    if (count > maxCandidates) {
+        throw support::InputError(fmt::format("{}: {} candidates are more than the {} that one case can generate; "
+                                              "choose some with --sample N",
+                                              id(), count, maxCandidates));
+    }
+    if (count < size) {
+        return sampleOf(size, count);
+    }
+    std::vector<std::uint64_t> all(size);
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+}
+
+std::vector<Case> casesOf(const std::string& file, const std::shared_ptr<const config::Config>& config,
+                          const target::Target& target) {
+    std::vector<Case> cases;
+    for (int problem = 0; problem < std::ssize(config->problems); ++problem) {
+        for (int group = 0; group < std::ssize(config->problems[problem].groups); ++group) {
+            cases.push_back({file, &target, problem, group, config});
+        }
+    }
+    return cases;
+}
+
+bool matchesFilters(std::string_view id, std::span<const std::string> filters) {
+    return filters.empty() ||
+           std::ranges::any_of(filters, [&](const std::string& filter) { return matchesFilter(id, filter); });
+}
+
+} // namespace kernelpin::corpus
