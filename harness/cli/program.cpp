@@ -5,12 +5,53 @@
 #include <CLI/CLI.hpp>
 
 namespace kernelpin::cli {
+namespace {
+
+/// A command's part of the command line, and the options that parsing fills in.
+template <typename Options>
+struct Command {
+    CLI::App& app;
+    Options& options;
+
+    /// Adds those of `-j`, `-q` and `--json` that the options have a field for.
+    void addCommonOptions() {
+        if constexpr (requires { options.jobs; }) {
+            constexpr unsigned maxJobs = 1024;
+            app.add_option("-j,--jobs", options.jobs, "Threads to use; by default, one for each core")
+                ->check(CLI::Range(0U, maxJobs));
+        }
+        if constexpr (requires { options.quiet; }) {
+            app.add_flag("-q,--quiet", options.quiet, "Print only what is wrong");
+        }
+        if constexpr (requires { options.json; }) {
+            app.add_option("--json", options.json, "Also write the results to this file")->type_name("FILE");
+        }
+    }
+};
+
+struct Program {
+    const Console& console;
+    CLI::App app{"A pre-merge gate for AMD GPU code generation that needs no GPU.", "kernelpin"};
+    ExitStatus status = ExitStatus::Success;
+
+    template <typename Options>
+    Command<Options> add(CLI::App& parent, const char* name, const char* description,
+                         ExitStatus (*function)(const Options&, const Console&)) {
+        const auto options = std::make_shared<Options>();
+        Command<Options> command{*parent.add_subcommand(name, description), *options};
+        command.app.callback([this, function, options] { status = function(*options, console); });
+        command.addCommonOptions();
+        return command;
+    }
+};
+
+} // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
-    CLI::App app("A pre-merge gate for AMD GPU code generation that needs no GPU.", "kernelpin");
+    Program program{console};
+    CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
-    ExitStatus status = ExitStatus::Success;
 
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
@@ -20,7 +61,7 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
         console.err << "kernelpin: " << error.what() << '\n';
         return ExitStatus::BadInput;
     }
-    return status;
+    return program.status;
 }
 
 } // namespace kernelpin::cli

@@ -1,0 +1,72 @@
+#!/usr/bin/python3
+"""Runs clang-tidy on every source file of the finished build, from the top of the project.
+
+A pass is remembered in the user's cache folder, under a hash of all that could change it: clang-tidy's version and
+configuration, the compile command, and the content of the file and of each header that it includes.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+TIDY = "clang-tidy-22"
+ROOT = Path.cwd()
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kernelpin" / "clang-tidy"
+DATABASE = BUILD / "tidy"
+
+
+@functools.cache
+def file_digest(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+def included_files(command: str) -> list[Path]:
+    """The source and its headers, as the compiler finds them."""
+    words = shlex.split(command)
+    output = words.index("-o")
+    rule = subprocess.check_output(words[:output] + words[output + 2 :] + ["-M"], cwd=BUILD, text=True)
+    return [BUILD / name for name in shlex.split(rule.replace("\\\n", " "))[1:]]
+
+
+def passes(source: Path, command: str, settings: bytes) -> bool:
+    key = hashlib.sha256(settings + command.replace(str(ROOT), "").encode())
+    for path in included_files(command):
+        key.update(file_digest(path))
+    stamp = CACHE / key.hexdigest()
+    if stamp.exists():
+        return True
+    result = subprocess.run([TIDY, "--quiet", "-p", DATABASE, source], capture_output=True, text=True)
+    if result.returncode == 0:
+        stamp.touch()
+    else:
+        print(result.stdout + result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    # The generator is also compiled for coverage, and once is enough.
+    entries = json.loads((BUILD / "compile_commands.json").read_text())
+    entries = [entry for entry in entries if "--coverage" not in entry["command"]]
+    entries = [entry for entry in entries if BUILD not in Path(entry["file"]).parents]
+    DATABASE.mkdir(exist_ok=True)
+    (DATABASE / "compile_commands.json").write_text(json.dumps(entries))
+    CACHE.mkdir(parents=True, exist_ok=True)
+
+    version = subprocess.check_output([TIDY, "--version"]).splitlines()
+    configurations = sorted(ROOT.rglob(".clang-tidy"))
+    settings = b"".join([line for line in version if b"version" in line] + list(map(file_digest, configurations)))
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(lambda entry: passes(Path(entry["file"]), entry["command"], settings), entries))
+    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

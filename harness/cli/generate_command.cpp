@@ -1,0 +1,180 @@
+#include "harness/cli/generate_command.hpp"
+
+#include "harness/cli/progress.hpp"
+#include "harness/corpus/corpus.hpp"
+#include "harness/corpus/generation.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/json.hpp"
+#include "harness/support/parallel.hpp"
+
+#include <fmt/core.h>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace kernelpin::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int formatVersion = 1;
+
+std::vector<corpus::Case> chooseCases(const GenerateOptions& options, const Console& console) {
+    const target::Target& target = corpus::targetNamed(options.arch);
+    const corpus::LoadedConfig loaded = corpus::loadConfig(options.config);
+    for (const std::string& warning : loaded.warnings) {
+        console.err << warning << '\n';
+    }
+    std::vector<corpus::Case> cases;
+    for (corpus::Case& each : corpus::casesOf(options.config.string(), loaded.config, target)) {
+        if (!options.problem || options.problem == std::to_string(each.problem) ||
+            options.problem == fmt::format("{}.{}", each.problem, each.group)) {
+            each.sample = options.sample;
+            cases.push_back(std::move(each));
+        }
+    }
+    if (cases.empty()) {
+        throw support::InputError(fmt::format("{}: there is no problem {}; the file has problems 0 to {}",
+                                              options.config.string(), *options.problem,
+                                              loaded.config->problems.size() - 1));
+    }
+    return cases;
+}
+
+Json toJson(const config::Value& value) {
+    const auto convert = []<typename Content>(const Content& content) {
+        if constexpr (std::is_same_v<Content, config::Value::List>) {
+            Json items = Json::array();
+            for (const config::Value& item : content) {
+                items.push_back(toJson(item));
+            }
+            return items;
+        } else {
+            return Json(content);
+        }
+    };
+    return std::visit(convert, value.content);
+}
+
+std::string candidateLine(const corpus::Case& owner, const corpus::CaseResult& result,
+                          const corpus::CandidateResult& candidate) {
+    Json parameters = Json::object();
+    for (const config::Setting& setting : owner.sizeGroup().fork.at(candidate.index).settings) {
+        parameters[setting.name] = toJson(setting.value);
+    }
+    Json diagnostics = Json::array();
+    for (const solution::Diagnostic& each : candidate.diagnostics) {
+        diagnostics.push_back(
+            {{"code", each.code}, {"message", each.message}, {"parameter", each.parameter}, {"value", each.value}});
+    }
+    Json derived = Json::object();
+    for (const DerivedValue& each : candidate.derived) {
+        derived[std::string(each.name)] = each.value;
+    }
+    const Kernel* kernel = candidate.kernel ? result.kernels[*candidate.kernel].kernel.get() : nullptr;
+    return support::jsonText({{"problem", owner.problem},
+                              {"group", owner.group},
+                              {"parameters", parameters},
+                              {"status", toString(candidate.status)},
+                              {"diagnostics", diagnostics},
+                              {"kernel", kernel != nullptr ? Json(kernel->name) : Json()},
+                              {"file", kernel != nullptr ? Json(kernel->fileName) : Json()},
+                              {"derived", derived},
+                              {"index", candidate.index},
+                              {"key", candidate.key},
+                              {"format", formatVersion}});
+}
+
+/// A kernel that several size groups share is written once, with the launch values of them all.
+std::size_t writeKernels(const std::vector<corpus::CaseResult>& results, const GenerateOptions& options) {
+    std::map<const Kernel*, std::set<solution::LaunchValues>> launches;
+    for (const corpus::CaseResult& result : results) {
+        for (const corpus::DistinctKernel& each : result.kernels) {
+            launches[each.kernel.get()].insert(each.launches.begin(), each.launches.end());
+        }
+    }
+    const std::vector<std::pair<const Kernel*, std::set<solution::LaunchValues>>> files(launches.begin(),
+                                                                                        launches.end());
+    support::parallelFor(files.size(), options.jobs, [&](std::size_t index) {
+        const auto& [kernel, values] = files[index];
+        support::writeFile(options.output / kernel->fileName,
+                           assemblyFile(*kernel, std::vector(values.begin(), values.end())));
+    });
+    return files.size();
+}
+
+/// How many candidates of a case ended in each state, and the commonest reasons for giving no kernel.
+void summarise(const corpus::Case& owner, const corpus::CaseResult& result, std::string& text, Json& cases) {
+    constexpr std::size_t reasonsShown = 3;
+    std::map<Status, std::size_t> counts;
+    std::map<std::string, std::size_t> reasons;
+    for (const corpus::CandidateResult& candidate : result.candidates) {
+        ++counts[candidate.status];
+        for (const solution::Diagnostic& each : candidate.diagnostics) {
+            ++reasons[fmt::format("{} ({})", each.code, each.parameter)];
+        }
+    }
+    Json summary{{"id", owner.id()},
+                 {"problem", owner.problem},
+                 {"group", owner.group},
+                 {"sizes", owner.sizeGroup().sizes.size()},
+                 {"fork", owner.sizeGroup().fork.size()},
+                 {"kernels", result.kernels.size()}};
+    text += fmt::format("{}: {} of {} candidates", owner.id(), result.candidates.size(), owner.sizeGroup().fork.size());
+    for (const Status status : {Status::Accepted, Status::Rejected, Status::Unsupported, Status::Failed}) {
+        summary[std::string(toString(status))] = counts[status];
+        text += counts[status] != 0 ? fmt::format(", {} {}", counts[status], toString(status)) : "";
+    }
+    text += '\n';
+    cases.push_back(summary);
+
+    std::vector<std::pair<std::string, std::size_t>> ranked(reasons.begin(), reasons.end());
+    std::ranges::stable_sort(ranked, std::greater(), &std::pair<std::string, std::size_t>::second);
+    ranked.resize(std::min(ranked.size(), reasonsShown));
+    for (const auto& [reason, count] : ranked) {
+        text += fmt::format("    {} x {}\n", count, reason);
+    }
+}
+
+} // namespace
+
+ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
+    const std::vector<corpus::Case> cases = chooseCases(options, console);
+    const std::vector<corpus::CaseResult> results = corpus::generateCases(
+        cases, {.jobs = options.jobs, .progress = progressLine(console, "generating", options.quiet)});
+
+    std::string lines;
+    std::string summary;
+    Json caseSummaries = Json::array();
+    std::vector<std::string> faults;
+    bool collides = false;
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+        for (const corpus::CandidateResult& candidate : results[index].candidates) {
+            lines += candidateLine(cases[index], results[index], candidate) + '\n';
+            if (candidate.status == Status::Failed) {
+                faults.push_back(fmt::format("{} [{}]: the generator failed: {}", cases[index].id(), candidate.key,
+                                             candidate.diagnostics.front().message));
+            }
+        }
+        summarise(cases[index], results[index], summary, caseSummaries);
+        faults.insert(faults.end(), results[index].collisions.begin(), results[index].collisions.end());
+        collides = collides || !results[index].collisions.empty();
+    }
+
+    // With a collision, one kernel would replace another on disk.
+    const std::size_t written = collides ? 0 : writeKernels(results, options);
+    support::writeFile(options.output / "candidates.jsonl", lines);
+    support::writeJson(options.json,
+                       {{"format", formatVersion}, {"kernels", written}, {"cases", caseSummaries}, {"faults", faults}});
+    if (!options.quiet) {
+        console.out << summary
+                    << fmt::format("Wrote {} kernels and candidates.jsonl to {}\n", written, options.output.string());
+    }
+    for (const std::string& fault : faults) {
+        console.out << "error: " << fault << '\n';
+    }
+    return faults.empty() ? ExitStatus::Success : ExitStatus::Findings;
+}
+
+} // namespace kernelpin::cli

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/cli/program.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace kernelpin::cli {
+
+struct GenerateOptions {
+    std::filesystem::path config;
+    std::string arch;
+    std::filesystem::path output;
+    std::optional<std::string> problem; ///< "2" for every size group of a problem, "2.1" for one.
+    std::optional<std::uint64_t> sample;
+    unsigned jobs = 0;
+    bool quiet = false;
+    std::filesystem::path json;
+};
+
+/// Writes a `.s` file for each distinct kernel of a config, and `candidates.jsonl`.
+ExitStatus runGenerate(const GenerateOptions& options, const Console& console);
+
+} // namespace kernelpin::cli

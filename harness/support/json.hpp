@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+namespace kernelpin::support {
+
+/// The value on one line, or indented. Bytes that are not UTF-8 become U+FFFD.
+std::string jsonText(const nlohmann::ordered_json& value, int indent = -1);
+
+/// Writes what `--json FILE` asks for. Does nothing if the path is empty.
+void writeJson(const std::filesystem::path& path, const nlohmann::ordered_json& value);
+
+} // namespace kernelpin::support

@@ -1,0 +1,46 @@
+# What scripts/gate, scripts/test and .ci/run share. They source it, and it leaves them at the top of the project.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Debian 12's packages for building kernelpin and running the gate.
+packages=(
+    g++ cmake ninja-build ccache pkgconf git gcovr llvm-22 lld-22
+    libcli11-dev libdtl-dev libfmt-dev libgmock-dev libgtest-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
+)
+# What only the tests need.
+test_packages=(chromium clang-22)
+
+as_root() {
+    if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian, so nothing is installed. The build needs the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+            missing+=("$package")
+        fi
+    done
+    if ((${#missing[@]} > 0)); then
+        echo "Installing ${missing[*]}" >&2
+        # A source that cannot be reached fails the update, though the packages may well come from another.
+        as_root apt-get update -qq >&2 || true
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    fi
+}
+
+# build TARGET...: an optimised build in build/. With KERNELPIN_WERROR=ON in the environment, warnings are errors.
+build() {
+    if [[ ! -f build/CMakeCache.txt ]]; then
+        cmake -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache >&2
+    fi
+    if [[ -n ${KERNELPIN_WERROR:-} ]]; then
+        cmake -B build --log-level=WARNING -DKERNELPIN_WERROR="$KERNELPIN_WERROR" >&2
+    fi
+    cmake --build build --parallel "$(nproc)" --target "$@" >&2
+}
