@@ -1,0 +1,67 @@
+#pragma once
+
+#include "harness/record/listing.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kernelpin::record {
+
+/// What a kernel costs.
+struct Figures {
+    int vgprs = 0; ///< Like the next two, the highest register that the code names, plus one.
+    int agprs = 0;
+    int sgprs = 0;
+    int allocatedVgprs = 0; ///< What the descriptor reserves for both kinds of vector register.
+    int ldsBytes = 0;
+    int occupancy = 0; ///< Waves per SIMD.
+    int codeBytes = 0;
+    int mainLoop = 0; ///< Instructions.
+    int waits = 0;
+    int nops = 0;
+
+    bool operator==(const Figures&) const = default;
+};
+
+struct FigureField {
+    std::string_view key;   ///< In saved files.
+    std::string_view title; ///< In reports.
+    int Figures::* member;
+    bool isResource; ///< It can change while the code digest stays, and so it is a kind of change of its own.
+    bool moreIsBetter = false;
+};
+
+constexpr std::array<FigureField, 10> figureFields = {{
+    {"vgprs", "VGPRs", &Figures::vgprs, true},
+    {"agprs", "AGPRs", &Figures::agprs, true},
+    {"sgprs", "SGPRs", &Figures::sgprs, true},
+    {"allocated", "allocated VGPRs", &Figures::allocatedVgprs, true},
+    {"lds", "LDS bytes", &Figures::ldsBytes, true},
+    {"occupancy", "occupancy", &Figures::occupancy, true, true},
+    {"bytes", "code bytes", &Figures::codeBytes, false},
+    {"loop", "main-loop length", &Figures::mainLoop, false},
+    {"waits", "waits", &Figures::waits, false},
+    {"nops", "NOPs", &Figures::nops, false},
+}};
+
+/// What a baseline keeps of a kernel.
+struct Record {
+    std::string name;
+    std::vector<std::string> opcodes; ///< Sorted, with no encoding suffixes.
+    std::string opcodeDigest;         ///< Like the code digest, 16 hex digits.
+    std::string codeDigest;
+    Figures figures;
+    int undecodedWords = 0;
+
+    bool operator==(const Record&) const = default;
+};
+
+Record recordOf(const Listing& listing);
+
+/// The record of one generated kernel, with no LLVM. It equals that of the kernel's code object.
+Record recordAssembly(std::string_view text);
+
+} // namespace kernelpin::record

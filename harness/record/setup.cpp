@@ -1,0 +1,166 @@
+#include "harness/record/setup.hpp"
+
+#include "harness/record/mix.hpp"
+#include "harness/record/opcode.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/format.h>
+
+namespace kernelpin::record {
+namespace {
+
+/// A row of "Kernel Descriptor" in LLVM's AMDGPUUsage.
+struct Field {
+    std::string_view directive;
+    unsigned byte;
+    unsigned shift;
+    unsigned width;
+    std::uint32_t byDefault = 0;
+    unsigned userSgprs = 0; ///< For each unit of its value.
+};
+
+constexpr unsigned rsrc1 = 48;
+constexpr unsigned rsrc2 = 52;
+constexpr unsigned properties = 56;
+
+// In the order of `Setting`.
+constexpr std::array<Field, static_cast<std::size_t>(Setting::Count)> fields = {{
+    {".amdhsa_group_segment_fixed_size", 0, 0, 32},
+    {".amdhsa_private_segment_fixed_size", 4, 0, 32},
+    {".amdhsa_user_sgpr_private_segment_buffer", properties, 0, 1, 0, 4},
+    {".amdhsa_user_sgpr_dispatch_ptr", properties, 1, 1, 0, 2},
+    {".amdhsa_user_sgpr_queue_ptr", properties, 2, 1, 0, 2},
+    {".amdhsa_user_sgpr_kernarg_segment_ptr", properties, 3, 1, 0, 2},
+    {".amdhsa_user_sgpr_dispatch_id", properties, 4, 1, 0, 2},
+    {".amdhsa_user_sgpr_flat_scratch_init", properties, 5, 1, 0, 2},
+    {".amdhsa_user_sgpr_private_segment_size", properties, 6, 1, 0, 1},
+    {".amdhsa_user_sgpr_kernarg_preload_length", properties, 16, 7, 0, 1},
+    {".amdhsa_user_sgpr_kernarg_preload_offset", properties, 23, 9},
+    {".amdhsa_user_sgpr_count", rsrc2, 1, 6},
+    {".amdhsa_system_sgpr_workgroup_id_x", rsrc2, 7, 1, 1},
+    {".amdhsa_system_sgpr_workgroup_id_y", rsrc2, 8, 1},
+    {".amdhsa_system_sgpr_workgroup_id_z", rsrc2, 9, 1},
+    {".amdhsa_system_sgpr_workgroup_info", rsrc2, 10, 1},
+    {".amdhsa_system_vgpr_workitem_id", rsrc2, 11, 2},
+    {".amdhsa_float_round_mode_32", rsrc1, 12, 2},
+    {".amdhsa_float_round_mode_16_64", rsrc1, 14, 2},
+    {".amdhsa_float_denorm_mode_32", rsrc1, 16, 2},
+    {".amdhsa_float_denorm_mode_16_64", rsrc1, 18, 2, 3},
+    {".amdhsa_dx10_clamp", rsrc1, 21, 1, 1},
+    {".amdhsa_ieee_mode", rsrc1, 23, 1, 1},
+    {".amdhsa_fp16_overflow", rsrc1, 26, 1},
+    {".amdhsa_wavefront_size32", properties, 10, 1},
+}};
+constexpr Field vgprGranules = {".amdhsa_next_free_vgpr", rsrc1, 0, 6};
+
+struct Machine {
+    std::string_view targets;
+    unsigned vgprGranule; ///< Like the file's size, for wave64; both double in wave32.
+    unsigned vgprFile;
+    unsigned maxWaves;
+    unsigned ldsKib; ///< Shared by four SIMDs.
+};
+
+// The first match counts.
+constexpr std::array<Machine, 8> machines = {{
+    {"gfx950", 8, 512, 8, 160},
+    {"gfx94?", 8, 512, 8, 64},
+    {"gfx90a", 8, 512, 8, 64},
+    {"gfx90?", 4, 256, 10, 64},
+    {"gfx125?", 8, 512, 16, 320},
+    {"gfx110[01]", 4, 768, 16, 128},
+    {"gfx120?", 4, 768, 16, 128},
+    {"gfx1[01]??", 4, 512, 16, 128},
+}};
+
+const Machine* machineOf(std::string_view target) {
+    const auto found = std::ranges::find_if(machines, [&](const Machine& m) { return matchesGlob(m.targets, target); });
+    return found == machines.end() ? nullptr : &*found;
+}
+
+std::uint32_t extract(std::span<const std::uint8_t, 64> descriptor, const Field& field) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &descriptor[field.byte], sizeof word);
+    return (word >> field.shift) & ((std::uint64_t{1} << field.width) - 1);
+}
+
+unsigned divideUp(unsigned value, unsigned divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+} // namespace
+
+Setup::Setup() {
+    std::ranges::transform(fields, values_.begin(), &Field::byDefault);
+}
+
+Setup Setup::fromDescriptor(std::span<const std::uint8_t, 64> descriptor, std::string_view target) {
+    Setup setup;
+    std::ranges::transform(fields, setup.values_.begin(), [&](const Field& f) { return extract(descriptor, f); });
+    setup.allocatedVgprs_ = (extract(descriptor, vgprGranules) + 1) * setup.vgprGranule(target);
+    return setup;
+}
+
+void Setup::apply(std::string_view directive, std::uint32_t value, std::string_view target) {
+    if (directive == vgprGranules.directive) {
+        allocatedVgprs_ = divideUp(std::max(value, 1U), vgprGranule(target)) * vgprGranule(target);
+    }
+    std::uint32_t impliedUserSgprs = 0;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (fields[i].directive == directive) {
+            values_[i] = value;
+        }
+        impliedUserSgprs += values_[i] * fields[i].userSgprs;
+    }
+    std::uint32_t& userSgprs = values_[static_cast<std::size_t>(Setting::UserSgprCount)];
+    userSgprs = std::max(userSgprs, impliedUserSgprs);
+}
+
+unsigned Setup::vgprGranule(std::string_view target) const {
+    constexpr unsigned usualGranule = 4;
+    const Machine* machine = machineOf(target);
+    return (machine != nullptr ? machine->vgprGranule : usualGranule) << (*this)[Setting::Wave32];
+}
+
+unsigned Setup::initialSgprs() const {
+    const Setup& setup = *this;
+    const unsigned scratchOffset = setup[Setting::ScratchBytes] != 0 ? 1 : 0;
+    return setup[Setting::UserSgprCount] + setup[Setting::WorkgroupIdX] + setup[Setting::WorkgroupIdY] +
+           setup[Setting::WorkgroupIdZ] + setup[Setting::WorkgroupInfo] + scratchOffset;
+}
+
+std::vector<std::string> Setup::directives() const {
+    std::vector<std::string> lines;
+    lines.reserve(fields.size());
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        lines.push_back(fmt::format("{} {}", fields[i].directive, values_[i]));
+    }
+    return lines;
+}
+
+std::uint64_t Setup::hash() const {
+    std::uint64_t hash = 0;
+    for (const std::uint32_t value : values_) {
+        hash = mix(hash, value);
+    }
+    return hash;
+}
+
+unsigned occupancy(const Setup& setup, unsigned threads, std::string_view target) {
+    const Machine* machine = machineOf(target);
+    if (machine == nullptr || setup.allocatedVgprs() == 0) {
+        return 0;
+    }
+    const unsigned wave32 = setup[Setting::Wave32];
+    unsigned waves = std::min(machine->maxWaves, (machine->vgprFile << wave32) / setup.allocatedVgprs());
+    if (const unsigned ldsBytes = setup[Setting::LdsBytes]; ldsBytes != 0) {
+        constexpr unsigned simds = 4;
+        const unsigned workgroups = machine->ldsKib * 1024 / ldsBytes;
+        const unsigned wavesPerWorkgroup = divideUp(std::max(threads, 1U), 64 >> wave32);
+        waves = std::min(waves, divideUp(workgroups * wavesPerWorkgroup, simds));
+    }
+    return waves;
+}
+
+} // namespace kernelpin::record
