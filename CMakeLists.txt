@@ -34,7 +34,14 @@ target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgCo
 # The checker does not link the generator, so that the two cannot share a mistake.
 file(GLOB_RECURSE checker_sources CONFIGURE_DEPENDS
      harness/support/*.cpp harness/toolchain/*.cpp harness/emulator/*.cpp harness/verify/*.cpp)
-add_library(kernelpin_checker ${checker_sources})
+# A digest of these sources keys the cache of passes, so that any change to a check makes old passes lapse.
+file(GLOB_RECURSE checker_headers CONFIGURE_DEPENDS
+     harness/support/*.hpp harness/toolchain/*.hpp harness/emulator/*.hpp harness/verify/*.hpp)
+add_custom_command(OUTPUT checker_version.cpp
+                   COMMAND ${CMAKE_COMMAND} "-Dfiles=${checker_sources};${checker_headers}" -Doutput=checker_version.cpp
+                           -P ${PROJECT_SOURCE_DIR}/harness/verify/checker_version.cmake
+                   DEPENDS ${checker_sources} ${checker_headers} harness/verify/checker_version.cmake VERBATIM)
+add_library(kernelpin_checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
 target_include_directories(kernelpin_checker PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
                       PRIVATE yaml-cpp)

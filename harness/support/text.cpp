@@ -1,5 +1,7 @@
 #include "harness/support/text.hpp"
 
+#include <fmt/core.h>
+
 namespace kernelpin::support {
 
 std::string_view trimmed(std::string_view text) {
@@ -29,6 +31,11 @@ std::vector<std::string_view> linesOf(std::string_view text) {
         lines.pop_back();
     }
     return lines;
+}
+
+std::string percentage(std::size_t part, std::size_t whole) {
+    const std::size_t tenths = whole == 0 ? 0 : part * 1000 / whole;
+    return fmt::format("{}.{}%", tenths / 10, tenths % 10);
 }
 
 } // namespace kernelpin::support

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,5 +14,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// The lines, without their "\n". A final newline starts no further line.
 std::vector<std::string_view> linesOf(std::string_view text);
+
+/// "97.3%", rounded down so that only a whole is "100.0%". A share of nothing is "0.0%".
+std::string percentage(std::size_t part, std::size_t whole);
 
 } // namespace kernelpin::support

@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kernelpin::verify {
@@ -23,6 +24,11 @@ enum class Verdict {
 /// "passed", "failed", "not-executed" or "unreadable".
 std::string_view nameOf(Verdict verdict);
 
+/// The kinds of finding that the verifier adds to the emulator's.
+constexpr std::string_view wrongResult = "wrong-result";
+constexpr std::string_view missingStore = "missing-store";
+constexpr std::string_view badMetadata = "bad-metadata";
+
 /// An instruction that a finding blames.
 struct Blame {
     std::uint64_t address = 0;
@@ -32,7 +38,6 @@ struct Blame {
 
 /// One cause, as it first showed.
 struct Finding {
-    /// One of the emulator's kinds, or "wrong-result", "missing-store" or "bad-metadata".
     std::string kind;
     std::string message;
     std::vector<Blame> instructions; ///< Where it showed, then the earlier instruction of a conflict.
@@ -54,6 +59,8 @@ struct KernelResult {
     std::size_t instructionsRun = 0;
     std::size_t launches = 0;
     bool cached = false;
+    bool sharesSource = false; ///< Its file holds other kernels too.
+    std::vector<Blame> notRun; ///< With `Options::listNotRun`.
 };
 
 /// The kernels of one source: at least one result.
@@ -82,6 +89,7 @@ struct Options {
     /// For a kernel with no `.kernelpin` metadata, text in the form of a TensileLite name to use instead of its own.
     std::string describedAs;
     bool stopAtFirstFinding = false; ///< For callers that need only a verdict.
+    bool listNotRun = false;         ///< Keep the instructions that no launch reached. This bypasses the cache.
     /// Told how many sources are done, and of how many. Calls never overlap.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };
@@ -96,6 +104,9 @@ std::vector<SourceResult> verifySources(std::span<const toolchain::Source> sourc
 /// The `kernelpin verify` command that shows a finding again, for a source that is saved at `path`.
 std::string reproduceCommand(const std::filesystem::path& path, const KernelResult& result, const Finding& finding,
                              const Options& options);
+
+/// "FILE:LINE: TEXT", or the address where there is no line.
+std::string describe(const std::filesystem::path& path, const Blame& instruction);
 
 /// For people: why a kernel did not pass, with each finding and its command. Every line ends in a newline.
 std::string describe(const std::filesystem::path& path, const KernelResult& result, const Options& options);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kernelpin::audit {
+
+enum class FaultKind { DropInstruction, DropBarrier, LoosenWait, ChangeOpcode, ChangeRegister, ChangeImmediate };
+
+constexpr std::array<FaultKind, 6> faultKinds{FaultKind::DropInstruction, FaultKind::DropBarrier,
+                                              FaultKind::LoosenWait,      FaultKind::ChangeOpcode,
+                                              FaultKind::ChangeRegister,  FaultKind::ChangeImmediate};
+
+/// Such as "drop-barrier".
+std::string_view nameOf(FaultKind kind);
+
+/// Assembly that differs from its original in one line.
+struct Mutant {
+    FaultKind kind = FaultKind::DropInstruction;
+    std::size_t line = 0; ///< From 1. A dropped instruction leaves an empty line.
+    std::string before;
+    std::string after; ///< Empty when the instruction is dropped.
+    std::string assembly;
+};
+
+/// Seeds one fault into plain assembly with no macros. Every instruction that can take this kind is equally likely,
+/// and there is no mutant if none can. The mutant may not assemble. It depends on the arguments alone.
+std::optional<Mutant> seedFault(std::string_view assembly, FaultKind kind, std::uint64_t seed);
+
+} // namespace kernelpin::audit

@@ -1,0 +1,97 @@
+#include "harness/audit/mutation_trial.hpp"
+
+#include "harness/record/record.hpp"
+#include "harness/support/hash.hpp"
+#include "harness/support/parallel.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace kernelpin::audit {
+namespace {
+
+constexpr std::size_t roundSize = 256;
+constexpr unsigned maxDraws = 50;
+
+/// One of the faults asked for. It keeps its kind however often it is drawn.
+struct Slot {
+    std::size_t index = 0;
+    unsigned draws = 0;
+    std::optional<Trial> trial;
+};
+
+void draw(Slot& slot, std::span<const toolchain::Source> kernels, std::uint64_t seed) {
+    slot.trial.reset();
+    while (!slot.trial && slot.draws < maxDraws) {
+        const std::string label = fmt::format("{} {}", slot.index, slot.draws++);
+        const std::size_t kernel = support::hash64("kernel " + label, seed) % kernels.size();
+        const FaultKind kind = faultKinds[slot.index % faultKinds.size()];
+        if (auto mutant = seedFault(kernels[kernel].content, kind, support::hash64("site " + label, seed))) {
+            slot.trial = Trial{.kernel = kernel, .mutant = std::move(*mutant)};
+        }
+    }
+}
+
+void judge(Trial& trial, const verify::KernelResult& result, const toolchain::Source& original) {
+    const record::Record before = record::recordAssembly(original.content);
+    const record::Record after = record::recordAssembly(trial.mutant.assembly);
+    trial.changesOpcodeDigest = before.opcodeDigest != after.opcodeDigest;
+    trial.changesCodeDigest = before.codeDigest != after.codeDigest;
+    if (result.verdict != verify::Verdict::Passed) {
+        trial.finding = result.findings.empty() ? nameOf(result.verdict) : result.findings.front().kind;
+        trial.mutant.assembly = std::string();
+        trial.mutant.assembly.shrink_to_fit();
+    }
+}
+
+/// Draws and judges the slots. Returns those whose mutants did not assemble.
+std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain::Source> kernels, std::uint64_t seed,
+                            const verify::Options& options) {
+    support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) { draw(*slots[index], kernels, seed); });
+    std::erase_if(slots, [](const Slot* slot) { return !slot->trial; });
+    std::vector<toolchain::Source> mutants;
+    mutants.reserve(slots.size());
+    for (const Slot* slot : slots) {
+        mutants.push_back({"mutant.s", slot->trial->mutant.assembly});
+    }
+    const auto results = verify::verifySources(mutants, options);
+    support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) {
+        if (const auto& result = results[index].kernels.front(); result.verdict != verify::Verdict::Unreadable) {
+            Trial& trial = *slots[index]->trial;
+            judge(trial, result, kernels[trial.kernel]);
+            slots[index] = nullptr;
+        }
+    });
+    std::erase(slots, nullptr);
+    return slots;
+}
+
+} // namespace
+
+TrialResults runTrials(std::span<const toolchain::Source> kernels, std::size_t count, std::uint64_t seed,
+                       const verify::Options& options) {
+    const verify::Options mutantOptions{.llvm = options.llvm, .jobs = options.jobs, .stopAtFirstFinding = true};
+    std::vector<Slot> slots(kernels.empty() ? 0 : count);
+    std::vector<Slot*> open;
+    for (std::size_t started = 0; started < slots.size() || !open.empty();) {
+        for (; started < slots.size() && open.size() < roundSize; ++started) {
+            slots[started].index = started;
+            open.push_back(&slots[started]);
+        }
+        open = runRound(std::move(open), kernels, seed, mutantOptions);
+        if (options.progress) {
+            options.progress(started - open.size(), count);
+        }
+    }
+
+    TrialResults results;
+    for (Slot& slot : slots) {
+        results.redrawn += slot.draws - (slot.trial ? 1 : 0);
+        if (slot.trial) {
+            results.trials.push_back(std::move(*slot.trial));
+        }
+    }
+    return results;
+}
+
+} // namespace kernelpin::audit

@@ -1,0 +1,200 @@
+#include "harness/cli/mutate_command.hpp"
+
+#include "harness/audit/mutation_trial.hpp"
+#include "harness/cli/progress.hpp"
+#include "harness/corpus/corpus.hpp"
+#include "harness/corpus/generation.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/json.hpp"
+#include "harness/support/text.hpp"
+
+#include <fmt/format.h>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace kernelpin::cli {
+namespace {
+
+using audit::Trial;
+using Json = nlohmann::ordered_json;
+using support::percentage;
+
+constexpr int reportFormat = 1;
+
+/// The distinct kernels of the chosen cases, each named by its first case and its own name.
+std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const Console& console) {
+    corpus::Corpus corpus = corpus::loadCorpus(options.corpus, options.jobs);
+    for (const std::string& warning : corpus.warnings) {
+        console.err << warning << '\n';
+    }
+    const target::Target* const only = options.arch.empty() ? nullptr : &corpus::targetNamed(options.arch);
+    std::erase_if(corpus.cases, [&](const corpus::Case& one) {
+        return (only != nullptr && one.target != only) || !corpus::matchesFilters(one.id(), options.filters) ||
+               one.expectsFailure();
+    });
+    const auto results = corpus::generateCases(
+        corpus.cases, {.jobs = options.jobs, .progress = progressLine(console, "generating", options.quiet)});
+
+    std::vector<toolchain::Source> kernels;
+    std::set<const Kernel*> seen;
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        for (const corpus::DistinctKernel& kernel : results[index].kernels) {
+            if (seen.insert(kernel.kernel.get()).second) {
+                kernels.push_back({corpus.cases[index].id() + ' ' + kernel.kernel->name, kernel.assembly()});
+            }
+        }
+    }
+    if (kernels.empty()) {
+        throw support::InputError(fmt::format("{}: the chosen cases give no kernel", options.corpus.string()));
+    }
+    return kernels;
+}
+
+struct Originals {
+    std::size_t instructions = 0;
+    std::size_t instructionsRun = 0;
+    std::vector<std::string> notPassing;
+};
+
+Originals verifyOriginals(std::span<const toolchain::Source> kernels, const verify::Options& settings) {
+    Originals originals;
+    const auto results = verify::verifySources(kernels, settings);
+    for (std::size_t index = 0; index < results.size(); ++index) {
+        if (!results[index].passed()) {
+            originals.notPassing.push_back(kernels[index].name);
+        }
+        for (const verify::KernelResult& result : results[index].kernels) {
+            originals.instructions += result.instructions;
+            originals.instructionsRun += result.instructionsRun;
+        }
+    }
+    return originals;
+}
+
+struct Score {
+    std::size_t seeded = 0;
+    std::size_t opcodeDigest = 0;
+    std::size_t codeDigest = 0;
+    std::size_t verification = 0;
+    std::size_t gate = 0;
+
+    void add(const Trial& trial) {
+        ++seeded;
+        opcodeDigest += trial.changesOpcodeDigest ? 1 : 0;
+        codeDigest += trial.changesCodeDigest ? 1 : 0;
+        verification += trial.isCaughtByVerification() ? 1 : 0;
+        gate += trial.isCaughtByGate() ? 1 : 0;
+    }
+
+    Json json() const {
+        return {{"seeded", seeded},
+                {"opcode_digest", opcodeDigest},
+                {"code_digest", codeDigest},
+                {"verification", verification},
+                {"gate", gate}};
+    }
+};
+
+constexpr std::string_view rowFormat = "{:<18}{:>7}{:>15}{:>13}{:>14}{:>12}\n";
+
+std::string rowOf(std::string_view title, const Score& score) {
+    return fmt::format(rowFormat, title, score.seeded, percentage(score.opcodeDigest, score.seeded),
+                       percentage(score.codeDigest, score.seeded), percentage(score.verification, score.seeded),
+                       percentage(score.gate, score.seeded));
+}
+
+/// Lists the faults that verification passed, and saves them if asked to.
+Json reportSurvivors(std::span<const Trial> trials, std::span<const toolchain::Source> kernels,
+                     const MutateOptions& options, std::string& text) {
+    Json survivors = Json::array();
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+        const Trial& trial = trials[index];
+        if (trial.isCaughtByVerification()) {
+            continue;
+        }
+        const audit::Mutant& mutant = trial.mutant;
+        const std::string file = (options.survivors / fmt::format("survivor-{}.s", index)).string();
+        if (!options.survivors.empty()) {
+            support::writeFile(file, mutant.assembly);
+        }
+        text += fmt::format("survivor {} ({}{}) in {}\n  line {}: {}  ->  {}\n", index, nameOf(mutant.kind),
+                            trial.isCaughtByGate() ? "" : ", also of the whole gate", kernels[trial.kernel].name,
+                            mutant.line, mutant.before, mutant.after.empty() ? "(nothing)" : mutant.after);
+        survivors.push_back({{"index", index},
+                             {"kind", nameOf(mutant.kind)},
+                             {"kernel", kernels[trial.kernel].name},
+                             {"line", mutant.line},
+                             {"before", mutant.before},
+                             {"after", mutant.after},
+                             {"caught_by_gate", trial.isCaughtByGate()},
+                             {"file", options.survivors.empty() ? Json() : Json(file)}});
+    }
+    return survivors;
+}
+
+} // namespace
+
+ExitStatus runMutate(const MutateOptions& options, const Console& console) {
+    const std::vector<toolchain::Source> kernels = corpusKernels(options, console);
+    verify::Options settings{.llvm = options.llvm,
+                             .cache = verify::defaultCacheFolder(),
+                             .jobs = options.jobs,
+                             .progress = progressLine(console, "verifying", options.quiet)};
+    const Originals originals = verifyOriginals(kernels, settings);
+    if (!originals.notPassing.empty()) {
+        console.out << fmt::format("No fault was seeded, because these kernels do not pass as they are. "
+                                   "`kernelpin check` says why.\n  {}\n",
+                                   fmt::join(originals.notPassing, "\n  "));
+        return ExitStatus::Findings;
+    }
+    settings.progress = progressLine(console, "mutating", options.quiet);
+    const auto [trials, redrawn] = audit::runTrials(kernels, options.count, options.seed, settings);
+
+    Score total;
+    std::map<audit::FaultKind, Score> byKind;
+    std::map<std::string, std::size_t> byFinding;
+    for (const Trial& trial : trials) {
+        total.add(trial);
+        byKind[trial.mutant.kind].add(trial);
+        if (trial.isCaughtByVerification()) {
+            ++byFinding[trial.finding];
+        }
+    }
+    std::string text;
+    Json report{{"format", reportFormat},
+                {"seed", options.seed},
+                {"kernels", kernels.size()},
+                {"instructions", originals.instructions},
+                {"instructions_run", originals.instructionsRun},
+                {"redrawn", redrawn},
+                {"total", total.json()},
+                {"kinds", Json::object()},
+                {"first_findings", byFinding},
+                {"survivors", reportSurvivors(trials, kernels, options, text)}};
+    text += fmt::format(rowFormat, "caught by", "seeded", "opcode digest", "code digest", "verification", "whole gate");
+    for (const auto& [kind, score] : byKind) {
+        text += rowOf(nameOf(kind), score);
+        report["kinds"][std::string(nameOf(kind))] = score.json();
+    }
+    text += rowOf("all", total);
+    text += fmt::format("{} faults survive verification and {} the whole gate. Verification runs {} of the {} "
+                        "instructions in {} kernels.\n",
+                        total.seeded - total.verification, total.seeded - total.gate,
+                        percentage(originals.instructionsRun, originals.instructions), originals.instructions,
+                        kernels.size());
+    support::writeJson(options.json, report);
+
+    const bool suffices = total.seeded != 0 && 100.0 * total.verification >= options.required * total.seeded;
+    if (!options.quiet) {
+        console.out << text;
+    }
+    if (!suffices) {
+        console.out << fmt::format("Verification caught {}, which is below the required {}%.\n",
+                                   percentage(total.verification, total.seeded), options.required);
+    }
+    return suffices ? ExitStatus::Success : ExitStatus::Findings;
+}
+
+} // namespace kernelpin::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/cli/program.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kernelpin::cli {
+
+struct MutateOptions {
+    std::vector<std::string> filters;
+    std::filesystem::path corpus = "corpus";
+    std::string arch;
+    std::size_t count = 2000;
+    std::uint64_t seed = 1;
+    double required = 95; ///< Per cent that verification must catch.
+    std::filesystem::path survivors;
+    std::filesystem::path llvm;
+    unsigned jobs = 0;
+    bool quiet = false;
+    std::filesystem::path json;
+};
+
+/// Seeds faults into the corpus's kernels, and reports which checks catch them.
+ExitStatus runMutate(const MutateOptions& options, const Console& console);
+
+} // namespace kernelpin::cli

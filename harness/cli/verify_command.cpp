@@ -1,0 +1,177 @@
+#include "harness/cli/verify_command.hpp"
+
+#include "harness/cli/progress.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/json.hpp"
+#include "harness/support/text.hpp"
+#include "harness/verify/verify.hpp"
+
+#include <charconv>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace kernelpin::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using Json = nlohmann::ordered_json;
+using verify::KernelResult;
+using verify::Verdict;
+
+constexpr int reportFormat = 1;
+
+verify::Size parseSize(std::string_view text) {
+    const auto parts = support::split(text, ',');
+    std::array<std::uint32_t, 4> numbers{};
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        const std::string_view part = parts.size() == numbers.size() ? support::trimmed(parts[index]) : "";
+        const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), numbers[index]);
+        if (error != std::errc() || end != part.data() + part.size()) {
+            throw support::InputError(fmt::format("--size: '{}' is not four whole numbers M,N,BATCH,K", text));
+        }
+    }
+    return {.m = numbers[0], .n = numbers[1], .batch = numbers[2], .k = numbers[3]};
+}
+
+/// A file that cannot be read fails only itself, like one that does not assemble.
+std::vector<verify::SourceResult> verifyFiles(std::span<const fs::path> files, const verify::Options& options) {
+    std::vector<verify::SourceResult> results(files.size());
+    std::vector<toolchain::Source> sources;
+    std::vector<std::size_t> positions;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        try {
+            sources.push_back(toolchain::readSource(files[index]));
+            positions.push_back(index);
+        } catch (const support::InputError& error) {
+            results[index].kernels = {{.verdict = Verdict::Unreadable, .reason = error.what()}};
+        }
+    }
+    auto verified = verify::verifySources(sources, options);
+    for (std::size_t index = 0; index < verified.size(); ++index) {
+        results[positions[index]] = std::move(verified[index]);
+    }
+    return results;
+}
+
+Json toJson(const std::vector<verify::Blame>& instructions) {
+    Json list = Json::array();
+    for (const verify::Blame& instruction : instructions) {
+        list.push_back({{"address", instruction.address},
+                        {"line", instruction.line != 0 ? Json(instruction.line) : Json()},
+                        {"text", instruction.text}});
+    }
+    return list;
+}
+
+Json toJson(const fs::path& file, const KernelResult& result, const verify::Options& options) {
+    const auto orNull = [](const auto& value) { return value ? Json(*value) : Json(); };
+    Json findings = Json::array();
+    for (const verify::Finding& finding : result.findings) {
+        findings.push_back({{"kind", finding.kind},
+                            {"message", finding.message},
+                            {"instructions", toJson(finding.instructions)},
+                            {"workgroup", orNull(finding.workgroup)},
+                            {"wave", orNull(finding.wave)},
+                            {"lane", orNull(finding.lane)},
+                            {"count", finding.count},
+                            {"launch", finding.launch},
+                            {"inputs", finding.inputs},
+                            {"command", verify::reproduceCommand(file, result, finding, options)}});
+    }
+    Json entry{{"file", file.string()},
+               {"kernel", result.kernel},
+               {"target", result.target},
+               {"verdict", nameOf(result.verdict)},
+               {"reason", result.reason},
+               {"cached", result.cached},
+               {"launches", result.launches},
+               {"instructions", result.instructions},
+               {"instructions_run", result.instructionsRun},
+               {"findings", std::move(findings)}};
+    if (options.listNotRun) {
+        entry["not_run"] = toJson(result.notRun);
+    }
+    return entry;
+}
+
+struct Totals {
+    std::size_t passed = 0;
+    std::size_t cached = 0;
+    std::size_t failed = 0;
+    std::size_t notExecuted = 0;
+    std::size_t unreadable = 0;
+    std::size_t instructions = 0;
+    std::size_t instructionsRun = 0;
+
+    void add(const KernelResult& result) {
+        switch (result.verdict) {
+        case Verdict::Passed: ++passed; break;
+        case Verdict::Failed: ++failed; break;
+        case Verdict::NotExecuted: ++notExecuted; break;
+        case Verdict::Unreadable: ++unreadable; break;
+        }
+        cached += result.cached ? 1 : 0;
+        instructions += result.instructions;
+        instructionsRun += result.instructionsRun;
+    }
+};
+
+std::string passLine(const fs::path& file, const KernelResult& result) {
+    return fmt::format("{}{}: passed on {}; {} of {} instructions ran in {} launch{}{}\n", file.string(),
+                       result.sharesSource ? fmt::format(" ({})", result.kernel) : "", result.target,
+                       support::percentage(result.instructionsRun, result.instructions), result.instructions,
+                       result.launches, result.launches == 1 ? "" : "es", result.cached ? " (cached)" : "");
+}
+
+} // namespace
+
+ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
+    const verify::Options settings{
+        .llvm = options.llvm,
+        .cache = options.noCache ? fs::path() : verify::defaultCacheFolder(),
+        .jobs = options.jobs,
+        .size = options.size ? std::optional(parseSize(*options.size)) : std::nullopt,
+        .launch = options.launch,
+        .kernel = options.kernel,
+        .describedAs = options.describedAs,
+        .listNotRun = options.listNotRun,
+        .progress = progressLine(console, "verifying", options.quiet),
+    };
+    const std::vector<fs::path> files = toolchain::findKernelFiles(options.paths);
+    const auto results = verifyFiles(files, settings);
+
+    Totals totals;
+    Json kernels = Json::array();
+    for (std::size_t index = 0; index < files.size(); ++index) {
+        const fs::path& file = files[index];
+        for (const KernelResult& result : results[index].kernels) {
+            totals.add(result);
+            kernels.push_back(toJson(file, result, settings));
+            if (result.verdict == Verdict::Passed && !options.quiet) {
+                console.out << passLine(file, result);
+            }
+            (result.verdict == Verdict::Unreadable ? console.err : console.out) << describe(file, result, settings);
+            for (const verify::Blame& instruction : result.notRun) {
+                console.out << "  not run: " << describe(file, instruction) << '\n';
+            }
+        }
+    }
+    support::writeJson(options.json, {{"format", reportFormat},
+                                      {"passed", totals.passed},
+                                      {"failed", totals.failed},
+                                      {"not_executed", totals.notExecuted},
+                                      {"unreadable", totals.unreadable},
+                                      {"kernels", std::move(kernels)}});
+    if (!options.quiet) {
+        console.out << fmt::format("{} passed ({} cached), {} failed, {} not executed, {} unreadable; {} of "
+                                   "instructions ran\n",
+                                   totals.passed, totals.cached, totals.failed, totals.notExecuted, totals.unreadable,
+                                   support::percentage(totals.instructionsRun, totals.instructions));
+    }
+    if (totals.unreadable != 0) {
+        return ExitStatus::BadInput;
+    }
+    return totals.failed + totals.notExecuted == 0 ? ExitStatus::Success : ExitStatus::Findings;
+}
+
+} // namespace kernelpin::cli

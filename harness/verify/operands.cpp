@@ -1,0 +1,224 @@
+// Every term of a result is a whole number of one power of two, the unit, and the terms are small enough for the
+// compute type to hold their sums. Within that, results get about two bits more than the output keeps, so that
+// rounding and ties are common while one wrong product still shows.
+#include "harness/verify/operands.hpp"
+
+#include "harness/support/hash.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <random>
+
+namespace kernelpin::verify {
+namespace {
+
+constexpr int coarseBits = 2;
+constexpr int roundedAwayBits = 2;
+/// Between a typical result and the most that the compute type holds: room for outliers and for partial sums.
+constexpr int headroomBits = 7;
+/// Where the curves of the transcendental activations bend.
+constexpr double moderateMagnitude = 2;
+constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
+
+class OperandMaker {
+public:
+    OperandMaker(const Contract& contract, const Launch& launch)
+        : contract_(contract), launch_(launch), output_(formatOf(contract.typeD)),
+          compute_(formatOf(contract.typeCompute)), random_(support::hash64(launch.name)) {
+        divideBits();
+    }
+
+    Operands make() {
+        makeProduct();
+        makeScales();
+        makeAddend();
+        makeBias();
+        makeActivationArguments();
+        if (launch_.values == Values::SomeNan) {
+            plantNan(operands_.a, contract_.typeA);
+            plantNan(operands_.b, contract_.typeB);
+            plantNan(operands_.c, contract_.typeD);
+        }
+        return std::move(operands_);
+    }
+
+private:
+    bool scalesByVector() const { return contract_.scaleAlphaVec != Along::Nothing && !launch_.nullScales; }
+    std::size_t vectorLength() const { return launch_.vectorsAlongN ? launch_.size.n : launch_.size.m; }
+
+    /// Shares the bits of a typical result among its factors, and chooses the unit.
+    void divideBits() {
+        const int wanted = std::min(output_.precision + roundedAwayBits, compute_.precision - headroomBits);
+        // Random signs make a sum grow with the root of its length.
+        const int sumBits = static_cast<int>(std::lround(std::log2(std::max(launch_.size.k, 1U)) / 2));
+        const int fixedBits = sumBits + (scalesByVector() ? 1 : 0);
+        const int inputPrecision = std::min({formatOf(contract_.typeA).precision, formatOf(contract_.typeB).precision,
+                                             contract_.multiplierPrecision.value_or(INT32_MAX)});
+        inputBits_ = launch_.values == Values::FineFactors
+                         ? coarseBits
+                         : std::clamp(wanted - fixedBits - coarseBits, coarseBits, inputPrecision);
+        const bool alphaIsOne = launch_.alpha == Alpha::One;
+        alphaBits_ = alphaIsOne ? 0 : std::max(wanted - fixedBits - inputBits_, coarseBits);
+        resultBits_ = fixedBits + inputBits_ + alphaBits_;
+        if (!alphaIsOne && !compute_.isInteger()) {
+            unitExponent_ = std::ilogb(typicalMagnitude()) - resultBits_;
+        }
+    }
+
+    double typicalMagnitude() const {
+        if (launch_.values == Values::Subnormal) {
+            return std::ldexp(1, output_.minExponent);
+        }
+        if (isTranscendental(launch_.activation)) {
+            return moderateMagnitude;
+        }
+        // Kernels saturate 8-bit outputs with instructions of their own, on every path to a store.
+        if (launch_.values == Values::Overflowing || output_.bytes == 1) {
+            return 2 * output_.largest;
+        }
+        return output_.isInteger() ? std::ldexp(1, resultBits_ - roundedAwayBits) : moderateMagnitude;
+    }
+
+    /// A whole number of either sign, below 2^bits and not zero: a zero would hide its cofactor.
+    double draw(int bits) {
+        const std::uint64_t word = random_();
+        const auto magnitude = std::max<std::int64_t>(word & ((std::uint64_t{1} << bits) - 1), 1);
+        return std::copysign(static_cast<double>(magnitude), static_cast<double>(static_cast<std::int64_t>(word)));
+    }
+
+    /// Likewise, but using its first and last bit.
+    double drawFactor(int bits) {
+        const double drawn = draw(bits);
+        const std::int64_t ends = 1 | (std::int64_t{1} << (bits - 1));
+        return std::copysign(static_cast<double>(static_cast<std::int64_t>(std::abs(drawn)) | ends), drawn);
+    }
+
+    Matrix drawMatrix(std::size_t rows, std::size_t columns, std::size_t batches, int bits, int exponent) {
+        Matrix matrix(rows, columns, batches);
+        const double unit = std::ldexp(1, exponent);
+        std::ranges::generate(matrix.values, [&] { return draw(bits) * unit; });
+        return matrix;
+    }
+
+    /// At each k one of A and B has all the bits and the other few, so that both have low bits to lose.
+    void makeProduct() {
+        switch (launch_.alpha) {
+        case Alpha::General: operands_.alpha = std::ldexp(drawFactor(alphaBits_), unitExponent_); break;
+        case Alpha::One: operands_.alpha = 1; break;
+        case Alpha::Zero: operands_.alpha = 0; break;
+        case Alpha::NotANumber: operands_.alpha = notANumber; break;
+        }
+        if (!launch_.readsAB()) {
+            return;
+        }
+        const Size& size = launch_.size;
+        Matrix& a = operands_.a = Matrix(size.m, size.k, size.batch);
+        Matrix& b = operands_.b = Matrix(size.k, size.n, size.batch);
+        std::vector<int> bitsOfB(size.k);
+        for (std::size_t batch = 0; batch < size.batch; ++batch) {
+            for (std::size_t k = 0; k < size.k; ++k) {
+                const bool aIsFine = random_() % 2 == 0;
+                bitsOfB[k] = aIsFine ? coarseBits : inputBits_;
+                std::generate_n(a.column(k, batch), size.m, [&] { return draw(aIsFine ? inputBits_ : coarseBits); });
+            }
+            for (std::size_t n = 0; n < size.n; ++n) {
+                std::ranges::transform(bitsOfB, b.column(n, batch), [&](int bits) { return draw(bits); });
+            }
+        }
+    }
+
+    static Matrix scalar(double value) {
+        Matrix matrix(1, 1, 1);
+        matrix.values[0] = value;
+        return matrix;
+    }
+
+    /// Scalar scales are powers of two, because a kernel that narrows an input scales it first.
+    void makeScales() {
+        if (launch_.nullScales) {
+            return;
+        }
+        if (scalesByVector()) {
+            operands_.scaleAlphaVec = drawMatrix(vectorLength(), 1, 1, coarseBits, 0);
+        }
+        if (contract_.scaleAB == InputScale::Scalar) {
+            operands_.scaleA = scalar(4);
+            operands_.scaleB = scalar(-0.5);
+        } else if (contract_.scaleAB == InputScale::Vector) {
+            operands_.scaleA = drawMatrix(launch_.size.m, 1, 1, coarseBits, 0);
+            operands_.scaleB = drawMatrix(launch_.size.n, 1, 1, 1, 0);
+        }
+        if (contract_.scaleCD) {
+            operands_.scaleC = scalar(-2);
+            operands_.scaleD = scalar(0.5);
+        }
+    }
+
+    void makeAddend() {
+        const Size& size = launch_.size;
+        if (launch_.beta == Beta::Zero) {
+            operands_.c = Matrix(size.m, size.n, size.batch);
+            std::ranges::fill(operands_.c.values, notANumber);
+        } else if (launch_.readsC()) {
+            const int bits = launch_.values == Values::FineFactors
+                                 ? coarseBits
+                                 : std::clamp(resultBits_ - coarseBits, coarseBits, output_.precision);
+            const int exponent = output_.isInteger() ? 0 : coarseBits - bits;
+            operands_.c = drawMatrix(size.m, size.n, size.batch, bits, exponent);
+            operands_.beta = std::ldexp(drawFactor(std::max(resultBits_ - bits, coarseBits)), unitExponent_ - exponent);
+        }
+    }
+
+    void makeBias() {
+        if (contract_.bias == Along::Nothing || launch_.nullBias) {
+            return;
+        }
+        const NumberFormat& format = formatOf(launch_.biasType);
+        const int bits = std::min(resultBits_ - 1, std::ilogb(format.largest) - unitExponent_);
+        const std::size_t batches = launch_.sharedBias ? 1 : launch_.size.batch;
+        // A type that cannot hold even one unit gets zeros.
+        operands_.bias = drawMatrix(vectorLength(), 1, batches, std::max(bits, 1), unitExponent_);
+        for (double& value : operands_.bias.values) {
+            value = bits < 1 ? 0 : format.round(value);
+        }
+    }
+
+    void makeActivationArguments() {
+        const double typical = std::ldexp(1, resultBits_ + unitExponent_);
+        // A curve within [-1, 1] must be stretched to be seen in an integer.
+        const double amplitude = output_.isInteger() ? 96 : 1.5;
+        auto& arguments = operands_.activationArguments;
+        switch (launch_.activation) {
+        case Activation::ClippedRelu: arguments = {compute_.round(typical / 8), compute_.round(typical * 3 / 4)}; break;
+        case Activation::Tanh: arguments = {0.75, amplitude}; break;
+        case Activation::GeluScaling: arguments = {amplitude / 4, 7}; break;
+        default: arguments = {compute_.isInteger() ? -3 : 0.375, 7}; break;
+        }
+    }
+
+    void plantNan(Matrix& matrix, NumberType type) {
+        if (!matrix.empty() && !formatOf(type).isInteger()) {
+            matrix.values[random_() % matrix.values.size()] = notANumber;
+        }
+    }
+
+    const Contract& contract_;
+    const Launch& launch_;
+    const NumberFormat& output_;
+    const NumberFormat& compute_;
+    std::mt19937_64 random_;
+    int inputBits_ = 0;
+    int alphaBits_ = 0;
+    int resultBits_ = 0; ///< A typical result is a little under 2^resultBits_ units.
+    int unitExponent_ = 0;
+    Operands operands_;
+};
+
+} // namespace
+
+Operands makeOperands(const Contract& contract, const Launch& launch) {
+    return OperandMaker(contract, launch).make();
+}
+
+} // namespace kernelpin::verify

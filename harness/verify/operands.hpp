@@ -1,0 +1,48 @@
+#pragma once
+
+#include "harness/verify/launch.hpp"
+
+#include <array>
+#include <vector>
+
+namespace kernelpin::verify {
+
+/// Column-major and dense, whatever the layout on the device. An empty one stands for a null pointer.
+struct Matrix {
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+    std::size_t batches = 0;
+    std::vector<double> values;
+
+    Matrix() = default;
+    Matrix(std::size_t rowCount, std::size_t columnCount, std::size_t batchCount)
+        : rows(rowCount), columns(columnCount), batches(batchCount), values(rows * columns * batches) {}
+
+    bool empty() const { return values.empty(); }
+    double* column(std::size_t index, std::size_t batch) { return &values[(batch * columns + index) * rows]; }
+    const double* column(std::size_t index, std::size_t batch) const {
+        return &values[(batch * columns + index) * rows];
+    }
+};
+
+/// The numbers that a launch computes with. Vectors and scalars in memory are matrices of one column.
+struct Operands {
+    Matrix a; ///< M x K
+    Matrix b; ///< K x N
+    Matrix c; ///< M x N
+    Matrix bias;
+    Matrix scaleAlphaVec;
+    Matrix scaleA;
+    Matrix scaleB;
+    Matrix scaleC;
+    Matrix scaleD;
+    double alpha = 1;
+    double beta = 0;
+    std::array<double, 2> activationArguments{};
+};
+
+/// Seeded by the launch's name. Every product and sum before the activation is exact in the compute type, in
+/// whatever order a kernel forms them.
+Operands makeOperands(const Contract& contract, const Launch& launch);
+
+} // namespace kernelpin::verify

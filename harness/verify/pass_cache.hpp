@@ -1,0 +1,36 @@
+#pragma once
+
+#include "harness/verify/verify.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::verify {
+
+/// Remembers passes, and nothing else, in a file each. Any number of threads and processes may share the folder.
+/// An entry that is damaged or cannot be read is a miss, and one that cannot be written is dropped.
+class PassCache {
+public:
+    /// With no `options.cache` it remembers nothing.
+    PassCache(const Options& options, const toolchain::Llvm& llvm);
+
+    /// For a whole file, known before LLVM has seen it. Empty for assembly that pulls in other files.
+    std::string keyOf(const toolchain::Source& source) const;
+    /// For decoded code and its description, whatever the comments, labels and neighbouring kernels.
+    std::string keyOf(const toolchain::Kernel& kernel) const;
+
+    std::optional<std::vector<KernelResult>> find(const std::string& key) const;
+    /// Does nothing unless all of them passed.
+    void remember(const std::string& key, const std::vector<KernelResult>& results) const;
+
+private:
+    std::filesystem::path pathOf(const std::string& key) const;
+
+    std::filesystem::path folder_;
+    std::string settings_;
+    std::string llvm_;
+};
+
+} // namespace kernelpin::verify
