@@ -1,0 +1,30 @@
+#pragma once
+
+#include "generator/passes/passes.hpp"
+#include "generator/solution/solution.hpp"
+
+#include <string>
+
+// The text of a `.s` file around a finished program.
+namespace kernelpin::assembly {
+
+struct FinishedKernel {
+    const solution::Solution& solution;
+    const std::string& name;
+    const ir::Program& program;
+    passes::RegisterCounts registers;
+};
+
+/// Accumulation registers follow the ordinary ones in one file, from a multiple of four.
+inline int accumulatorOffset(const passes::RegisterCounts& registers) {
+    return (registers.vector + 3) / 4 * 4;
+}
+
+/// The instructions and the kernel descriptor.
+std::string codeText(const FinishedKernel& kernel);
+
+/// The metadata block up to its list of launches, and the rest of it.
+std::string metadataText(const FinishedKernel& kernel);
+std::string launchesText(std::span<const solution::LaunchValues> launches);
+
+} // namespace kernelpin::assembly

@@ -1,0 +1,103 @@
+#include "generator/generate.hpp"
+
+#include "generator/assembly/assembly.hpp"
+#include "generator/kernel/gemm.hpp"
+#include "generator/solution/derive.hpp"
+#include "generator/solution/naming.hpp"
+#include "generator/solution/steps.hpp"
+
+#include <fmt/core.h>
+
+namespace kernelpin {
+namespace {
+
+using solution::Rejection;
+using solution::Solution;
+
+Outcome refused(std::vector<solution::Diagnostic> diagnostics) {
+    const bool unbuilt = diagnostics.front().code == solution::unsupportedCode;
+    return {unbuilt ? Status::Unsupported : Status::Rejected, std::move(diagnostics)};
+}
+
+solution::Refusal checkRegisters(const Solution& solution, const passes::RegisterCounts& used) {
+    // The waves of a workgroup share the four SIMDs of one compute unit.
+    const target::Target& target = *solution.target;
+    const int wavesPerSimd = std::max(1, solution.threads / target.waveSize / 4);
+    if (used.scalar <= target.scalarRegisters && used.vector <= target.vectorRegisters &&
+        assembly::accumulatorOffset(used) + used.accumulator <= target.registersPerSimdLane / wavesPerSimd) {
+        return {};
+    }
+    return reject(Rejection::RegisterOverflow, "MatrixInstruction",
+                  solution::matrixInstructionText(solution.parameters),
+                  fmt::format("with DepthU {}, the kernel needs {} vector, {} accumulation and {} scalar registers",
+                              solution.depth(), used.vector, used.accumulator, used.scalar));
+}
+
+std::vector<DerivedValue> derivedValues(const Solution& solution) {
+    const config::Parameters& resolved = solution.parameters;
+    return {{"MacroTile0", solution.a().rows},
+            {"MacroTile1", solution.b().rows},
+            {"DepthU", solution.depth()},
+            {"NumThreads", solution.threads},
+            {"VectorWidthA", resolved.vectorWidthA},
+            {"VectorWidthB", resolved.vectorWidthB},
+            {"GlobalReadVectorWidthA", resolved.globalReadVectorWidthA},
+            {"GlobalReadVectorWidthB", resolved.globalReadVectorWidthB},
+            {"LocalReadVectorWidth", resolved.localReadVectorWidth},
+            {"StoreVectorWidth", resolved.storeVectorWidth},
+            {"TransposeLDS", resolved.transposeLds},
+            {"LdsPadA", resolved.ldsPadA},
+            {"LdsPadB", resolved.ldsPadB},
+            {"LdsBlockSizePerPadA", resolved.ldsBlockSizePerPadA},
+            {"LdsBlockSizePerPadB", resolved.ldsBlockSizePerPadB},
+            {"1LDSBuffer", resolved.oneLdsBuffer},
+            {"LdsNumBytes", solution.ldsBytes()}};
+}
+
+Outcome emit(const Solution& solution) {
+    ir::Program program = kernel::buildGemm(solution);
+    passes::schedule(program);
+    const passes::RegisterCounts registers = passes::allocateRegisters(program);
+    if (const solution::Refusal refusal = checkRegisters(solution, registers)) {
+        return refused({*refusal});
+    }
+    passes::insertWaits(program);
+    passes::insertNops(program, *solution.target);
+    if (!passes::branchesReach(program)) {
+        return refused(
+            {reject(Rejection::LoopTooLong, "DepthU", solution.depth(), "a branch cannot span the unrolled loop")});
+    }
+
+    const std::string name = solution::kernelName(solution);
+    const assembly::FinishedKernel finished{solution, name, program, registers};
+    return {Status::Accepted,
+            {},
+            Kernel{name, solution::fileNameOf(name), codeText(finished), metadataText(finished),
+                   Resources{registers.vector, registers.accumulator, registers.scalar, solution.ldsBytes()}},
+            solution.launch,
+            derivedValues(solution)};
+}
+
+} // namespace
+
+std::string_view toString(Status status) {
+    constexpr std::array<std::string_view, 4> names{"accepted", "rejected", "unsupported", "failed"};
+    return names.at(static_cast<int>(status));
+}
+
+Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,
+                 const target::Target& target) {
+    try {
+        auto derived = solution::derive(problem, parameters, target);
+        const auto* solution = std::get_if<Solution>(&derived);
+        return solution != nullptr ? emit(*solution) : refused(std::get<1>(std::move(derived)));
+    } catch (const std::logic_error& error) {
+        return {Status::Failed, {{"generator-bug", "", "", fmt::format("The generator failed: {}.", error.what())}}};
+    }
+}
+
+std::string assemblyFile(const Kernel& kernel, std::span<const solution::LaunchValues> launches) {
+    return kernel.code + kernel.metadata + assembly::launchesText(launches);
+}
+
+} // namespace kernelpin

@@ -1,0 +1,105 @@
+#include "generator/ir/print.hpp"
+
+#include <fmt/compile.h>
+#include <utility>
+
+namespace kernelpin::ir {
+namespace {
+
+class Printer {
+public:
+    explicit Printer(const Program& program) : program_(program) {}
+
+    std::string run() {
+        for (const Instruction& instruction : program_.instructions) {
+            if (instruction.comment != nullptr) {
+                write(FMT_COMPILE("  // {}\n"), instruction.comment);
+            }
+            if (instruction.op == Op::Label) {
+                operand(instruction.operands[0]);
+                write(":\n");
+            } else if (instruction.op != Op::LdsFence) {
+                line(instruction);
+            }
+        }
+        return fmt::to_string(text_);
+    }
+
+private:
+    void write(std::string_view text) { text_.append(text); }
+
+    template <typename Format, typename First, typename... Rest>
+    void write(const Format& format, First first, Rest... rest) {
+        fmt::format_to(fmt::appender(text_), format, first, rest...);
+    }
+
+    void line(const Instruction& instruction) {
+        write("  ");
+        write(instruction.matrix != nullptr ? instruction.matrix->mnemonic : infoOf(instruction.op).mnemonic);
+        if (instruction.op == Op::SWaitcnt) {
+            counter("vmcnt", instruction.operands[0].value);
+            counter("lgkmcnt", instruction.operands[1].value);
+        } else {
+            std::string_view separator = " ";
+            for (const Operand& each : instruction.all()) {
+                write(std::exchange(separator, ", "));
+                operand(each);
+            }
+            modifiers(instruction);
+        }
+        write("\n");
+    }
+
+    void counter(std::string_view name, int count) {
+        if (count != noWait) {
+            write(FMT_COMPILE(" {}({})"), name, count);
+        }
+    }
+
+    void modifiers(const Instruction& instruction) {
+        if (instruction.unit() == Unit::BufferLoad || instruction.unit() == Unit::BufferStore) {
+            write(", 0 offen");
+        }
+        if (instruction.offset != 0) {
+            write(FMT_COMPILE(" offset:{}"), instruction.offset);
+        }
+        if (instruction.matrix != nullptr) {
+            write(instruction.matrix->modifiers);
+        }
+    }
+
+    void operand(const Operand& value) {
+        if (value.isRegister()) {
+            write(value.negated ? "-" : "");
+            registers(value.reg);
+        } else if (value.kind == Operand::Kind::Target) {
+            write(FMT_COMPILE(".L{}_{}"), program_.labelNames[value.value], value.value);
+        } else if (value.isLiteral()) {
+            write(FMT_COMPILE("{:#x}"), static_cast<unsigned>(value.value));
+        } else if (value.kind == Operand::Kind::Float) {
+            write(FMT_COMPILE("{:.1f}"), std::bit_cast<float>(value.value));
+        } else {
+            write(FMT_COMPILE("{}"), value.value);
+        }
+    }
+
+    void registers(Reg reg) {
+        const char prefix = "sva"[static_cast<int>(reg.file)];
+        if (reg.count == 1) {
+            write(FMT_COMPILE("{}{}"), prefix, reg.index);
+        } else {
+            write(FMT_COMPILE("{}[{}:{}]"), prefix, reg.index, reg.end() - 1);
+        }
+    }
+
+    const Program& program_;
+    fmt::memory_buffer text_;
+};
+
+} // namespace
+
+std::string print(const Program& program) {
+    return Printer(program).run();
+}
+
+} // namespace kernelpin::ir

@@ -1,0 +1,33 @@
+#include "generator/kernel/accumulators.hpp"
+
+namespace kernelpin::kernel {
+
+using ir::RegFile;
+
+Accumulators::Accumulators(Builder& b, const Solution& solution) : b_(b), solution_(solution) {
+    b.comment("Clear the accumulators");
+    const int count = solution.matrix->resultsPerLane() * solution.registersPerResult();
+    for (int index = 0; index < solution.a().waveTile * solution.b().waveTile; ++index) {
+        const bool fits = (index + 1) * count <= solution.target->vectorRegisters;
+        tuples_.push_back(b.declare(fits ? RegFile::Accumulator : RegFile::Vector, count));
+        for (int part = 0; part < count; ++part) {
+            b.emit(fits ? Op::VAccvgprWrite : Op::VMovB32, {tuples_.back()[part], 0});
+        }
+    }
+}
+
+void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b) {
+    const Reg sum = tupleOf(fragmentA, fragmentB);
+    const bool swapped = solution_.parameters.sourceSwap;
+    b_.emit(Op::Mfma, {sum, swapped ? b : a, swapped ? a : b, sum}).matrix = solution_.matrix;
+}
+
+void Accumulators::copyOut(Reg destination, int fragmentA, int fragmentB, int element) {
+    const Reg source = tupleOf(fragmentA, fragmentB).slice(element * destination.count, destination.count);
+    for (int part = 0; part < source.count; ++part) {
+        b_.emit(source.file == RegFile::Accumulator ? Op::VAccvgprRead : Op::VMovB32,
+                {destination[part], source[part]});
+    }
+}
+
+} // namespace kernelpin::kernel

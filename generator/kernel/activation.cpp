@@ -1,0 +1,172 @@
+#include "generator/kernel/activation.hpp"
+
+#include "generator/kernel/arithmetic.hpp"
+
+#include <numbers>
+
+namespace kernelpin::kernel {
+namespace {
+
+/// The values are TensileLite's selectors.
+enum class Activation { Abs = 1, ClippedRelu, Gelu, LeakyRelu, Relu, Sigmoid, Tanh, GeluScaling = 9, Silu };
+
+struct ActivationInfo {
+    Activation activation;
+    const char* name;
+    int arguments;
+    bool needsF32;
+    bool inHipblasltSet;
+};
+
+constexpr ActivationInfo activations[]{
+    {Activation::Relu, "relu", 0, false, true},
+    {Activation::Gelu, "gelu", 0, true, true},
+    {Activation::Abs, "abs", 0, false, false},
+    {Activation::ClippedRelu, "clipped_relu", 2, false, false},
+    {Activation::LeakyRelu, "leaky_relu", 1, false, false},
+    {Activation::Sigmoid, "sigmoid", 0, true, false},
+    {Activation::Tanh, "tanh", 2, true, false},
+    {Activation::GeluScaling, "gelu_scaling", 1, true, false},
+    {Activation::Silu, "silu", 0, true, false},
+};
+
+constexpr float log2e = std::numbers::log2e_v<float>;
+
+/// Emits one formula for a few values side by side, so that each step's wait states are filled by its neighbours.
+class Formula {
+public:
+    using Values = std::vector<Reg>;
+    static constexpr std::size_t width = 4;
+
+    Formula(Builder& b, DataType type, std::span<const Reg> values, std::array<Reg, 2> arguments)
+        : b_(b), math_(b, type), x_(values.begin(), values.end()), first_(arguments[0]), second_(arguments[1]) {}
+
+    void emit(Activation activation) {
+        switch (activation) {
+        case Activation::Abs: forEach([&](int i) { math_.takeAbsolute(x_[i]); }); break;
+        case Activation::Relu: forEach([&](int i) { math_.clampAtZero(x_[i]); }); break;
+        case Activation::ClippedRelu: clippedRelu(); break;
+        case Activation::LeakyRelu: leakyRelu(); break;
+        case Activation::Sigmoid: sigmoid(); break;
+        case Activation::Tanh: tanh(); break;
+        case Activation::Silu: gateBy(map(Op::VMulF32, -log2e, x_)); break;
+        case Activation::Gelu: gateBy(geluExponent()); break;
+        case Activation::GeluScaling:
+            gateBy(geluExponent());
+            update(Op::VMulF32, first_, x_);
+            break;
+        }
+    }
+
+private:
+    template <typename Step>
+    void forEach(Step step) {
+        for (int index = 0; index < std::ssize(x_); ++index) {
+            step(index);
+        }
+    }
+
+    template <typename Step>
+    Values collect(Step step) {
+        Values results;
+        forEach([&](int index) { results.push_back(step(index)); });
+        return results;
+    }
+
+    Values map(Op op, Operand left, const Values& right) {
+        return collect([&](int i) { return b_.vector(op, {left, right[i]}); });
+    }
+
+    void update(Op op, Operand left, const Values& values) {
+        forEach([&](int i) { b_.emit(op, {values[i], left, values[i]}); });
+    }
+
+    void multiplyBy(const Values& values, const Values& factors) {
+        forEach([&](int i) { math_.multiply(values[i], factors[i]); });
+    }
+
+    /// t becomes 1 / (1 + 2^t).
+    void logistic(const Values& t) {
+        forEach([&](int i) { b_.emit(Op::VExpF32, {t[i], t[i]}); });
+        update(Op::VAddF32, 1.0F, t);
+        forEach([&](int i) { b_.emit(Op::VRcpF32, {t[i], t[i]}); });
+    }
+
+    void gateBy(const Values& exponent) {
+        logistic(exponent);
+        multiplyBy(x_, exponent);
+    }
+
+    /// The tanh form of GELU is x * sigmoid(2 * sqrt(2 / pi) * (x + 0.044715 * x^3)).
+    Values geluExponent() {
+        constexpr float linear = -2 * 0.7978845608028654 * std::numbers::log2e;
+        Values t = map(Op::VMulF32, linear * 0.044715F, x_);
+        multiplyBy(t, x_);
+        update(Op::VAddF32, linear, t);
+        multiplyBy(t, x_);
+        return t;
+    }
+
+    void sigmoid() {
+        update(Op::VMulF32, -log2e, x_);
+        logistic(x_);
+    }
+
+    /// second * tanh(first * x), with tanh(y) = 1 - 2 / (1 + e^2y).
+    void tanh() {
+        update(Op::VMulF32, first_, x_);
+        update(Op::VMulF32, 2 * log2e, x_);
+        logistic(x_);
+        forEach([&](int i) { b_.emit(Op::VFmaF32, {x_[i], x_[i], -2.0F, 1.0F}); });
+        update(Op::VMulF32, second_, x_);
+    }
+
+    /// x > first ? min(x, second) : 0
+    void clippedRelu() {
+        const Values above = collect([&](int i) { return math_.greater(x_[i], first_); });
+        forEach([&](int i) { math_.select(x_[i], above[i], math_.minimum(second_, x_[i]), 0); });
+    }
+
+    /// x > 0 ? x : first * x
+    void leakyRelu() {
+        const Values positive = collect([&](int i) { return math_.greater(x_[i], 0); });
+        forEach([&](int i) { math_.select(x_[i], positive[i], x_[i], math_.product(first_, x_[i])); });
+    }
+
+    Builder& b_;
+    Arithmetic math_;
+    Values x_;
+    Reg first_;
+    Reg second_;
+};
+
+} // namespace
+
+void emitActivation(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values) {
+    const config::ProblemType& problem = solution.problem;
+    const Reg selector = entry.word(Argument::Activation);
+    const Label done = b.label("activated");
+    b.comment("Activation");
+    std::vector<std::pair<const ActivationInfo*, Label>> cases;
+    for (const ActivationInfo& info : activations) {
+        if ((info.inHipblasltSet || problem.activation == config::ActivationSet::All) &&
+            (!info.needsF32 || problem.compute == DataType::F32)) {
+            cases.emplace_back(&info, b.label(info.name));
+            b.branchIf(Op::SCmpEqU32, selector, static_cast<int>(info.activation), cases.back().second);
+        }
+    }
+    for (const auto& [info, label] : cases) {
+        b.emit(Op::SBranch, {done});
+        b.place(label);
+        const std::array arguments{info->arguments > 0 ? entry.number(b, Argument::ActivationFirst) : Reg{},
+                                   info->arguments > 1 ? entry.number(b, Argument::ActivationSecond) : Reg{}};
+        for (std::size_t first = 0; first < values.size(); first += Formula::width) {
+            Formula(b, problem.compute, values.subspan(first, std::min(Formula::width, values.size() - first)),
+                    arguments)
+                .emit(info->activation);
+        }
+    }
+    b.place(done);
+}
+
+} // namespace kernelpin::kernel

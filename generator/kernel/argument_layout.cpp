@@ -1,0 +1,58 @@
+#include "generator/kernel/argument_layout.hpp"
+
+namespace kernelpin::kernel {
+
+std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem) {
+    using enum Argument;
+    std::vector<ArgumentSlot> slots;
+    int offset = 0;
+    const auto add = [&](bool present, Argument argument, std::string_view name, int bytes, bool isPointer) {
+        if (present) {
+            slots.push_back({argument, name, isPointer, offset, bytes});
+            offset += bytes;
+        }
+    };
+    const auto word = [&](Argument argument, std::string_view name, bool present = true) {
+        add(present, argument, name, 4, false);
+    };
+    const auto pointer = [&](Argument argument, std::string_view name, bool present = true) {
+        add(present, argument, name, 8, true);
+    };
+    const auto number = [&](Argument argument, std::string_view name, bool present = true) {
+        add(present, argument, name, config::bytesOf(problem.compute), false);
+    };
+    const bool activates = problem.activation != config::ActivationSet::None;
+
+    word(GemmCount, "gemm_count");
+    word(SplitAndStagger, "split_and_stagger");
+    word(Mapping, "workgroup_mapping");
+    word(Workgroups, "workgroups");
+    word(M, "size_m");
+    word(N, "size_n");
+    word(Batches, "batches", problem.batched);
+    word(K, "size_k");
+    pointer(D, "D");
+    pointer(C, "C");
+    pointer(A, "A");
+    pointer(B, "B");
+    word(LeadingD, "leading_d");
+    word(BatchStrideD, "batch_stride_d", problem.batched);
+    word(LeadingC, "leading_c");
+    word(BatchStrideC, "batch_stride_c", problem.batched);
+    word(LeadingA, "leading_a");
+    word(BatchStrideA, "batch_stride_a", problem.batched);
+    word(LeadingB, "leading_b");
+    word(BatchStrideB, "batch_stride_b", problem.batched);
+    number(Alpha, "alpha");
+    number(Beta, "beta", problem.useBeta);
+    pointer(ScaleAlphaVec, "scale_alpha_vec", problem.useScaleAlphaVec);
+    pointer(Bias, "bias", problem.useBias);
+    word(BiasType, "bias_type", problem.useBias);
+    word(BatchStrideBias, "batch_stride_bias", problem.useBias);
+    number(ActivationFirst, "activation_first", activates);
+    number(ActivationSecond, "activation_second", activates);
+    word(Activation, "activation", activates);
+    return slots;
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "generator/config/problem_type.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace kernelpin::kernel {
+
+/// TensileLite's kernel arguments, version 2.
+enum class Argument {
+    GemmCount,
+    SplitAndStagger,
+    Mapping,
+    Workgroups,
+    M,
+    N,
+    Batches,
+    K,
+    D,
+    C,
+    A,
+    B,
+    LeadingD,
+    BatchStrideD,
+    LeadingC,
+    BatchStrideC,
+    LeadingA,
+    BatchStrideA,
+    LeadingB,
+    BatchStrideB,
+    Alpha,
+    Beta,
+    ScaleAlphaVec,
+    Bias,
+    BiasType,
+    BatchStrideBias,
+    ActivationFirst,
+    ActivationSecond,
+    Activation,
+};
+
+struct ArgumentSlot {
+    Argument argument;
+    std::string_view name;
+    bool isPointer;
+    int offset;
+    int bytes;
+};
+
+/// The arguments of this problem's kernels, packed with no alignment.
+std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem);
+
+/// With PreloadKernArgs, the leading dwords of the arguments that arrive in scalar registers.
+constexpr int preloadedDwords = 11;
+
+/// Scalar registers that are filled before the workgroup id: the argument address, then any preloaded dwords.
+constexpr int userSgprs(bool preloads) {
+    return 2 + (preloads ? preloadedDwords : 0);
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "generator/kernel/vocabulary.hpp"
+
+namespace kernelpin::kernel {
+
+/// Vector arithmetic in the compute type. Each operation replaces its first operand.
+class Arithmetic {
+public:
+    Arithmetic(Builder& b, DataType type) : b_(b), type_(type) {}
+
+    Reg product(Reg left, Reg right);
+    Reg minimum(Reg left, Reg right);
+
+    void multiply(Reg value, Reg factor) {
+        b_.emit(pick(Op::VMulF32, Op::VMulF64, Op::VMulLoU32), {value, factor, value});
+    }
+    void add(Reg value, Reg term) { b_.emit(pick(Op::VAddF32, Op::VAddF64, Op::VAddU32), {value, term, value}); }
+    void addProduct(Reg value, Reg left, Reg right);
+    void clampAtZero(Reg value) { b_.emit(pick(Op::VMaxF32, Op::VMaxF64, Op::VMaxI32), {value, 0, value}); }
+    void takeAbsolute(Reg value);
+
+    /// A lane mask.
+    Reg greater(Reg left, Operand right) {
+        return b_.mask(pick(Op::VCmpGtF32, Op::VCmpGtF64, Op::VCmpGtI32), left, right);
+    }
+    /// `otherwise` is a register or zero.
+    void select(Reg value, Reg mask, Reg chosen, Operand otherwise);
+
+private:
+    Op pick(Op f32, Op f64, Op i32) const {
+        return type_ == DataType::F32 ? f32 : (type_ == DataType::F64 ? f64 : i32);
+    }
+
+    Builder& b_;
+    DataType type_;
+};
+
+} // namespace kernelpin::kernel

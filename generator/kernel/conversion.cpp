@@ -1,0 +1,137 @@
+#include "generator/kernel/conversion.hpp"
+
+#include "generator/kernel/byte_selectors.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+using enum config::DataType;
+
+float greatestFloat8(DataType type, target::Float8Format format) {
+    if (type == B8) {
+        return 57344.0F;
+    }
+    return format == target::Float8Format::Ocp ? 448.0F : 240.0F;
+}
+
+} // namespace
+
+Reg widen(Builder& b, DataType stored, DataType compute, Reg data, int index, Reg destination) {
+    const int bytes = config::bytesOf(stored);
+    const Reg source = data.slice(index * bytes / 4, registersFor(bytes));
+    if (stored == compute) {
+        return source;
+    }
+    const Reg result = destination.count > 0 ? destination : b.vgpr();
+    const int shift = index * bytes % 4 * 8;
+    const auto lowBits = [&] { return shift == 0 ? source : b.vector(Op::VLshrrevB32, {shift, source}); };
+    switch (stored) {
+    case F16: b.emit(Op::VCvtF32F16, {result, lowBits()}); break;
+    case F8: b.emit(Op::VCvtF32Fp8, {result, lowBits()}); break;
+    case B8: b.emit(Op::VCvtF32Bf8, {result, lowBits()}); break;
+    case Bf16:
+        b.emit(shift == 0 ? Op::VLshlrevB32 : Op::VAndB32, {result, shift == 0 ? 16U : 0xffff0000U, source});
+        break;
+    case I8: b.emit(Op::VBfeI32, {result, source, shift, 8}); break;
+    default: break;
+    }
+    if (compute == F32 && (stored == I8 || stored == I32)) {
+        b.emit(Op::VCvtF32I32, {result, stored == I8 ? result : source});
+    }
+    return result;
+}
+
+Narrowing::Narrowing(Builder& b, const Solution& solution)
+    : b_(b), output_(solution.problem.output), compute_(solution.problem.compute),
+      convertsToBfloat16_(solution.target->convertsToBfloat16), count_(solution.parameters.storeVectorWidth) {
+    const auto constant = [&](Operand value) { return b.scalar(Op::SMovB32, {value}); };
+    const auto selector = [&](int forCount, int bits) { return count_ >= forCount ? constant(bits) : Reg{}; };
+    if (output_ == F16) {
+        pairSelector_ = selector(2, joinLowHalves);
+    } else if (output_ == Bf16 && !convertsToBfloat16_) {
+        limit_ = constant(0x7fff);
+        notANumber_ = b.vector(Op::VMovB32, {0x7fc00000});
+        pairSelector_ = selector(2, joinHighHalves);
+    } else if (output_ == I8) {
+        // An instruction reads only one scalar register.
+        limit_ = constant(127);
+        lowest_ = b.vector(Op::VMovB32, {-128});
+        pairSelector_ = selector(2, interleaveLowBytes);
+    } else if (output_ == F8 || output_ == B8) {
+        limit_ = constant(greatestFloat8(output_, solution.target->float8));
+    }
+    if (config::bytesOf(output_) == 1) {
+        halvesSelector_ = selector(4, joinLowHalves);
+    }
+}
+
+void Narrowing::toInteger(Reg value) {
+    if (compute_ == F32) {
+        // The conversion truncates, and saturates to 32 bits.
+        b_.emit(Op::VRndneF32, {value, value});
+        b_.emit(Op::VCvtI32F32, {value, value});
+    }
+    if (output_ == I8) {
+        b_.emit(Op::VMed3I32, {value, value, lowest_, limit_});
+    }
+}
+
+/// Leaves each result in the high half. Adding just under half a step, and the last kept bit, rounds to even.
+void Narrowing::toBfloat16(Reg values) {
+    for (int index = 0; index < values.count; ++index) {
+        const Reg value = values[index];
+        const Reg isNan = b_.mask(Op::VCmpUF32, value, value);
+        const Reg rounded = b_.vector(Op::VAdd3U32, {value, b_.vector(Op::VBfeU32, {value, 16, 1}), limit_});
+        b_.emit(Op::VCndmaskB32, {value, rounded, notANumber_, isNan});
+    }
+}
+
+/// The conversion overflows to NaN or infinity. A median would lose a NaN, so that is put back.
+void Narrowing::clampFloat8(Reg values) {
+    for (int index = 0; index < values.count; ++index) {
+        const Reg value = values[index];
+        const Reg isNan = b_.mask(Op::VCmpUF32, value, value);
+        b_.emit(Op::VCndmaskB32, {value, b_.vector(Op::VMed3F32, {value, limit_, -limit_}), value, isNan});
+    }
+}
+
+void Narrowing::packPair(Reg destination, Reg first, Reg second) {
+    if (output_ == F8 || output_ == B8) {
+        b_.emit(output_ == F8 ? Op::VCvtPkFp8F32 : Op::VCvtPkBf8F32, {destination, first, second});
+    } else if (output_ == Bf16 && convertsToBfloat16_) {
+        b_.emit(Op::VCvtPkBf16F32, {destination, first, second});
+    } else if (count_ > 1) {
+        b_.emit(Op::VPermB32, {destination, second, first, pairSelector_});
+    } else if (output_ == Bf16) {
+        b_.emit(Op::VLshrrevB32, {destination, 16, first});
+    }
+}
+
+Reg Narrowing::pack(Reg values) {
+    if (output_ == Bf16 && !convertsToBfloat16_) {
+        toBfloat16(values);
+    } else if (output_ == F8 || output_ == B8) {
+        clampFloat8(values);
+    }
+    for (int index = 0; index < values.count; ++index) {
+        if (output_ == F16) {
+            b_.emit(Op::VCvtF16F32, {values[index], values[index]});
+        } else if (output_ == I8 || output_ == I32) {
+            toInteger(values[index]);
+        }
+    }
+    const int bytes = config::bytesOf(output_);
+    if (bytes >= 4) {
+        return values;
+    }
+    // Results close up towards the start of the tuple.
+    for (int index = 0; index < count_; index += 2) {
+        packPair(values[index / 2], values[index], values[std::min(index + 1, count_ - 1)]);
+    }
+    for (int index = 0; bytes == 1 && index < count_ / 4; ++index) {
+        b_.emit(Op::VPermB32, {values[index], values[2 * index + 1], values[2 * index], halvesSelector_});
+    }
+    return values.slice(0, registersFor(count_ * bytes));
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,78 @@
+#include "generator/kernel/entry.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+void loadScalars(Builder& b, Reg destination, Reg address, int firstDword) {
+    constexpr std::array loads{Op::SLoadDword, Op::SLoadDwordx2, Op::SLoadDwordx4, Op::SLoadDwordx8};
+    b.emit(loads.at(log2Of(destination.count)), {destination, address, 4 * firstDword});
+}
+
+/// Firmware that preloads enters 256 bytes in. Older firmware enters at the top, and needs the same registers loaded.
+Reg preload(Builder& b, Reg address) {
+    const Reg preloaded = b.entryRegisters(ir::RegFile::Scalar, address.count, preloadedDwords);
+    const Label start = b.label("preloaded");
+    b.comment("For firmware that does not preload arguments");
+    for (const auto& [first, count] : {std::pair(0, 2), {2, 8}, {10, 1}}) {
+        loadScalars(b, preloaded.slice(first, count), address, first);
+    }
+    b.emit(Op::SWaitcnt, {ir::noWait, 0});
+    b.emit(Op::SBranch, {start});
+    b.emit(Op::Align, {log2Of(256)});
+    b.place(start);
+    return preloaded;
+}
+
+} // namespace
+
+Entry::Entry(Builder& b, const Solution& solution)
+    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)),
+      workgroupId(b.entryRegisters(ir::RegFile::Scalar, userSgprs(solution.parameters.preloadKernArgs), 1)),
+      compute_(solution.problem.compute), layout_(argumentLayout(solution.problem)) {
+    const Reg address = b.entryRegisters(ir::RegFile::Scalar, 0, 2);
+    const auto keep = [&](Reg loaded) {
+        for (int index = 0; index < loaded.count; ++index) {
+            dwords_.push_back(loaded[index]);
+        }
+    };
+    if (solution.parameters.preloadKernArgs) {
+        keep(preload(b, address));
+    }
+    b.comment("Arguments");
+    const unsigned total = (layout_.back().offset + layout_.back().bytes) / 4;
+    while (dwords_.size() < total) {
+        const auto first = static_cast<unsigned>(dwords_.size());
+        const Reg loaded = b.sgpr(static_cast<int>(std::min(8U, std::bit_floor(total - first))));
+        loadScalars(b, loaded, address, static_cast<int>(first));
+        keep(loaded);
+    }
+}
+
+const ArgumentSlot& Entry::slotOf(Argument argument) const {
+    return layout_.at(std::ranges::find(layout_, argument, &ArgumentSlot::argument) - layout_.begin());
+}
+
+Reg Entry::word(Argument argument, int index) const {
+    return dwords_[slotOf(argument).offset / 4 + index];
+}
+
+Reg Entry::number(Builder& b, Argument argument) const {
+    if (compute_ != DataType::F64) {
+        return word(argument);
+    }
+    const Reg pair = b.sgpr(2);
+    b.emit(Op::SMovB32, {pair[0], word(argument, 0)});
+    b.emit(Op::SMovB32, {pair[1], word(argument, 1)});
+    return pair;
+}
+
+Reg Entry::magnitude(Builder& b, Argument argument) const {
+    if (compute_ == DataType::I32) {
+        return word(argument);
+    }
+    const bool isDouble = compute_ == DataType::F64;
+    const Reg top = b.scalar(Op::SAndB32, {word(argument, isDouble ? 1 : 0), 0x7fffffff});
+    return isDouble ? b.scalar(Op::SOrB32, {top, word(argument, 0)}) : top;
+}
+
+} // namespace kernelpin::kernel

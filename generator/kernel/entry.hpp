@@ -1,0 +1,32 @@
+#pragma once
+
+#include "generator/kernel/argument_layout.hpp"
+#include "generator/kernel/vocabulary.hpp"
+
+namespace kernelpin::kernel {
+
+/// What a wave knows as it starts: who it is, and its arguments.
+class Entry {
+public:
+    /// Emits the loads of the arguments.
+    Entry(Builder& b, const Solution& solution);
+
+    /// One dword of an argument. The halves of a pointer need not be neighbours.
+    Reg word(Argument argument, int index = 0) const;
+    /// An argument of the compute type; a double comes as an aligned pair.
+    Reg number(Builder& b, Argument argument) const;
+    /// Zero exactly when an argument of the compute type is, whatever its sign.
+    Reg magnitude(Builder& b, Argument argument) const;
+
+    Reg threadId;
+    Reg workgroupId;
+
+private:
+    const ArgumentSlot& slotOf(Argument argument) const;
+
+    DataType compute_;
+    std::vector<ArgumentSlot> layout_;
+    std::vector<Reg> dwords_;
+};
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,98 @@
+#include "generator/kernel/k_loop.hpp"
+
+#include "generator/kernel/pipeline.hpp"
+#include "generator/kernel/scalar_math.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+/// Whole trips load the last row of a line as part of a dword, and so reach up to three bytes past it. This is how many
+/// lines they must then leave to the tail, at most, so as to stay inside the tensor.
+int guardLines(const Solution& solution) {
+    const bool needed = std::ranges::any_of(
+        solution.inputs, [&](const InputTile& tile) { return TileLoader::endsInsideDword(solution, tile); });
+    return needed ? 4 / solution.inputBytes() - 1 : 0;
+}
+
+Reg countTrips(Builder& b, const Solution& solution, const WorkItem& work, Reg depth) {
+    std::optional<Reg> rows;
+    for (const InputTile& tile : solution.inputs) {
+        if (TileLoader::endsInsideDword(solution, tile)) {
+            const Reg own = work.along(tile.side).rows;
+            rows = rows ? b.scalar(Op::SOrB32, {*rows, own}) : own;
+        }
+    }
+    if (rows) {
+        const int guard = guardLines(solution);
+        Reg kept = b.scalar(Op::SAndB32, {*rows, guard});
+        kept = guard > 1 ? b.scalar(Op::SCselectB32, {guard, 0}) : kept;
+        depth = b.scalar(Op::SMaxI32, {b.scalar(Op::SSubU32, {depth, kept}), 0});
+    }
+    return divideByConstant(b, depth, solution.depth());
+}
+
+/// The tile is padded with zeros, so the products need no masks. Groups that lie wholly beyond K are skipped.
+void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, Reg trips, Label done) {
+    b.comment("The tail of K");
+    const Reg left = b.scalar(Op::SSubU32, {depth, b.scalar(Op::SMulI32, {trips, solution.depth()})});
+    b.branchIf(Op::SCmpEqU32, left, 0, done);
+    for (TileLoader& loader : path.loaders) {
+        loader.beginTail(trips);
+    }
+    // With several guard lines, what is left can exceed DepthU.
+    const bool repeats = guardLines(solution) > 1;
+    const Label again = b.label("tail_again");
+    if (repeats) {
+        b.place(again);
+    }
+    if (!path.swapsRegisters()) {
+        path.barrier();
+    }
+    for (TileLoader& loader : path.loaders) {
+        loader.copyTail(left);
+    }
+    path.publish(repeats);
+
+    const int groupDepth = solution.depth() / solution.readGroups;
+    for (int group = 0; group < solution.readGroups; ++group) {
+        if (group > 0) {
+            b.branchIf(Op::SCmpLeI32, left, group * groupDepth, done);
+        }
+        const DataPath::Landings landings = path.newLandings();
+        path.readGroup(landings, group, 0, [](int, int) {});
+        path.multiplyGroup(landings, [](int) {});
+    }
+    if (repeats) {
+        for (TileLoader& loader : path.loaders) {
+            loader.advanceTail();
+        }
+        b.emit(Op::SSubU32, {left, left, solution.depth()});
+        b.branchIf(Op::SCmpGtI32, left, 0, again);
+    }
+}
+
+} // namespace
+
+void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
+               Accumulators& accumulators) {
+    const Label summed = b.label("summed");
+    b.comment("With alpha zero, A and B need not exist");
+    b.branchIf(Op::SCmpEqU32, entry.magnitude(b, Argument::Alpha), 0, summed);
+
+    DataPath path(b, solution, entry, work, accumulators);
+    const bool hasTail =
+        solution.parameters.assertSummationElementMultiple % solution.depth() != 0 || guardLines(solution) > 0;
+    const Label afterTrips = hasTail ? b.label("tail") : summed;
+    const Reg depth = entry.word(Argument::K);
+    b.comment("Whole trips");
+    const Reg trips = countTrips(b, solution, work, depth);
+    b.branchIf(Op::SCmpEqU32, trips, 0, afterTrips);
+    emitPipeline(b, solution, path, trips, staggeredStart(b, entry, work, trips), hasTail, afterTrips);
+    if (hasTail) {
+        b.place(afterTrips);
+        emitTail(b, solution, path, depth, trips, summed);
+    }
+    b.place(summed);
+}
+
+} // namespace kernelpin::kernel

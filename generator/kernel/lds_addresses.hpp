@@ -1,0 +1,54 @@
+#pragma once
+
+#include "generator/kernel/memory_access.hpp"
+#include "generator/kernel/thread_map.hpp"
+
+namespace kernelpin::kernel {
+
+/// An element of an input tile, or the distance between two.
+template <typename Number>
+struct TilePoint {
+    Number row;
+    Number depth;
+};
+
+/// The address registers for one pattern of accesses to a tile in LDS: a per-thread point plus constant ones.
+///
+/// Padding is not additive, since the two parts together may cross a pad that neither crosses alone. Constants for
+/// which the same threads cross share a register, as long as a 16-bit offset reaches. Usually one serves them all.
+class LdsAddresses {
+public:
+    /// Emits the registers for these `points`. Unless buffers are swapped by offsets, they start in `startBuffer`.
+    LdsAddresses(Builder& b, const Solution& solution, const InputTile& tile, Reg threadId,
+                 const TilePoint<ThreadMap>& ofThread, const std::vector<TilePoint<int>>& points, int startBuffer);
+
+    /// The address of a listed point. `buffer` counts from where the registers point.
+    Address of(TilePoint<int> point, int buffer) const;
+
+    /// Moves every register by `distance`, with `v_add_u32` or `v_subrev_u32`.
+    void move(Builder& b, Op op, Reg distance) const;
+
+private:
+    struct Base {
+        Reg reg;
+        int crossing;
+        int position;
+    };
+
+    template <typename Number>
+    Number unpadded(const TilePoint<Number>& point) const {
+        return point.row * strides_.row + point.depth * strides_.depth;
+    }
+    int crossingOf(int offset) const;
+    int positionOf(int offset, int buffer) const;
+    const Base* baseFor(int offset, int buffer) const;
+    Reg emitBase(Builder& b, Reg threadId, const ThreadMap& ofThread, int offset, int displacement) const;
+
+    const Solution& solution_;
+    const InputTile& tile_;
+    TilePoint<int> strides_;
+    std::vector<int> placesInBlock_; ///< Of the threads' own offsets; sorted and distinct.
+    std::vector<Base> bases_;
+};
+
+} // namespace kernelpin::kernel

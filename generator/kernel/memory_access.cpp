@@ -1,0 +1,71 @@
+#include "generator/kernel/memory_access.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+/// Indexed by log2 of the size.
+using Sizes = std::array<Op, 5>;
+
+struct Stores {
+    Sizes low;
+    std::array<Op, 2> highHalf; ///< A byte or two from bit 16 up.
+};
+
+constexpr Sizes bufferLoads{Op::BufferLoadUbyte, Op::BufferLoadUshort, Op::BufferLoadDword, Op::BufferLoadDwordx2,
+                            Op::BufferLoadDwordx4};
+constexpr Sizes ldsReads{Op::DsReadU8, Op::DsReadU16, Op::DsReadB32, Op::DsReadB64, Op::DsReadB128};
+constexpr Stores bufferStores{
+    {Op::BufferStoreByte, Op::BufferStoreShort, Op::BufferStoreDword, Op::BufferStoreDwordx2, Op::BufferStoreDwordx4},
+    {Op::BufferStoreByteHi, Op::BufferStoreShortHi}};
+constexpr Stores ldsWrites{{Op::DsWriteB8, Op::DsWriteB16, Op::DsWriteB32, Op::DsWriteB64, Op::DsWriteB128},
+                           {Op::DsWriteB8Hi, Op::DsWriteB16Hi}};
+
+Reg registersAt(Reg data, int firstByte, int bytes) {
+    return data.slice(firstByte / 4, registersFor(bytes));
+}
+
+/// The opcode and source register that store one aligned piece.
+std::pair<Op, Reg> storeOf(Builder& b, const Stores& stores, Reg data, int firstByte, int bytes) {
+    const Reg source = registersAt(data, firstByte, bytes);
+    switch (firstByte % 4) {
+    case 0: return {stores.low.at(log2Of(bytes)), source};
+    case 2: return {stores.highHalf.at(log2Of(bytes)), source};
+    default: return {stores.low[0], b.vector(Op::VLshrrevB32, {firstByte % 4 * 8, source})};
+    }
+}
+
+} // namespace
+
+void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address) {
+    const int piece = std::min(bytes, widestAccess);
+    for (int done = 0; done < bytes; done += piece) {
+        b.emit(bufferLoads.at(log2Of(piece)), {registersAt(destination, done, piece), address.base, descriptor})
+            .offset = address.offset + done;
+    }
+}
+
+void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address) {
+    const int piece = std::min(source.count, widestAccess);
+    for (int done = 0; done < source.count; done += piece) {
+        const auto [op, data] = storeOf(b, bufferStores, source.data, source.first + done, piece);
+        b.emit(op, {data, address.base, descriptor}).offset = address.offset + done;
+    }
+}
+
+void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment) {
+    const int piece = std::min(bytes, alignment);
+    for (int done = 0; done < bytes; done += piece) {
+        b.emit(ldsReads.at(log2Of(piece)), {registersAt(destination, done, piece), address.base}).offset =
+            address.offset + done;
+    }
+}
+
+void writeLds(Builder& b, Bytes source, Address address, int alignment) {
+    const int piece = std::min(source.count, alignment);
+    for (int done = 0; done < source.count; done += piece) {
+        const auto [op, data] = storeOf(b, ldsWrites, source.data, source.first + done, piece);
+        b.emit(op, {address.base, data}).offset = address.offset + done;
+    }
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,69 @@
+#include "generator/kernel/output_window.hpp"
+
+#include "generator/kernel/scalar_math.hpp"
+
+namespace kernelpin::kernel {
+
+OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
+                           const StorePlan& plan, TensorArguments tensor)
+    : b_(b), plan_(plan), bytes_(config::bytesOf(solution.problem.output)), rowMultiple_(solution.a().rowMultiple),
+      rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
+      leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)),
+      outside_(b.vector(Op::VMovB32, {outOfRange})) {
+    const TileSpan& columns = work.along(Side::B);
+    addressElement(b, descriptor_, entry, work, tensor, bytes_, work.along(Side::A).first, columns.first);
+    limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
+                timesPowerOfTwo(b, rows_, bytes_));
+    for (std::size_t index = 1; index < plan.columns.size(); ++index) {
+        const int step = plan.columns[index] - plan.columns[index - 1];
+        if (!columnSteps_.contains(step)) {
+            columnSteps_[step] = step == 1 ? leadingBytes_ : b.scalar(Op::SMulI32, {leadingBytes_, step});
+        }
+    }
+}
+
+void OutputWindow::walk(int count, Reg start, Reg room, const Access& access) {
+    for (int rowVector = 0; rowVector < std::ssize(plan_.rows); ++rowVector) {
+        std::vector<Reg> inside;
+        for (int first = 0; first < plan_.width; first += count) {
+            inside.push_back(b_.mask(Op::VCmpGtI32, room, plan_.rows[rowVector] + first));
+        }
+        for (int first = 0; first < plan_.width; first += count) {
+            // A tile spans under 2 GiB, so an offset that is out of range stays so from column to column.
+            Reg offset = b_.vector(Op::VCndmaskB32, {outside_, start, inside[first / count]});
+            for (int column = 0; column < std::ssize(plan_.columns); ++column) {
+                if (column > 0) {
+                    offset = b_.vector(Op::VAddU32,
+                                       {columnSteps_[plan_.columns[column] - plan_.columns[column - 1]], offset});
+                }
+                const int vector = rowVector * static_cast<int>(plan_.columns.size()) + column;
+                access({vector, first, count, {offset, (plan_.rows[rowVector] + first) * bytes_}});
+            }
+        }
+    }
+}
+
+void OutputWindow::forEachPiece(BatchOrigin origin, const Access& access, const std::function<void()>& finish) {
+    const Reg columnStart = b_.vector(Op::VMulLoU32, {leadingBytes_, origin.column});
+    const Reg start = b_.vector(Op::VLshlAddU32, {origin.row, log2Of(bytes_), columnStart});
+    const Reg room = b_.vector(Op::VSubU32, {rows_, origin.row});
+    const auto path = [&](int count) {
+        walk(count, start, room, access);
+        finish();
+    };
+    if (rowMultiple_ % plan_.width == 0) {
+        path(plan_.width);
+        return;
+    }
+    const Label ragged = b_.label("ragged");
+    const Label joined = b_.label("joined");
+    b_.scalar(Op::SAndB32, {rows_, plan_.width - 1});
+    b_.emit(Op::SCbranchScc1, {ragged});
+    path(plan_.width);
+    b_.emit(Op::SBranch, {joined});
+    b_.place(ragged);
+    path(rowMultiple_);
+    b_.place(joined);
+}
+
+} // namespace kernelpin::kernel

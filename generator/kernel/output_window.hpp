@@ -1,0 +1,54 @@
+#pragma once
+
+#include "generator/kernel/memory_access.hpp"
+#include "generator/kernel/store_plan.hpp"
+#include "generator/kernel/tensor_window.hpp"
+
+#include <functional>
+#include <map>
+
+namespace kernelpin::kernel {
+
+/// A lane's first element of the current batch, within the macro tile.
+struct BatchOrigin {
+    Reg row;
+    Reg column;
+};
+
+/// The workgroup's tile of C or D. Columns beyond N fail the range check; rows beyond M are masked.
+class OutputWindow {
+public:
+    /// `count` rows of the batch's vector `vector`, from its row `first` on.
+    struct Piece {
+        int vector;
+        int first;
+        int count;
+        Address address;
+    };
+    using Access = std::function<void(const Piece&)>;
+
+    /// Emits the descriptor.
+    OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, const StorePlan& plan,
+                 TensorArguments tensor);
+
+    Reg descriptor() const { return descriptor_; }
+
+    /// Calls `access` for each piece of a batch, and then `finish`. Where the edge of M can cut a vector, this happens
+    /// on two paths: one for whole vectors, and one for pieces that no edge can cut.
+    void forEachPiece(BatchOrigin origin, const Access& access, const std::function<void()>& finish);
+
+private:
+    void walk(int count, Reg start, Reg room, const Access& access);
+
+    Builder& b_;
+    const StorePlan& plan_;
+    int bytes_;
+    int rowMultiple_;
+    Reg rows_;
+    Reg descriptor_;
+    Reg leadingBytes_;
+    Reg outside_;
+    std::map<int, Reg> columnSteps_; ///< In bytes, by number of columns.
+};
+
+} // namespace kernelpin::kernel

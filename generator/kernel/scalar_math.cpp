@@ -1,0 +1,44 @@
+#include "generator/kernel/scalar_math.hpp"
+
+namespace kernelpin::kernel {
+
+Reg multiplyWide(Builder& b, Operand left, Operand right) {
+    const Reg product = b.sgpr(2);
+    b.emit(Op::SMulI32, {product[0], left, right});
+    b.emit(Op::SMulHiU32, {product[1], left, right});
+    return product;
+}
+
+void addWide(Builder& b, Reg sum, Operand low, Operand high) {
+    b.emit(Op::SAddU32, {sum[0], sum[0], low});
+    b.emit(Op::SAddcU32, {sum[1], sum[1], high});
+}
+
+Reg timesPowerOfTwo(Builder& b, Reg count, int factor) {
+    const Op shift = count.count == 2 ? Op::SLshlB64 : Op::SLshlB32;
+    return factor == 1 ? count : b.scalar(shift, {count, log2Of(factor)}, count.count);
+}
+
+Reg divideByConstant(Builder& b, Reg dividend, int divisor) {
+    if (isPowerOfTwo(divisor)) {
+        return b.scalar(Op::SLshrB32, {dividend, log2Of(divisor)});
+    }
+    // The reciprocal is rounded up by less than 2^-31 of itself, which cannot carry a 31-bit dividend over.
+    const int shift = log2Of(static_cast<int>(std::bit_floor(static_cast<unsigned>(divisor))));
+    const auto reciprocal = static_cast<unsigned>((std::uint64_t{1} << (32 + shift)) / divisor + 1);
+    return b.scalar(Op::SLshrB32, {b.scalar(Op::SMulHiU32, {dividend, reciprocal}), shift});
+}
+
+Division divide(Builder& b, Reg dividend, Reg divisor) {
+    // (dividend + 1/2) / divisor is never within 2^-33 of a whole number, relative to its size. One Newton step takes
+    // v_rcp_f64 well past that, so truncation gives the quotient with no correction.
+    const Reg bottom = b.vector(Op::VCvtF64U32, {divisor}, 2);
+    const Reg estimate = b.vector(Op::VRcpF64, {bottom}, 2);
+    const Reg top = b.vector(Op::VAddF64, {b.vector(Op::VCvtF64U32, {dividend}, 2), 0.5F}, 2);
+    const Reg correction = b.vector(Op::VFmaF64, {-bottom, estimate, 2.0F}, 2);
+    const Reg ratio = b.vector(Op::VMulF64, {b.vector(Op::VMulF64, {top, estimate}, 2), correction}, 2);
+    const Reg quotient = b.scalar(Op::VReadfirstlaneB32, {b.vector(Op::VCvtU32F64, {ratio})});
+    return {quotient, b.scalar(Op::SSubU32, {dividend, b.scalar(Op::SMulI32, {quotient, divisor})})};
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "generator/kernel/vocabulary.hpp"
+
+// Arithmetic that the scalar unit has no single instruction for. Wide results are new register pairs.
+namespace kernelpin::kernel {
+
+Reg multiplyWide(Builder& b, Operand left, Operand right);
+void addWide(Builder& b, Reg sum, Operand low, Operand high);
+
+/// `count` times a power of two.
+Reg timesPowerOfTwo(Builder& b, Reg count, int factor);
+
+/// Rounded down, for a dividend below 2^31.
+Reg divideByConstant(Builder& b, Reg dividend, int divisor);
+
+struct Division {
+    Reg quotient;
+    Reg remainder;
+};
+
+Division divide(Builder& b, Reg dividend, Reg divisor);
+
+} // namespace kernelpin::kernel

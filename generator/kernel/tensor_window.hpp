@@ -1,0 +1,29 @@
+#pragma once
+
+#include "generator/kernel/work_item.hpp"
+
+// A buffer descriptor covers only the part of a tensor that a workgroup is working on. Its base is 64 bits wide, so the
+// tensor may be of any size, and its range check stands in for the test of the last line.
+namespace kernelpin::kernel {
+
+struct TensorArguments {
+    Argument pointer;
+    Argument leading;
+    Argument batchStride;
+};
+
+/// A descriptor of raw bytes, with no base or size yet.
+Reg newDescriptor(Builder& b);
+
+/// Writes a pointer argument plus a 64-bit byte offset to the first two registers of `destination`.
+void offsetPointer(Builder& b, Reg destination, const Entry& entry, Argument pointer, Operand low, Operand high);
+
+/// Writes the address of the tensor's element `position` of line `line`, in this workgroup's batch. At least one of the
+/// two is given.
+void addressElement(Builder& b, Reg destination, const Entry& entry, const WorkItem& work, TensorArguments tensor,
+                    int elementBytes, std::optional<Reg> position, std::optional<Reg> line);
+
+/// Ends the descriptor after `lineBytes` of line `lastLine`.
+void limitWindow(Builder& b, Reg descriptor, Operand lastLine, Reg leadingBytes, Operand lineBytes);
+
+} // namespace kernelpin::kernel

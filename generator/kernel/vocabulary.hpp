@@ -1,0 +1,35 @@
+#pragma once
+
+#include "generator/ir/builder.hpp"
+#include "generator/solution/solution.hpp"
+
+#include <bit>
+
+// The names that every kernel piece uses.
+namespace kernelpin::kernel {
+
+using config::DataType;
+using ir::Builder;
+using ir::Label;
+using ir::Op;
+using ir::Operand;
+using ir::Reg;
+using solution::InputTile;
+using solution::Side;
+using solution::Solution;
+using solution::widestAccess;
+
+/// Of a power of two.
+constexpr int log2Of(int value) {
+    return std::countr_zero(static_cast<unsigned>(value));
+}
+
+constexpr bool isPowerOfTwo(int value) {
+    return std::has_single_bit(static_cast<unsigned>(value));
+}
+
+constexpr int registersFor(int bytes) {
+    return (bytes + 3) / 4;
+}
+
+} // namespace kernelpin::kernel

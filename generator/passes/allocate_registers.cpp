@@ -1,0 +1,147 @@
+// Linear scan. A tuple lives from its first mention to its last, and to the end of any loop that it is live into.
+#include "generator/passes/passes.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <numeric>
+#include <stdexcept>
+
+namespace kernelpin::passes {
+namespace {
+
+using ir::Instruction;
+using ir::Program;
+using ir::RegFile;
+using ir::Unit;
+
+constexpr int unused = -2;
+constexpr int atEntry = -1;
+
+struct Lifetime {
+    int first = unused;
+    int last = unused;
+};
+
+std::vector<int> tupleOfEachRegister(const Program& program) {
+    std::vector<int> owners;
+    for (int tuple = 0; tuple < std::ssize(program.tuples); ++tuple) {
+        owners.resize(program.tuples[tuple].reg.end(), tuple);
+    }
+    return owners;
+}
+
+/// A page fault replays a whole run of loads, so none of them may overwrite the address of another.
+int endOfClause(const std::vector<Instruction>& instructions, int position) {
+    const Unit unit = instructions[position].unit();
+    if (unit == Unit::BufferLoad || unit == Unit::ScalarLoad) {
+        while (position + 1 < std::ssize(instructions) && instructions[position + 1].unit() == unit) {
+            ++position;
+        }
+    }
+    return position;
+}
+
+void extendOverLoops(const Program& program, std::vector<Lifetime>& lifetimes) {
+    const std::vector<int> labels = program.labelPositions();
+    for (int position = 0; position < std::ssize(program.instructions); ++position) {
+        const Instruction& branch = program.instructions[position];
+        if (!branch.isBranch() || labels[branch.operands[0].value] > position) {
+            continue;
+        }
+        const int head = labels[branch.operands[0].value];
+        for (Lifetime& lifetime : lifetimes) {
+            if (lifetime.first < head && lifetime.last > head) {
+                lifetime.last = std::max(lifetime.last, position);
+            }
+        }
+    }
+}
+
+std::vector<Lifetime> findLifetimes(const Program& program, const std::vector<int>& owners) {
+    std::vector<Lifetime> lifetimes;
+    lifetimes.reserve(program.tuples.size());
+    for (const ir::Tuple& tuple : program.tuples) {
+        lifetimes.push_back(tuple.fixedAt ? Lifetime{atEntry, atEntry} : Lifetime{});
+    }
+    for (int position = 0; position < std::ssize(program.instructions); ++position) {
+        const Instruction& instruction = program.instructions[position];
+        const int readUntil = endOfClause(program.instructions, position);
+        for (const ir::Operand& source : instruction.sources()) {
+            if (source.isRegister()) {
+                Lifetime& lifetime = lifetimes[owners[source.reg.index]];
+                if (lifetime.first == unused) {
+                    throw std::logic_error(fmt::format("instruction {} reads a register that nothing wrote", position));
+                }
+                lifetime.last = std::max(lifetime.last, readUntil);
+            }
+        }
+        if (instruction.result().count > 0) {
+            Lifetime& lifetime = lifetimes[owners[instruction.result().index]];
+            lifetime.first = lifetime.first == unused ? position : lifetime.first;
+            lifetime.last = std::max(lifetime.last, position);
+        }
+    }
+    extendOverLoops(program, lifetimes);
+    return lifetimes;
+}
+
+/// One register file, which grows as needed.
+class File {
+public:
+    int firstFit(ir::Reg reg, int from) const {
+        // Vector tuples start on an even register, and scalar ones of four or more on a multiple of four.
+        const int alignment = reg.count == 1 ? 1 : (reg.file == RegFile::Scalar && reg.count >= 4 ? 4 : 2);
+        int start = 0;
+        for (int index = 0; index < std::min(size(), start + reg.count); ++index) {
+            if (busyUntil_[index] >= from) {
+                start = (index / alignment + 1) * alignment;
+            }
+        }
+        return start;
+    }
+
+    void occupy(int start, int count, int until) {
+        busyUntil_.resize(std::max(size(), start + count), unused);
+        std::fill_n(busyUntil_.begin() + start, count, until);
+    }
+
+    int size() const { return static_cast<int>(busyUntil_.size()); }
+
+private:
+    std::vector<int> busyUntil_;
+};
+
+} // namespace
+
+RegisterCounts allocateRegisters(Program& program) {
+    const std::vector<int> owners = tupleOfEachRegister(program);
+    const std::vector<Lifetime> lifetimes = findLifetimes(program, owners);
+    std::vector<int> order(lifetimes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int tuple) { return lifetimes[tuple].first; });
+
+    std::array<File, 3> files;
+    std::vector<int> renumbering(order.size());
+    for (const int index : order) {
+        const auto [first, last] = lifetimes[index];
+        if (first != unused) {
+            const auto& [reg, fixedAt] = program.tuples[index];
+            File& file = files.at(static_cast<int>(reg.file));
+            const int start = fixedAt ? *fixedAt : file.firstFit(reg, first);
+            file.occupy(start, reg.count, last);
+            renumbering[index] = start - reg.index;
+        }
+    }
+
+    for (Instruction& instruction : program.instructions) {
+        for (ir::Operand& operand : instruction.operands) {
+            if (operand.isRegister()) {
+                operand.reg.index += renumbering[owners[operand.reg.index]];
+            }
+        }
+    }
+    program.tuples.clear();
+    return {files[0].size(), files[1].size(), files[2].size()};
+}
+
+} // namespace kernelpin::passes

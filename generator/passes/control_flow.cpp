@@ -1,0 +1,66 @@
+#include "generator/passes/control_flow.hpp"
+
+#include "generator/passes/passes.hpp"
+
+#include <utility>
+
+namespace kernelpin::passes {
+
+using ir::Instruction;
+using ir::Op;
+
+std::vector<Block> findBlocks(const ir::Program& program) {
+    const std::vector<Instruction>& code = program.instructions;
+    std::vector<Block> blocks;
+    std::vector<int> blockOfLabel(program.labelNames.size());
+    for (int position = 0; position < std::ssize(code); ++position) {
+        const bool isLabel = code[position].op == Op::Label;
+        if (position == 0 || isLabel || code[position - 1].isBranch()) {
+            blocks.push_back({position, position, {}});
+        }
+        if (isLabel) {
+            blockOfLabel[code[position].operands[0].value] = static_cast<int>(blocks.size()) - 1;
+        }
+        ++blocks.back().end;
+    }
+    for (int index = 0; index < std::ssize(blocks); ++index) {
+        const Instruction& last = code[blocks[index].end - 1];
+        if (last.isBranch()) {
+            blocks[index].successors.push_back(blockOfLabel[last.operands[0].value]);
+        }
+        if (last.op != Op::SBranch && last.op != Op::SEndpgm && index + 1 < std::ssize(blocks)) {
+            blocks[index].successors.push_back(index + 1);
+        }
+    }
+    return blocks;
+}
+
+void applyInsertions(ir::Program& program, const std::vector<std::vector<Insertion>>& insertions) {
+    const std::vector<Instruction> old = std::exchange(program.instructions, {});
+    std::vector<Instruction>& code = program.instructions;
+    code.reserve(2 * old.size());
+    auto copied = old.begin();
+    for (const std::vector<Insertion>& block : insertions) {
+        for (const auto& [before, instruction] : block) {
+            code.insert(code.end(), copied, old.begin() + before);
+            copied = old.begin() + before;
+            code.push_back(instruction);
+        }
+    }
+    code.insert(code.end(), copied, old.end());
+}
+
+bool branchesReach(const ir::Program& program) {
+    // The offset counts words, and no instruction here is longer than two.
+    constexpr int reach = 32767 / 2;
+    const std::vector<int> labels = program.labelPositions();
+    for (int position = 0; position < std::ssize(program.instructions); ++position) {
+        const Instruction& instruction = program.instructions[position];
+        if (instruction.isBranch() && std::abs(labels[instruction.operands[0].value] - position) > reach) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace kernelpin::passes

@@ -1,0 +1,170 @@
+// Each rule gives the wait states (instructions or NOPs) that must separate two instructions. The rules cover what the
+// kernel pieces can emit, and name the check in LLVM's GCNHazardRecognizer that they follow.
+#include "generator/passes/control_flow.hpp"
+#include "generator/passes/passes.hpp"
+
+#include <algorithm>
+
+namespace kernelpin::passes {
+namespace {
+
+using ir::Instruction;
+using ir::Op;
+using ir::RegFile;
+using ir::Unit;
+using target::Arch;
+
+struct Pair {
+    const Instruction& earlier;
+    const Instruction& later;
+    bool doubleMatrixBetween;
+
+    bool feeds() const { return later.reads(earlier.result()); }
+    bool feeds(RegFile file) const { return earlier.result().file == file && feeds(); }
+};
+
+bool isVector(const Instruction& each) {
+    return each.unit() == Unit::Vector || each.unit() == Unit::Transcendental;
+}
+
+bool isBuffer(const Instruction& each) {
+    return each.unit() == Unit::BufferLoad || each.unit() == Unit::BufferStore;
+}
+
+bool isMemory(const Instruction& each) {
+    return isBuffer(each) || each.unit() == Unit::LdsRead || each.unit() == Unit::LdsWrite;
+}
+
+/// A rule for the result of a vector instruction.
+struct VectorRule {
+    bool (*applies)(const Pair&);
+    std::array<int, 3> waitStates; ///< On gfx90a, gfx942 and gfx950.
+};
+
+constexpr VectorRule vectorRules[]{
+    // checkMAIHazards90A: matrix instructions have no forwarding from the vector unit.
+    {[](const Pair& pair) { return pair.later.unit() == Unit::Matrix; }, {2, 2, 2}},
+    // checkVMEMHazards: a descriptor that the vector unit wrote.
+    {[](const Pair& pair) { return isBuffer(pair.later) && pair.feeds(RegFile::Scalar); }, {5, 5, 5}},
+    // checkVALUHazards: a lane mask or other scalar result, read back by the vector unit.
+    {[](const Pair& pair) { return isVector(pair.later) && pair.feeds(RegFile::Scalar); }, {0, 2, 2}},
+    // checkVALUHazards: reading one lane of a new result.
+    {[](const Pair& pair) { return pair.later.op == Op::VReadfirstlaneB32; }, {0, 1, 1}},
+    // checkVALUHazards: no forwarding out of the transcendental unit.
+    {[](const Pair& pair) { return pair.earlier.unit() == Unit::Transcendental && pair.later.unit() == Unit::Vector; },
+     {0, 1, 1}},
+    // checkMAIVALUHazards: an f64 matrix instruction hides the dependence from gfx90a's interlock.
+    {[](const Pair& pair) { return isMemory(pair.later) && pair.doubleMatrixBetween; }, {2, 0, 0}},
+};
+constexpr int longestVectorRule = 5;
+
+int afterVector(const Pair& pair, Arch arch) {
+    int needed = 0;
+    if (pair.feeds()) {
+        for (const VectorRule& rule : vectorRules) {
+            needed = std::max(needed, rule.applies(pair) ? rule.waitStates.at(static_cast<int>(arch)) : 0);
+        }
+    }
+    return needed;
+}
+
+/// checkMAIHazards90A and checkMAIVALUHazards. Accumulators are only ever chained whole, or copied out.
+int afterMatrix(const Pair& pair) {
+    const target::MatrixInstruction& matrix = *pair.earlier.matrix;
+    if (!pair.feeds() && !pair.later.result().overlaps(pair.earlier.result())) {
+        return 0;
+    }
+    return pair.later.unit() == Unit::Matrix ? matrix.chainWaitStates : matrix.resultWaitStates;
+}
+
+/// checkVALUHazardsHelper: a store of more than 64 bits is still reading its data.
+int afterStore(const Pair& pair, Arch arch) {
+    const ir::Reg data = pair.earlier.operands[0].reg;
+    if (data.count <= 2 || !isVector(pair.later) || !pair.later.result().overlaps(data)) {
+        return 0;
+    }
+    return arch == Arch::Gfx90a ? 1 : 2;
+}
+
+int waitStatesBetween(const Pair& pair, Arch arch) {
+    switch (pair.earlier.unit()) {
+    case Unit::Matrix: return afterMatrix(pair);
+    case Unit::BufferStore: return afterStore(pair, arch);
+    default: return afterVector(pair, arch);
+    }
+}
+
+/// The wait states after which no rule can apply to an instruction.
+int horizonOf(const Instruction& each) {
+    if (each.unit() == Unit::Matrix) {
+        return each.matrix->resultWaitStates;
+    }
+    return isVector(each) || each.unit() == Unit::BufferStore ? longestVectorRule : 0;
+}
+
+class RecentInstructions {
+public:
+    explicit RecentInstructions(Arch arch) : arch_(arch) {}
+
+    std::optional<Instruction> step(const Instruction& instruction) {
+        if (instruction.unit() == Unit::Marker) {
+            return std::nullopt;
+        }
+        int missing = 0;
+        for (const Recent& each : recent_) {
+            const Pair pair{*each.instruction, instruction, each.doubleMatrixSince};
+            missing = std::max(missing, waitStatesBetween(pair, arch_) - each.distance);
+        }
+        for (Recent& each : recent_) {
+            each.distance += missing + 1;
+            each.doubleMatrixSince |= instruction.matrix != nullptr && instruction.matrix->isDouble();
+        }
+        recent_.push_back({&instruction, 0, false});
+        std::erase_if(recent_, [](const Recent& each) { return each.distance >= horizonOf(*each.instruction); });
+        return missing > 0 ? std::optional(Instruction(Op::SNop, {missing - 1})) : std::nullopt;
+    }
+
+    bool merge(const RecentInstructions& other) {
+        const std::size_t before = recent_.size();
+        for (const Recent& each : other.recent_) {
+            if (std::ranges::find(recent_, each) == recent_.end()) {
+                recent_.push_back(each);
+            }
+        }
+        return recent_.size() != before;
+    }
+
+private:
+    struct Recent {
+        const Instruction* instruction;
+        int distance;
+        bool doubleMatrixSince;
+
+        bool operator==(const Recent&) const = default;
+    };
+
+    Arch arch_;
+    std::vector<Recent> recent_;
+};
+
+/// One `s_nop` gives at most 16 wait states.
+void splitLongNops(ir::Program& program) {
+    constexpr int longest = 16;
+    std::vector<Insertion> extra;
+    for (int position = 0; position < std::ssize(program.instructions); ++position) {
+        Instruction& each = program.instructions[position];
+        for (; each.op == Op::SNop && each.operands[0].value >= longest; each.operands[0].value -= longest) {
+            extra.push_back({position, Instruction(Op::SNop, {longest - 1})});
+        }
+    }
+    applyInsertions(program, {extra});
+}
+
+} // namespace
+
+void insertNops(ir::Program& program, const target::Target& target) {
+    insertAlongPaths(program, RecentInstructions(target.arch));
+    splitLongNops(program);
+}
+
+} // namespace kernelpin::passes

@@ -1,0 +1,75 @@
+#include "generator/solution/derive.hpp"
+
+#include "generator/solution/steps.hpp"
+
+#include <bit>
+
+namespace kernelpin::solution {
+namespace {
+
+constexpr std::array steps{
+    checkTypes,
+    checkBiasTypes,
+    shapeWorkgroup,
+    chooseMatrixInstruction,
+    applyScheduleAlgorithm,
+    orientLds,
+    chooseVectorWidths,
+    chooseLocalReadWidth,
+    chooseGlobalReadWidths,
+    chooseStoreWidth,
+    chooseLocalPrefetch,
+    chooseLaunchValues,
+    padLds,
+    chooseLdsBuffers,
+    choosePointerSwap,
+};
+
+/// The rules of an unbuilt setting are unknown here, so these come before any rejection.
+std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const config::Parameters& parameters) {
+    std::vector<Diagnostic> found;
+    for (const auto* settings : {&problem.unbuilt, &parameters.unbuilt}) {
+        for (const config::UnbuiltSetting& setting : *settings) {
+            found.push_back(unsupported(setting.name, setting.value));
+        }
+    }
+    if (parameters.matrixInstruction.size() != 9) {
+        found.push_back(unsupported("MatrixInstruction", matrixInstructionText(parameters)));
+    }
+    const auto require = [&](bool isBuilt, std::string_view name, int value) {
+        if (!isBuilt) {
+            found.push_back(unsupported(name, std::to_string(value)));
+        }
+    };
+    const auto requirePowerOfTwo = [&](std::string_view name, int value) {
+        require(value < 0 || std::has_single_bit(static_cast<unsigned>(value)), name, value);
+    };
+    require(parameters.localSplitU == 1, "LocalSplitU", parameters.localSplitU);
+    require(parameters.depthU != config::automatic, "DepthU", parameters.depthU);
+    require(parameters.prefetchGlobalRead <= 2, "PrefetchGlobalRead", parameters.prefetchGlobalRead);
+    require(parameters.scheduleIterAlg <= 3, "ScheduleIterAlg", parameters.scheduleIterAlg);
+    require(parameters.staggerUMapping <= 4, "StaggerUMapping", parameters.staggerUMapping);
+    requirePowerOfTwo("VectorWidthA", parameters.vectorWidthA);
+    requirePowerOfTwo("VectorWidthB", parameters.vectorWidthB);
+    requirePowerOfTwo("LocalReadVectorWidth", parameters.localReadVectorWidth);
+    return found;
+}
+
+} // namespace
+
+std::variant<Solution, std::vector<Diagnostic>>
+derive(const config::ProblemType& problem, const config::Parameters& parameters, const target::Target& target) {
+    if (std::vector<Diagnostic> unbuilt = findUnbuilt(problem, parameters); !unbuilt.empty()) {
+        return unbuilt;
+    }
+    Solution solution{problem, parameters, &target};
+    solution.inputs[1].side = Side::B;
+    for (const auto step : steps) {
+        if (Refusal refusal = step(solution)) {
+            return std::vector{std::move(*refusal)};
+        }
+    }
+    return solution;
+}
+
+} // namespace kernelpin::solution

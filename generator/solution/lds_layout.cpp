@@ -1,0 +1,112 @@
+#include "generator/solution/steps.hpp"
+
+#include <fmt/format.h>
+
+namespace kernelpin::solution {
+namespace {
+
+using config::automatic;
+
+/// LDS has 32 banks of 4 bytes.
+constexpr int bankRowBytes = 128;
+
+int roundUp(int value, int multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/// With 16 rows to an instruction, lanes that read different K are served in the same cycle.
+bool depthLanesShareBanks(const Solution& solution) {
+    return solution.matrix->shape.size == 16 && solution.matrix->shape.blocks == 1;
+}
+
+/// In elements: enough to move one lane's read just past its neighbour's.
+int automaticPad(const Solution& solution, const InputTile& tile) {
+    const int bytes = solution.inputBytes();
+    if (tile.kContiguousInLds) {
+        const int readBytes = solution.readRun * bytes;
+        const bool doubled = depthLanesShareBanks(solution) && (readBytes == 4 || readBytes == widestAccess);
+        return std::max(tile.loadWidth, solution.readRun * (doubled ? 2 : 1));
+    }
+    if (!depthLanesShareBanks(solution)) {
+        return 0;
+    }
+    return (solution.matrix->shape.size * tile.vectorWidth + tile.rows * solution.readRun) * bytes % bankRowBytes /
+           bytes;
+}
+
+/// In bytes: the distance between the reads of two neighbouring lanes, or groups of lanes.
+int automaticBlock(const Solution& solution, const InputTile& tile) {
+    if (tile.kContiguousInLds) {
+        return roundUp(solution.depth() * solution.inputBytes() * tile.vectorWidth, bankRowBytes);
+    }
+    return depthLanesShareBanks(solution) ? tile.rows * solution.inputBytes() * solution.readRun : 0;
+}
+
+Refusal padTile(Solution& solution, InputTile& tile) {
+    config::Parameters& parameters = solution.parameters;
+    auto [padName, pad] = pick(tile, "LdsPad", parameters.ldsPadA, parameters.ldsPadB);
+    auto [blockName, block] =
+        pick(tile, "LdsBlockSizePerPad", parameters.ldsBlockSizePerPadA, parameters.ldsBlockSizePerPadB);
+    pad = pad == automatic ? automaticPad(solution, tile) : pad;
+    block = block == automatic ? automaticBlock(solution, tile) : block;
+    if (pad == 0) {
+        block = 0;
+        return {};
+    }
+
+    const int bytes = solution.inputBytes();
+    const int line = tile.kContiguousInLds ? solution.depth() : tile.rows;
+    tile.padding = {pad * bytes, block != 0 ? block : line * bytes};
+    // A misaligned read is split, but no finer than whole registers.
+    const int readBytes = (tile.kContiguousInLds ? solution.readRun : tile.vectorWidth) * bytes;
+    if (tile.padding.alignment() < std::min(4, readBytes) || block % widestAccess != 0) {
+        return reject(Rejection::LdsPadMisaligned, padName, pad,
+                      fmt::format("{} bytes after every {} misalign the {}-byte reads", tile.padding.padBytes,
+                                  tile.padding.blockBytes, readBytes));
+    }
+    return {};
+}
+
+/// A second buffer is given up when it would cost occupancy, unless the accumulators already have.
+bool prefersOneBuffer(const Solution& solution) {
+    constexpr int smallLds = 32 * 1024;
+    constexpr int largeAccumulators = 128 * 1024;
+    const int doubled = 2 * solution.ldsBufferBytes;
+    const int accumulatorBytes = solution.a().rows * solution.b().rows * config::bytesOf(solution.problem.compute);
+    return doubled > (accumulatorBytes > largeAccumulators ? solution.target->ldsBytes : smallLds);
+}
+
+} // namespace
+
+Refusal padLds(Solution& solution) {
+    for (InputTile& tile : solution.inputs) {
+        if (Refusal refusal = padTile(solution, tile)) {
+            return refusal;
+        }
+        tile.ldsOffset = solution.ldsBufferBytes;
+        const int lastByte = tile.rows * solution.depth() * solution.inputBytes() - 1;
+        solution.ldsBufferBytes += roundUp(tile.padding.apply(lastByte) + 1, widestAccess);
+    }
+    return {};
+}
+
+Refusal chooseLdsBuffers(Solution& solution) {
+    int& oneBuffer = solution.parameters.oneLdsBuffer;
+    const bool prefetches = solution.parameters.prefetchGlobalRead > 0;
+    if (oneBuffer == automatic) {
+        oneBuffer = prefetches && prefersOneBuffer(solution) ? 1 : 0;
+    } else if (oneBuffer == 1 && !prefetches) {
+        return reject(Rejection::OneLdsBufferWithoutPrefetch, "1LDSBuffer", oneBuffer,
+                      "PrefetchGlobalRead 0 has only one buffer to begin with");
+    }
+    solution.ldsBuffers = prefetches && oneBuffer == 0 ? 2 : 1;
+    if (solution.ldsBytes() > solution.target->ldsBytes) {
+        return reject(Rejection::LdsOverflow, "DepthU", solution.depth(),
+                      fmt::format("a {} x {} macro tile then needs {} bytes of LDS, and {} has {}", solution.a().rows,
+                                  solution.b().rows, solution.ldsBytes(), solution.target->name,
+                                  solution.target->ldsBytes));
+    }
+    return {};
+}
+
+} // namespace kernelpin::solution

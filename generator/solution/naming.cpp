@@ -1,0 +1,76 @@
+#include "generator/solution/naming.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace kernelpin::solution {
+namespace {
+
+using config::lettersOf;
+
+std::string indicesOf(const config::ProblemType& problem) {
+    // K takes the letter after the last index of D.
+    const std::string_view batch = problem.batched ? "k" : "";
+    const char depth = problem.batched ? 'l' : 'k';
+    const std::string a = problem.transposeA ? std::string{depth, 'i'} : std::string{'i', depth};
+    const std::string b = problem.transposeB ? std::string{'j', depth} : std::string{depth, 'j'};
+    return fmt::format("Cij{0}_A{1}{0}_B{2}{0}", batch, a, b);
+}
+
+std::string typesOf(const config::ProblemType& problem) {
+    if (problem.input == problem.output && problem.compute != config::DataType::F32) {
+        return std::string(lettersOf(problem.input));
+    }
+    if (problem.input == config::DataType::F32) {
+        return "S";
+    }
+    return fmt::format("{}{}{}_", lettersOf(problem.input), lettersOf(problem.output), lettersOf(problem.compute));
+}
+
+std::string problemName(const config::ProblemType& problem) {
+    std::string name = fmt::format("{}_{}{}{}", indicesOf(problem), typesOf(problem), problem.useBeta ? "B" : "",
+                                   problem.highPrecisionAccumulate ? "H" : "");
+    if (problem.useBias) {
+        name += "_Bias";
+        if (problem.biasTypes != config::defaultBiasTypes(problem)) {
+            for (const config::DataType type : problem.biasTypes) {
+                name += lettersOf(type);
+            }
+        }
+    }
+    if (problem.activation != config::ActivationSet::None) {
+        name += problem.activation == config::ActivationSet::All ? "_A" : "_HA";
+        name += lettersOf(problem.compute);
+    }
+    return name + (problem.useScaleAlphaVec ? "_SAV" : "") + "_UserArgs";
+}
+
+} // namespace
+
+std::string kernelName(const Solution& solution) {
+    const auto& [a, b] = solution.inputs;
+    const auto [size, depth, blocks] = solution.matrix->shape;
+    std::vector<config::NameToken> tokens = config::nameTokens(solution.parameters);
+    // The head gives neither the instruction's depth nor how blocks and waves are arranged.
+    tokens.push_back({"MIBlock", fmt::format("MIB{0}_{0}_{1}_{2}_{3}_{4}", size, depth, blocks, a.blocks, b.blocks)});
+    tokens.push_back({"MIWaveGroup", fmt::format("MIWG{}_{}", a.waves, b.waves)});
+    tokens.push_back({"MIWaveTile", fmt::format("MIWT{}_{}", a.waveTile, b.waveTile)});
+    std::ranges::sort(tokens, {}, &config::NameToken::parameter);
+
+    std::string name = fmt::format("{}_MT{}x{}x{}_MI{}x{}x{}_SN", problemName(solution.problem), a.rows, b.rows,
+                                   solution.depth(), size, size, blocks);
+    for (const config::NameToken& token : tokens) {
+        name += "_" + token.text;
+    }
+    return name;
+}
+
+std::string fileNameOf(const std::string& kernelName) {
+    constexpr std::size_t longest = 64;
+    constexpr std::size_t kept = 48;
+    const XXH64_hash_t hash = XXH3_64bits(kernelName.data(), kernelName.size());
+    return (kernelName.size() <= longest ? kernelName : fmt::format("{}{:016x}", kernelName.substr(0, kept), hash)) +
+           ".s";
+}
+
+} // namespace kernelpin::solution

@@ -1,0 +1,61 @@
+#include "generator/solution/steps.hpp"
+
+#include <fmt/format.h>
+
+namespace kernelpin::solution {
+
+Refusal applyScheduleAlgorithm(Solution& solution) {
+    // This algorithm holds a whole trip's inputs in registers, and relies on a second workgroup to fill the gaps.
+    config::Parameters& parameters = solution.parameters;
+    if (parameters.scheduleIterAlg == 2) {
+        parameters.prefetchLocalRead = 1;
+        parameters.clusterLocalRead = true;
+        parameters.oneLdsBuffer = 1;
+    }
+    return {};
+}
+
+Refusal chooseLocalPrefetch(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    const int steps = solution.readGroups * solution.stepsPerGroup();
+    if (parameters.clusterLocalRead && parameters.prefetchLocalRead >= steps && parameters.scheduleIterAlg != 2) {
+        parameters.clusterLocalRead = false;
+        parameters.prefetchLocalRead = 0;
+    }
+    if (parameters.prefetchLocalRead > solution.readGroups) {
+        return reject(Rejection::LocalPrefetchTooDeep, "PrefetchLocalRead", parameters.prefetchLocalRead,
+                      fmt::format("a loop trip has {} groups of local reads", solution.readGroups));
+    }
+    return {};
+}
+
+Refusal choosePointerSwap(Solution& solution) {
+    // As in TensileLite, a second copy of the loop is made for one prefetch, or for two with f64.
+    config::Parameters& parameters = solution.parameters;
+    if (solution.ldsBuffers == 1 || (parameters.prefetchGlobalRead > 1 && !solution.matrix->isDouble())) {
+        parameters.expandPointerSwap = false;
+    }
+    return {};
+}
+
+Refusal chooseLaunchValues(Solution& solution) {
+    const config::Parameters& parameters = solution.parameters;
+    solution.launch.workGroupMapping = parameters.workGroupMapping;
+    if (parameters.staggerU == 0) {
+        return {};
+    }
+    const int tripBytes = solution.depth() * solution.inputBytes();
+    const int stride = parameters.staggerUStride <= 0 ? tripBytes : parameters.staggerUStride;
+    if (2 * stride <= tripBytes) {
+        return reject(Rejection::StaggerStrideBelowDepth, "StaggerUStride", stride,
+                      fmt::format("one loop trip already moves {} bytes along K", tripBytes));
+    }
+    solution.launch.staggerU = parameters.staggerU;
+    solution.launch.staggerMapping = parameters.staggerUMapping;
+    while (tripBytes << solution.launch.staggerShift < stride) {
+        ++solution.launch.staggerShift;
+    }
+    return {};
+}
+
+} // namespace kernelpin::solution

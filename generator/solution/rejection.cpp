@@ -1,0 +1,65 @@
+#include "generator/solution/rejection.hpp"
+
+#include <fmt/core.h>
+
+namespace kernelpin::solution {
+namespace {
+
+using enum Rejection;
+
+constexpr RejectionInfo rejections[]{
+    {TypeCombination, "type-combination", "The input, output, compute and bias types do not form a GEMM."},
+    {TypeNotOnTarget, "type-not-on-target", "The target has no 8-bit floats."},
+    {AccumulateTooNarrow, "accumulate-too-narrow", "Inputs under 32 bits need `HighPrecisionAccumulate`."},
+    {WaveSize, "wave-size", "The target does not run waves of this size."},
+    {MatrixInstructionMalformed, "matrix-instruction-malformed",
+     "The block, tile or wave counts of `MatrixInstruction` are out of range."},
+    {MatrixInstructionNotOnTarget, "matrix-instruction-not-on-target",
+     "The target has no matrix instruction of this shape for the input type."},
+    {DepthNotMatrixMultiple, "depth-not-matrix-multiple", "`DepthU` is not a whole number of matrix instructions."},
+    {TransposeLdsWithoutKContiguous, "transpose-lds-without-k-contiguous",
+     "`TransposeLDS` 1 needs A or B to be contiguous along K."},
+    {WaveTileNotVectorMultiple, "wave-tile-not-vector-multiple", "A vector width does not divide its wave tile."},
+    {AccessTooWide, "access-too-wide", "A vector would exceed 16 bytes."},
+    {LocalReadTooNarrow, "local-read-too-narrow", "A local read gives less than one matrix instruction takes."},
+    {WideLocalReadNeedsTransposeLds, "wide-local-read-needs-transpose-lds",
+     "A local read that serves several matrix instructions needs K to be contiguous in LDS."},
+    {DepthNotLocalReadMultiple, "depth-not-local-read-multiple", "`DepthU` is not a whole number of local reads."},
+    {SkinnyReadOnWideTile, "skinny-read-on-wide-tile",
+     "A global read width of -2 needs a tile that is one instruction wide and contiguous across that width."},
+    {TileNotDivisibleIntoLoads, "tile-not-divisible-into-loads",
+     "A tile does not split into equal loads for every thread."},
+    {TileLineTooLong, "tile-line-too-long", "A contiguous line of a tile exceeds 4096 bytes."},
+    {StoreWidthNotContiguous, "store-width-not-contiguous",
+     "`StoreVectorWidth` does not divide the run of rows that a lane holds."},
+    {LocalPrefetchTooDeep, "local-prefetch-too-deep", "`PrefetchLocalRead` reaches beyond the next loop trip."},
+    {StaggerStrideBelowDepth, "stagger-stride-below-depth", "`StaggerUStride` is at most half of one loop trip."},
+    {LdsPadMisaligned, "lds-pad-misaligned", "LDS padding would split or misalign an access."},
+    {OneLdsBufferWithoutPrefetch, "one-lds-buffer-without-prefetch",
+     "`1LDSBuffer` is on, but without `PrefetchGlobalRead` there is no second buffer to give up."},
+    {LdsOverflow, "lds-overflow", "The tiles do not fit in LDS."},
+    {RegisterOverflow, "register-overflow", "The kernel needs more registers than a wave can have."},
+    {LoopTooLong, "loop-too-long", "The unrolled loop is longer than a branch can reach."},
+};
+
+} // namespace
+
+std::span<const RejectionInfo> allRejections() {
+    return rejections;
+}
+
+Diagnostic reject(Rejection rejection, std::string_view parameter, std::string_view value, std::string_view cause) {
+    return {std::string(rejections[static_cast<int>(rejection)].code), std::string(parameter), std::string(value),
+            fmt::format("{} {}: {}.", parameter, value, cause)};
+}
+
+Diagnostic reject(Rejection rejection, std::string_view parameter, int value, std::string_view cause) {
+    return reject(rejection, parameter, std::to_string(value), cause);
+}
+
+Diagnostic unsupported(std::string_view parameter, std::string_view value) {
+    return {std::string(unsupportedCode), std::string(parameter), std::string(value),
+            fmt::format("{} {}: valid in TensileLite, but not built here.", parameter, value)};
+}
+
+} // namespace kernelpin::solution

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "generator/config/parameters.hpp"
+#include "generator/config/problem_type.hpp"
+#include "generator/solution/launch_values.hpp"
+#include "generator/target/matrix_instruction.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace kernelpin::solution {
+
+/// The widest buffer or LDS access, in bytes.
+constexpr int widestAccess = 16;
+
+/// A spans the rows of D (M), and B its columns (N).
+enum class Side { A, B };
+
+/// After every `blockBytes` of a tile come `padBytes` unused ones, which move the next block to other banks.
+struct LdsPadding {
+    int padBytes = 0;
+    int blockBytes = 1;
+
+    int apply(int offset) const { return offset + offset / blockBytes * padBytes; }
+    /// The widest access that stays aligned.
+    int alignment() const { return padBytes == 0 ? widestAccess : std::min(widestAccess, padBytes & -padBytes); }
+};
+
+/// One input's share of a workgroup: `rows` x DepthU elements. B's "rows" are columns of D.
+struct InputTile {
+    Side side = Side::A;
+    config::DataType type = config::DataType::F32;
+    int rows = 0;        ///< The macro tile.
+    int blocks = 0;      ///< Blocks of one matrix instruction that lie along this side.
+    int waveTile = 0;    ///< Matrix instructions that a wave issues along this side.
+    int waves = 0;       ///< Waves along this side.
+    int vectorWidth = 0; ///< Neighbouring rows that one lane holds.
+    int loadWidth = 0;   ///< Elements in one global load.
+    int rowMultiple = 1; ///< What the problem's M or N is asserted to be a multiple of.
+    bool kContiguous = false;
+    bool kContiguousInLds = false;
+    LdsPadding padding;
+    int ldsOffset = 0;
+};
+
+/// A valid candidate with every choice made. Kernel pieces only read it.
+struct Solution {
+    config::ProblemType problem;
+    config::Parameters parameters; ///< With automatic values resolved.
+    const target::Target* target = nullptr;
+    const target::MatrixInstruction* matrix = nullptr;
+    std::array<InputTile, 2> inputs;
+    int threads = 0;
+    int readRun = 0;    ///< Consecutive K elements that a lane fetches in one group of local reads.
+    int readGroups = 0; ///< Groups of local reads in one loop trip.
+    int ldsBuffers = 0;
+    int ldsBufferBytes = 0;
+    LaunchValues launch;
+
+    const InputTile& a() const { return inputs[0]; }
+    const InputTile& b() const { return inputs[1]; }
+    int depth() const { return parameters.depthU; }
+    int inputBytes() const { return config::bytesOf(a().type); }
+    int ldsBytes() const { return ldsBuffers * ldsBufferBytes; }
+    /// Matrix instructions along K that one group of local reads feeds.
+    int stepsPerGroup() const { return readRun / matrix->inputsPerLane(); }
+    /// Elements of a tile that are adjacent in global memory.
+    int lineLength(const InputTile& tile) const { return tile.kContiguous ? depth() : tile.rows; }
+    int lineCount(const InputTile& tile) const { return tile.kContiguous ? tile.rows : depth(); }
+    int registersPerResult() const { return matrix->isDouble() ? 2 : 1; }
+};
+
+/// The bias types that a kernel can be given at run time. A pair of input types is not one of them.
+std::vector<config::DataType> storableBiasTypes(const config::ProblemType& problem);
+
+} // namespace kernelpin::solution

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "generator/solution/rejection.hpp"
+#include "generator/solution/solution.hpp"
+
+#include <optional>
+
+// The steps of derivation. Each fills in part of a solution, or says why it cannot. derive.cpp gives their order.
+namespace kernelpin::solution {
+
+using Refusal = std::optional<Diagnostic>;
+
+// types.cpp
+Refusal checkTypes(Solution& solution);
+Refusal checkBiasTypes(Solution& solution);
+
+// tiling.cpp
+Refusal shapeWorkgroup(Solution& solution);
+Refusal chooseMatrixInstruction(Solution& solution);
+Refusal orientLds(Solution& solution);
+
+// widths.cpp
+Refusal chooseVectorWidths(Solution& solution);
+Refusal chooseLocalReadWidth(Solution& solution);
+Refusal chooseGlobalReadWidths(Solution& solution);
+Refusal chooseStoreWidth(Solution& solution);
+
+// lds_layout.cpp
+Refusal padLds(Solution& solution);
+Refusal chooseLdsBuffers(Solution& solution);
+
+// pipeline.cpp
+Refusal applyScheduleAlgorithm(Solution& solution);
+Refusal chooseLocalPrefetch(Solution& solution);
+Refusal choosePointerSwap(Solution& solution);
+Refusal chooseLaunchValues(Solution& solution);
+
+/// A parameter that exists once for A and once for B.
+struct SideParameter {
+    std::string name;
+    int& value;
+};
+
+inline SideParameter pick(const InputTile& tile, std::string_view stem, int& forA, int& forB) {
+    return tile.side == Side::A ? SideParameter{std::string(stem) + 'A', forA}
+                                : SideParameter{std::string(stem) + 'B', forB};
+}
+
+/// MatrixInstruction's value as a config spells it.
+std::string matrixInstructionText(const config::Parameters& parameters);
+
+} // namespace kernelpin::solution

@@ -1,0 +1,85 @@
+#include "generator/solution/steps.hpp"
+
+#include <fmt/format.h>
+
+namespace kernelpin::solution {
+namespace {
+
+using config::DataType;
+using config::lettersOf;
+using enum config::DataType;
+
+bool isOneOf(DataType type, std::initializer_list<DataType> types) {
+    return std::ranges::find(types, type) != types.end();
+}
+
+bool isFloat8(DataType type) {
+    return isOneOf(type, {F8, B8, F8B8, B8F8});
+}
+
+bool formsGemm(const config::ProblemType& problem) {
+    const auto is = [&](DataType compute, std::initializer_list<DataType> outputs) {
+        return problem.compute == compute && isOneOf(problem.output, outputs);
+    };
+    switch (problem.input) {
+    case F32: return is(F32, {F32});
+    case F64: return is(F64, {F64});
+    case F16: return is(F32, {F16, F32, F8}) || is(F16, {F16});
+    case Bf16: return is(F32, {Bf16, F32, F16});
+    case I8: return is(I32, {I32, I8}) || is(F32, {I32, I8, F16, Bf16});
+    default: return isFloat8(problem.input) && is(F32, {F32, F16, Bf16, F8, B8});
+    }
+}
+
+Refusal checkOnTarget(const Solution& solution, std::string_view parameter, DataType type) {
+    if (isFloat8(type) && solution.target->float8 == target::Float8Format::None) {
+        return reject(Rejection::TypeNotOnTarget, parameter, lettersOf(type),
+                      fmt::format("{} has no 8-bit floats", solution.target->name));
+    }
+    return {};
+}
+
+} // namespace
+
+std::vector<DataType> storableBiasTypes(const config::ProblemType& problem) {
+    std::vector<DataType> types = problem.biasTypes;
+    std::erase_if(types, [](DataType type) { return isOneOf(type, {F8B8, B8F8}); });
+    return types;
+}
+
+Refusal checkTypes(Solution& solution) {
+    const config::ProblemType& problem = solution.problem;
+    if (!formsGemm(problem)) {
+        return reject(Rejection::TypeCombination, "DataType", lettersOf(problem.input),
+                      fmt::format("there is no such GEMM with DestDataType {} and ComputeDataType {}",
+                                  lettersOf(problem.output), lettersOf(problem.compute)));
+    }
+    if (config::bytesOf(problem.input) < 4 && !problem.highPrecisionAccumulate) {
+        return reject(Rejection::AccumulateTooNarrow, "HighPrecisionAccumulate", "false",
+                      fmt::format("matrix instructions accumulate {} inputs in 32 bits", lettersOf(problem.input)));
+    }
+    solution.inputs[0].type = problem.input == F8B8 ? F8 : (problem.input == B8F8 ? B8 : problem.input);
+    solution.inputs[1].type = problem.input == F8B8 ? B8 : (problem.input == B8F8 ? F8 : problem.input);
+    const Refusal input = checkOnTarget(solution, "DataType", problem.input);
+    return input ? input : checkOnTarget(solution, "DestDataType", problem.output);
+}
+
+Refusal checkBiasTypes(Solution& solution) {
+    const config::ProblemType& problem = solution.problem;
+    const std::vector<DataType> types = storableBiasTypes(problem);
+    if (problem.useBias && types.empty()) {
+        return reject(Rejection::TypeCombination, "BiasDataTypeList", "[]", "a bias needs a type");
+    }
+    for (const DataType type : types) {
+        if (problem.compute == F32 ? type == F64 : type != problem.compute) {
+            return reject(Rejection::TypeCombination, "BiasDataTypeList", lettersOf(type),
+                          fmt::format("it does not convert to ComputeDataType {}", lettersOf(problem.compute)));
+        }
+        if (Refusal refusal = checkOnTarget(solution, "BiasDataTypeList", type)) {
+            return refusal;
+        }
+    }
+    return {};
+}
+
+} // namespace kernelpin::solution

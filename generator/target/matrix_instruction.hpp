@@ -1,0 +1,47 @@
+#pragma once
+
+#include "generator/target/target.hpp"
+
+#include <span>
+#include <string>
+
+namespace kernelpin::target {
+
+enum class MatrixInput { F32, F64, F16, Bf16, I8, F8, B8 };
+
+/// `blocks` independent products, each of a size x depth matrix and a depth x size one.
+struct MatrixShape {
+    int size;
+    int depth;
+    int blocks;
+
+    bool operator==(const MatrixShape&) const = default;
+};
+
+struct MatrixInstruction {
+    Arch arch;
+    MatrixInput first;
+    MatrixInput second;
+    MatrixShape shape;
+    std::string mnemonic;
+    std::string modifiers;
+    int resultWaitStates; ///< Before a vector instruction may touch the result.
+    int chainWaitStates;  ///< Before another matrix instruction may accumulate into it.
+
+    bool isDouble() const { return first == MatrixInput::F64; }
+    /// Lanes that hold the same row, and different parts of K.
+    int depthLanes() const { return lanes / (shape.size * shape.blocks); }
+    int inputsPerLane() const { return shape.depth / depthLanes(); }
+    int resultsPerLane() const { return shape.size * shape.size * shape.blocks / lanes; }
+    /// Consecutive rows of the result that one lane holds.
+    int resultRun() const { return isDouble() ? 1 : 4; }
+
+    static constexpr int lanes = 64;
+};
+
+std::span<const MatrixInstruction> allMatrixInstructions();
+
+/// Null when the target has no such instruction.
+const MatrixInstruction* findMatrixInstruction(Arch arch, MatrixInput first, MatrixInput second, MatrixShape shape);
+
+} // namespace kernelpin::target
