@@ -26,12 +26,16 @@ struct SizeGroup {
     std::vector<ProblemSize> sizes; ///< What TensileLite would benchmark. No kernel depends on them.
     /// The targets on which `ExpectRejection`, here or under `TestParameters`, says that no candidate gives a kernel.
     std::vector<std::string> rejectingTargets;
+
+    bool operator==(const SizeGroup&) const = default;
 };
 
 /// An entry of `BenchmarkProblems`.
 struct Problem {
     Settings type;
     std::vector<SizeGroup> groups;
+
+    bool operator==(const Problem&) const = default;
 };
 
 /// A TensileLite config file.
@@ -39,6 +43,8 @@ struct Config {
     std::vector<std::string> marks; ///< Of `TestParameters`.
     Settings globals;               ///< Those of `GlobalParameters` that can change code.
     std::vector<Problem> problems;
+
+    bool operator==(const Config&) const = default;
 };
 
 /// Applies TensileLite's defaults and fix-ups. The target matters because `MaxLDS` and the 8-bit float types are

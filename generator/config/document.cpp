@@ -93,6 +93,7 @@ private:
 
     void open(Node node, YAML::anchor_t anchor) {
         count(node, 1, 1);
+        node.holdsAnchor = anchor != YAML::NullAnchor;
         open_.push_back({std::make_shared<Node>(std::move(node)), anchor});
     }
 
@@ -114,6 +115,7 @@ private:
 
     void attach(const Subtree& child) {
         Subtree& parent = open_.back();
+        parent.node->holdsAnchor = parent.node->holdsAnchor || child.node->holdsAnchor;
         parent.nodes += child.nodes;
         parent.height = std::max(parent.height, child.height + 1);
         std::vector<Node::Entry>& written = parent.node->written;
@@ -141,7 +143,6 @@ const Node& Node::operator[](std::string_view key) const {
 }
 
 Node::Pointer parseDocument(std::string_view text) {
-    require(text.size() <= maxFileBytes, {}, "the file is larger than {} bytes", maxFileBytes);
     std::istringstream stream{std::string(text)};
     TreeBuilder builder;
     try {

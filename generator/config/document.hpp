@@ -47,6 +47,7 @@ struct Node {
     std::string text;           ///< Of a scalar.
     bool isQuoted = false;      ///< Of a scalar.
     bool isFlow = false;        ///< Of a list or map: written in brackets.
+    bool holdsAnchor = false;   ///< It, or a node within it, has an anchor.
     std::vector<Pointer> items; ///< Of a list.
     std::vector<Entry> written; ///< Of a map: with its repeated keys and `<<` keys.
     /// Of a map, as Python sees it: merges are made, and a repeated key has its first place and its last value.

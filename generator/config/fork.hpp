@@ -30,6 +30,8 @@ struct Fork {
     Candidate at(std::uint64_t index) const;
     /// What a point of the product sets.
     Settings settingsAt(std::uint64_t index) const;
+
+    bool operator==(const Fork&) const = default;
 };
 
 } // namespace kernelpin::config

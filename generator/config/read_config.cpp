@@ -107,8 +107,7 @@ private:
 
     SizeGroup readGroup(const Node& node, bool isBatched) {
         require(node.is(Kind::Map), node, "a size group must be a map");
-        for (const std::string_view step :
-             {"InitialSolutionParameters", "BenchmarkForkParameters", "JoinParameters", "BenchmarkJoinParameters"}) {
+        for (const std::string_view step : retiredSteps) {
             require(node[step].is(Kind::Null), node[step], "TensileLite no longer has the step {}", step);
         }
         SizeGroup group{readFork(node), {}, readRejectingTargets(node, rejectingTargets_)};

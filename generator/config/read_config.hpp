@@ -3,6 +3,7 @@
 #include "generator/config/config.hpp"
 #include "generator/config/document.hpp"
 
+#include <array>
 #include <cstdint>
 
 namespace kernelpin::config {
@@ -11,6 +12,10 @@ namespace kernelpin::config {
 constexpr std::uint64_t maxForkSize = 1'000'000'000'000'000;
 /// The most choices that the `Groups` of one file may expand to.
 constexpr std::size_t maxGroupChoices = 100'000;
+
+/// Keys of a size group that TensileLite allows only when they are empty.
+constexpr std::array<std::string_view, 4> retiredSteps{"InitialSolutionParameters", "BenchmarkForkParameters",
+                                                       "JoinParameters", "BenchmarkJoinParameters"};
 
 /// Reads what TensileLite reads, and passes over what it ignores. Throws a ConfigError at the first fault.
 Config readConfig(const Node& root);

@@ -23,6 +23,7 @@ struct Case {
     std::shared_ptr<const config::Config> config;
     /// Generate a seeded choice of this many candidates. Callers set it, from `--sample` or from a baseline.
     std::optional<std::uint64_t> sample;
+    std::filesystem::path path; ///< Where the file was read from.
 
     /// "gemm/f16_tn.yaml:gfx942:problem2", or "...:problem2.1" for its second size group.
     std::string id() const;

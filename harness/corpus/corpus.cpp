@@ -1,6 +1,8 @@
 #include "harness/corpus/corpus.hpp"
 
 #include "generator/config/read_config.hpp"
+#include "harness/corpus/selection.hpp"
+#include "harness/lint/lint.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
@@ -11,14 +13,53 @@
 namespace kernelpin::corpus {
 namespace fs = std::filesystem;
 
-LoadedConfig loadConfig(const fs::path& path) {
-    try {
-        const config::Node::Pointer root = config::parseDocument(support::readFile(path));
-        return {std::make_shared<const config::Config>(config::readConfig(*root)), {}};
-    } catch (const config::ConfigError& error) {
-        throw support::InputError(
-            fmt::format("{}:{}:{}: {}", path.string(), error.position.line, error.position.column, error.what()));
+namespace {
+
+Corpus loadSelection(const fs::path& path) {
+    Selection selection = readSelection(path);
+    std::string faults;
+    for (const StaleEntry& entry : selection.stale) {
+        faults += fmt::format("{}:{}: {}\n", path.string(), entry.line, entry.message);
     }
+    if (!faults.empty()) {
+        throw support::InputError(faults + "Make the selection again with `kernelpin corpus cover`.");
+    }
+    return std::move(selection.corpus);
+}
+
+} // namespace
+
+std::string readConfigText(const fs::path& path) {
+    std::error_code unknownSize;
+    if (fs::file_size(path, unknownSize) > config::maxFileBytes && !unknownSize) {
+        throw support::InputError(
+            fmt::format("{}: a config can have at most {} bytes", path.string(), config::maxFileBytes));
+    }
+    return support::readFile(path);
+}
+
+LoadedConfig loadConfig(const fs::path& path) {
+    std::vector<lint::Finding> findings;
+    LoadedConfig loaded;
+    try {
+        const config::Node::Pointer root = config::parseDocument(readConfigText(path));
+        findings = lint::lintDocument(*root);
+        loaded.config = std::make_shared<const config::Config>(config::readConfig(*root));
+    } catch (const config::ConfigError& error) {
+        // Lint can often say more about the same fault: the nearest name, or the values allowed.
+        const auto same = std::ranges::find_if(findings, [&](const lint::Finding& finding) {
+            return finding.position == error.position && finding.kind != lint::Kind::DuplicateKey && !finding.isIgnored;
+        });
+        throw support::InputError(
+            lint::located(path.string(), error.position, same != findings.end() ? same->message : error.what()));
+    }
+    for (const lint::Finding& finding : findings) {
+        if (finding.isIgnored) {
+            loaded.warnings.push_back(lint::located(path.string(), finding.position,
+                                                    "warning: ignored, as TensileLite would: " + finding.message));
+        }
+    }
+    return loaded;
 }
 
 std::vector<fs::path> findConfigs(const fs::path& folder) {
@@ -44,6 +85,9 @@ std::vector<fs::path> findConfigs(const fs::path& folder) {
 }
 
 Corpus loadCorpus(const fs::path& path, unsigned jobs) {
+    if (fs::is_regular_file(path)) {
+        return loadSelection(path);
+    }
     const std::vector<fs::path> files = findConfigs(path);
     std::vector<LoadedConfig> loaded(files.size());
     support::parallelFor(files.size(), jobs, [&](std::size_t index) { loaded[index] = loadConfig(files[index]); });
@@ -52,8 +96,12 @@ Corpus loadCorpus(const fs::path& path, unsigned jobs) {
     for (std::size_t index = 0; index < files.size(); ++index) {
         const std::string file = files[index].lexically_relative(path).generic_string();
         for (const target::Target& target : target::allTargets()) {
-            std::ranges::copy_if(casesOf(file, loaded[index].config, target), std::back_inserter(corpus.cases),
-                                 [](const Case& each) { return !each.hasMark("skip"); });
+            for (Case& each : casesOf(file, loaded[index].config, target)) {
+                each.path = files[index];
+                if (!each.hasMark("skip")) {
+                    corpus.cases.push_back(std::move(each));
+                }
+            }
         }
         std::ranges::copy(loaded[index].warnings, std::back_inserter(corpus.warnings));
     }

@@ -14,6 +14,9 @@ struct LoadedConfig {
     std::vector<std::string> warnings; ///< "FILE:LINE:COLUMN: warning: ...", for keys that TensileLite would ignore.
 };
 
+/// The bytes of a config. Throws InputError, and reads nothing of a file past the size limit.
+std::string readConfigText(const std::filesystem::path& path);
+
 /// Throws InputError with the file, line and cause.
 LoadedConfig loadConfig(const std::filesystem::path& path);
 

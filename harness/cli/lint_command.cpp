@@ -1,0 +1,106 @@
+#include "harness/cli/lint_command.hpp"
+
+#include "harness/corpus/selection.hpp"
+#include "harness/lint/fix.hpp"
+#include "harness/lint/lint.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/json.hpp"
+#include "harness/support/parallel.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+namespace kernelpin::cli {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr int formatVersion = 1;
+
+struct LintedFile {
+    fs::path path;
+    std::vector<lint::Finding> findings;
+    std::size_t fixes = 0;
+};
+
+/// Each file once, however often it is named.
+std::vector<LintedFile> filesIn(const std::vector<fs::path>& paths) {
+    std::vector<LintedFile> files;
+    std::set<fs::path> seen;
+    for (const fs::path& path : paths) {
+        const std::vector<fs::path> found = fs::is_directory(path) ? corpus::findConfigs(path) : std::vector{path};
+        if (found.empty()) {
+            throw support::InputError(path.string() + ": there are no .yaml files in this folder");
+        }
+        for (const fs::path& file : found) {
+            if (seen.insert(fs::weakly_canonical(file)).second) {
+                files.push_back({file});
+            }
+        }
+    }
+    return files;
+}
+
+/// Writes through a symbolic link, and keeps the file's permissions.
+void rewrite(const fs::path& path, std::string_view text) {
+    const fs::path real = fs::canonical(path);
+    const fs::perms permissions = fs::status(real).permissions();
+    support::writeFile(real, text);
+    fs::permissions(real, permissions);
+}
+
+void lintFile(LintedFile& file, bool shouldFix) {
+    if (file.path.extension() == ".json") {
+        for (const corpus::StaleEntry& entry : corpus::readSelection(file.path).stale) {
+            file.findings.push_back({{entry.line, 1},
+                                     entry.isMissing ? lint::Kind::NoSuchProblem : lint::Kind::ChangedProblem,
+                                     entry.message});
+        }
+        return;
+    }
+    std::string text = corpus::readConfigText(file.path);
+    if (shouldFix) {
+        lint::Mended mended = lint::mend(text);
+        if (mended.text != text) {
+            rewrite(file.path, mended.text);
+            file.fixes = mended.fixes;
+            text = std::move(mended.text);
+        }
+    }
+    file.findings = lint::lintText(text);
+}
+
+} // namespace
+
+ExitStatus runLint(const LintOptions& options, const Console& console) {
+    std::vector<LintedFile> files = filesIn(options.paths);
+    support::parallelFor(files.size(), options.jobs, [&](std::size_t index) { lintFile(files[index], options.fix); });
+
+    nlohmann::ordered_json findings = nlohmann::ordered_json::array();
+    std::size_t fixes = 0;
+    bool offersFixes = false;
+    for (const LintedFile& file : files) {
+        fixes += file.fixes;
+        for (const lint::Finding& finding : file.findings) {
+            offersFixes = offersFixes || !std::holds_alternative<std::monostate>(finding.fix);
+            console.out << lint::located(file.path.string(), finding.position, finding.message) << " ["
+                        << nameOf(finding.kind) << "]\n";
+            findings.push_back({{"file", file.path.string()},
+                                {"line", finding.position.line},
+                                {"column", finding.position.column},
+                                {"code", nameOf(finding.kind)},
+                                {"message", finding.message}});
+        }
+    }
+    support::writeJson(options.json,
+                       {{"format", formatVersion}, {"files", files.size()}, {"fixed", fixes}, {"findings", findings}});
+    if (!options.quiet) {
+        const std::string fixing = options.fix   ? fmt::format(", after {} fixes", fixes)
+                                   : offersFixes ? "; --fix mends some"
+                                                 : "";
+        console.out << fmt::format("lint: {} findings in {} files{}\n", findings.size(), files.size(), fixing);
+    }
+    return findings.empty() ? ExitStatus::Success : ExitStatus::Findings;
+}
+
+} // namespace kernelpin::cli

@@ -1,0 +1,142 @@
+#include "harness/lint/fix.hpp"
+
+#include "generator/config/read_config.hpp"
+#include "harness/lint/lint.hpp"
+#include "harness/support/text.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace kernelpin::lint {
+namespace {
+
+/// Bytes of the text, and what takes their place.
+struct Edit {
+    std::size_t offset = 0;
+    std::size_t length = 0;
+    std::string replacement;
+};
+
+/// Turns a fix into an edit, where the text looks as the fix expects. It does not behind an anchor or a tag.
+class Editor {
+public:
+    explicit Editor(std::string_view text) : text_(text) {
+        constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+        lines_ = support::linesOf(text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    }
+
+    std::optional<Edit> editFor(const Finding& finding) const {
+        const std::size_t row = finding.position.line - 1;
+        const std::size_t column = finding.position.column - 1;
+        if (row >= lines_.size() || column >= lines_[row].size()) {
+            return std::nullopt;
+        }
+        if (const auto* fix = std::get_if<Respell>(&finding.fix)) {
+            return respell(lines_[row].substr(column), *fix);
+        }
+        const auto* fix = std::get_if<CommentOut>(&finding.fix);
+        if (fix != nullptr && support::trimmed(lines_[row].substr(0, column)) == fix->lead &&
+            fix->lastLine <= std::ssize(lines_)) {
+            return commentOut(std::span(lines_).subspan(row, fix->lastLine - row));
+        }
+        return std::nullopt;
+    }
+
+private:
+    std::size_t offsetOf(std::string_view part) const { return part.data() - text_.data(); }
+
+    std::optional<Edit> respell(std::string_view rest, const Respell& fix) const {
+        for (const std::string quote : {"\"", "'", ""}) {
+            const std::string written = fmt::format("{0}{1}{0}", quote, fix.from);
+            if (rest.starts_with(written)) {
+                return Edit{offsetOf(rest), written.size(), fix.to};
+            }
+        }
+        return std::nullopt;
+    }
+
+    Edit commentOut(std::span<const std::string_view> lines) const {
+        const std::size_t indent = lines.front().find_first_not_of(' ');
+        Edit edit{offsetOf(lines.front())};
+        for (const std::string_view line : lines) {
+            const std::size_t start = std::min({indent, line.find_first_not_of(' '), line.size()});
+            edit.replacement +=
+                fmt::format("{}{}# {}", edit.length == 0 ? "" : "\n", line.substr(0, start), line.substr(start));
+            edit.length = offsetOf(line) + line.size() - edit.offset;
+        }
+        return edit;
+    }
+
+    std::string_view text_;
+    std::vector<std::string_view> lines_;
+};
+
+/// What a text says: whether it is YAML, and its config if it is one.
+struct Meaning {
+    bool isYaml = false;
+    std::optional<config::Config> config;
+};
+
+Meaning meaningOf(std::string_view text) {
+    Meaning meaning;
+    try {
+        const config::Node::Pointer root = config::parseDocument(text);
+        meaning.isYaml = true;
+        meaning.config = config::readConfig(*root);
+        return meaning;
+    } catch (const config::ConfigError&) {
+        return meaning;
+    }
+}
+
+/// Tries the edits together, and halves them until the harmless ones are found. They ascend and do not overlap; the
+/// later half goes first, so that the offsets of the earlier still hold.
+void applyHarmless(std::span<const Edit> edits, const Meaning& before, Mended& mended) {
+    std::string text;
+    std::size_t copied = 0;
+    for (const Edit& edit : edits) {
+        text.append(mended.text, copied, edit.offset - copied).append(edit.replacement);
+        copied = edit.offset + edit.length;
+    }
+    text.append(mended.text, copied);
+    const Meaning after = meaningOf(text);
+    if (after.isYaml && (!before.config || after.config == before.config)) {
+        mended = {std::move(text), mended.fixes + edits.size()};
+    } else if (edits.size() > 1) {
+        applyHarmless(edits.subspan(edits.size() / 2), before, mended);
+        applyHarmless(edits.first(edits.size() / 2), before, mended);
+    }
+}
+
+std::vector<Edit> editsFor(std::string_view text, bool isReadable) {
+    const Editor editor(text);
+    std::vector<Edit> edits;
+    for (const Finding& finding : lintText(text)) {
+        // Only a config that can be read can show that it says the same without some lines.
+        const bool isProvable = isReadable || !std::holds_alternative<CommentOut>(finding.fix);
+        const std::optional<Edit> edit = isProvable ? editor.editFor(finding) : std::nullopt;
+        if (edit && (edits.empty() || edit->offset >= edits.back().offset + edits.back().length)) {
+            edits.push_back(*edit);
+        }
+    }
+    return edits;
+}
+
+} // namespace
+
+Mended mend(std::string text) {
+    // One fix can uncover another. The bound stops two uses of one anchor from undoing each other for ever.
+    constexpr int rounds = 4;
+    Mended mended{std::move(text)};
+    for (int round = 0; round < rounds; ++round) {
+        const Meaning before = meaningOf(mended.text);
+        const std::vector<Edit> edits = editsFor(mended.text, before.config.has_value());
+        if (edits.empty()) {
+            break;
+        }
+        applyHarmless(edits, before, mended);
+    }
+    return mended;
+}
+
+} // namespace kernelpin::lint

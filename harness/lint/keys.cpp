@@ -1,0 +1,101 @@
+#include "harness/lint/keys.hpp"
+
+#include "generator/config/table.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+namespace kernelpin::lint {
+namespace {
+
+using Names = std::vector<std::string_view>;
+
+struct Vocabulary {
+    Place place;
+    std::string_view where;
+    Names keys;
+    bool refusesOthers = false; ///< TensileLite stops at another key, where it would otherwise ignore it.
+};
+
+Names namesOf(config::Section section, Names more = {}) {
+    for (const config::Parameter* row : config::parametersOf(section)) {
+        more.push_back(row->name);
+    }
+    return more;
+}
+
+const std::vector<Vocabulary>& vocabularies() {
+    using config::Section;
+    static const std::vector<Vocabulary> all{
+        {Place::Top,
+         "at the top level",
+         {"TestParameters", "GlobalParameters", "BenchmarkProblems", "LibraryLogic", "LibraryClient", "UseCache"}},
+        {Place::TestParameters, "under TestParameters", {"marks", "Expect", "ExpectRejection"}},
+        {Place::ProblemType, "in a problem type", namesOf(Section::ProblemType)},
+        {Place::Fork, "under ForkParameters", namesOf(Section::Solution, {"Groups"}), true},
+        {Place::GlobalParameters, "under GlobalParameters", namesOf(Section::Global)},
+        {Place::LibraryLogic, "under LibraryLogic", namesOf(Section::LibraryLogic)},
+        {Place::SizeGroup,
+         "in a size group",
+         {"BenchmarkCommonParameters", "ForkParameters", "BenchmarkFinalParameters", "CustomKernels",
+          "InternalSupportParams", "ExpectRejection", "InitialSolutionParameters", "BenchmarkForkParameters",
+          "JoinParameters", "BenchmarkJoinParameters"}},
+        {Place::FinalParameters,
+         "under BenchmarkFinalParameters",
+         {"ProblemSizes", "BiasTypeArgs", "GateTypeArgs", "ActivationArgs", "FactorDimArgs", "ICacheFlush"}},
+        {Place::ProblemSize, "under ProblemSizes", {"Exact", "Range", "MinStride"}, true},
+        {Place::Expectation, "in an item of Expect", {"Name", "Contains", "Lacks", "In", "Targets", "Problems"}, true},
+    };
+    return all;
+}
+
+/// Levenshtein's distance, ignoring case.
+std::size_t editDistance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const unsigned char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t column = 1; column < row.size(); ++column) {
+            const bool isSame = std::tolower(letter) == std::tolower(static_cast<unsigned char>(to[column - 1]));
+            const std::size_t best = std::min({row[column] + 1, row[column - 1] + 1, diagonal + (isSame ? 0 : 1)});
+            diagonal = std::exchange(row[column], best);
+        }
+    }
+    return row.back();
+}
+
+std::string_view nearestName(std::string_view name, const Names& known) {
+    constexpr std::size_t lettersCompared = 64;
+    return std::ranges::min(known, {},
+                            [&](std::string_view each) { return editDistance(name.substr(0, lettersCompared), each); });
+}
+
+} // namespace
+
+std::optional<Finding> checkKey(const config::Node& key, Place place) {
+    const auto hasKey = [&](const Vocabulary& each) {
+        return std::ranges::find(each.keys, key.text) != each.keys.end();
+    };
+    const Vocabulary& here = *std::ranges::find(vocabularies(), place, &Vocabulary::place);
+    if (hasKey(here)) {
+        return std::nullopt;
+    }
+    Finding finding{.position = key.position, .isIgnored = !here.refusesOthers};
+    if (const auto home = std::ranges::find_if(vocabularies(), hasKey); home != vocabularies().end()) {
+        finding.kind = Kind::MisplacedKey;
+        finding.message = fmt::format("{} belongs {}, not {}", key.text, home->where, here.where);
+        return finding;
+    }
+    const std::string_view nearest = nearestName(key.text, here.keys);
+    finding.kind = Kind::UnknownKey;
+    finding.message = fmt::format("unknown key {} {}; the nearest name is {}", key.text, here.where, nearest);
+    // To mend a key that has been ignored until now would change the kernels.
+    if (here.refusesOthers && config::equalsIgnoringCase(key.text, nearest)) {
+        finding.fix = Respell{key.text, std::string(nearest)};
+    }
+    return finding;
+}
+
+} // namespace kernelpin::lint

@@ -1,0 +1,324 @@
+#include "harness/lint/lint.hpp"
+
+#include "generator/config/read_config.hpp"
+#include "generator/config/read_sizes.hpp"
+#include "generator/config/read_value.hpp"
+#include "generator/config/table.hpp"
+#include "harness/lint/keys.hpp"
+#include "harness/lint/values.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fnmatch.h>
+#include <map>
+
+namespace kernelpin::lint {
+namespace {
+
+using config::Node;
+using config::Section;
+using Shape = Node::Kind;
+
+/// The release whose keys the table calls established.
+constexpr const char* establishedVersion = "4.33";
+
+int lastLineOf(const Node& node) {
+    if (!node.items.empty()) {
+        return lastLineOf(*node.items.back());
+    }
+    if (!node.written.empty()) {
+        return std::max(node.written.back().key->position.line, lastLineOf(*node.written.back().value));
+    }
+    // An empty value has the position of whatever follows it.
+    return node.is(Shape::Null) ? 0 : node.position.line;
+}
+
+bool isLaterKey(const config::Parameter* row) {
+    const auto holds = [&](const config::Table& table) {
+        return std::ranges::any_of(table.later, [&](const config::Parameter& each) { return &each == row; });
+    };
+    return holds(config::solutionTable()) || holds(config::problemTypeTable());
+}
+
+void sortDistinct(std::vector<Finding>& findings) {
+    const auto identity = [](const Finding& finding) { return std::tie(finding.position, finding.message); };
+    std::ranges::sort(findings, {}, identity);
+    findings.erase(std::ranges::unique(findings, {}, identity).begin(), findings.end());
+}
+
+class Linter {
+public:
+    explicit Linter(const Node& root)
+        : root_(root), version_(root["GlobalParameters"]["MinimumRequiredVersion"].text) {}
+
+    std::vector<Finding> run() {
+        checkRepeatedKeys(root_);
+        for (const Node::Entry& entry : root_.entries) {
+            // A key of one's own is the usual home for what several problems share.
+            const std::optional<Finding> finding = checkKey(*entry.key, Place::Top);
+            if (finding && !(finding->kind == Kind::UnknownKey && entry.value->holdsAnchor)) {
+                findings_.push_back(*finding);
+            }
+        }
+        checkTestParameters(section(root_, "TestParameters", Shape::Map));
+        checkSettings(section(root_, "GlobalParameters", Shape::Map), Place::GlobalParameters, Section::Global);
+        checkSettings(section(root_, "LibraryLogic", Shape::Map), Place::LibraryLogic, Section::LibraryLogic);
+        for (const Node::Pointer& problem : section(root_, "BenchmarkProblems", Shape::List).items) {
+            checkProblem(*problem);
+        }
+        sortDistinct(findings_);
+        return std::move(findings_);
+    }
+
+private:
+    void add(const Node& at, Kind kind, std::string message, Fix fix = {}) {
+        findings_.push_back({at.position, kind, std::move(message), std::move(fix)});
+    }
+
+    void addIgnored(const Node& at, std::string message) {
+        add(at, Kind::NoEffect, std::move(message));
+        findings_.back().isIgnored = true;
+    }
+
+    bool expectShape(const Node& node, Shape shape, std::string_view what) {
+        if (!node.is(shape)) {
+            add(node, Kind::WrongType, fmt::format("{} must be a {}", what, shape == Shape::Map ? "map" : "list"));
+        }
+        return node.is(shape);
+    }
+
+    const Node& section(const Node& parent, std::string_view name, Shape shape) {
+        const Node& node = parent[name];
+        if (!node.is(Shape::Null)) {
+            expectShape(node, shape, name);
+        }
+        return node;
+    }
+
+    /// The entries whose keys belong here. The others become findings.
+    std::vector<Node::Entry> knownEntries(const Node& map, Place place) {
+        std::vector<Node::Entry> known;
+        for (const Node::Entry& entry : map.entries) {
+            if (const std::optional<Finding> finding = checkKey(*entry.key, place)) {
+                findings_.push_back(*finding);
+            } else {
+                known.push_back(entry);
+            }
+        }
+        return known;
+    }
+
+    /// `lead` is what comes before such a key on its line.
+    void checkRepeats(const std::vector<Node::Entry>& entries, std::string_view lead) {
+        std::map<std::string_view, const Node*> winners;
+        for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+            const Node& key = *entry->key;
+            const auto [winner, isLast] = winners.emplace(key.text, &key);
+            if (!isLast && key.text != "<<") {
+                add(key, Kind::DuplicateKey,
+                    fmt::format("duplicate key {}: the one on line {} wins", key.text, winner->second->position.line),
+                    CommentOut{std::max(key.position.line, lastLineOf(*entry->value)), lead});
+            }
+        }
+    }
+
+    void checkRepeatedKeys(const Node& node) {
+        checkRepeats(node.written, "");
+        for (const Node::Entry& entry : node.written) {
+            checkRepeatedKeys(*entry.value);
+        }
+        for (const Node::Pointer& item : node.items) {
+            checkRepeatedKeys(*item);
+        }
+    }
+
+    void checkOneValue(const Node& key, const config::Parameter& row, const Node& value) {
+        checkValue(row.name, value.is(Shape::Null) ? Node{.position = key.position} : value, row.domain, findings_);
+    }
+
+    void checkAge(const Node& key, const config::Parameter* row) {
+        if (!version_.empty() && strverscmp(version_.c_str(), establishedVersion) < 0 && isLaterKey(row)) {
+            add(key, Kind::NewerKey,
+                fmt::format("{} came after TensileLite {}, yet MinimumRequiredVersion is {}", key.text,
+                            establishedVersion, version_));
+        }
+    }
+
+    void checkSettings(const Node& map, Place place, Section kind) {
+        for (const auto& [key, value] : knownEntries(map, place)) {
+            const config::Parameter* row = config::findParameter(kind, key->text);
+            checkAge(*key, row);
+            checkOneValue(*key, *row, *value);
+        }
+    }
+
+    void checkTargets(const Node& list) {
+        for (const Node::Pointer& name : list.items) {
+            if (target::findTarget(name->text) == nullptr) {
+                add(*name, Kind::OutOfRange, fmt::format("there is no target {}", name->text));
+            }
+        }
+    }
+
+    void checkRejection(const Node& parent) {
+        const Node& node = parent["ExpectRejection"];
+        checkTargets(node);
+        if (!node.is(Shape::List) && !node.is(Shape::Null)) {
+            checkValue("ExpectRejection", node, config::domain::flag, findings_);
+        }
+    }
+
+    void checkTestParameters(const Node& tests) {
+        knownEntries(tests, Place::TestParameters);
+        checkRejection(tests);
+        for (const Node::Pointer& mark : section(tests, "marks", Shape::List).items) {
+            const auto matches = [&](const char* pattern) {
+                return fnmatch(pattern, mark->text.c_str(), FNM_EXTMATCH) == 0;
+            };
+            if (matches("?*[gG][fF][xX]*") && !matches("@(skip|xfail)-gfx[0-9][0-9][0-9a-f]?([0-9a-f])?([-:]*)")) {
+                addIgnored(*mark, fmt::format("the mark {} is neither skip-<target> nor xfail-<target>", mark->text));
+            }
+        }
+        const auto problems = static_cast<double>(root_["BenchmarkProblems"].items.size());
+        for (const Node::Pointer& expectation : section(tests, "Expect", Shape::List).items) {
+            expectShape(*expectation, Shape::Map, "each item of Expect");
+            knownEntries(*expectation, Place::Expectation);
+            checkTargets((*expectation)["Targets"]);
+            for (const Node::Pointer& index : (*expectation)["Problems"].items) {
+                const double number = config::parseNumber(*index).value_or(-1);
+                if (number < 0 || number >= problems) {
+                    add(*index, Kind::NoSuchProblem,
+                        fmt::format("there is no problem {}: the file has {}, counted from 0", index->text, problems));
+                }
+            }
+        }
+    }
+
+    void checkProblem(const Node& problem) {
+        if (!expectShape(problem, Shape::List, "a problem") || problem.items.empty() ||
+            !expectShape(*problem.items[0], Shape::Map, "a problem type")) {
+            return;
+        }
+        const Node& type = *problem.items[0];
+        checkSettings(type, Place::ProblemType, Section::ProblemType);
+        if (type["DataType"].is(Shape::Null)) {
+            add(type, Kind::Unreadable, "the problem type has no DataType");
+        }
+        for (const auto& [key, value] : type.entries) {
+            if (key->text == "ActivationType" && value->text != "none" && type["Activation"].is(Shape::Null)) {
+                addIgnored(*key, "ActivationType needs the key Activation beside it");
+            }
+        }
+        const bool isBatched = config::readValue(type["Batched"], config::domain::flag) == config::Value{true};
+        for (const Node::Pointer& group : std::span(problem.items).subspan(1)) {
+            if (expectShape(*group, Shape::Map, "a size group")) {
+                checkSizeGroup(*group, isBatched);
+            }
+        }
+    }
+
+    void checkSizeGroup(const Node& group, bool isBatched) {
+        knownEntries(group, Place::SizeGroup);
+        checkRejection(group);
+        for (const std::string_view step : config::retiredSteps) {
+            if (!group[step].is(Shape::Null)) {
+                add(group[step], Kind::Unreadable, fmt::format("TensileLite no longer has the step {}", step));
+            }
+        }
+        std::vector<Node::Entry> parameters;
+        for (const std::string_view name : {"BenchmarkCommonParameters", "ForkParameters"}) {
+            for (const Node::Pointer& item : section(group, name, Shape::List).items) {
+                expectShape(*item, Shape::Map, fmt::format("each item of {}", name));
+                std::ranges::copy(knownEntries(*item, Place::Fork), std::back_inserter(parameters));
+            }
+        }
+        checkRepeats(parameters, "-");
+        for (const Node::Entry& entry : parameters) {
+            entry.key->text == "Groups" ? checkGroups(*entry.value) : checkChoices(entry, false);
+        }
+        for (const Node::Pointer& item : section(group, "BenchmarkFinalParameters", Shape::List).items) {
+            expectShape(*item, Shape::Map, "each item of BenchmarkFinalParameters");
+            checkFinalParameters(*item, isBatched);
+        }
+    }
+
+    void checkChoices(const Node::Entry& entry, bool isInGroup) {
+        const config::Parameter* row = config::findParameter(Section::Solution, entry.key->text);
+        if (row == nullptr) {
+            add(*entry.key, Kind::MisplacedKey, "Groups cannot be nested");
+            return;
+        }
+        checkAge(*entry.key, row);
+        const std::vector<Node::Pointer> choices = config::choicesOf(entry.value, row->domain);
+        const std::size_t before = findings_.size();
+        for (const Node::Pointer& choice : choices) {
+            checkOneValue(*entry.key, *row, *choice);
+        }
+        const bool isSound = findings_.size() == before;
+        if (choices.empty() && !isInGroup) {
+            addIgnored(*entry.key, fmt::format("{} lists no values", row->name));
+        } else if (!isInGroup && choices == std::vector{entry.value} && !entry.value->is(Shape::Null) &&
+                   row->domain.type != config::Type::Anything) {
+            const std::string& text = entry.value->text;
+            add(*entry.value, Kind::WrongType, fmt::format("{} takes a list of the values to try", row->name),
+                isSound && !text.empty() ? Fix(Respell{text, "[" + text + "]"}) : Fix());
+        }
+    }
+
+    void checkGroups(const Node& groups) {
+        for (const Node::Pointer& choices : groups.items) {
+            expectShape(*choices, Shape::List, "each item of Groups");
+            for (const Node::Pointer& choice : choices->items) {
+                expectShape(*choice, Shape::Map, "each choice of a group");
+                for (const Node::Entry& entry : knownEntries(*choice, Place::Fork)) {
+                    checkChoices(entry, true);
+                }
+            }
+        }
+    }
+
+    void checkFinalParameters(const Node& item, bool isBatched) {
+        knownEntries(item, Place::FinalParameters);
+        if (!item["BiasTypeArgs"].is(Shape::Null)) {
+            checkValue("BiasTypeArgs", item["BiasTypeArgs"], config::domain::dataTypes, findings_);
+        }
+        for (const Node::Pointer& size : section(item, "ProblemSizes", Shape::List).items) {
+            if (knownEntries(*size, Place::ProblemSize).size() < size->entries.size() || sizeBudget_ == 0) {
+                continue;
+            }
+            try {
+                config::readSizes({.kind = Shape::List, .items = {size}}, isBatched, sizeBudget_);
+            } catch (const config::ConfigError& error) {
+                findings_.push_back({error.position, Kind::OutOfRange, error.what()});
+            }
+        }
+    }
+
+    const Node& root_;
+    std::string version_;
+    std::size_t sizeBudget_ = config::maxSizes;
+    std::vector<Finding> findings_;
+};
+
+} // namespace
+
+std::vector<Finding> lintDocument(const Node& root) {
+    return Linter(root).run();
+}
+
+std::vector<Finding> lintText(std::string_view text) {
+    std::vector<Finding> findings;
+    try {
+        const Node::Pointer root = config::parseDocument(text);
+        findings = lintDocument(*root);
+        config::readConfig(*root);
+    } catch (const config::ConfigError& error) {
+        if (std::ranges::find(findings, error.position, &Finding::position) == findings.end()) {
+            findings.push_back({error.position, Kind::Unreadable, error.what()});
+            sortDistinct(findings);
+        }
+    }
+    return findings;
+}
+
+} // namespace kernelpin::lint

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace kernelpin::lint {
+
+/// The parameter table as a Markdown page: the text of docs/parameters.md.
+std::string parameterReference();
+
+} // namespace kernelpin::lint
