@@ -148,8 +148,10 @@ constexpr auto established = std::to_array<Parameter>({
     {"DebugStreamK", range(0, 3), 0, "Leave out the fix-up (1), the partial stores (2) or both."},
 
     // What the caller promises.
-    {"AssertFree0ElementMultiple", sizeMultiples, 1, "M is a multiple of this.", &P::assertFree0ElementMultiple},
-    {"AssertFree1ElementMultiple", sizeMultiples, 1, "N is a multiple of this.", &P::assertFree1ElementMultiple},
+    {"AssertFree0ElementMultiple", sizeMultiples, 1, "M is a multiple of this.",
+     &P::assertFree0ElementMultiple, Role::Code, "AF0EM"},
+    {"AssertFree1ElementMultiple", sizeMultiples, 1, "N is a multiple of this.",
+     &P::assertFree1ElementMultiple, Role::Code, "AF1EM"},
     {"AssertSummationElementMultiple", sizeMultiples, 1, "K is a multiple of this.", &P::assertSummationElementMultiple},
     {"AssertAIGreaterThanEqual", number, -1, "The least arithmetic intensity of a problem."},
     {"AssertAILessThanEqual", number, -1, "The greatest arithmetic intensity of a problem."},

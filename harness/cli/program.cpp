@@ -2,6 +2,9 @@
 // function in a file of its own.
 #include "harness/cli/program.hpp"
 
+#include "harness/cli/lint_command.hpp"
+#include "harness/lint/reference.hpp"
+
 #include <CLI/CLI.hpp>
 
 namespace kernelpin::cli {
@@ -45,6 +48,18 @@ struct Program {
     }
 };
 
+void declareLint(Program& program) {
+    auto [app, options] = program.add(program.app, "lint", "Check configs strictly", runLint);
+    app.add_option("PATH", options.paths, "Configs, folders of them, and selections")->required();
+    app.add_flag("--fix", options.fix, "Mend what is unambiguous, keeping comments and layout");
+}
+
+void declareParameters(Program& program) {
+    program.app.add_subcommand("parameters", "Print the reference of every config key")->callback([&program] {
+        program.console.out << lint::parameterReference();
+    });
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -52,6 +67,8 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
+    declareLint(program);
+    declareParameters(program);
 
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));

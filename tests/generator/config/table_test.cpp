@@ -1,0 +1,153 @@
+#include "generator/config/read_value.hpp"
+#include "generator/config/table.hpp"
+#include "tests/generator/config/config_text.hpp"
+
+#include <gmock/gmock.h>
+#include <set>
+
+namespace kernelpin::config {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using enum DataType;
+
+Parameters parametersFrom(std::string_view fork) {
+    return read(configText("DataType: s", fork)).problems[0].groups[0].fork.at(0).parameters;
+}
+
+ProblemType typeFrom(std::string_view type, std::string_view arch = "gfx942", const std::string& globals = "") {
+    const Config config = read(globals + configText(type, ""));
+    return problemType(config, config.problems[0], *target::findTarget(arch));
+}
+
+/// "Name=value Name=value".
+std::string listed(const std::vector<UnbuiltSetting>& unbuilt) {
+    std::string text;
+    for (const UnbuiltSetting& setting : unbuilt) {
+        text += (text.empty() ? "" : " ") + setting.name + "=" + setting.value;
+    }
+    return text;
+}
+
+TEST(Table, EachRowIsUniqueDescribedAndAllowsItsDefault) {
+    for (const Section section : {Section::Solution, Section::ProblemType, Section::Global, Section::LibraryLogic}) {
+        for (const Parameter* row : parametersOf(section)) {
+            SCOPED_TRACE(row->name);
+            EXPECT_EQ(findParameter(section, row->name), row);
+            EXPECT_TRUE(row->description.ends_with('.'));
+            if (std::holds_alternative<std::monostate>(row->byDefault)) {
+                continue;
+            }
+            const int* number = std::get_if<int>(&row->byDefault);
+            const std::string text =
+                number != nullptr ? std::to_string(*number) : std::string(std::get<std::string_view>(row->byDefault));
+            const std::optional<Value> value = readValue(*parseDocument(text.empty() ? "''" : text), row->domain);
+            ASSERT_TRUE(value && isAllowed(*value, row->domain));
+            EXPECT_EQ(toString(*value), text);
+        }
+    }
+}
+
+TEST(Table, NoTwoBuiltParametersShareAToken) {
+    std::set<std::string> tokens;
+    for (const Parameter* row : parametersOf(Section::Solution)) {
+        if (!std::holds_alternative<Unbuilt>(row->field) && !tokenOf(*row).empty()) {
+            EXPECT_TRUE(tokens.insert(tokenOf(*row)).second) << row->name;
+        }
+    }
+    EXPECT_THAT(tokens, testing::Contains("PGR"));
+}
+
+TEST(Table, TheProblemTypeStartsAtTheDefaultsOfItsRows) {
+    for (const Parameter* row : parametersOf(Section::ProblemType)) {
+        if (const auto* flag = std::get_if<bool ProblemType::*>(&row->field)) {
+            EXPECT_EQ(ProblemType().**flag, std::get<int>(row->byDefault) != 0) << row->name;
+        }
+    }
+}
+
+TEST(Parameters, DefaultsWrittenOutChangeNothing) {
+    EXPECT_EQ(parametersFrom("DepthU: [16], WorkGroup: [[16, 16, 1]], GlobalSplitU: [1], GlobalReadPerMfma: [1.0], "
+                             "MaxOccupancy: [40], LdsPadMetadata: [-1], BufferLoad: [1], MatrixInstruction: [[]]"),
+              defaultParameters());
+    EXPECT_THAT(nameTokens(defaultParameters()), IsEmpty());
+}
+
+TEST(Parameters, OtherKeysOffTheirDefaultsAreUnbuilt) {
+    EXPECT_EQ(listed(parametersFrom("StreamK: [3], GlobalReadPerMfma: [0.5], AssertSizeEqual: [{1: 8}]").unbuilt),
+              "AssertSizeEqual=[[1,8]] GlobalReadPerMfma=0.5 StreamK=3");
+}
+
+TEST(Parameters, OnlyNineNumbersReplaceTheThreadTile) {
+    const std::string tile = "WorkGroup: [[16, 8, 2]], ThreadTile: [[2, 32]], MatrixInstruction: ";
+    const Parameters nine = parametersFrom(tile + "[[16, 16, 4, 1, 1, 1, 1, 1, 1]]");
+    EXPECT_EQ(nine.localSplitU, 2);
+    EXPECT_THAT(nine.unbuilt, IsEmpty());
+    EXPECT_EQ(listed(parametersFrom(tile + "[[16, 16, 4, 1]]").unbuilt), "ThreadTile=[2,32] WorkGroup=[16,8,2]");
+}
+
+TEST(Parameters, TokensLeaveOutTheHeadAndLaunchValues) {
+    std::vector<std::string> texts;
+    for (const NameToken& token : nameTokens(parametersFrom("SourceSwap: [1], 1LDSBuffer: [-1], PrefetchGlobalRead: "
+                                                            "[2], DepthU: [64], StaggerU: [0], LdsPadA: [-1]"))) {
+        texts.push_back(token.text);
+    }
+    EXPECT_THAT(texts, ElementsAre("LDSBn1", "PGR2", "SS1"));
+}
+
+TEST(ProblemType, TypesFollowEachOtherAndNarrowAccumulatorsWiden) {
+    const auto types = [](std::string_view text) {
+        const ProblemType type = typeFrom(text);
+        return std::vector{type.input, type.output, type.compute};
+    };
+    EXPECT_THAT(types("DataType: h"), ElementsAre(F16, F16, F16));
+    EXPECT_THAT(types("DataType: h, DestDataType: s"), ElementsAre(F16, F32, F32));
+    EXPECT_THAT(types("DataType: b, HighPrecisionAccumulate: true"), ElementsAre(Bf16, Bf16, F32));
+    EXPECT_THAT(types("DataType: i8, HighPrecisionAccumulate: true"), ElementsAre(I8, I8, I32));
+}
+
+TEST(ProblemType, BiasTypesAreSortedAndDefaultToTheWideTypesOfTheProblem) {
+    EXPECT_THAT(typeFrom("DataType: h, UseBias: 1, BiasDataTypeList: [b, s, B]").biasTypes, ElementsAre(F32, Bf16));
+    EXPECT_THAT(typeFrom("DataType: f8, DestDataType: h, ComputeDataType: s, UseBias: 1").biasTypes,
+                ElementsAre(F32, F16));
+    EXPECT_THAT(typeFrom("DataType: h, BiasDataTypeList: [s]").biasTypes, IsEmpty());
+}
+
+TEST(ProblemType, AnActivationNeedsBothKeys) {
+    EXPECT_EQ(typeFrom("DataType: s, Activation: true").activation, ActivationSet::None);
+    EXPECT_EQ(typeFrom("DataType: s, ActivationType: all").activation, ActivationSet::None);
+    EXPECT_EQ(typeFrom("DataType: s, Activation: false, ActivationType: all").activation, ActivationSet::All);
+    EXPECT_EQ(typeFrom("DataType: s, Activation: true, ActivationType: hipblaslt_all").activation,
+              ActivationSet::HipblasltAll);
+}
+
+TEST(ProblemType, WhatIsNotBuiltIsNamed) {
+    const std::string activated = "DataType: h, ComputeDataType: s, Activation: true, ActivationType: all, ";
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"DataType: c", "DataType=C"},
+        {"DataType: h, DataTypeA: f8, DataTypeB: h", "DataTypeA=F8"},
+        {"DataType: f8b8, DataTypeA: f8, DataTypeB: b8", ""},
+        {"DataType: s, UseBias: 2, UseScaleAlphaVec: 3", "UseScaleAlphaVec=3 UseBias=2"},
+        {"DataType: s, UseBias: 1, BiasDataTypeList: [s, x]", "BiasDataTypeList=[S,X]"},
+        {"DataType: s, F32XdlMathOp: x, UseScaleAB: ''", "F32XdlMathOp=X"},
+        {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
+        {activated + "UseE: true", "UseE=1"},
+        {activated + "ActivationComputeDataType: h", "ActivationComputeDataType=H"},
+        {activated + "ActivationComputeDataType: d", ""},
+    };
+    for (const auto& [type, unbuilt] : cases) {
+        EXPECT_EQ(listed(typeFrom(type).unbuilt), unbuilt) << type;
+    }
+}
+
+TEST(ProblemType, SomeSettingsAreBuiltOnlyOnTheTargetThatTheyDescribe) {
+    EXPECT_EQ(typeFrom("DataType: F8N", "gfx942"), typeFrom("DataType: F8", "gfx942"));
+    EXPECT_EQ(listed(typeFrom("DataType: F8N", "gfx950").unbuilt), "DataType=F8N");
+    const std::string globals = "GlobalParameters: {MaxLDS: 163840, DebugKernel: false, NumWarmups: 5}\n";
+    EXPECT_EQ(listed(typeFrom("DataType: s", "gfx950", globals).unbuilt), "");
+    EXPECT_EQ(listed(typeFrom("DataType: s", "gfx942", globals).unbuilt), "MaxLDS=163840");
+}
+
+} // namespace
+} // namespace kernelpin::config
