@@ -1,0 +1,13 @@
+# f32 with both inputs contiguous across K, so edges of M and N cut their loads.
+BenchmarkProblems:
+  - - OperationType: GEMM
+      DataType: S
+      TransposeA: False
+      TransposeB: True
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction:
+            - [16, 16, 4, 1, 1, 3, 1, 1, 2]
+            - [32, 32, 2, 1, 1, 1, 2, 1, 1]
+        - DepthU: [16]

@@ -1,0 +1,20 @@
+# 8-bit floats with neither input transposed. SourceSwap exchanges the two types in the opcode.
+TestParameters:
+  marks: [skip-gfx90a]
+
+BenchmarkProblems:
+  - - OperationType: GEMM
+      DataType: F8
+      DestDataType: S
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: False
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction:
+            - [16, 16, 32, 1, 1, 1, 2, 2, 1]
+            - [32, 32, 16, 1, 1, 1, 1, 1, 2]
+        - DepthU: [64]
+        - SourceSwap: [False]

@@ -1,0 +1,40 @@
+# Valid in TensileLite and not built here: each is reported by name, never ignored.
+TestParameters:
+  marks: [skip-gfx90a, skip-gfx950]
+  ExpectRejection: True
+
+BenchmarkProblems:
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 2, 2, 2]]
+        - DepthU: [32]
+        - Groups:
+            - - {GlobalSplitU: 2}
+              - {DirectToLds: True, StreamK: 3}
+              - {WorkGroup: [16, 8, 2]}
+              - {MatrixInstruction: []}
+              - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}
+              - {VectorWidthA: 3}
+              - {PrefetchGlobalRead: 3}
+
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+      UseScaleCD: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 2, 2, 2]]
+        - DepthU: [32]
