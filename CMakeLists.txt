@@ -46,6 +46,11 @@ target_include_directories(kernelpin_checker PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
                       PRIVATE yaml-cpp)
 
+# These let loops over a wave's lanes vectorise. None of them changes a result.
+file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
+set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
+    "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
+
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp)
 add_library(kernelpin_harness ${harness_sources})

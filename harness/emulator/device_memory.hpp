@@ -51,7 +51,7 @@ public:
 
     /// The region that holds all of the bytes, or null.
     const Region* find(std::uint64_t address, std::uint64_t size) const;
-    /// An address in terms of the nearest region, such as "4 bytes past the end of A".
+    /// An address in terms of the nearest region, such as "4 bytes before A".
     std::string locate(std::uint64_t address) const;
 
 private:

@@ -12,9 +12,6 @@
 
 namespace kernelpin::emulator {
 
-/// Raised whenever a check becomes stricter or an instruction changes meaning, so that cached passes lapse.
-constexpr unsigned checkerVersion = 1;
-
 struct Dispatch {
     std::array<std::uint32_t, 3> workgroups{1, 1, 1};
     std::array<std::uint32_t, 3> workgroupSize{64, 1, 1};

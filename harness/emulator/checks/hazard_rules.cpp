@@ -1,0 +1,130 @@
+#include "harness/emulator/checks/hazard_rules.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+using namespace trait;
+
+// The sources are functions of LLVM's GCNHazardRecognizer.cpp (ROCm/llvm-project 03a23131), and one later fix.
+constexpr std::string_view vmemHazards = "LLVM checkVMEMHazards";
+constexpr std::string_view valuHazards = "LLVM checkVALUHazards";
+constexpr std::string_view laneHazards = "LLVM checkRWLaneHazards";
+constexpr std::string_view divideHazards = "LLVM checkDivFMasHazards";
+constexpr std::string_view m0Hazards = "LLVM checkReadM0Hazards";
+constexpr std::string_view intoMatrix = "LLVM checkMAIHazards90A";
+constexpr std::string_view outOfMatrix = "LLVM checkMAIVALUHazards";
+constexpr std::string_view wideStoreFix = "llvm-project pull request 197267";
+
+constexpr Traits memory = vmem | lds;
+constexpr Traits notDgemm = xdl | sgemm;
+constexpr Links readsOrWrites = link::reads | link::overwrites;
+
+constexpr WaitStatesByPasses fixed(std::uint8_t count) {
+    return {count, count, count, count};
+}
+
+// clang-format off
+constexpr HazardRule rules[] = {
+    // Scalar registers written by the vector unit.
+    {"a VALU's SGPR result is used by a memory instruction",
+     everyTarget, valu, vmem, link::readsScalar, fixed(5), vmemHazards},
+    {"a VALU's EXEC result is used by a matrix instruction",
+     everyTarget, valu, mfma, link::afterExecWrite, fixed(4), intoMatrix},
+    {"a VALU's SGPR result selects a lane",
+     everyTarget, valu, readsLane | writesLane, link::selectsLane, fixed(4), laneHazards},
+    {"a VALU's VCC result is used by v_div_fmas",
+     everyTarget, valu, divideFma, link::afterVccWrite, fixed(4), divideHazards},
+    {"a VALU's SGPR result is read by a VALU",
+     sinceGfx942, valu, valu | mfma, link::readsScalar, fixed(2), valuHazards},
+    {"a VALU's EXEC result is used by a lane access",
+     sinceGfx942, valu, readsLane | writesLane, link::afterExecWrite, fixed(4), valuHazards},
+    {"a new M0 is used by a load into LDS",
+     everyTarget, salu, loadsToLds, link::readsM0, fixed(1), m0Hazards},
+
+    // Vector results that are not forwarded.
+    {"a VALU's result is read by a lane access",
+     sinceGfx942, valu, readsLane, link::reads, fixed(1), valuHazards},
+    {"a transcendental result is read by another kind of VALU",
+     sinceGfx942, transcendental, valu | mfma, link::reads, fixed(1), valuHazards, transcendental},
+    {"a partly written register is used by a VALU",
+     sinceGfx942, partialResult, valu | mfma, readsOrWrites, fixed(1), valuHazards},
+    {"a dot product's result is used",
+     everyTarget, dot, valu | memory, link::breaksDotChain, fixed(3), outOfMatrix},
+    {"a VALU's result is read by a matrix instruction",
+     everyTarget, valu, mfma, link::reads, fixed(2), intoMatrix},
+    {"a VALU's result is read by a memory instruction across an f64 matrix instruction",
+     gfx90a, valu, memory, link::readsAcrossDgemm, fixed(2), outOfMatrix},
+
+    // Stores of more than 8 bytes read their data late.
+    {"a wide store's data is overwritten",
+     gfx90a, wideStore, valu | mfma, link::overwritesStoreData, fixed(1), valuHazards},
+    {"a wide store's data is overwritten",
+     sinceGfx942, wideStore, valu | mfma, link::overwritesStoreData, fixed(2), valuHazards},
+    {"a wide store's data is overwritten",
+     sinceGfx942, wideStoreSgprOffset, valu | mfma, link::overwritesStoreData, fixed(1), wideStoreFix},
+
+    // A matrix result that leaves the matrix unit, or is overwritten from outside it.
+    {"a matrix result is used",
+     gfx90a, notDgemm, valu | memory, readsOrWrites, {5, 0, 11, 19}, outOfMatrix},
+    {"a matrix result is used",
+     gfx942, xdl, valu | memory, readsOrWrites, {5, 7, 11, 19}, outOfMatrix},
+    {"a matrix result is used",
+     gfx950, xdl, valu | memory, readsOrWrites, {5, 8, 12, 20}, outOfMatrix},
+    {"a matrix result is used",
+     sinceGfx942, sgemm, valu | memory, readsOrWrites, {4, 6, 10, 18}, outOfMatrix},
+    {"an f64 matrix result is read by a VALU",
+     everyTarget, dgemm, valu, link::reads, {0, 6, 11, 19}, outOfMatrix},
+    {"an f64 matrix result is read by a memory instruction",
+     everyTarget, dgemm, memory, link::reads, {0, 9, 18, 18}, outOfMatrix},
+    {"an f64 matrix result is overwritten",
+     everyTarget, dgemm, valu | memory, link::overwrites, {0, 6, 11, 11}, outOfMatrix},
+    {"an f64 FMA follows an f64 matrix instruction",
+     everyTarget, dgemm, fmaF64, link::always, fixed(2), outOfMatrix},
+    {"a matrix instruction's accumulator input is overwritten",
+     gfx90a, notDgemm, valu | memory, link::overwritesAccumulator, {1, 0, 7, 15}, outOfMatrix},
+    {"a matrix instruction's accumulator input is overwritten",
+     sinceGfx942, xdl, valu | memory, link::overwritesAccumulator, {1, 3, 7, 15}, outOfMatrix},
+
+    // A matrix result as another's A or B.
+    {"a matrix result is a factor of another",
+     gfx90a, notDgemm, mfma, link::readsOperand, {5, 0, 11, 19}, intoMatrix},
+    {"a matrix result is a factor of another",
+     gfx942, xdl, mfma, link::readsOperand, {5, 7, 11, 19}, intoMatrix},
+    {"a matrix result is a factor of another",
+     gfx950, xdl, mfma, link::readsOperand, {5, 8, 12, 20}, intoMatrix},
+    {"a matrix result is a factor of another",
+     sinceGfx942, sgemm, mfma, link::readsOperand, {4, 6, 10, 18}, intoMatrix},
+    {"a matrix result is a factor of another",
+     everyTarget, dgemm, mfma, link::readsOperand, {0, 6, 11, 19}, intoMatrix},
+
+    // A matrix result as another's accumulator. Only the shortest instructions cannot chain on the same registers.
+    {"a matrix result is accumulated onto",
+     sinceGfx942, notDgemm, mfma, link::sameAccumulator, {2, 0, 0, 0}, intoMatrix},
+    {"a matrix result is accumulated onto",
+     everyTarget, dgemm, dgemm, link::sameAccumulator, {0, 4, 0, 0}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx90a, notDgemm, notDgemm, link::overlapAccumulator, {2, 0, 8, 16}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx90a, notDgemm, dgemm, link::overlapAccumulator, {3, 0, 9, 17}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx90a, dgemm, dgemm, link::overlapAccumulator, {0, 4, 9, 0}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx942, xdl, mfma, link::overlapAccumulator, {3, 5, 9, 17}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx950, xdl, xdl, link::overlapAccumulator, {4, 6, 10, 18}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     gfx950, xdl, sgemm | dgemm, link::overlapAccumulator, {3, 6, 10, 18}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     sinceGfx942, sgemm, sgemm | dgemm, link::overlapAccumulator, {2, 4, 8, 16}, intoMatrix},
+    {"a matrix result overlaps another's accumulator",
+     sinceGfx942, dgemm, sgemm | dgemm, link::overlapAccumulator, {0, 4, 9, 17}, intoMatrix},
+};
+// clang-format on
+
+} // namespace
+
+std::span<const HazardRule> hazardRules() {
+    return rules;
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "harness/emulator/checks/finding_log.hpp"
+#include "harness/emulator/code/instruction.hpp"
+#include "harness/emulator/code/lanes.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace kernelpin::emulator {
+
+/// An operation's position in its queue.
+using Ticket = std::uint64_t;
+
+/// One wave's memory operations that may still be in flight, and the registers that they will write.
+///
+/// The emulator performs each operation at once; this records how late the hardware could. Vector memory operations
+/// complete in order, and so do LDS operations. Scalar ones complete in any order, so only a count of zero proves
+/// anything about them. A full counter stalls the wave, which proves the oldest operation complete.
+class WaitCounters {
+public:
+    static constexpr unsigned vmCapacity = 63;
+    static constexpr unsigned lgkmCapacity = 15;
+
+    void reset();
+    void issue(const Instruction& instruction, InstructionIndex index);
+    void wait(unsigned vmCount, unsigned lgkmCount);
+
+    Ticket nextTicket(Queue queue) const { return stateOf(queue).issued; }
+    bool isComplete(Queue queue, Ticket ticket) const { return ticket < stateOf(queue).completed; }
+
+    /// Whether the instruction names a register that a pending operation will write.
+    bool touchesPending(const Instruction& instruction) const {
+        std::uint64_t hits = 0;
+        for (const RegisterUse& use : instruction.uses()) {
+            const unsigned word = use.range.first / 64;
+            const unsigned bit = use.range.first % 64;
+            const std::uint64_t window = pending_[word] >> bit | pending_[word + 1] << 1 << (63 - bit);
+            hits |= window << (64 - use.range.count);
+        }
+        return hits != 0;
+    }
+
+    /// Reports the pending operations that the instruction should have waited for.
+    void check(const Instruction& instruction, const Place& place, FindingLog& findings) const;
+
+private:
+    struct QueueState {
+        Ticket issued = 0;
+        Ticket completed = 0;
+        std::array<RegisterRange, vmCapacity + 1> results; ///< A ring, indexed by ticket.
+    };
+
+    struct Writer {
+        Ticket ticket = 0;
+        InstructionIndex instruction = 0;
+        Queue queue = Queue::None;
+    };
+
+    const QueueState& stateOf(Queue queue) const { return queues_[static_cast<unsigned>(queue)]; }
+    bool isPending(Register number) const { return (pending_[number / 64] >> number % 64 & 1) != 0; }
+    void release(Register number) { pending_[number / 64] &= ~(std::uint64_t{1} << number % 64); }
+    void completeInOrder(Queue queue, unsigned remaining);
+    void completeScalars();
+
+    std::array<QueueState, 3> queues_;
+    std::array<std::uint64_t, reg::end / 64 + 2> pending_{}; ///< A bit for each register.
+    std::array<Writer, reg::end> writers_;                   ///< Meaningful for pending registers.
+};
+
+} // namespace kernelpin::emulator

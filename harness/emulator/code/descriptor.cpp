@@ -1,0 +1,93 @@
+#include "harness/emulator/code/descriptor.hpp"
+
+#include "harness/emulator/code/lanes.hpp"
+
+#include <algorithm>
+
+namespace kernelpin::emulator {
+namespace {
+
+/// A field of the descriptor: the dword's byte offset, the field's lowest bit, and its width.
+struct Field {
+    unsigned offset;
+    unsigned bit;
+    unsigned width;
+};
+
+constexpr Field groupSegmentSize{0, 0, 32};
+constexpr Field accumOffset{44, 0, 6};
+constexpr Field threadgroupSplit{44, 16, 1};
+constexpr Field vgprGranules{48, 0, 6};
+constexpr Field sgprGranules{48, 6, 4};
+constexpr Field roundModes{48, 12, 4};
+constexpr Field keepF32InputDenormals{48, 16, 1};
+constexpr Field keepF32ResultDenormals{48, 17, 1};
+constexpr Field denormalMode16And64{48, 18, 2};
+constexpr Field dx10Clamp{48, 21, 1};
+constexpr Field f16Overflow{48, 26, 1};
+constexpr Field userSgprCount{52, 1, 5};
+constexpr Field workgroupIds{52, 7, 3};
+constexpr Field workItemIds{52, 11, 2};
+constexpr Field userSgprKinds{56, 0, 7};
+constexpr Field preloadLength{56, 16, 7};
+constexpr Field preloadOffset{56, 23, 9};
+
+/// The size of each kind of user SGPR, in order: private segment buffer, dispatch packet, queue, kernarg segment,
+/// dispatch id, flat scratch, private segment size.
+constexpr std::array<unsigned, 7> userSgprSizes{4, 2, 2, 2, 2, 2, 1};
+constexpr unsigned kernargKind = 3;
+
+} // namespace
+
+Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes) {
+    const auto dwords = std::bit_cast<std::array<std::uint32_t, 16>>(bytes);
+    const auto read = [&](Field field) {
+        return static_cast<std::uint32_t>(dwords[field.offset / 4] >> field.bit & lowBits(field.width));
+    };
+
+    Descriptor descriptor;
+    descriptor.ldsBytes = read(groupSegmentSize);
+    const unsigned vectorRegisters = (read(vgprGranules) + 1) * 8;
+    descriptor.vgprs = std::min((read(accumOffset) + 1) * 4, vectorRegisters);
+    descriptor.agprs = vectorRegisters - descriptor.vgprs;
+    descriptor.sgprs = (read(sgprGranules) + 1) * 8;
+
+    unsigned next = 0;
+    for (unsigned kind = 0; kind < userSgprSizes.size(); ++kind) {
+        if ((read(userSgprKinds) >> kind & 1) != 0) {
+            if (kind == kernargKind) {
+                descriptor.kernargPointerSgpr = next;
+            }
+            next += userSgprSizes[kind];
+        }
+    }
+    descriptor.firstPreloadSgpr = next;
+    descriptor.preloadDwords = read(preloadLength);
+    descriptor.preloadOffsetDwords = read(preloadOffset);
+    next = read(userSgprCount);
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        if ((read(workgroupIds) >> axis & 1) != 0) {
+            descriptor.workgroupIdSgprs[axis] = next++;
+        }
+    }
+    descriptor.workItemDimensions = read(workItemIds) + 1;
+
+    descriptor.flushesF32Inputs = read(keepF32InputDenormals) == 0;
+    descriptor.flushesF32Results = read(keepF32ResultDenormals) == 0;
+    descriptor.clampsNanToZero = read(dx10Clamp) != 0;
+    constexpr unsigned keepAllDenormals = 3;
+    if (read(roundModes) != 0) {
+        descriptor.unmodelledMode = "a rounding mode other than nearest even";
+    } else if (read(denormalMode16And64) != keepAllDenormals) {
+        descriptor.unmodelledMode = "flushing of f16 and f64 denormals";
+    } else if (read(f16Overflow) != 0) {
+        descriptor.unmodelledMode = "the fp16_overflow mode";
+    } else if (read(threadgroupSplit) != 0) {
+        descriptor.unmodelledMode = "the tg_split mode";
+    } else if (descriptor.firstPreloadSgpr + descriptor.preloadDwords > read(userSgprCount)) {
+        descriptor.unmodelledMode = "a user SGPR count below the SGPRs asked for";
+    }
+    return descriptor;
+}
+
+} // namespace kernelpin::emulator

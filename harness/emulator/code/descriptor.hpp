@@ -1,0 +1,40 @@
+#pragma once
+
+#include "harness/emulator/kernel_image.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace kernelpin::emulator {
+
+/// What the kernel descriptor says. The layout is in LLVM's AMDGPUUsage, "Code Object V3 Kernel Descriptor".
+struct Descriptor {
+    std::uint32_t ldsBytes = 0;
+    unsigned vgprs = 0;
+    unsigned agprs = 0;
+    unsigned sgprs = 0; ///< With those that the hardware keeps for VCC, the XNACK mask and flat scratch.
+
+    // The SGPRs that hold something when a wave starts.
+    std::optional<unsigned> kernargPointerSgpr;
+    unsigned firstPreloadSgpr = 0;
+    unsigned preloadDwords = 0;
+    unsigned preloadOffsetDwords = 0;
+    std::array<std::optional<unsigned>, 3> workgroupIdSgprs;
+    unsigned workItemDimensions = 1;
+
+    bool flushesF32Inputs = false;
+    bool flushesF32Results = false;
+    bool clampsNanToZero = true;
+    std::string_view unmodelledMode; ///< Empty if there is none.
+};
+
+Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes);
+
+/// The LDS that one workgroup can have.
+constexpr std::uint32_t ldsCapacity(Target target) {
+    return (target == Target::Gfx950 ? 160 : 64) * 1024;
+}
+
+} // namespace kernelpin::emulator

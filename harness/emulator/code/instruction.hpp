@@ -1,0 +1,91 @@
+#pragma once
+
+#include "harness/emulator/code/registers.hpp"
+#include "harness/emulator/kernel_image.hpp"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+namespace kernelpin::emulator {
+
+/// A set of targets.
+using Targets = unsigned;
+
+constexpr Targets only(Target target) {
+    return 1U << static_cast<unsigned>(target);
+}
+
+constexpr Targets gfx90a = only(Target::Gfx90a);
+constexpr Targets gfx942 = only(Target::Gfx942);
+constexpr Targets gfx950 = only(Target::Gfx950);
+constexpr Targets sinceGfx942 = gfx942 | gfx950;
+constexpr Targets everyTarget = gfx90a | sinceGfx942;
+
+/// What the checks need to know of an instruction's kind: a set of the bits in `trait`.
+using Traits = std::uint32_t;
+
+namespace trait {
+
+constexpr Traits salu = 1U << 0;
+constexpr Traits valu = 1U << 1; ///< Matrix instructions are not counted.
+constexpr Traits vmem = 1U << 2;
+constexpr Traits lds = 1U << 3;
+constexpr Traits xdl = 1U << 4;   ///< A matrix instruction with inputs narrower than f32.
+constexpr Traits sgemm = 1U << 5; ///< One with f32 inputs.
+constexpr Traits dgemm = 1U << 6; ///< One with f64 inputs.
+constexpr Traits mfma = xdl | sgemm | dgemm;
+constexpr Traits dot = 1U << 7;
+constexpr Traits transcendental = 1U << 8;
+constexpr Traits partialResult = 1U << 9; ///< Moves its result to a byte or half of the register.
+constexpr Traits readsLane = 1U << 10;
+constexpr Traits writesLane = 1U << 11;
+constexpr Traits fmaF64 = 1U << 12;
+constexpr Traits loadsToLds = 1U << 13;
+constexpr Traits wideStore = 1U << 14;           ///< More than 8 bytes a lane, with no SGPR offset.
+constexpr Traits wideStoreSgprOffset = 1U << 15; ///< The same with one.
+constexpr Traits divideFma = 1U << 16;
+constexpr Traits branch = 1U << 17;
+constexpr Traits writesExec = 1U << 18;
+constexpr Traits lastInRun = 1U << 19;   ///< No instruction follows it in memory.
+constexpr Traits meetsHazard = 1U << 20; ///< It comes too soon after an instruction above it.
+
+} // namespace trait
+
+/// What an instruction does with some registers.
+enum class Role : std::uint8_t { Written, Read, Accumulator, LaneSelect, StoreData };
+
+struct RegisterUse {
+    RegisterRange range;
+    Role role = Role::Read;
+};
+
+/// Where an operation waits until it completes. LDS and scalar operations share lgkmcnt.
+enum class Queue : std::uint8_t { VectorMemory, Lds, ScalarMemory, None };
+
+struct Wave;
+
+/// What an instruction does to a wave: a function, and the operands that it was decoded with.
+struct Action {
+    void (*run)(Wave&, const void* operation) = nullptr;
+    std::shared_ptr<const void> operation;
+};
+
+using InstructionIndex = std::uint32_t;
+
+struct Instruction {
+    Action action;
+    Traits traits = 0;
+    Queue queue = Queue::None;
+    std::uint8_t useCount = 0;
+    std::uint8_t waitStates = 1; ///< How many it supplies.
+    std::uint8_t passes = 0;     ///< A matrix instruction's length.
+    std::array<RegisterUse, 6> useList;
+    const void* opcode = nullptr; ///< Equal for instructions with the same mnemonic.
+
+    bool is(Traits any) const { return (traits & any) != 0; }
+    std::span<const RegisterUse> uses() const { return {useList.data(), useCount}; }
+};
+
+} // namespace kernelpin::emulator

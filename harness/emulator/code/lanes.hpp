@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace kernelpin::emulator {
+
+constexpr unsigned waveSize = 64;
+
+/// One bit for each lane.
+using LaneMask = std::uint64_t;
+constexpr LaneMask allLanes = ~LaneMask{0};
+
+/// One dword for each lane: a vector register.
+struct alignas(64) Lanes : std::array<std::uint32_t, waveSize> {};
+
+constexpr bool hasLane(LaneMask mask, unsigned lane) {
+    return (mask >> lane & 1) != 0;
+}
+
+constexpr unsigned firstLane(LaneMask mask) {
+    return std::countr_zero(mask);
+}
+
+/// The low `count` bits, for any count up to 64.
+constexpr std::uint64_t lowBits(unsigned count) {
+    return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+template <class Visit>
+void forEachLane(LaneMask mask, const Visit& visit) {
+    for (; mask != 0; mask &= mask - 1) {
+        visit(firstLane(mask));
+    }
+}
+
+// The loops below take a mask 32 bits at a time, so that they vectorise at the width of a dword.
+constexpr unsigned halfWave = waveSize / 2;
+
+/// The lanes for which `test(lane)` holds.
+template <class Test>
+LaneMask lanesWhere(const Test& test) {
+    std::uint32_t low = 0;
+    std::uint32_t high = 0;
+    for (unsigned lane = 0; lane < halfWave; ++lane) {
+        low |= static_cast<std::uint32_t>(test(lane)) << lane;
+        high |= static_cast<std::uint32_t>(test(lane + halfWave)) << lane;
+    }
+    return LaneMask{high} << halfWave | low;
+}
+
+/// All ones in the lanes of `mask`, and zero elsewhere.
+inline void expand(LaneMask mask, Lanes& lanes) {
+    const auto low = static_cast<std::uint32_t>(mask);
+    const auto high = static_cast<std::uint32_t>(mask >> halfWave);
+    for (unsigned lane = 0; lane < halfWave; ++lane) {
+        lanes[lane] = 0 - (low >> lane & 1);
+        lanes[lane + halfWave] = 0 - (high >> lane & 1);
+    }
+}
+
+inline LaneMask nonZeroLanes(const Lanes& lanes) {
+    return lanesWhere([&](unsigned lane) { return lanes[lane] != 0; });
+}
+
+/// A loop rather than an assignment, which GCC would split into 16-byte moves or hand to `rep movs`.
+inline void copyLanes(const Lanes& __restrict from, Lanes& __restrict to) {
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        to[lane] = from[lane];
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "harness/emulator/code/registers.hpp"
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+namespace kernelpin::emulator {
+
+/// An instruction has something that the emulator lacks. The message names it.
+class Unmodelled : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Operand {
+    /// LLVM prints inline constants in decimal, and literals in hexadecimal.
+    enum class Kind { Registers, Integer, Literal, Real, Off };
+
+    Kind kind = Kind::Off;
+    RegisterRange registers;
+    std::int64_t integer = 0;
+    double real = 0;
+    bool negated = false;
+    bool absolute = false;
+    bool signExtended = false;
+
+    bool isRegister() const { return kind == Kind::Registers; }
+    bool hasModifiers() const { return negated || absolute || signExtended; }
+};
+
+/// A line of disassembly, split into mnemonic, operands and modifiers. It refers to the text that it was made from.
+/// Modifiers are taken one by one, so that any which nothing understood can be reported. All failures throw Unmodelled.
+class Statement {
+public:
+    explicit Statement(std::string_view text);
+
+    /// Without the encoding suffix.
+    std::string_view mnemonic() const { return mnemonic_; }
+    std::size_t operandCount() const { return operandCount_; }
+    const Operand& operand(std::size_t index) const;
+
+    bool takeFlag(std::string_view name) { return takeText(name).has_value(); }
+    std::optional<std::string_view> takeText(std::string_view name);
+    std::int64_t takeInteger(std::string_view name, std::int64_t absent = 0);
+    /// A list such as `op_sel:[1,0]`, with its first element in bit 0.
+    unsigned takeBits(std::string_view name, unsigned absent = 0);
+    void requireAllTaken() const;
+
+private:
+    struct Modifier {
+        std::string_view name;
+        std::string_view value;
+    };
+
+    void add(std::string_view word);
+
+    std::string_view mnemonic_;
+    std::array<Operand, 6> operands_;
+    std::size_t operandCount_ = 0;
+    std::array<Modifier, 8> modifiers_;
+    std::size_t modifierCount_ = 0;
+};
+
+/// The first word of `text`, without _e32, _e64 or _sdwa.
+std::string_view mnemonicOf(std::string_view text);
+
+} // namespace kernelpin::emulator

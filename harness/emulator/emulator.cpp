@@ -1,0 +1,26 @@
+#include "harness/emulator/emulator.hpp"
+
+#include "harness/emulator/isa/decode_kernel.hpp"
+#include "harness/emulator/machine/scheduler.hpp"
+
+namespace kernelpin::emulator {
+
+Program::Program(KernelImage image) : kernel_(decodeKernel(std::move(image))) {}
+
+const KernelImage& Program::image() const {
+    return kernel_->image;
+}
+
+bool Program::preloadsKernargs() const {
+    return kernel_->descriptor.preloadDwords != 0;
+}
+
+Outcome Program::run(const Dispatch& dispatch, DeviceMemory& memory) const {
+    return runDispatch(*kernel_, dispatch, memory);
+}
+
+bool hasOpcode(Target target, std::string_view mnemonic) {
+    return findOpcode(target, mnemonicOf(mnemonic)) != nullptr;
+}
+
+} // namespace kernelpin::emulator

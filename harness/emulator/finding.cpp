@@ -1,0 +1,48 @@
+#include "harness/emulator/finding.hpp"
+
+#include <fmt/format.h>
+
+namespace kernelpin::emulator {
+namespace {
+
+std::string describe(const Site& site) {
+    if (site.sourceLine == 0) {
+        return fmt::format("address {:#x}: {}", site.address, site.text);
+    }
+    return fmt::format("line {}: {}", site.sourceLine, site.text);
+}
+
+} // namespace
+
+std::string_view nameOf(FindingKind kind) {
+    switch (kind) {
+    case FindingKind::MissingWait: return "missing-wait";
+    case FindingKind::LdsRace: return "lds-race";
+    case FindingKind::UnpairedBarrier: return "unpaired-barrier";
+    case FindingKind::NoProgress: return "no-progress";
+    case FindingKind::OutOfBounds: return "out-of-bounds";
+    case FindingKind::Misaligned: return "misaligned";
+    case FindingKind::Poison: return "poison";
+    case FindingKind::ResourceLimit: return "resource-limit";
+    case FindingKind::Hazard: return "hazard";
+    case FindingKind::NotModelled: return "not-modelled";
+    }
+    return {};
+}
+
+std::string describe(const Finding& finding) {
+    std::string text = fmt::format("{}: {}\n  at    {}", nameOf(finding.kind), finding.message, describe(finding.site));
+    if (finding.other) {
+        text += fmt::format("\n  after {}", describe(*finding.other));
+    }
+    text += fmt::format("\n  workgroup ({}), wave {}", fmt::join(finding.workgroup, ", "), finding.wave);
+    if (finding.lane) {
+        text += fmt::format(", lane {}", *finding.lane);
+    }
+    if (finding.count > 1) {
+        text += fmt::format("; {} times in all", finding.count);
+    }
+    return text;
+}
+
+} // namespace kernelpin::emulator

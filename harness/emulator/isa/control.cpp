@@ -1,0 +1,145 @@
+// Branches, calls, waits and barriers.
+
+#include "harness/emulator/isa/decoder.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+/// Where the code appears to be loaded. It is above 4 GiB, so that a lost high half shows.
+constexpr std::uint64_t loadAddress = 0x7E00'0000'0000;
+
+struct Nothing {};
+
+void doNothing(Wave& /*wave*/, const Nothing& /*operation*/) {}
+
+void endProgram(Wave& wave, const Nothing& /*operation*/) {
+    wave.status = WaveStatus::Ended;
+}
+
+void enterBarrier(Wave& wave, const Nothing& /*operation*/) {
+    wave.status = WaveStatus::AtBarrier;
+    ++wave.effects;
+}
+
+struct Wait {
+    unsigned vmCount;
+    unsigned lgkmCount;
+};
+
+void wait(Wave& wave, const Wait& counts) {
+    wave.waits.wait(counts.vmCount, counts.lgkmCount);
+}
+
+void decodeWait(Decoder& decoder) {
+    Statement& statement = decoder.statement();
+    statement.takeInteger("expcnt"); // It counts exports and GDS, which these targets lack.
+    decoder.run<wait>(Wait{static_cast<unsigned>(statement.takeInteger("vmcnt", WaitCounters::vmCapacity)),
+                           static_cast<unsigned>(statement.takeInteger("lgkmcnt", WaitCounters::lgkmCapacity))});
+}
+
+struct Branch {
+    ScalarSource condition;
+    bool takenIfZero = false;
+    std::optional<InstructionIndex> target;
+};
+
+void branch(Wave& wave, const Branch& operation) {
+    const ScalarValue condition = operation.condition.read(wave);
+    if (condition.zeroIsUndefined()) {
+        wave.fault(FindingKind::Poison, "an undefined value decides a branch");
+    } else if ((condition.bits == 0) == operation.takenIfZero) {
+        if (operation.target) {
+            wave.next = *operation.target;
+        } else {
+            wave.fault(FindingKind::OutOfBounds, "the branch leads to no instruction");
+        }
+    }
+}
+
+/// An empty `condition` reads as zero.
+Opcode branchOpcode(std::string mnemonic, RegisterRange condition, bool takenIfZero) {
+    return {std::move(mnemonic), everyTarget, [=](Decoder& decoder) {
+                const std::int64_t dwords = static_cast<std::int16_t>(decoder.takeInteger());
+                if (condition.count != 0) {
+                    decoder.use(condition, Role::Read);
+                }
+                decoder.instruction().traits |= trait::branch;
+                decoder.run<branch>(
+                    Branch{{condition}, takenIfZero, decoder.kernel().indexAt(decoder.nextAddress() + 4 * dwords)});
+            }};
+}
+
+/// s_getpc, s_setpc and s_swappc. Either range may be empty.
+struct Call {
+    RegisterRange link;
+    RegisterRange target;
+    std::uint64_t returnAddress = 0;
+};
+
+void call(Wave& wave, const Call& operation) {
+    if (operation.target.count != 0) {
+        const ScalarValue address = wave.scalars.read(operation.target);
+        if (address.poison != 0) {
+            wave.fault(FindingKind::Poison, "the jump's address is undefined");
+        } else if (const auto index = wave.device->kernel.indexAt(address.bits - loadAddress)) {
+            wave.next = *index;
+        } else {
+            wave.fault(FindingKind::OutOfBounds, "the jump leads to no instruction");
+        }
+    }
+    if (operation.link.count != 0) {
+        wave.scalars.write(operation.link, {operation.returnAddress});
+    }
+}
+
+template <bool SavesAddress, bool Jumps>
+void decodeCall(Decoder& decoder) {
+    Call operation{.returnAddress = loadAddress + decoder.nextAddress()};
+    if (SavesAddress) {
+        operation.link = decoder.takeScalars(2, Role::Written);
+    }
+    if (Jumps) {
+        operation.target = decoder.takeScalars(2, Role::Read);
+        decoder.instruction().traits |= trait::branch;
+    }
+    decoder.run<call>(operation);
+}
+
+void decodeNop(Decoder& decoder) {
+    constexpr unsigned countBits = 4;
+    decoder.instruction().waitStates = (decoder.takeInteger() & lowBits(countBits)) + 1;
+    decoder.run<doNothing>(Nothing{});
+}
+
+/// Priorities and sleeps change only timing, on which no check relies.
+void decodeTimingHint(Decoder& decoder) {
+    decoder.takeInteger();
+    decoder.run<doNothing>(Nothing{});
+}
+
+} // namespace
+
+void addControlOpcodes(Opcodes& opcodes) {
+    constexpr RegisterRange scc{reg::scc, 1};
+    opcodes.insert(opcodes.end(),
+                   {
+                       {"s_nop", everyTarget, decodeNop},
+                       {"s_setprio", everyTarget, decodeTimingHint},
+                       {"s_sleep", everyTarget, decodeTimingHint},
+                       {"s_waitcnt", everyTarget, decodeWait},
+                       {"s_barrier", everyTarget, [](Decoder& decoder) { decoder.run<enterBarrier>(Nothing{}); }},
+                       {"s_endpgm", everyTarget, [](Decoder& decoder) { decoder.run<endProgram>(Nothing{}); }},
+                       {"s_getpc_b64", everyTarget, decodeCall<true, false>},
+                       {"s_setpc_b64", everyTarget, decodeCall<false, true>},
+                       {"s_swappc_b64", everyTarget, decodeCall<true, true>},
+                       branchOpcode("s_branch", {}, true),
+                       branchOpcode("s_cbranch_scc0", scc, true),
+                       branchOpcode("s_cbranch_scc1", scc, false),
+                       branchOpcode("s_cbranch_vccz", vccPair, true),
+                       branchOpcode("s_cbranch_vccnz", vccPair, false),
+                       branchOpcode("s_cbranch_execz", execPair, true),
+                       branchOpcode("s_cbranch_execnz", execPair, false),
+                   });
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,140 @@
+// Instructions that move data between lanes, or between a lane and a scalar register.
+
+#include "harness/emulator/isa/decoder.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+struct LaneAccess {
+    Register vector = 0;
+    ScalarSource scalar;
+    std::optional<ScalarSource> lane; ///< Absent for the first active lane.
+};
+
+/// The lane's number, with poison if it is not known.
+ScalarValue chosenLane(const Wave& wave, const LaneAccess& access) {
+    if (!access.lane) {
+        return {firstLane(wave.exec()) % waveSize};
+    }
+    const ScalarValue lane = access.lane->read(wave);
+    return {lane.bits % waveSize, lane.poison % waveSize};
+}
+
+void readLane(Wave& wave, const LaneAccess& access) {
+    const ScalarValue lane = chosenLane(wave, access);
+    wave.scalars.write(access.scalar.registers,
+                       {wave.vectors.values(access.vector)[lane.bits],
+                        lane.poison != 0 ? allLanes : wave.vectors.poison(access.vector)[lane.bits]});
+}
+
+void writeLane(Wave& wave, const LaneAccess& access) {
+    const ScalarValue lane = chosenLane(wave, access);
+    const ScalarValue value = access.scalar.read(wave);
+    Lanes values;
+    Lanes poison;
+    values.fill(value.bits);
+    poison.fill(lane.poison != 0 ? allLanes : value.poison);
+    wave.vectors.write(access.vector, values, &poison, lane.poison != 0 ? allLanes : LaneMask{1} << lane.bits);
+}
+
+template <bool NamesLane>
+void decodeReadLane(Decoder& decoder) {
+    LaneAccess access{.scalar = {decoder.takeScalars(1, Role::Written)}};
+    access.vector = decoder.takeVectors(1, Role::Read).first;
+    if (NamesLane) {
+        access.lane = decoder.takeScalarSource(32, Role::LaneSelect);
+    }
+    decoder.instruction().traits |= trait::valu | trait::readsLane;
+    decoder.run<readLane>(access);
+}
+
+void decodeWriteLane(Decoder& decoder) {
+    LaneAccess access{.vector = decoder.takeVectors(1, Role::Written).first};
+    access.scalar = decoder.takeScalarSource(32);
+    access.lane = decoder.takeScalarSource(32, Role::LaneSelect);
+    decoder.instruction().traits |= trait::valu | trait::writesLane;
+    decoder.run<writeLane>(access);
+}
+
+/// v_mbcnt: the base plus the mask's bits that belong to lower lanes.
+struct BitCount {
+    Register destination = 0;
+    ScalarSource mask;
+    unsigned firstLaneOfMask = 0;
+    std::optional<Register> vectorBase;
+    ScalarSource scalarBase;
+};
+
+void countLowerBits(Wave& wave, const BitCount& count) {
+    const ScalarValue mask = count.mask.read(wave);
+    const ScalarValue base = count.scalarBase.read(wave);
+    Lanes values;
+    Lanes poison;
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        const LaneMask lower = lowBits(lane) >> count.firstLaneOfMask;
+        const bool baseIsPoison =
+            count.vectorBase ? wave.vectors.poison(*count.vectorBase)[lane] != 0 : base.poison != 0;
+        values[lane] = std::popcount(mask.bits & lower) +
+                       (count.vectorBase ? wave.vectors.values(*count.vectorBase)[lane] : base.bits);
+        poison[lane] = baseIsPoison || (mask.poison & lower) != 0 ? allLanes : 0;
+    }
+    wave.vectors.write(count.destination, values, &poison, wave.exec());
+}
+
+template <unsigned FirstLaneOfMask>
+void decodeBitCount(Decoder& decoder) {
+    BitCount count{decoder.takeVectors(1, Role::Written).first, decoder.takeScalarSource(32), FirstLaneOfMask};
+    if (decoder.peek().isRegister() && decoder.peek().registers.isVector()) {
+        count.vectorBase = decoder.takeVectors(1, Role::Read).first;
+    } else {
+        count.scalarBase = decoder.takeScalarSource(32);
+    }
+    decoder.instruction().traits |= trait::valu;
+    decoder.run<countLowerBits>(count);
+}
+
+/// ds_bpermute_b32 uses the LDS crossbar and counter, but none of its memory.
+struct Gather {
+    Register destination;
+    Register address;
+    Register data;
+    std::uint32_t offset;
+};
+
+void gather(Wave& wave, const Gather& operation) {
+    const LaneMask active = wave.exec();
+    const Lanes& data = wave.vectors.values(operation.data);
+    const Lanes& dataPoison = wave.vectors.poison(operation.data);
+    const Lanes& addressPoison = wave.vectors.poison(operation.address);
+    Lanes values;
+    Lanes poison;
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        const unsigned from = (wave.vectors.values(operation.address)[lane] + operation.offset) / 4 % waveSize;
+        values[lane] = hasLane(active, from) ? data[from] : 0;
+        poison[lane] = addressPoison[lane] != 0 ? allLanes : (hasLane(active, from) ? dataPoison[from] : 0);
+    }
+    wave.vectors.write(operation.destination, values, &poison, active);
+}
+
+void decodeGather(Decoder& decoder) {
+    decoder.instruction().traits |= trait::lds;
+    decoder.instruction().queue = Queue::Lds;
+    decoder.run<gather>(Gather{decoder.takeVectors(1, Role::Written).first, decoder.takeVectors(1, Role::Read).first,
+                               decoder.takeVectors(1, Role::Read).first,
+                               static_cast<std::uint32_t>(decoder.statement().takeInteger("offset"))});
+}
+
+} // namespace
+
+void addCrossLaneOpcodes(Opcodes& opcodes) {
+    opcodes.insert(opcodes.end(), {
+                                      {"v_readfirstlane_b32", everyTarget, decodeReadLane<false>},
+                                      {"v_readlane_b32", everyTarget, decodeReadLane<true>},
+                                      {"v_writelane_b32", everyTarget, decodeWriteLane},
+                                      {"v_mbcnt_lo_u32_b32", everyTarget, decodeBitCount<0>},
+                                      {"v_mbcnt_hi_u32_b32", everyTarget, decodeBitCount<halfWave>},
+                                      {"ds_bpermute_b32", everyTarget, decodeGather},
+                                  });
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,127 @@
+#include "harness/emulator/isa/decode_kernel.hpp"
+
+#include <unordered_map>
+
+namespace kernelpin::emulator {
+namespace {
+
+Opcodes allOpcodes() {
+    Opcodes opcodes;
+    for (const auto add : {addControlOpcodes, addScalarAluOpcodes, addScalarMemoryOpcodes, addVectorIntegerOpcodes,
+                           addVectorFloatOpcodes, addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes,
+                           addVectorMemoryOpcodes, addLdsOpcodes}) {
+        add(opcodes);
+    }
+    return opcodes;
+}
+
+struct Refusal {
+    FindingKind kind;
+    std::string message;
+};
+
+Instruction refusal(FindingKind kind, std::string message) {
+    const auto report = [](Wave& wave, const void* operation) {
+        const auto& refused = *static_cast<const Refusal*>(operation);
+        wave.fault(refused.kind, "{}", refused.message);
+    };
+    return {.action = {report, std::make_shared<Refusal>(Refusal{kind, std::move(message)})}};
+}
+
+Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex index) {
+    const std::string_view mnemonic = mnemonicOf(kernel.image.listing[index].text);
+    const Opcode* opcode = findOpcode(kernel.image.target, mnemonic);
+    if (opcode == nullptr) {
+        return refusal(FindingKind::NotModelled,
+                       fmt::format("the opcode {} is not modelled for {}", mnemonic, nameOf(kernel.image.target)));
+    }
+    try {
+        Instruction instruction{.opcode = opcode};
+        Decoder decoder(kernel, index, instruction);
+        opcode->decode(decoder);
+        decoder.finish();
+        return instruction;
+    } catch (const Unmodelled& unmodelled) {
+        return refusal(FindingKind::NotModelled, fmt::format("{} is not modelled", unmodelled.what()));
+    }
+}
+
+/// The top of the SGPR allocation holds VCC, and since gfx942 always the XNACK mask and flat scratch as well.
+unsigned usableSgprs(const DecodedKernel& kernel) {
+    if (kernel.image.target != Target::Gfx90a) {
+        return kernel.descriptor.sgprs - 6;
+    }
+    const bool usesVcc = std::ranges::any_of(kernel.code, [](const Instruction& instruction) {
+        return std::ranges::any_of(instruction.uses(),
+                                   [](const RegisterUse& use) { return use.range.overlaps(vccPair); });
+    });
+    return kernel.descriptor.sgprs - (usesVcc ? 2 : 0);
+}
+
+void refuseUndeclaredRegisters(DecodedKernel& kernel) {
+    struct File {
+        Register first;
+        unsigned size;
+        unsigned declared;
+        std::string_view name;
+    };
+    const File files[] = {{0, reg::firstAgpr, kernel.descriptor.vgprs, "VGPRs"},
+                          {reg::firstAgpr, reg::firstScalar - reg::firstAgpr, kernel.descriptor.agprs, "AGPRs"},
+                          {reg::firstScalar, reg::sgprCount, usableSgprs(kernel), "SGPRs"}};
+    const auto excessOf = [&](const Instruction& instruction) -> std::optional<std::string> {
+        for (const RegisterUse& use : instruction.uses()) {
+            const unsigned last = use.range.end() - 1;
+            for (const File& file : files) {
+                if (last >= file.first + file.declared && last < file.first + file.size) {
+                    return fmt::format("{} is beyond the {} {} that the descriptor declares", registerName(last),
+                                       file.declared, file.name);
+                }
+            }
+        }
+        return std::nullopt;
+    };
+    for (Instruction& instruction : kernel.code) {
+        if (std::optional<std::string> excess = excessOf(instruction)) {
+            instruction = refusal(FindingKind::ResourceLimit, std::move(*excess));
+        }
+    }
+}
+
+} // namespace
+
+const Opcode* findOpcode(Target target, std::string_view mnemonic) {
+    static const Opcodes opcodes = allOpcodes();
+    static const auto byMnemonic = [] {
+        std::unordered_multimap<std::string_view, const Opcode*> index;
+        for (const Opcode& opcode : opcodes) {
+            index.emplace(opcode.mnemonic, &opcode);
+        }
+        return index;
+    }();
+    for (auto [entry, end] = byMnemonic.equal_range(mnemonic); entry != end; ++entry) {
+        if ((entry->second->targets & only(target)) != 0) {
+            return entry->second;
+        }
+    }
+    return nullptr;
+}
+
+std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
+    auto kernel = std::make_shared<DecodedKernel>();
+    kernel->image = std::move(image);
+    kernel->descriptor = readDescriptor(kernel->image.descriptor);
+    const std::vector<ListedInstruction>& listing = kernel->image.listing;
+    kernel->code.reserve(listing.size());
+    for (InstructionIndex index = 0; index < listing.size(); ++index) {
+        Instruction& instruction = kernel->code.emplace_back(decodeInstruction(*kernel, index));
+        if (index + 1 == listing.size() || listing[index + 1].address != listing[index].address + listing[index].size) {
+            instruction.traits |= trait::lastInRun;
+        }
+        kernel->hasLoadsToLds |= instruction.is(trait::loadsToLds);
+    }
+    refuseUndeclaredRegisters(*kernel);
+    kernel->hazards = HazardMap(kernel->image.target, kernel->code);
+    return kernel;
+}
+
+} // namespace kernelpin::emulator

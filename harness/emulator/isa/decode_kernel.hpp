@@ -1,0 +1,15 @@
+#pragma once
+
+#include "harness/emulator/isa/decoder.hpp"
+
+#include <memory>
+
+namespace kernelpin::emulator {
+
+/// Null if the target lacks the opcode or the emulator does.
+const Opcode* findOpcode(Target target, std::string_view mnemonic);
+
+/// An instruction that is not modelled, or that names an undeclared register, becomes one that reports this.
+std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image);
+
+} // namespace kernelpin::emulator

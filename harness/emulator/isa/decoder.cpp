@@ -1,0 +1,87 @@
+#include "harness/emulator/isa/decoder.hpp"
+
+#include "harness/emulator/isa/number_formats.hpp"
+
+namespace kernelpin::emulator {
+
+std::uint64_t constantBits(const Operand& operand, unsigned width, bool isFloat) {
+    switch (operand.kind) {
+    case Operand::Kind::Integer: return operand.integer & lowBits(width);
+    case Operand::Kind::Literal: {
+        // A literal has 32 bits. They are the high ones of an f64.
+        const std::uint64_t bits = operand.integer;
+        return width == 64 && isFloat && bits >> 32 == 0 ? bits << 32 : bits & lowBits(width);
+    }
+    case Operand::Kind::Real:
+        if (width == 64) {
+            return std::bit_cast<std::uint64_t>(operand.real);
+        }
+        return width == 32 ? bitsOf(static_cast<float>(operand.real)) : narrow<f16>(static_cast<float>(operand.real));
+    default: throw Unmodelled("a register or 'off' in place of a constant");
+    }
+}
+
+Decoder::Decoder(const DecodedKernel& kernel, InstructionIndex index, Instruction& instruction)
+    : kernel_(kernel), index_(index), instruction_(instruction), statement_(kernel.image.listing[index].text) {}
+
+std::uint64_t Decoder::nextAddress() const {
+    const ListedInstruction& listed = kernel_.image.listing[index_];
+    return listed.address + listed.size;
+}
+
+RegisterRange Decoder::takeRegisters(bool vectors, unsigned count, Role role) {
+    const Operand& operand = takeOperand();
+    const RegisterRange range = operand.registers;
+    const bool sizeFits = count == 0 ? range.count <= 2 : range.count == count;
+    if (!operand.isRegister() || operand.hasModifiers() || range.isVector() != vectors || !sizeFits) {
+        refuse(fmt::format("this form of operand {}", nextOperand_));
+    }
+    use(range, role);
+    return range;
+}
+
+RegisterRange Decoder::takeVectors(unsigned count, Role role) {
+    return takeRegisters(true, count, role);
+}
+
+RegisterRange Decoder::takeScalars(unsigned count, Role role) {
+    return takeRegisters(false, count, role);
+}
+
+ScalarSource Decoder::takeScalarSource(unsigned constantWidth, Role role) {
+    if (peek().isRegister()) {
+        return {takeScalars(0, role)};
+    }
+    return {{}, constantBits(takeOperand(), constantWidth, false)};
+}
+
+std::int64_t Decoder::takeInteger() {
+    const Operand& operand = takeOperand();
+    if (operand.kind != Operand::Kind::Integer && operand.kind != Operand::Kind::Literal) {
+        refuse(fmt::format("this form of operand {}", nextOperand_));
+    }
+    return operand.integer;
+}
+
+void Decoder::use(RegisterRange range, Role role) {
+    if (instruction_.useCount == instruction_.useList.size()) {
+        refuse("so many registers");
+    }
+    instruction_.useList[instruction_.useCount++] = {range, role};
+    if (role == Role::Written && range.overlaps(execPair)) {
+        instruction_.traits |= trait::writesExec;
+    }
+}
+
+void Decoder::finish() const {
+    statement_.requireAllTaken();
+    if (hasOperand()) {
+        refuse(fmt::format("operand {}", nextOperand_ + 1));
+    }
+}
+
+void Decoder::refuse(std::string_view what) const {
+    throw Unmodelled(fmt::format("{} of {}", what, statement_.mnemonic()));
+}
+
+} // namespace kernelpin::emulator

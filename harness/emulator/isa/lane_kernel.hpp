@@ -1,0 +1,143 @@
+#pragma once
+
+#include "harness/emulator/code/lanes.hpp"
+#include "harness/emulator/code/vectorised.hpp"
+#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/number_formats.hpp"
+
+#include <type_traits>
+#include <utility>
+
+namespace kernelpin::emulator {
+
+// A vector opcode is written as a function of one lane. Its signature gives the types of the operands, and from it
+// comes a loop over the wave.
+
+/// An f16 operand, computed on as f32.
+struct Half {
+    float value;
+};
+
+/// A result with a bit for a lane mask, such as a carry.
+template <class Value>
+struct Flagged {
+    Value value;
+    bool flag;
+};
+
+/// `bool` is a lane's bit of a mask in scalar registers.
+struct LaneType {
+    std::uint8_t bits = 0; ///< 0: no such operand.
+    bool isFloat = false;
+
+    bool isMask() const { return bits == 1; }
+    unsigned dwords() const { return bits == 64 ? 2 : 1; }
+};
+
+constexpr unsigned mostSources = 4;
+
+struct LaneArguments {
+    std::array<const Lanes*, mostSources> low;
+    std::array<const Lanes*, mostSources> high; ///< For 64-bit sources.
+};
+
+struct LaneResults {
+    Lanes low;
+    Lanes high;
+    Lanes flag;
+};
+
+struct LaneKernel {
+    void (*run)(const LaneArguments&, LaneResults&) = nullptr;
+    std::array<LaneType, mostSources> sources;
+    unsigned sourceCount = 0;
+    LaneType result;
+    bool hasFlag = false;
+};
+
+namespace detail {
+
+template <class Value>
+constexpr LaneType laneType{8 * sizeof(Value), std::is_floating_point_v<Value>};
+template <>
+inline constexpr LaneType laneType<bool>{1, false};
+template <>
+inline constexpr LaneType laneType<Half>{16, true};
+template <class Value>
+inline constexpr LaneType laneType<Flagged<Value>> = laneType<Value>;
+
+template <class Value>
+Value load(const Lanes* low, const Lanes* high, unsigned lane) {
+    const U32 bits = (*low)[lane];
+    if constexpr (std::is_same_v<Value, Half>) {
+        return {widen<f16>(bits)};
+    } else if constexpr (sizeof(Value) == 8) {
+        return std::bit_cast<Value>(U64{(*high)[lane]} << 32 | bits);
+    } else if constexpr (sizeof(Value) == 4) {
+        return std::bit_cast<Value>(bits);
+    } else {
+        return static_cast<Value>(bits);
+    }
+}
+
+template <class Value>
+void store(Value value, LaneResults& results, unsigned lane) {
+    if constexpr (std::is_same_v<Value, bool>) {
+        results.flag[lane] = value;
+    } else if constexpr (requires { value.flag; }) {
+        store(value.value, results, lane);
+        store(value.flag, results, lane);
+    } else if constexpr (std::is_same_v<Value, Half>) {
+        results.low[lane] = narrow<f16>(value.value);
+    } else if constexpr (sizeof(Value) == 8) {
+        results.low[lane] = static_cast<U32>(std::bit_cast<U64>(value));
+        results.high[lane] = std::bit_cast<U64>(value) >> 32;
+    } else if constexpr (sizeof(Value) == 4) {
+        results.low[lane] = std::bit_cast<U32>(value);
+    } else {
+        results.low[lane] = static_cast<std::make_unsigned_t<Value>>(value);
+    }
+}
+
+template <class Function, class Result, class... Sources>
+struct OverLanes {
+    template <std::size_t... Index>
+    static void loop(const LaneArguments& arguments, LaneResults& results, std::index_sequence<Index...> /*unused*/) {
+#pragma omp simd
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            store(Function{}(load<Sources>(arguments.low[Index], arguments.high[Index], lane)...), results, lane);
+        }
+    }
+
+    static void run(const LaneArguments& arguments, LaneResults& results) {
+        loop(arguments, results, std::index_sequence_for<Sources...>{});
+    }
+};
+
+template <bool Vectorise, class Function, class Result, class... Sources>
+LaneKernel kernelOf(Result (Function::* /*signature*/)(Sources...) const) {
+    constexpr auto run = &OverLanes<Function, Result, Sources...>::run;
+    constexpr bool isFlag = std::is_same_v<Result, bool>;
+    LaneKernel kernel{run, {laneType<Sources>...}, sizeof...(Sources), isFlag ? LaneType{} : laneType<Result>};
+    kernel.hasFlag = isFlag || requires(Result result) { result.flag; };
+    if constexpr (Vectorise) {
+        kernel.run = vectorised<run>();
+    }
+    return kernel;
+}
+
+} // namespace detail
+
+/// The kernel for a lambda of one lane.
+template <class Function>
+LaneKernel lanes(Function /*function*/) {
+    return detail::kernelOf<true>(&Function::operator());
+}
+
+/// The same for an opcode that GEMM kernels seldom run. It is compiled once, which keeps the build short.
+template <class Function>
+LaneKernel rare(Function /*function*/) {
+    return detail::kernelOf<false>(&Function::operator());
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,141 @@
+// LDS reads and writes. Any alignment is allowed, as in the unaligned mode that the ROCm driver sets.
+
+#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/lds_access.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+/// The read2 and write2 forms have two parts.
+struct LdsOperation {
+    AccessShape shape;
+    RegisterRange address;
+    unsigned partCount = 1;
+    std::array<Register, 2> data{};
+    std::array<U32, 2> offsets{};
+};
+
+void setAddresses(const Lanes& base, U32 offset, LaneMask lanes, LdsAccess& access) {
+    access.lanes = lanes;
+#pragma omp simd
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        access.addresses[lane] = base[lane] + offset;
+    }
+}
+
+template <unsigned Bytes>
+void read(Wave& wave, const LdsOperation& operation) {
+    const LaneMask lanes = lanesWithAddress(wave, operation.address);
+    const U8* data = wave.lds->data.data();
+    const U8* states = wave.lds->state.data();
+    Lanes base; // The first part may overwrite the address.
+    copyLanes(wave.vectors.values(operation.address.first), base);
+    for (unsigned part = 0; part < operation.partCount; ++part) {
+        LdsAccess access;
+        setAddresses(base, operation.offsets[part], lanes, access);
+        access.bytes = Bytes;
+        admitLdsAccess(wave, access);
+        Transfer<Bytes> transfer;
+        if (access.lanes != allLanes) {
+            transfer.clear();
+        }
+        forActiveLanes(access.lanes, [&](unsigned lane) {
+            transfer.load(lane, data + access.addresses[lane], states + access.addresses[lane]);
+        });
+        transfer.toRegisters(wave, operation.data[part], operation.shape, wave.exec());
+    }
+}
+
+template <unsigned Bytes>
+void write(Wave& wave, const LdsOperation& operation) {
+    const LaneMask lanes = lanesWithAddress(wave, operation.address);
+    for (unsigned part = 0; part < operation.partCount; ++part) {
+        LdsAccess access;
+        setAddresses(wave.vectors.values(operation.address.first), operation.offsets[part], lanes, access);
+        Transfer<Bytes> transfer;
+        transfer.fromRegisters(wave, operation.data[part], operation.shape);
+        writeLds(wave, access, transfer);
+    }
+}
+
+struct Row {
+    const char* mnemonic;
+    AccessShape shape;
+    unsigned offsetUnit = 0; ///< In bytes, for the forms with two parts.
+};
+
+void decode(Decoder& decoder, const Row& row, bool writes) {
+    Statement& statement = decoder.statement();
+    const unsigned dwords = row.shape.dwords();
+    LdsOperation operation{.shape = row.shape, .partCount = row.offsetUnit == 0 ? 1U : 2U};
+    if (!writes) {
+        const Register first = decoder.takeVectors(dwords * operation.partCount, Role::Written).first;
+        operation.data = {first, static_cast<Register>(first + dwords)};
+    }
+    operation.address = decoder.takeVectors(1, Role::Read);
+    for (unsigned part = 0; writes && part < operation.partCount; ++part) {
+        operation.data[part] = decoder.takeVectors(dwords, Role::Read).first;
+    }
+    if (operation.partCount == 1) {
+        operation.offsets[0] = statement.takeInteger("offset");
+    } else {
+        operation.offsets[0] = statement.takeInteger("offset0") * row.offsetUnit;
+        operation.offsets[1] = statement.takeInteger("offset1") * row.offsetUnit;
+    }
+    decoder.instruction().traits |= trait::lds;
+    decoder.instruction().queue = Queue::Lds;
+    withSize(row.shape.bytes, [&](auto size) {
+        writes ? decoder.runVectorised<write<size>>(operation) : decoder.runVectorised<read<size>>(operation);
+    });
+}
+
+constexpr bool high = true;
+
+constexpr Row reads[] = {
+    {"ds_read_u8", {1}},
+    {"ds_read_i8", {1, Extension::Sign}},
+    {"ds_read_u8_d16", {1}},
+    {"ds_read_u8_d16_hi", {1, Extension::Zero, high}},
+    {"ds_read_i8_d16", {1, Extension::SignTo16}},
+    {"ds_read_i8_d16_hi", {1, Extension::SignTo16, high}},
+    {"ds_read_u16", {2}},
+    {"ds_read_i16", {2, Extension::Sign}},
+    {"ds_read_u16_d16", {2}},
+    {"ds_read_u16_d16_hi", {2, Extension::Zero, high}},
+    {"ds_read_b32", {4}},
+    {"ds_read_b64", {8}},
+    {"ds_read_b96", {12}},
+    {"ds_read_b128", {16}},
+    {"ds_read2_b32", {4}, 4},
+    {"ds_read2_b64", {8}, 8},
+    {"ds_read2st64_b32", {4}, 4 * 64},
+    {"ds_read2st64_b64", {8}, 8 * 64},
+};
+
+constexpr Row writes[] = {
+    {"ds_write_b8", {1}},
+    {"ds_write_b8_d16_hi", {1, Extension::Zero, high}},
+    {"ds_write_b16", {2}},
+    {"ds_write_b16_d16_hi", {2, Extension::Zero, high}},
+    {"ds_write_b32", {4}},
+    {"ds_write_b64", {8}},
+    {"ds_write_b96", {12}},
+    {"ds_write_b128", {16}},
+    {"ds_write2_b32", {4}, 4},
+    {"ds_write2_b64", {8}, 8},
+    {"ds_write2st64_b32", {4}, 4 * 64},
+    {"ds_write2st64_b64", {8}, 8 * 64},
+};
+
+} // namespace
+
+void addLdsOpcodes(Opcodes& opcodes) {
+    for (const Row& row : reads) {
+        opcodes.push_back({row.mnemonic, everyTarget, [&row](Decoder& decoder) { decode(decoder, row, false); }});
+    }
+    for (const Row& row : writes) {
+        opcodes.push_back({row.mnemonic, everyTarget, [&row](Decoder& decoder) { decode(decoder, row, true); }});
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,177 @@
+// The dense matrix instructions of each target, and their modifiers.
+
+#include "harness/emulator/isa/matrix_operation.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+using enum Element;
+
+struct Row {
+    std::string mnemonic;
+    Targets targets;
+    MatrixShape shape;
+    Element a;
+    std::uint8_t passes; ///< Of four cycles each. They decide the hazards.
+    Element b = a;
+};
+
+// clang-format off
+std::vector<Row> gfx90aRows() {
+    return {
+        {"v_mfma_f32_32x32x1f32", gfx90a, {32, 1, 2}, F32, 16},
+        {"v_mfma_f32_16x16x1f32", gfx90a, {16, 1, 4}, F32, 8},
+        {"v_mfma_f32_4x4x1f32", gfx90a, {4, 1, 16}, F32, 2},
+        {"v_mfma_f32_32x32x2f32", gfx90a, {32, 2, 1}, F32, 16},
+        {"v_mfma_f32_16x16x4f32", gfx90a, {16, 4, 1}, F32, 8},
+        {"v_mfma_f32_32x32x4f16", gfx90a, {32, 4, 2}, F16Flushed, 16},
+        {"v_mfma_f32_16x16x4f16", gfx90a, {16, 4, 4}, F16Flushed, 8},
+        {"v_mfma_f32_4x4x4f16", gfx90a, {4, 4, 16}, F16Flushed, 2},
+        {"v_mfma_f32_32x32x8f16", gfx90a, {32, 8, 1}, F16Flushed, 16},
+        {"v_mfma_f32_16x16x16f16", gfx90a, {16, 16, 1}, F16Flushed, 8},
+        {"v_mfma_f32_32x32x2bf16", gfx90a, {32, 2, 2}, Bf16Flushed, 16},
+        {"v_mfma_f32_16x16x2bf16", gfx90a, {16, 2, 4}, Bf16Flushed, 8},
+        {"v_mfma_f32_4x4x2bf16", gfx90a, {4, 2, 16}, Bf16Flushed, 2},
+        {"v_mfma_f32_32x32x4bf16", gfx90a, {32, 4, 1}, Bf16Flushed, 16},
+        {"v_mfma_f32_16x16x8bf16", gfx90a, {16, 8, 1}, Bf16Flushed, 8},
+        {"v_mfma_f32_32x32x4bf16_1k", gfx90a, {32, 4, 2}, Bf16Flushed, 16},
+        {"v_mfma_f32_16x16x4bf16_1k", gfx90a, {16, 4, 4}, Bf16Flushed, 8},
+        {"v_mfma_f32_4x4x4bf16_1k", gfx90a, {4, 4, 16}, Bf16Flushed, 2},
+        {"v_mfma_f32_32x32x8bf16_1k", gfx90a, {32, 8, 1}, Bf16Flushed, 16},
+        {"v_mfma_f32_16x16x16bf16_1k", gfx90a, {16, 16, 1}, Bf16Flushed, 8},
+        {"v_mfma_i32_32x32x4i8", gfx90a, {32, 4, 2}, I8, 16},
+        {"v_mfma_i32_16x16x4i8", gfx90a, {16, 4, 4}, I8, 8},
+        {"v_mfma_i32_4x4x4i8", gfx90a, {4, 4, 16}, I8, 2},
+        {"v_mfma_i32_32x32x8i8", gfx90a, {32, 8, 1}, I8, 16},
+        {"v_mfma_i32_16x16x16i8", gfx90a, {16, 16, 1}, I8, 8},
+        {"v_mfma_f64_16x16x4f64", gfx90a, {16, 4, 1}, F64, 8},
+        {"v_mfma_f64_4x4x4f64", gfx90a, {4, 4, 4}, F64, 4},
+    };
+}
+
+std::vector<Row> laterRows() {
+    return {
+        {"v_mfma_f32_32x32x1_2b_f32", sinceGfx942, {32, 1, 2}, F32, 16},
+        {"v_mfma_f32_16x16x1_4b_f32", sinceGfx942, {16, 1, 4}, F32, 8},
+        {"v_mfma_f32_4x4x1_16b_f32", sinceGfx942, {4, 1, 16}, F32, 2},
+        {"v_mfma_f32_32x32x2_f32", sinceGfx942, {32, 2, 1}, F32, 16},
+        {"v_mfma_f32_16x16x4_f32", sinceGfx942, {16, 4, 1}, F32, 8},
+        {"v_mfma_f32_32x32x4_xf32", gfx942, {32, 4, 1}, Xf32, 8},
+        {"v_mfma_f32_16x16x8_xf32", gfx942, {16, 8, 1}, Xf32, 4},
+        {"v_mfma_f32_32x32x4_2b_f16", sinceGfx942, {32, 4, 2}, F16, 16},
+        {"v_mfma_f32_16x16x4_4b_f16", sinceGfx942, {16, 4, 4}, F16, 8},
+        {"v_mfma_f32_4x4x4_16b_f16", sinceGfx942, {4, 4, 16}, F16, 2},
+        {"v_mfma_f32_32x32x8_f16", sinceGfx942, {32, 8, 1}, F16, 8},
+        {"v_mfma_f32_16x16x16_f16", sinceGfx942, {16, 16, 1}, F16, 4},
+        {"v_mfma_f32_32x32x16_f16", gfx950, {32, 16, 1}, F16, 8},
+        {"v_mfma_f32_16x16x32_f16", gfx950, {16, 32, 1}, F16, 4},
+        {"v_mfma_f32_32x32x4_2b_bf16", sinceGfx942, {32, 4, 2}, Bf16, 16},
+        {"v_mfma_f32_16x16x4_4b_bf16", sinceGfx942, {16, 4, 4}, Bf16, 8},
+        {"v_mfma_f32_4x4x4_16b_bf16", sinceGfx942, {4, 4, 16}, Bf16, 2},
+        {"v_mfma_f32_32x32x8_bf16", sinceGfx942, {32, 8, 1}, Bf16, 8},
+        {"v_mfma_f32_16x16x16_bf16", sinceGfx942, {16, 16, 1}, Bf16, 4},
+        {"v_mfma_f32_32x32x16_bf16", gfx950, {32, 16, 1}, Bf16, 8},
+        {"v_mfma_f32_16x16x32_bf16", gfx950, {16, 32, 1}, Bf16, 4},
+        {"v_mfma_i32_32x32x4_2b_i8", sinceGfx942, {32, 4, 2}, I8, 16},
+        {"v_mfma_i32_16x16x4_4b_i8", sinceGfx942, {16, 4, 4}, I8, 8},
+        {"v_mfma_i32_4x4x4_16b_i8", sinceGfx942, {4, 4, 16}, I8, 2},
+        {"v_mfma_i32_32x32x16_i8", sinceGfx942, {32, 16, 1}, I8, 8},
+        {"v_mfma_i32_16x16x32_i8", sinceGfx942, {16, 32, 1}, I8, 4},
+        {"v_mfma_i32_32x32x32_i8", gfx950, {32, 32, 1}, I8, 8},
+        {"v_mfma_i32_16x16x64_i8", gfx950, {16, 64, 1}, I8, 4},
+        {"v_mfma_f64_16x16x4_f64", gfx942, {16, 4, 1}, F64, 8},
+        {"v_mfma_f64_16x16x4_f64", gfx950, {16, 4, 1}, F64, 16},
+        {"v_mfma_f64_4x4x4_4b_f64", sinceGfx942, {4, 4, 4}, F64, 4},
+        // With 8-bit factors. The hardware orders k differently here, but alike in A and B, which leaves the sum as it is.
+        {"v_mfma_f32_32x32x64_f8f6f4", gfx950, {32, 64, 1}, Fp8Ocp, 16},
+        {"v_mfma_f32_16x16x128_f8f6f4", gfx950, {16, 128, 1}, Fp8Ocp, 8},
+    };
+}
+// clang-format on
+
+void addEightBitFloatRows(std::vector<Row>& rows, Targets targets, Element fp8, Element bf8) {
+    for (const auto& [nameA, a] : {std::pair{"fp8", fp8}, std::pair{"bf8", bf8}}) {
+        for (const auto& [nameB, b] : {std::pair{"fp8", fp8}, std::pair{"bf8", bf8}}) {
+            rows.push_back({fmt::format("v_mfma_f32_32x32x16_{}_{}", nameA, nameB), targets, {32, 16, 1}, a, 8, b});
+            rows.push_back({fmt::format("v_mfma_f32_16x16x32_{}_{}", nameA, nameB), targets, {16, 32, 1}, a, 4, b});
+        }
+    }
+}
+
+/// Each run of 2^cbsz blocks takes its A from block `abid` of the run.
+void broadcastBlocks(Decoder& decoder, const MatrixShape& shape, MatrixFactor& a) {
+    const unsigned run = 1U << (decoder.statement().takeInteger("cbsz") & 7);
+    const auto chosen = static_cast<unsigned>(decoder.statement().takeInteger("abid"));
+    if (run > shape.blocks || chosen >= run) {
+        decoder.refuse("this cbsz and abid");
+    }
+    for (unsigned lane = 0; run > 1 && lane < waveSize; ++lane) {
+        a.sourceLanes.push_back((lane / shape.size / run * run + chosen) * shape.size + lane % shape.size);
+    }
+}
+
+/// blgp 1 and 2 broadcast a half of the wave, 3 rotates by a quarter, and 4 to 7 broadcast a quarter.
+void regroupLanes(Decoder& decoder, MatrixFactor& b) {
+    constexpr unsigned quarter = waveSize / 4;
+    const unsigned pattern = decoder.statement().takeInteger("blgp") & 7;
+    for (unsigned lane = 0; pattern != 0 && lane < waveSize; ++lane) {
+        b.sourceLanes.push_back(pattern < 3    ? (pattern - 1) * halfWave + lane % halfWave
+                                : pattern == 3 ? (lane + quarter) % waveSize
+                                               : (pattern - 4) * quarter + lane % quarter);
+    }
+}
+
+Element takeFormat(Decoder& decoder, std::string_view modifier) {
+    const std::int64_t format = decoder.statement().takeInteger(modifier);
+    if (format > 1) {
+        decoder.refuse("a 6-bit or 4-bit factor");
+    }
+    return format == 0 ? Fp8Ocp : Bf8Ocp;
+}
+
+void decode(Decoder& decoder, const Row& row) {
+    MatrixOperation operation{row.shape, {.element = row.a}, {.element = row.b}};
+    if (row.mnemonic.ends_with("f8f6f4")) {
+        operation.a.element = takeFormat(decoder, "cbsz");
+        operation.b.element = takeFormat(decoder, "blgp");
+    } else if (row.a == F64) {
+        const unsigned negated = decoder.statement().takeBits("neg");
+        operation.a.negated = (negated & 1) != 0;
+        operation.b.negated = (negated & 2) != 0;
+        operation.negatesAccumulator = (negated & 4) != 0;
+    } else {
+        broadcastBlocks(decoder, row.shape, operation.a);
+        regroupLanes(decoder, operation.b);
+    }
+
+    const unsigned resultBits = row.a == F64 ? 64 : 32;
+    const unsigned resultRegisters = row.shape.resultsPerLane() * resultBits / 32;
+    const unsigned factorRegisters = row.shape.factorsPerLane() * bitsIn(row.a) / 32;
+    operation.destination = decoder.takeVectors(resultRegisters, Role::Written);
+    operation.a.registers = decoder.takeVectors(factorRegisters, Role::Read);
+    operation.b.registers = decoder.takeVectors(factorRegisters, Role::Read);
+    if (decoder.peek().isRegister()) {
+        operation.accumulator = decoder.takeVectors(resultRegisters, Role::Accumulator);
+    } else {
+        operation.constant = constantBits(decoder.takeOperand(), resultBits, row.a != I8);
+    }
+
+    Instruction& instruction = decoder.instruction();
+    instruction.passes = row.passes;
+    instruction.traits |= row.a == F64 ? trait::dgemm : (row.a == F32 ? trait::sgemm : trait::xdl);
+    setMatrixAction(decoder, std::move(operation));
+}
+
+} // namespace
+
+void addMatrixOpcodes(Opcodes& opcodes) {
+    std::vector<Row> rows = gfx90aRows();
+    std::ranges::move(laterRows(), std::back_inserter(rows));
+    addEightBitFloatRows(rows, gfx942, Fp8Fnuz, Bf8Fnuz);
+    addEightBitFloatRows(rows, gfx950, Fp8Ocp, Bf8Ocp);
+    for (const Row& row : rows) {
+        opcodes.push_back({row.mnemonic, row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
+    }
+}
+
+} // namespace kernelpin::emulator

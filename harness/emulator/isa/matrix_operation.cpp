@@ -1,0 +1,285 @@
+// Runs a matrix instruction. It ignores EXEC, and sums in order of k with one rounding a step.
+
+#include "harness/emulator/isa/matrix_operation.hpp"
+
+#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/number_formats.hpp"
+
+#include <cmath>
+#include <cstring>
+
+namespace kernelpin::emulator {
+namespace {
+
+constexpr unsigned mostPerLane = 32;
+
+/// Element n of lane l is at n * waveSize + l.
+template <class Value>
+struct alignas(64) Elements : std::array<Value, mostPerLane * waveSize> {};
+
+/// Where row `row` of a block's result starts. Results of 32 bits go four rows to a lane; f64 results go one.
+template <unsigned Size, class Value>
+constexpr unsigned startOfRow(unsigned block, unsigned row) {
+    if constexpr (sizeof(Value) == 8) {
+        return Size == 4 ? row * 16 + block * Size : row * Size;
+    } else {
+        const unsigned quad = block * (Size / 4) + row / 4;
+        constexpr unsigned quadsPerRegister = waveSize / Size;
+        return (quad / quadsPerRegister * 4 + row % 4) * waveSize + quad % quadsPerRegister * Size;
+    }
+}
+
+template <unsigned Bits, class Value, class Convert>
+void unpack(const Wave& wave, RegisterRange registers, Value* __restrict to, const Convert& convert) {
+    for (Register number = registers.first; number < registers.end(); ++number) {
+        const Lanes& from = wave.vectors.values(number);
+        for (unsigned shift = 0; shift < 32; shift += Bits, to += waveSize) {
+            for (unsigned lane = 0; lane < waveSize; ++lane) {
+                to[lane] = convert(from[lane] >> shift);
+            }
+        }
+    }
+}
+
+void unpack(const Wave& wave, RegisterRange registers, Element /*element*/, double* __restrict to) {
+    for (Register number = registers.first; number < registers.end(); number += 2, to += waveSize) {
+        const Lanes& low = wave.vectors.values(number);
+        const Lanes& high = wave.vectors.values(number + 1);
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            to[lane] = std::bit_cast<double>(U64{high[lane]} << 32 | low[lane]);
+        }
+    }
+}
+
+/// Bytes become floats too: their products and the sum of up to 64 of them are exact in f32.
+void unpack(const Wave& wave, RegisterRange registers, Element element, float* to) {
+    constexpr U32 xf32Bits = ~U32{0} << (f32MantissaBits - 10);
+    switch (element) {
+    case Element::Xf32: return unpack<32>(wave, registers, to, [](U32 bits) { return floatOf(bits & xf32Bits); });
+    case Element::F16: return unpack<16>(wave, registers, to, [](U32 bits) { return widen<f16>(bits); });
+    case Element::Bf16: return unpack<16>(wave, registers, to, [](U32 bits) { return widenBf16(bits); });
+    case Element::F16Flushed:
+        return unpack<16>(wave, registers, to, [](U32 bits) {
+            return widen<f16>((bits & f16.topExponent()) == 0 ? bits & f16.sign() : bits);
+        });
+    case Element::Bf16Flushed:
+        return unpack<16>(wave, registers, to, [](U32 bits) { return floatOf(flushDenormal(bits << 16)); });
+    case Element::I8: return unpack<8>(wave, registers, to, [](U32 bits) -> float { return signExtend(bits, 8); });
+    case Element::Fp8Fnuz: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<fp8Fnuz>(bits); });
+    case Element::Bf8Fnuz: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<bf8Fnuz>(bits); });
+    case Element::Fp8Ocp: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<fp8Ocp>(bits); });
+    case Element::Bf8Ocp: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<bf8Ocp>(bits); });
+    default: return unpack<32>(wave, registers, to, [](U32 bits) { return floatOf(bits); });
+    }
+}
+
+template <class Value>
+void loadFactor(const Wave& wave, const MatrixFactor& factor, unsigned perLane, Elements<Value>& to) {
+    unpack(wave, factor.registers, factor.element, to.data());
+    if (!factor.negated && factor.sourceLanes.empty()) {
+        return;
+    }
+    for (Value* row = to.data(); row != to.data() + perLane * waveSize; row += waveSize) {
+        std::array<Value, waveSize> held;
+        std::copy_n(row, waveSize, held.begin());
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            const Value value = held[factor.sourceLanes.empty() ? lane : factor.sourceLanes[lane]];
+            row[lane] = factor.negated ? -value : value;
+        }
+    }
+}
+
+/// Adds A * B to `sums`, several rows at a time so that the processor has independent sums to work on.
+template <unsigned Size, class Value>
+void multiply(const MatrixShape& shape, const Value* __restrict a, const Value* __restrict b, Value* __restrict sums) {
+    constexpr unsigned rowsAtOnce = Size == 16 && sizeof(Value) == 4 ? 8 : 4;
+    const unsigned end = shape.factorsPerLane() * waveSize;
+    const unsigned groupLanes = shape.groupLanes();
+    for (unsigned block = 0; block < shape.blocks; ++block) {
+        for (unsigned firstRow = 0; firstRow < Size; firstRow += rowsAtOnce) {
+            Value rows[rowsAtOnce][Size];
+#pragma GCC unroll 8
+            for (unsigned row = 0; row < rowsAtOnce; ++row) {
+                std::memcpy(rows[row], sums + startOfRow<Size, Value>(block, firstRow + row), sizeof rows[row]);
+            }
+            for (unsigned lane = block * Size; lane < waveSize; lane += groupLanes) {
+                for (std::size_t at = lane; at < end; at += waveSize) {
+#pragma GCC unroll 8
+                    for (unsigned row = 0; row < rowsAtOnce; ++row) {
+                        const Value factor = a[at + firstRow + row];
+#pragma omp simd
+                        for (unsigned column = 0; column < Size; ++column) {
+                            rows[row][column] = std::fma(factor, b[at + column], rows[row][column]);
+                        }
+                    }
+                }
+            }
+#pragma GCC unroll 8
+            for (unsigned row = 0; row < rowsAtOnce; ++row) {
+                std::memcpy(sums + startOfRow<Size, Value>(block, firstRow + row), rows[row], sizeof rows[row]);
+            }
+        }
+    }
+}
+
+/// The lanes of a factor, as the instruction sees them, in which `test(register)` finds something.
+template <class Test>
+LaneMask factorLanes(const MatrixFactor& factor, const Test& test) {
+    const LaneMask held = test(factor.registers);
+    return factor.sourceLanes.empty()
+               ? held
+               : lanesWhere([&](unsigned lane) { return hasLane(held, factor.sourceLanes[lane]); });
+}
+
+/// For each result of a lane, the lanes in which it is undefined.
+using ResultPoison = std::array<LaneMask, mostPerLane>;
+
+/// Poisons each result whose row of A or column of B is among the lanes given.
+template <unsigned Size, class Value>
+void spreadPoison(const MatrixShape& shape, LaneMask rows, LaneMask columns, ResultPoison& poison) {
+    for (unsigned shift = waveSize / 2; shift >= shape.groupLanes(); shift /= 2) {
+        rows |= rows >> shift;
+        columns |= columns >> shift;
+    }
+    for (unsigned block = 0; block < shape.blocks; ++block) {
+        for (unsigned row = 0; row < Size; ++row) {
+            const LaneMask spoiled = hasLane(rows, block * Size + row) ? allLanes : columns >> block * Size;
+            const unsigned start = startOfRow<Size, Value>(block, row);
+            poison[start / waveSize] |= (spoiled & lowBits(Size)) << start % waveSize;
+        }
+    }
+}
+
+/// An undefined integer times zero is zero, so integer products are followed one k at a time. No such thing holds for
+/// floats, where the undefined value may be a NaN.
+template <unsigned Size>
+void spreadIntegerPoison(const Wave& wave, const MatrixOperation& operation, ResultPoison& poison) {
+    const MatrixShape& shape = operation.shape;
+    for (unsigned element = 0; element < shape.factorsPerLane(); ++element) {
+        const auto lanesOf = [&](const MatrixFactor& factor, bool withValue) {
+            return factorLanes(factor, [&](RegisterRange registers) {
+                const Lanes& undefined = wave.vectors.poison(registers.first + element / 4);
+                const Lanes& values = wave.vectors.values(registers.first + element / 4);
+                const U32 byte = U32{0xFF} << element % 4 * 8;
+                const U32 valueByte = withValue ? byte : 0;
+                return lanesWhere(
+                    [&](unsigned lane) { return ((undefined[lane] & byte) | (values[lane] & valueByte)) != 0; });
+            });
+        };
+        const LaneMask undefinedA = lanesOf(operation.a, false);
+        const LaneMask undefinedB = lanesOf(operation.b, false);
+        if ((undefinedA | undefinedB) == 0) {
+            continue;
+        }
+        const LaneMask nonZeroA = lanesOf(operation.a, true);
+        const LaneMask nonZeroB = lanesOf(operation.b, true);
+        forEachLane(nonZeroA, [&](unsigned lane) {
+            const LaneMask columns = (hasLane(undefinedA, lane) ? nonZeroB : undefinedB) >> lane / Size * Size;
+            const unsigned start = startOfRow<Size, float>(lane / Size % shape.blocks, lane % Size);
+            poison[start / waveSize] |= (columns & lowBits(Size)) << start % waveSize;
+        });
+    }
+}
+
+template <unsigned Size, class Value>
+ResultPoison followPoison(const Wave& wave, const MatrixOperation& operation) {
+    constexpr unsigned dwords = sizeof(Value) / 4;
+    ResultPoison poison{};
+    for (unsigned index = 0; index < operation.accumulator.count / dwords; ++index) {
+        poison[index] =
+            wave.vectors.poisonedLanes({static_cast<Register>(operation.accumulator.first + index * dwords), dwords});
+    }
+    if (dwords == 1 && operation.a.element == Element::I8) {
+        spreadIntegerPoison<Size>(wave, operation, poison);
+    } else {
+        const auto poisoned = [&](RegisterRange registers) { return wave.vectors.poisonedLanes(registers); };
+        spreadPoison<Size, Value>(operation.shape, factorLanes(operation.a, poisoned),
+                                  factorLanes(operation.b, poisoned), poison);
+    }
+    return poison;
+}
+
+template <class Value>
+void loadAccumulator(const Wave& wave, const MatrixOperation& operation, Elements<Value>& sums) {
+    const unsigned count = operation.shape.resultsPerLane() * waveSize;
+    if (operation.a.element == Element::I8) {
+        std::fill_n(sums.begin(), count, 0); // The accumulator is added as an integer afterwards.
+    } else if (operation.accumulator.count == 0) {
+        using Bits = std::conditional_t<sizeof(Value) == 8, U64, U32>;
+        std::fill_n(sums.begin(), count, std::bit_cast<Value>(static_cast<Bits>(operation.constant)));
+    } else {
+        unpack(wave, operation.accumulator, Element::F32, sums.data());
+    }
+    if (operation.negatesAccumulator) {
+        std::transform(sums.begin(), sums.begin() + count, sums.begin(), std::negate<>());
+    }
+}
+
+void storeResults(Wave& wave, const MatrixOperation& operation, const Elements<double>& sums) {
+    for (unsigned index = 0; index < operation.destination.count; ++index) {
+        Lanes& to = wave.vectors.overwrite(operation.destination.first + index);
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            to[lane] = std::bit_cast<U64>(sums[index / 2 * waveSize + lane]) >> index % 2 * 32;
+        }
+    }
+}
+
+void storeResults(Wave& wave, const MatrixOperation& operation, Elements<float>& sums) {
+    const unsigned count = operation.destination.count;
+    for (unsigned index = 0; operation.a.element == Element::I8 && index < count; ++index) {
+        const bool isConstant = operation.accumulator.count == 0;
+        const Lanes& addend = wave.vectors.values(isConstant ? 0 : operation.accumulator.first + index);
+        const U32 kept = isConstant ? 0 : ~U32{0};
+        const U32 constant = operation.constant;
+        float* __restrict row = &sums[index * waveSize];
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            row[lane] = floatOf(static_cast<I32>(row[lane]) + (addend[lane] & kept) + constant);
+        }
+    }
+    for (unsigned index = 0; index < count; ++index) {
+        Lanes& to = wave.vectors.overwrite(operation.destination.first + index);
+        const float* __restrict row = &sums[index * waveSize];
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            to[lane] = bitsOf(row[lane]);
+        }
+    }
+}
+
+template <unsigned Size, class Value>
+void execute(Wave& wave, const MatrixOperation& operation) {
+    const MatrixShape& shape = operation.shape;
+    std::optional<ResultPoison> poison;
+    if (!wave.vectors.isClean(operation.a.registers) || !wave.vectors.isClean(operation.b.registers) ||
+        !wave.vectors.isClean(operation.accumulator)) [[unlikely]] {
+        poison = followPoison<Size, Value>(wave, operation);
+    }
+    Elements<Value> a;
+    Elements<Value> b;
+    Elements<Value> sums;
+    loadFactor(wave, operation.a, shape.factorsPerLane(), a);
+    loadFactor(wave, operation.b, shape.factorsPerLane(), b);
+    loadAccumulator(wave, operation, sums);
+    multiply<Size>(shape, a.data(), b.data(), sums.data());
+    storeResults(wave, operation, sums);
+    for (unsigned index = 0; poison && index < operation.destination.count; ++index) {
+        wave.vectors.poisonLanes(operation.destination.first + index, (*poison)[index / (sizeof(Value) / 4)]);
+    }
+}
+
+} // namespace
+
+void setMatrixAction(Decoder& decoder, MatrixOperation operation) {
+    const unsigned size = operation.shape.size;
+    if (operation.a.element == Element::F64) {
+        size == 4 ? decoder.runVectorised<execute<4, double>>(std::move(operation))
+                  : decoder.runVectorised<execute<16, double>>(std::move(operation));
+    } else if (size == 4) {
+        decoder.runVectorised<execute<4, float>>(std::move(operation));
+    } else if (size == 16) {
+        decoder.runVectorised<execute<16, float>>(std::move(operation));
+    } else {
+        decoder.runVectorised<execute<32, float>>(std::move(operation));
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,294 @@
+// Scalar arithmetic, logic and comparisons.
+
+#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/poison_rule.hpp"
+
+#include <functional>
+
+namespace kernelpin::emulator {
+namespace {
+
+/// The sources, zero-extended, and SCC.
+struct Inputs {
+    U64 a;
+    U64 b;
+    bool scc;
+
+    I64 signedA() const { return static_cast<I32>(a); }
+    I64 signedB() const { return static_cast<I32>(b); }
+};
+
+/// The result, of which the destination takes as many bits as it has.
+using Function = U64 (*)(Inputs);
+
+/// What becomes of SCC.
+enum class Scc {
+    Kept,
+    NonZero,  ///< The stored result is not zero.
+    Carry,    ///< The result does not fit in 32 unsigned bits.
+    Overflow, ///< The result does not fit in 32 signed bits.
+    IsFirst,  ///< The result is the first source and not the second: minimum and maximum.
+};
+
+/// How the operands are written.
+enum class Form {
+    Binary,
+    Unary,
+    Compare,           ///< No destination.
+    Updating,          ///< One source, and the destination's old value is the second.
+    MoveImmediate,     ///< A signed 16-bit source.
+    UpdateImmediate,   ///< The same, and the destination's old value is the second source.
+    CompareSigned16,   ///< A register and a signed 16-bit constant.
+    CompareUnsigned16, ///< A register and an unsigned one.
+    SaveExec,          ///< EXEC is the second source, is saved in the destination, and takes the result.
+};
+
+struct Row {
+    std::string mnemonic;
+    Form form;
+    Scc scc;
+    Function function;
+    PoisonRule poison = arithmetic;
+    bool readsScc = false;
+};
+
+constexpr bool readsScc = true;
+
+struct Operation {
+    Function function;
+    std::array<ScalarSource, 3> sources; ///< a, b and SCC.
+    RegisterRange destination;
+    RegisterRange savedExec;
+    U64 resultMask = ~U64{0};
+    Scc scc;
+    PoisonRule poison;
+};
+
+U64 resultPoison(const Operation& operation, const std::array<ScalarValue, 3>& sources) {
+    for (unsigned source = 0; source < sources.size(); ++source) {
+        if (sources[source].poison != 0 && !operation.poison.isBitwise(source)) {
+            return ~U64{0};
+        }
+    }
+    U64 someOne = 0;
+    U64 alwaysOne = ~U64{0};
+    for (unsigned ones = 0; ones < 1U << sources.size(); ++ones) {
+        const auto guess = [&](unsigned source) {
+            const ScalarValue& value = sources[source];
+            return (ones >> source & 1) != 0 ? value.bits | value.poison : value.bits & ~value.poison;
+        };
+        const U64 result = operation.function({guess(0), guess(1), guess(2) != 0});
+        someOne |= result;
+        alwaysOne &= result;
+    }
+    return someOne & ~alwaysOne;
+}
+
+void execute(Wave& wave, const Operation& operation) {
+    const std::array sources{operation.sources[0].read(wave), operation.sources[1].read(wave),
+                             operation.sources[2].read(wave)};
+    const U64 wide = operation.function({sources[0].bits, sources[1].bits, sources[2].bits != 0});
+    ScalarValue result{wide & operation.resultMask};
+    if ((sources[0].poison | sources[1].poison | sources[2].poison) != 0) [[unlikely]] {
+        result.poison = resultPoison(operation, sources) & operation.resultMask;
+    }
+    if (operation.savedExec.count != 0) {
+        wave.scalars.write(operation.savedExec, sources[1]);
+    }
+    if (operation.destination.count != 0) {
+        wave.scalars.write(operation.destination, result);
+    }
+    bool scc = false;
+    switch (operation.scc) {
+    case Scc::Kept: return;
+    case Scc::NonZero: scc = result.bits != 0; break;
+    case Scc::Carry: scc = wide != result.bits; break;
+    case Scc::Overflow: scc = static_cast<I64>(wide) != static_cast<I32>(wide); break;
+    case Scc::IsFirst: scc = result.bits != sources[1].bits; break;
+    }
+    wave.scalars.write(reg::scc, {scc, result.zeroIsUndefined()});
+}
+
+void decode(Decoder& decoder, const Row& row) {
+    const unsigned width = row.mnemonic.ends_with("64") ? 64 : 32;
+    Operation operation{.function = row.function, .scc = row.scc, .poison = row.poison};
+    auto& [a, b, scc] = operation.sources;
+    const auto immediate = [&](bool isSigned) {
+        const auto bits = static_cast<U16>(decoder.takeInteger());
+        return ScalarSource{{}, static_cast<U32>(isSigned ? signExtend(bits, 16) : bits)};
+    };
+    const bool compares =
+        row.form == Form::Compare || row.form == Form::CompareSigned16 || row.form == Form::CompareUnsigned16;
+    if (!compares) {
+        operation.destination = decoder.takeScalars(0, Role::Written);
+        operation.resultMask = lowBits(32 * operation.destination.count);
+    }
+    const bool hasImmediate = row.form == Form::MoveImmediate || row.form == Form::UpdateImmediate;
+    a = hasImmediate ? immediate(true) : decoder.takeScalarSource(width);
+    switch (row.form) {
+    case Form::Binary:
+    case Form::Compare: b = decoder.takeScalarSource(width); break;
+    case Form::Updating:
+    case Form::UpdateImmediate: b = {operation.destination}; break;
+    case Form::CompareSigned16: b = immediate(true); break;
+    case Form::CompareUnsigned16: b = immediate(false); break;
+    case Form::SaveExec:
+        b = {execPair};
+        operation.savedExec = std::exchange(operation.destination, execPair);
+        decoder.use(execPair, Role::Written);
+        break;
+    case Form::Unary:
+    case Form::MoveImmediate: break;
+    }
+    if (row.readsScc) {
+        scc = {{reg::scc, 1}};
+    }
+    decoder.instruction().traits |= trait::salu;
+    decoder.run<execute>(operation);
+}
+
+/// The second source holds the offset in its low bits and the width in bits 16 to 22.
+template <class Integer>
+U64 extractField(Inputs in) {
+    constexpr unsigned size = 8 * sizeof(Integer);
+    const unsigned width = std::min<unsigned>(in.b >> 16 & 0x7F, size);
+    const U64 field = static_cast<U64>(static_cast<Integer>(in.a) >> (in.b % size)) & lowBits(width);
+    const bool isNegative = std::is_signed_v<Integer> && width != 0 && (field >> (width - 1) & 1) != 0;
+    return isNegative ? field | ~lowBits(width) : field;
+}
+
+template <unsigned Shift>
+U64 shiftAndAdd(Inputs in) {
+    return (in.a << Shift) + in.b;
+}
+
+// clang-format off
+std::vector<Row> arithmeticRows() {
+    using enum Form;
+    using enum Scc;
+    return {
+        {"s_add_u32", Binary, Carry, [](Inputs in) { return in.a + in.b; }},
+        {"s_sub_u32", Binary, Carry, [](Inputs in) { return in.a - in.b; }},
+        {"s_addc_u32", Binary, Carry, [](Inputs in) { return in.a + in.b + in.scc; }, arithmetic, readsScc},
+        {"s_subb_u32", Binary, Carry, [](Inputs in) { return in.a - in.b - in.scc; }, arithmetic, readsScc},
+        {"s_add_i32", Binary, Overflow, [](Inputs in) -> U64 { return in.signedA() + in.signedB(); }},
+        {"s_sub_i32", Binary, Overflow, [](Inputs in) -> U64 { return in.signedA() - in.signedB(); }},
+        {"s_addk_i32", UpdateImmediate, Overflow, [](Inputs in) -> U64 { return in.signedA() + in.signedB(); }},
+        {"s_lshl1_add_u32", Binary, Carry, shiftAndAdd<1>},
+        {"s_lshl2_add_u32", Binary, Carry, shiftAndAdd<2>},
+        {"s_lshl3_add_u32", Binary, Carry, shiftAndAdd<3>},
+        {"s_lshl4_add_u32", Binary, Carry, shiftAndAdd<4>},
+        {"s_mul_i32", Binary, Kept, [](Inputs in) { return in.a * in.b; }},
+        {"s_mulk_i32", UpdateImmediate, Kept, [](Inputs in) { return in.a * in.b; }},
+        {"s_mul_hi_u32", Binary, Kept, [](Inputs in) { return in.a * in.b >> 32; }},
+        {"s_mul_hi_i32", Binary, Kept, [](Inputs in) -> U64 { return in.signedA() * in.signedB() >> 32; }},
+        {"s_min_u32", Binary, IsFirst, [](Inputs in) { return std::min(in.a, in.b); }},
+        {"s_max_u32", Binary, IsFirst, [](Inputs in) { return std::max(in.a, in.b); }},
+        {"s_min_i32", Binary, IsFirst, [](Inputs in) -> U64 { return std::min(in.signedA(), in.signedB()); }},
+        {"s_max_i32", Binary, IsFirst, [](Inputs in) -> U64 { return std::max(in.signedA(), in.signedB()); }},
+        {"s_abs_i32", Unary, NonZero, [](Inputs in) -> U64 { return std::abs(in.signedA()); }},
+        {"s_absdiff_i32", Binary, NonZero, [](Inputs in) -> U64 { return std::abs(I64{I32(in.a - in.b)}); }},
+    };
+}
+
+std::vector<Row> bitRows() {
+    using enum Form;
+    using enum Scc;
+    constexpr PoisonRule first = bitwiseIn(0);
+    return {
+        {"s_movk_i32", MoveImmediate, Kept, [](Inputs in) { return in.a; }},
+        {"s_cmovk_i32", UpdateImmediate, Kept, [](Inputs in) { return in.scc ? in.a : in.b; }, bitwise, readsScc},
+        {"s_lshl_b32", Binary, NonZero, [](Inputs in) { return in.a << in.b % 32; }, first},
+        {"s_lshl_b64", Binary, NonZero, [](Inputs in) { return in.a << in.b % 64; }, first},
+        {"s_lshr_b32", Binary, NonZero, [](Inputs in) { return in.a >> in.b % 32; }, first},
+        {"s_lshr_b64", Binary, NonZero, [](Inputs in) { return in.a >> in.b % 64; }, first},
+        {"s_ashr_i32", Binary, NonZero, [](Inputs in) -> U64 { return in.signedA() >> in.b % 32; }, first},
+        {"s_ashr_i64", Binary, NonZero, [](Inputs in) -> U64 { return I64(in.a) >> in.b % 64; }, first},
+        {"s_bfm_b32", Binary, Kept, [](Inputs in) { return lowBits(in.a % 32) << in.b % 32; }},
+        {"s_bfm_b64", Binary, Kept, [](Inputs in) { return lowBits(in.a % 64) << in.b % 64; }},
+        {"s_bfe_u32", Binary, NonZero, extractField<U32>, first},
+        {"s_bfe_i32", Binary, NonZero, extractField<I32>, first},
+        {"s_bfe_u64", Binary, NonZero, extractField<U64>, first},
+        {"s_bfe_i64", Binary, NonZero, extractField<I64>, first},
+        {"s_sext_i32_i8", Unary, Kept, [](Inputs in) -> U64 { return signExtend(in.a, 8); }, first},
+        {"s_sext_i32_i16", Unary, Kept, [](Inputs in) -> U64 { return signExtend(in.a, 16); }, first},
+        {"s_brev_b32", Unary, Kept, [](Inputs in) -> U64 { return reverseBits(in.a); }, first},
+        {"s_pack_ll_b32_b16", Binary, Kept, [](Inputs in) { return in.b << 16 | (in.a & 0xFFFF); }, bitwise},
+        {"s_pack_lh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | (in.a & 0xFFFF); }, bitwise},
+        {"s_pack_hh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | in.a >> 16; }, bitwise},
+        {"s_flbit_i32_b32", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros<U32>(in.a); }},
+        {"s_flbit_i32_b64", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros(in.a); }},
+        {"s_bitset0_b32", Updating, Kept, [](Inputs in) { return in.b & ~(U64{1} << in.a % 32); }, bitwiseIn(1)},
+        {"s_bitset1_b32", Updating, Kept, [](Inputs in) { return in.b | U64{1} << in.a % 32; }, bitwiseIn(1)},
+        {"s_bitcmp0_b32", Compare, NonZero, [](Inputs in) { return ~in.a >> in.b % 32 & 1; }, first},
+        {"s_bitcmp1_b32", Compare, NonZero, [](Inputs in) { return in.a >> in.b % 32 & 1; }, first},
+        {"s_bitcmp0_b64", Compare, NonZero, [](Inputs in) { return ~in.a >> in.b % 64 & 1; }, first},
+        {"s_bitcmp1_b64", Compare, NonZero, [](Inputs in) { return in.a >> in.b % 64 & 1; }, first},
+        {"s_cmp_eq_u64", Compare, NonZero, [](Inputs in) -> U64 { return in.a == in.b; }},
+        {"s_cmp_lg_u64", Compare, NonZero, [](Inputs in) -> U64 { return in.a != in.b; }},
+    };
+}
+
+/// Each of these has a _b32 and a _b64 form.
+std::vector<Row> eitherWidthRows() {
+    using enum Form;
+    using enum Scc;
+    return {
+        {"s_mov", Unary, Kept, [](Inputs in) { return in.a; }, bitwise},
+        {"s_not", Unary, NonZero, [](Inputs in) { return ~in.a; }, bitwise},
+        {"s_cmov", Updating, Kept, [](Inputs in) { return in.scc ? in.a : in.b; }, bitwise, readsScc},
+        {"s_cselect", Binary, Kept, [](Inputs in) { return in.scc ? in.a : in.b; }, bitwise, readsScc},
+        {"s_ff1_i32", Unary, Kept, [](Inputs in) -> U64 { return lowestOne(in.a); }},
+        {"s_bcnt1_i32", Unary, NonZero, [](Inputs in) -> U64 { return std::popcount(in.a); }},
+    };
+}
+
+constexpr std::pair<const char*, Function> logicalFunctions[] = {
+    {"and", [](Inputs in) { return in.a & in.b; }},
+    {"or", [](Inputs in) { return in.a | in.b; }},
+    {"xor", [](Inputs in) { return in.a ^ in.b; }},
+    {"andn2", [](Inputs in) { return in.a & ~in.b; }},
+    {"orn2", [](Inputs in) { return in.a | ~in.b; }},
+    {"nand", [](Inputs in) { return ~(in.a & in.b); }},
+    {"nor", [](Inputs in) { return ~(in.a | in.b); }},
+    {"xnor", [](Inputs in) { return ~(in.a ^ in.b); }},
+};
+// clang-format on
+
+template <class Relation>
+void addComparisons(std::vector<Row>& rows, const std::string& name) {
+    const Function onSigned = [](Inputs in) -> U64 { return Relation{}(in.signedA(), in.signedB()); };
+    const Function onUnsigned = [](Inputs in) -> U64 { return Relation{}(in.a, in.b); };
+    rows.push_back({"s_cmp_" + name + "_i32", Form::Compare, Scc::NonZero, onSigned});
+    rows.push_back({"s_cmp_" + name + "_u32", Form::Compare, Scc::NonZero, onUnsigned});
+    rows.push_back({"s_cmpk_" + name + "_i32", Form::CompareSigned16, Scc::NonZero, onSigned});
+    rows.push_back({"s_cmpk_" + name + "_u32", Form::CompareUnsigned16, Scc::NonZero, onUnsigned});
+}
+
+} // namespace
+
+void addScalarAluOpcodes(Opcodes& opcodes) {
+    std::vector<Row> rows = arithmeticRows();
+    std::ranges::move(bitRows(), std::back_inserter(rows));
+    std::vector<Row> eitherWidth = eitherWidthRows();
+    for (const auto& [name, function] : logicalFunctions) {
+        eitherWidth.push_back({fmt::format("s_{}", name), Form::Binary, Scc::NonZero, function, bitwise});
+        rows.push_back({fmt::format("s_{}_saveexec_b64", name), Form::SaveExec, Scc::NonZero, function, bitwise});
+    }
+    for (const Row& row : eitherWidth) {
+        rows.emplace_back(row).mnemonic += "_b32";
+        rows.emplace_back(row).mnemonic += "_b64";
+    }
+    addComparisons<std::equal_to<>>(rows, "eq");
+    addComparisons<std::not_equal_to<>>(rows, "lg");
+    addComparisons<std::greater<>>(rows, "gt");
+    addComparisons<std::greater_equal<>>(rows, "ge");
+    addComparisons<std::less<>>(rows, "lt");
+    addComparisons<std::less_equal<>>(rows, "le");
+    for (const Row& row : rows) {
+        opcodes.push_back({row.mnemonic, everyTarget, [row](Decoder& decoder) { decode(decoder, row); }});
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,124 @@
+// Scalar loads, stores and atomics.
+
+#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/device_access.hpp"
+#include "harness/emulator/isa/transfer.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+struct ScalarAccess {
+    RegisterRange data;
+    RegisterRange base;
+    ScalarSource offset;
+    I64 displacement = 0;
+    bool glc = false; ///< A load bypasses the cache; an atomic returns the old value.
+    U32 (*update)(U32, U32) = nullptr;
+};
+
+/// The hardware ignores the low two bits.
+std::optional<U64> addressOf(Wave& wave, const ScalarAccess& operation, DeviceAccess& access) {
+    const ScalarValue base = wave.scalars.read(operation.base);
+    const ScalarValue offset = operation.offset.read(wave);
+    if ((base.poison | offset.poison) != 0) {
+        wave.fault(FindingKind::Poison, "the address is undefined");
+        return std::nullopt;
+    }
+    const U64 address = base.bits + offset.bits + operation.displacement;
+    access.requireAligned(address, {});
+    return address & ~U64{3};
+}
+
+void load(Wave& wave, const ScalarAccess& operation) {
+    DeviceAccess access(wave);
+    const std::optional<U64> address = addressOf(wave, operation, access);
+    wave.freshReads += operation.glc ? 1 : 0;
+    for (unsigned dword = 0; address && dword < operation.data.count; ++dword) {
+        U32 value = 0;
+        U32 states = definedDword;
+        if (const auto bytes = access.find(*address + 4 * dword, 4, {}, "load")) {
+            std::memcpy(&value, bytes->data, 4);
+            std::memcpy(&states, bytes->states, 4);
+        }
+        wave.scalars.write(operation.data.first + dword, {value, poisonOfStates(states)});
+    }
+}
+
+void store(Wave& wave, const ScalarAccess& operation) {
+    using FourBytes = std::array<U8, 4>;
+    DeviceAccess access(wave);
+    const std::optional<U64> address = addressOf(wave, operation, access);
+    for (unsigned dword = 0; address && dword < operation.data.count; ++dword) {
+        const ScalarValue value = wave.scalars.read(operation.data.first + dword);
+        access.store(*address + 4 * dword, std::bit_cast<FourBytes>(static_cast<U32>(value.bits)),
+                     std::bit_cast<FourBytes>(statesOfPoison(value.poison)).data(), {});
+    }
+}
+
+void atomic(Wave& wave, const ScalarAccess& operation) {
+    DeviceAccess access(wave);
+    if (const std::optional<U64> address = addressOf(wave, operation, access)) {
+        const U32 old = access.updateAtomically(*address, operation.update, wave.scalars.read(operation.data), {});
+        if (operation.glc) {
+            wave.scalars.write(operation.data, {old});
+        }
+    }
+}
+
+enum class Kind { Load, Store, Atomic };
+
+ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
+    ScalarAccess operation{.glc = decoder.statement().takeFlag("glc")};
+    const bool returnsData = kind == Kind::Load || (kind == Kind::Atomic && operation.glc);
+    operation.data = decoder.takeScalars(dwords, returnsData ? Role::Written : Role::Read);
+    if (operation.data.overlaps(execPair)) {
+        decoder.refuse("EXEC as the data");
+    }
+    operation.base = decoder.takeScalars(2, Role::Read);
+    if (decoder.peek().isRegister()) {
+        operation.offset = {decoder.takeScalars(1, Role::Read)};
+        operation.displacement = decoder.statement().takeInteger("offset");
+    } else {
+        operation.displacement = decoder.takeInteger();
+    }
+    decoder.instruction().queue = Queue::ScalarMemory;
+    return operation;
+}
+
+struct CacheControl {
+    bool invalidates;
+};
+
+void controlCache(Wave& wave, const CacheControl& control) {
+    wave.freshReads += control.invalidates ? 1 : 0;
+}
+
+} // namespace
+
+void addScalarMemoryOpcodes(Opcodes& opcodes) {
+    for (const unsigned dwords : {1, 2, 4, 8, 16}) {
+        const std::string size = dwords == 1 ? "dword" : fmt::format("dwordx{}", dwords);
+        opcodes.push_back({"s_load_" + size, everyTarget,
+                           [=](Decoder& decoder) { decoder.run<load>(takeOperands(decoder, Kind::Load, dwords)); }});
+        if (dwords <= 4) {
+            opcodes.push_back({"s_store_" + size, everyTarget, [=](Decoder& decoder) {
+                                   decoder.run<store>(takeOperands(decoder, Kind::Store, dwords));
+                               }});
+        }
+    }
+    for (const AtomicOperation& row : integerAtomics()) {
+        opcodes.push_back({fmt::format("s_atomic_{}", row.name), everyTarget, [&row](Decoder& decoder) {
+                               ScalarAccess operation = takeOperands(decoder, Kind::Atomic, 1);
+                               operation.update = row.update;
+                               decoder.run<atomic>(operation);
+                           }});
+    }
+    for (const bool invalidates : {true, false}) {
+        opcodes.push_back({invalidates ? "s_dcache_inv" : "s_dcache_wb", everyTarget, [=](Decoder& decoder) {
+                               decoder.instruction().queue = Queue::ScalarMemory;
+                               decoder.run<controlCache>(CacheControl{invalidates});
+                           }});
+    }
+}
+
+} // namespace kernelpin::emulator

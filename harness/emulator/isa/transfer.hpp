@@ -1,0 +1,190 @@
+#pragma once
+
+#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/machine/wave.hpp"
+
+#include <cstring>
+
+namespace kernelpin::emulator {
+
+/// How an access narrower than a dword sits in its register.
+enum class Extension : std::uint8_t {
+    Zero,
+    Sign,
+    SignTo16, ///< A d16 load of a signed byte.
+};
+
+/// The size of a lane's access, and its place in the registers.
+struct AccessShape {
+    std::uint8_t bytes = 4;
+    Extension extension = Extension::Zero;
+    bool highHalf = false;
+
+    unsigned dwords() const { return (bytes + 3) / 4; }
+};
+
+/// Calls `function` with the size as a type, so that each lane's copy is one move.
+template <class Function>
+void withSize(unsigned bytes, const Function& function) {
+    switch (bytes) {
+    case 1: return function(std::integral_constant<unsigned, 1>{});
+    case 2: return function(std::integral_constant<unsigned, 2>{});
+    case 4: return function(std::integral_constant<unsigned, 4>{});
+    case 8: return function(std::integral_constant<unsigned, 8>{});
+    case 12: return function(std::integral_constant<unsigned, 12>{});
+    default: return function(std::integral_constant<unsigned, 16>{});
+    }
+}
+
+/// `defined` in each byte of a dword of states.
+constexpr U32 definedDword = 0x0101'0101 * DeviceMemory::defined;
+
+/// Bit-level poison for a dword whose bytes have these states.
+constexpr U32 poisonOfStates(U32 states) {
+    return (~states & definedDword) * 0xFF;
+}
+
+/// A byte is defined if none of its bits is poison.
+constexpr U32 statesOfPoison(U32 poison) {
+    poison |= poison >> 4;
+    poison |= poison >> 2;
+    poison |= poison >> 1;
+    return ~poison & definedDword;
+}
+
+/// A wave's data on its way between registers and memory. Each lane has its bytes side by side, as memory does, and
+/// each byte has a state.
+template <unsigned Bytes>
+class Transfer {
+public:
+    /// Every lane reads as zero, as lanes out of range do.
+    void clear() {
+        for (unsigned index = 0; index < data_.size(); ++index) {
+            data_[index] = 0;
+            states_[index] = definedDword;
+        }
+    }
+
+    /// `count` is below Bytes only for a lane that the range check cuts short.
+    void load(unsigned lane, const U8* data, const U8* states, unsigned count = Bytes) {
+        if constexpr (Bytes < 4) {
+            using Narrow = std::conditional_t<Bytes == 1, U8, U16>;
+            Narrow value = 0;
+            Narrow state = 0;
+            std::memcpy(&value, data, Bytes);
+            std::memcpy(&state, states, Bytes);
+            data_[lane] = value;
+            states_[lane] = state | ~U32{0} << 8 * Bytes;
+        } else {
+            std::memcpy(&data_[lane * dwords], data, count);
+            std::memcpy(&states_[lane * dwords], states, count);
+        }
+    }
+
+    const U8* dataOf(unsigned lane) const { return reinterpret_cast<const U8*>(&data_[lane * dwords]); }
+    const U8* statesOf(unsigned lane) const { return reinterpret_cast<const U8*>(&states_[lane * dwords]); }
+
+    /// With SRAM ECC the hardware writes whole registers, so a d16 load zeroes the other half.
+    void toRegisters(Wave& wave, Register first, AccessShape shape, LaneMask active) const {
+        U32 common = definedDword;
+        for (const U32 states : states_) {
+            common &= states;
+        }
+        std::array<Lanes, dwords> values;
+        std::array<Lanes, dwords> poison;
+        separate(data_, values, [&](U32 bits) { return place(bits, shape); });
+        if (common != definedDword) {
+            separate(states_, poison, [&](U32 states) { return place(poisonOfStates(states), shape); });
+        }
+        for (unsigned dword = 0; dword < dwords; ++dword) {
+            wave.vectors.write(first + dword, values[dword], common != definedDword ? &poison[dword] : nullptr, active);
+        }
+    }
+
+    /// Returns whether the registers are free of poison.
+    bool fromRegisters(const Wave& wave, Register first, AccessShape shape) {
+        const unsigned shift = Bytes < 4 && shape.highHalf ? 16 : 0;
+        const bool isClean = wave.vectors.isClean(RegisterRange{first, dwords});
+        const Lanes* values = &wave.vectors.values(first);
+#pragma omp simd
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            for (unsigned dword = 0; dword < dwords; ++dword) {
+                data_[lane * dwords + dword] = values[dword][lane] >> shift;
+                states_[lane * dwords + dword] = definedDword;
+            }
+        }
+        for (unsigned dword = 0; !isClean && dword < dwords; ++dword) {
+            const Lanes& poison = wave.vectors.poison(first + dword);
+            for (unsigned lane = 0; lane < waveSize; ++lane) {
+                states_[lane * dwords + dword] = statesOfPoison(poison[lane] >> shift);
+            }
+        }
+        return isClean;
+    }
+
+private:
+    static constexpr unsigned dwords = (Bytes + 3) / 4;
+    using Buffer = std::array<U32, waveSize * dwords>;
+
+    static U32 place(U32 bits, AccessShape shape) {
+        if constexpr (Bytes < 4) {
+            const U32 kept = shape.extension == Extension::Sign       ? ~U32{0}
+                             : shape.extension == Extension::SignTo16 ? 0xFFFF
+                                                                      : lowBits(8 * Bytes);
+            return (signExtend(bits, 8 * Bytes) & kept) << (shape.highHalf ? 16 : 0);
+        } else {
+            return bits;
+        }
+    }
+
+    template <class Convert>
+    static void separate(const Buffer& from, std::array<Lanes, dwords>& to, const Convert& convert) {
+#pragma omp simd
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            for (unsigned dword = 0; dword < dwords; ++dword) {
+                to[dword][lane] = convert(from[lane * dwords + dword]);
+            }
+        }
+    }
+
+    alignas(64) Buffer data_;
+    alignas(64) Buffer states_;
+};
+
+/// Reports the active lanes in which an address is undefined, and returns the others.
+inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address) {
+    const LaneMask active = wave.exec();
+    const LaneMask undefined = wave.vectors.poisonedLanes(address) & active;
+    if (undefined != 0) [[unlikely]] {
+        wave.findings().report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),
+                               "the address in {} is undefined", registerName(address.first));
+    }
+    return active & ~undefined;
+}
+
+/// The lowest and highest of `values` in some lanes, of which there must be one.
+inline std::pair<U32, U32> extremesOf(const Lanes& values, LaneMask lanes) {
+    Lanes selected;
+    expand(lanes, selected);
+    U32 lowest = ~U32{0};
+    U32 highest = 0;
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        lowest = std::min(lowest, values[lane] | ~selected[lane]);
+        highest = std::max(highest, values[lane] & selected[lane]);
+    }
+    return {lowest, highest};
+}
+
+/// The same as forEachLane, with a plain loop for a whole wave.
+template <class Visit>
+void forActiveLanes(LaneMask lanes, const Visit& visit) {
+    if (lanes != allLanes) {
+        return forEachLane(lanes, visit);
+    }
+#pragma GCC unroll 4
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        visit(lane);
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/lane_kernel.hpp"
+#include "harness/emulator/isa/poison_rule.hpp"
+
+#include <initializer_list>
+
+namespace kernelpin::emulator {
+
+/// How an opcode's operands map onto its kernel.
+enum class VectorForm {
+    Plain,
+    Accumulating, ///< The destination is also the last source.
+    KeepsHalf,    ///< A 16-bit result leaves the other half of the register alone.
+    Packed,       ///< The kernel runs on the low and on the high elements of every source.
+    PackedMove,   ///< Each of two sources gives one dword of the result.
+    Packing,      ///< The kernel converts two sources, and the results stand side by side.
+    Unpacking,    ///< The kernel converts two neighbouring bytes into two registers.
+    IntoByte,     ///< op_sel chooses the byte that takes the result.
+    Mixed,        ///< op_sel_hi tells which of the f32 sources are really f16.
+    MixedHigh,    ///< The same, with a result for the high half.
+    Dot,          ///< The kernel takes packed sources whole.
+    TruthTable,   ///< The last source is the bitop3 modifier.
+    VccInput,     ///< The last source is VCC, which is not written among the operands.
+};
+
+struct VectorOpcode {
+    std::string mnemonic;
+    LaneKernel kernel;
+    PoisonRule poison = arithmetic;
+    VectorForm form = VectorForm::Plain;
+    Targets targets = everyTarget;
+    Traits traits = 0;
+    LaneKernel saturating;      ///< What `clamp` does to an integer opcode, where that is modelled.
+    std::optional<U32> variant; ///< A last source that the mnemonic gives, so that one kernel serves a family.
+    bool flagsToExec = false;
+};
+
+void addVectorOpcodes(Opcodes& opcodes, std::initializer_list<VectorOpcode> rows);
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,216 @@
+// Vector floating-point arithmetic and conversions.
+
+#include "harness/emulator/isa/vector_alu.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace kernelpin::emulator {
+namespace {
+
+using enum VectorForm;
+
+/// A NaN loses to a number, and -0 is below +0.
+template <class Real>
+Real maximum(Real a, Real b) {
+    return (a > b) | (b != b) | ((a == b) & std::signbit(b)) ? a : b;
+}
+
+template <class Real>
+Real minimum(Real a, Real b) {
+    return (a < b) | (b != b) | ((a == b) & std::signbit(a)) ? a : b;
+}
+
+/// With a NaN among the three, the hardware gives their minimum.
+float median(float a, float b, float c) {
+    const bool hasNan = (a != a) | (b != b) | (c != c);
+    return hasNan ? minimum(minimum(a, b), c) : maximum(minimum(a, b), minimum(maximum(a, b), c));
+}
+
+/// Rounds towards zero and saturates. NaN gives 0.
+template <class Integer>
+Integer toInteger(double value) {
+    using Limits = std::numeric_limits<Integer>;
+    const double number = value == value ? value : 0;
+    return static_cast<Integer>(std::min<double>(std::max<double>(number, Limits::min()), Limits::max()));
+}
+
+/// a * b + c with a sticky last bit, so that rounding it again to f16 is the same as rounding once.
+Half fusedToHalf(double a, double b, double c) {
+    const double exact = std::fma(a, b, c);
+    const auto nearest = static_cast<float>(exact);
+    if (nearest == exact || !std::isfinite(nearest)) {
+        return {nearest};
+    }
+    return {floatOf((bitsOf(nearest) - (std::abs(nearest) > std::abs(exact) ? 1 : 0)) | 1)};
+}
+
+/// The random bits are added below the last place that will be kept, and the sum is cut off there.
+template <SmallFloat Format>
+U8 narrowStochastically(float value, U32 random) {
+    const U32 bits = bitsOf(value);
+    const int exponent = static_cast<int>((bits & f32Infinity) >> f32MantissaBits) - f32Bias;
+    if (!std::isfinite(value)) {
+        return narrow<Format>(value);
+    }
+    const double step =
+        std::ldexp(1.0, std::max(exponent - static_cast<int>(Format.mantissaBits), Format.leastExponent()));
+    const double noise = std::ldexp(random >> (32 - Format.droppedBits()), -static_cast<int>(Format.droppedBits()));
+    return narrow<Format>(std::copysign(std::floor(std::abs(value) / step + noise) * step, value));
+}
+
+float dot2(U32 a, U32 b, float sum) {
+    return sum + widen<f16>(a) * widen<f16>(b) + widen<f16>(a >> 16) * widen<f16>(b >> 16);
+}
+
+// clang-format off
+void addSingles(Opcodes& opcodes) {
+    const LaneKernel sum = lanes([](float a, float b) { return a + b; });
+    const LaneKernel product = lanes([](float a, float b) { return a * b; });
+    const LaneKernel fused = lanes([](float a, float b, float c) { return std::fma(a, b, c); });
+    const LaneKernel dot = rare([](U32 a, U32 b, float c) { return dot2(a, b, c); });
+    addVectorOpcodes(opcodes, {
+        {"v_add_f32", sum},
+        {"v_pk_add_f32", sum, arithmetic, Packed},
+        {"v_sub_f32", lanes([](float a, float b) { return a - b; })},
+        {"v_subrev_f32", rare([](float a, float b) { return b - a; })},
+        {"v_mul_f32", product},
+        {"v_pk_mul_f32", product, arithmetic, Packed},
+        {"v_fma_f32", fused},
+        {"v_fmaak_f32", fused, arithmetic, Plain, sinceGfx942},
+        {"v_fmamk_f32", fused, arithmetic, Plain, sinceGfx942},
+        {"v_fmac_f32", fused, arithmetic, Accumulating},
+        {"v_pk_fma_f32", fused, arithmetic, Packed},
+        {"v_fma_mix_f32", fused, arithmetic, Mixed},
+        {"v_dot2_f32_f16", dot, arithmetic, Dot, everyTarget, trait::dot},
+        {"v_dot2c_f32_f16", dot, arithmetic, Accumulating, everyTarget, trait::dot},
+        {"v_min_f32", lanes([](float a, float b) { return minimum(a, b); })},
+        {"v_max_f32", lanes([](float a, float b) { return maximum(a, b); })},
+        {"v_min3_f32", rare([](float a, float b, float c) { return minimum(minimum(a, b), c); })},
+        {"v_max3_f32", rare([](float a, float b, float c) { return maximum(maximum(a, b), c); })},
+        {"v_med3_f32", lanes([](float a, float b, float c) { return median(a, b, c); })},
+        {"v_rndne_f32", lanes([](float a) { return std::nearbyint(a); })},
+        {"v_trunc_f32", rare([](float a) { return std::trunc(a); })},
+        {"v_floor_f32", rare([](float a) { return std::floor(a); })},
+        {"v_ceil_f32", rare([](float a) { return std::ceil(a); })},
+        {"v_ldexp_f32", rare([](float a, I32 exponent) { return std::ldexp(a, exponent); })},
+    });
+}
+
+/// The hardware is within one unit in the last place of these.
+void addTranscendentals(Opcodes& opcodes) {
+    const LaneKernel reciprocal = lanes([](float a) { return 1 / a; });
+    const VectorOpcode rows[] = {
+        {"v_rcp_f32", reciprocal},
+        {"v_rcp_iflag_f32", reciprocal},
+        {"v_exp_f32", rare([](float a) { return std::exp2(a); })},
+        {"v_log_f32", rare([](float a) { return std::log2(a); })},
+        {"v_sqrt_f32", rare([](float a) { return std::sqrt(a); })},
+        {"v_rsq_f32", rare([](float a) { return static_cast<float>(1 / std::sqrt(double{a})); })},
+        {"v_rcp_f16", rare([](Half a) { return Half{1 / a.value}; })},
+        {"v_exp_f16", rare([](Half a) { return Half{std::exp2(a.value)}; })},
+        {"v_rcp_f64", rare([](double a) { return 1 / a; })},
+    };
+    for (VectorOpcode row : rows) {
+        row.traits = trait::transcendental;
+        addVectorOpcodes(opcodes, {row});
+    }
+}
+
+void addDoubles(Opcodes& opcodes) {
+    const LaneKernel fused = lanes([](double a, double b, double c) { return std::fma(a, b, c); });
+    addVectorOpcodes(opcodes, {
+        {"v_add_f64", lanes([](double a, double b) { return a + b; })},
+        {"v_mul_f64", lanes([](double a, double b) { return a * b; })},
+        {"v_fma_f64", fused, arithmetic, Plain, everyTarget, trait::fmaF64},
+        {"v_fmac_f64", fused, arithmetic, Accumulating, everyTarget, trait::fmaF64},
+        {"v_min_f64", rare([](double a, double b) { return minimum(a, b); })},
+        {"v_max_f64", rare([](double a, double b) { return maximum(a, b); })},
+        {"v_rndne_f64", rare([](double a) { return std::nearbyint(a); })},
+        {"v_trunc_f64", rare([](double a) { return std::trunc(a); })},
+        {"v_floor_f64", rare([](double a) { return std::floor(a); })},
+        {"v_ceil_f64", rare([](double a) { return std::ceil(a); })},
+        {"v_ldexp_f64", rare([](double a, I32 exponent) { return std::ldexp(a, exponent); })},
+    });
+}
+
+void addHalves(Opcodes& opcodes) {
+    const LaneKernel sum = rare([](Half a, Half b) { return Half{a.value + b.value}; });
+    const LaneKernel product = rare([](Half a, Half b) { return Half{a.value * b.value}; });
+    const LaneKernel least = rare([](Half a, Half b) { return Half{minimum(a.value, b.value)}; });
+    const LaneKernel greatest = rare([](Half a, Half b) { return Half{maximum(a.value, b.value)}; });
+    const LaneKernel fused = rare([](Half a, Half b, Half c) { return fusedToHalf(a.value, b.value, c.value); });
+    const LaneKernel mixed = rare([](float a, float b, float c) { return Half{std::fma(a, b, c)}; });
+    addVectorOpcodes(opcodes, {
+        {"v_add_f16", sum},
+        {"v_pk_add_f16", sum, arithmetic, Packed},
+        {"v_sub_f16", rare([](Half a, Half b) { return Half{a.value - b.value}; })},
+        {"v_mul_f16", product},
+        {"v_pk_mul_f16", product, arithmetic, Packed},
+        {"v_min_f16", least},
+        {"v_pk_min_f16", least, arithmetic, Packed},
+        {"v_max_f16", greatest},
+        {"v_pk_max_f16", greatest, arithmetic, Packed},
+        {"v_fma_f16", fused, arithmetic, KeepsHalf},
+        {"v_pk_fma_f16", fused, arithmetic, Packed},
+        {"v_fma_mixlo_f16", mixed, arithmetic, Mixed},
+        {"v_fma_mixhi_f16", mixed, arithmetic, MixedHigh},
+    });
+}
+
+void addConversions(Opcodes& opcodes) {
+    const LaneKernel toHalf = lanes([](float a) { return Half{a}; });
+    addVectorOpcodes(opcodes, {
+        {"v_cvt_f32_i32", lanes([](I32 a) { return static_cast<float>(a); })},
+        {"v_cvt_f32_u32", lanes([](U32 a) { return static_cast<float>(a); })},
+        {"v_cvt_i32_f32", lanes([](float a) { return toInteger<I32>(a); })},
+        {"v_cvt_u32_f32", lanes([](float a) { return toInteger<U32>(a); })},
+        {"v_cvt_f64_i32", rare([](I32 a) { return static_cast<double>(a); })},
+        {"v_cvt_f64_u32", rare([](U32 a) { return static_cast<double>(a); })},
+        {"v_cvt_i32_f64", rare([](double a) { return toInteger<I32>(a); })},
+        {"v_cvt_u32_f64", rare([](double a) { return toInteger<U32>(a); })},
+        {"v_cvt_f64_f32", rare([](float a) { return static_cast<double>(a); })},
+        {"v_cvt_f32_f64", rare([](double a) { return static_cast<float>(a); })},
+        {"v_cvt_f32_f16", lanes([](Half a) { return a.value; })},
+        {"v_cvt_f16_f32", toHalf},
+        {"v_cvt_f16_i16", rare([](I16 a) { return Half{static_cast<float>(a)}; })},
+        {"v_cvt_f16_u16", rare([](U16 a) { return Half{static_cast<float>(a)}; })},
+        {"v_cvt_i16_f16", rare([](Half a) { return toInteger<I16>(a.value); })},
+        {"v_cvt_u16_f16", rare([](Half a) { return toInteger<U16>(a.value); })},
+        {"v_cvt_f32_ubyte0", rare([](U8 a) { return static_cast<float>(a); })},
+        {"v_cvt_f32_ubyte1", rare([](U16 a) { return static_cast<float>(a >> 8); })},
+        {"v_cvt_f32_ubyte2", rare([](U32 a) { return static_cast<float>(a >> 16 & 0xFF); })},
+        {"v_cvt_f32_ubyte3", rare([](U32 a) { return static_cast<float>(a >> 24); })},
+        {"v_cvt_pk_f16_f32", toHalf, arithmetic, Packing, gfx950},
+        {"v_cvt_pk_bf16_f32", lanes([](float a) -> U16 { return narrowToBf16(a); }), arithmetic, Packing, gfx950},
+        {"v_cvt_f32_bf16", lanes([](U16 a) { return widenBf16(a); }), arithmetic, Plain, gfx950},
+    });
+}
+
+template <SmallFloat Format>
+void addEightBitConversions(Opcodes& opcodes, const std::string& name, Targets targets) {
+    const LaneKernel toSingle = lanes([](U8 a) { return widen<Format>(a); });
+    addVectorOpcodes(opcodes, {
+        {"v_cvt_f32_" + name, toSingle, arithmetic, Plain, targets},
+        {"v_cvt_pk_f32_" + name, toSingle, arithmetic, Unpacking, targets},
+        {"v_cvt_pk_" + name + "_f32", lanes([](float a) -> U8 { return narrow<Format>(a); }),
+         arithmetic, Packing, targets},
+        {"v_cvt_sr_" + name + "_f32", rare([](float a, U32 random) { return narrowStochastically<Format>(a, random); }),
+         arithmetic, IntoByte, targets},
+    });
+}
+// clang-format on
+
+} // namespace
+
+void addVectorFloatOpcodes(Opcodes& opcodes) {
+    for (const auto family : {addSingles, addTranscendentals, addDoubles, addHalves, addConversions}) {
+        family(opcodes);
+    }
+    addEightBitConversions<fp8Fnuz>(opcodes, "fp8", gfx942);
+    addEightBitConversions<bf8Fnuz>(opcodes, "bf8", gfx942);
+    addEightBitConversions<fp8Ocp>(opcodes, "fp8", gfx950);
+    addEightBitConversions<bf8Ocp>(opcodes, "bf8", gfx950);
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,240 @@
+// Vector integer arithmetic, logic and moves.
+
+#include "harness/emulator/isa/vector_alu.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace kernelpin::emulator {
+namespace {
+
+using enum VectorForm;
+
+constexpr U32 low24(U32 bits) {
+    return bits & 0xFF'FFFF;
+}
+
+constexpr I64 signed24(U32 bits) {
+    return signExtend(bits, 24);
+}
+
+template <class Narrow>
+constexpr Narrow saturate(I64 value) {
+    return std::clamp<I64>(value, std::numeric_limits<Narrow>::min(), std::numeric_limits<Narrow>::max());
+}
+
+constexpr Flagged<U32> add(U32 a, U32 b, bool carry) {
+    const U64 sum = U64{a} + b + carry;
+    return {static_cast<U32>(sum), sum >> 32 != 0};
+}
+
+constexpr Flagged<U32> subtract(U32 a, U32 b, bool borrow) {
+    const U64 difference = U64{a} - b - borrow;
+    return {static_cast<U32>(difference), difference >> 32 != 0};
+}
+
+/// Each byte of the selector picks a byte of high:low (0 to 7), the sign of one of its halves (8 to 11), zero (12) or
+/// all ones.
+constexpr U32 permuteBytes(U32 high, U32 low, U32 selectors) {
+    const auto pick = [=](unsigned position) {
+        const U32 selector = selectors >> position & 0xFF;
+        const U32 byte = ((selector & 4) != 0 ? high : low) >> 8 * (selector & 3);
+        const U32 sign = 0 - (((selector & 2) != 0 ? high : low) >> (16 * (selector & 1) + 15) & 1);
+        const U32 constant = selector == 12 ? 0 : 0xFF;
+        return ((selector < 8 ? byte : (selector < 12 ? sign : constant)) & 0xFF) << position;
+    };
+    return pick(0) | pick(8) | pick(16) | pick(24);
+}
+
+/// Bit 4a + 2b + c of `table` is the result for the bits a, b and c.
+constexpr U32 lookUpBits(U32 a, U32 b, U32 c, U32 table) {
+    U32 result = 0;
+    for (unsigned row = 0; row < 8; ++row) {
+        const U32 matches = ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+        result |= matches & (0 - (table >> row & 1));
+    }
+    return result;
+}
+
+template <class Byte>
+constexpr U32 dot4(U32 a, U32 b, U32 sum) {
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        sum += static_cast<Byte>(a >> shift) * static_cast<Byte>(b >> shift);
+    }
+    return sum;
+}
+
+template <class Integer>
+constexpr Integer median(Integer a, Integer b, Integer c) {
+    return std::max(std::min(a, b), std::min(std::max(a, b), c));
+}
+
+// clang-format off
+void addMovesAndLogic(Opcodes& opcodes) {
+    const LaneKernel move = lanes([](U32 a) { return a; });
+    addVectorOpcodes(opcodes, {
+        {"v_mov_b32", move, bitwise},
+        {"v_accvgpr_read_b32", move, bitwise},
+        {"v_accvgpr_write_b32", move, bitwise},
+        {"v_accvgpr_mov_b32", move, bitwise},
+        {"v_pk_mov_b32", move, bitwise, PackedMove},
+        {"v_mov_b64", lanes([](U64 a) { return a; }), bitwise, Plain, sinceGfx942},
+        {"v_pack_b32_f16", lanes([](U16 a) { return a; }), bitwise, Packing},
+        {"v_cndmask_b32", lanes([](U32 a, U32 b, bool second) { return second ? b : a; }), bitwise},
+        {"v_not_b32", rare([](U32 a) { return ~a; }), bitwise},
+        {"v_and_b32", lanes([](U32 a, U32 b) { return a & b; }), bitwise},
+        {"v_or_b32", lanes([](U32 a, U32 b) { return a | b; }), bitwise},
+        {"v_xor_b32", lanes([](U32 a, U32 b) { return a ^ b; }), bitwise},
+        {"v_xnor_b32", rare([](U32 a, U32 b) { return ~(a ^ b); }), bitwise},
+        {"v_or3_b32", rare([](U32 a, U32 b, U32 c) { return a | b | c; }), bitwise},
+        {"v_and_or_b32", lanes([](U32 a, U32 b, U32 c) { return (a & b) | c; }), bitwise},
+        {"v_bfi_b32", rare([](U32 mask, U32 a, U32 b) { return (a & mask) | (b & ~mask); }), bitwise},
+        {"v_bitop3_b32", rare([](U32 a, U32 b, U32 c, U32 table) { return lookUpBits(a, b, c, table); }),
+         bitwise, TruthTable, gfx950},
+        {"v_bitop3_b16", rare([](U16 a, U16 b, U16 c, U32 table) -> U16 { return lookUpBits(a, b, c, table); }),
+         bitwise, TruthTable, gfx950},
+        {"v_perm_b32", lanes([](U32 high, U32 low, U32 selectors) { return permuteBytes(high, low, selectors); }),
+         bitwiseIn(0, 1)},
+        {"v_bfrev_b32", rare([](U32 a) { return reverseBits(a); }), bitwise},
+        {"v_bcnt_u32_b32", rare([](U32 a, U32 b) { return std::popcount(a) + b; })},
+        {"v_ffbh_u32", rare([](U32 a) { return leadingZeros(a); })},
+        {"v_ffbh_i32", rare([](I32 a) { return leadingZeros<U32>(a < 0 ? ~a : a); })},
+        {"v_ffbl_b32", rare([](U32 a) { return lowestOne(a); })},
+    });
+}
+
+void addShifts(Opcodes& opcodes) {
+    constexpr PoisonRule first = bitwiseIn(0);
+    constexpr PoisonRule second = bitwiseIn(1);
+    addVectorOpcodes(opcodes, {
+        {"v_lshlrev_b32", lanes([](U32 count, U32 a) { return a << count % 32; }), second},
+        {"v_lshrrev_b32", lanes([](U32 count, U32 a) { return a >> count % 32; }), second},
+        {"v_ashrrev_i32", lanes([](U32 count, I32 a) { return a >> count % 32; }), second},
+        {"v_lshlrev_b64", lanes([](U32 count, U64 a) { return a << count % 64; }), second},
+        {"v_lshrrev_b64", lanes([](U32 count, U64 a) { return a >> count % 64; }), second},
+        {"v_ashrrev_i64", rare([](U32 count, I64 a) { return a >> count % 64; }), second},
+        {"v_lshl_or_b32", lanes([](U32 a, U32 count, U32 b) { return a << count % 32 | b; }), bitwiseIn(0, 2)},
+        {"v_alignbit_b32", lanes([](U32 high, U32 low, U32 count) -> U32 {
+            return (U64{high} << 32 | low) >> count % 32; }), bitwiseIn(0, 1)},
+        {"v_alignbyte_b32", rare([](U32 high, U32 low, U32 count) -> U32 {
+            return (U64{high} << 32 | low) >> count % 4 * 8; }), bitwiseIn(0, 1)},
+        {"v_bfe_u32", lanes([](U32 a, U32 offset, U32 width) {
+            return a >> offset % 32 & ~(~U32{0} << width % 32); }), first},
+        {"v_bfe_i32", lanes([](I32 a, U32 offset, U32 width) { return signExtend(a >> offset % 32, width % 32); }),
+         first},
+        {"v_bfm_b32", rare([](U32 width, U32 offset) -> U32 { return lowBits(width % 32) << offset % 32; })},
+    });
+}
+
+void addSums(Opcodes& opcodes) {
+    const LaneKernel sum = lanes([](U32 a, U32 b) { return a + b; });
+    const LaneKernel difference = lanes([](U32 a, U32 b) { return a - b; });
+    const auto saturable = [](const char* mnemonic, const LaneKernel& wrapping, const LaneKernel& saturating) {
+        return VectorOpcode{.mnemonic = mnemonic, .kernel = wrapping, .saturating = saturating};
+    };
+    addVectorOpcodes(opcodes, {
+        saturable("v_add_u32", sum, rare([](U32 a, U32 b) { return saturate<U32>(I64{a} + b); })),
+        saturable("v_add_i32", sum, rare([](I32 a, I32 b) { return saturate<I32>(I64{a} + b); })),
+        saturable("v_sub_u32", difference, rare([](U32 a, U32 b) { return saturate<U32>(I64{a} - b); })),
+        saturable("v_sub_i32", difference, rare([](I32 a, I32 b) { return saturate<I32>(I64{a} - b); })),
+        saturable("v_subrev_u32", lanes([](U32 a, U32 b) { return b - a; }),
+                  rare([](U32 a, U32 b) { return saturate<U32>(I64{b} - a); })),
+        {"v_add_co_u32", lanes([](U32 a, U32 b) { return add(a, b, false); })},
+        {"v_sub_co_u32", rare([](U32 a, U32 b) { return subtract(a, b, false); })},
+        {"v_subrev_co_u32", rare([](U32 a, U32 b) { return subtract(b, a, false); })},
+        {"v_addc_co_u32", lanes([](U32 a, U32 b, bool carry) { return add(a, b, carry); })},
+        {"v_subb_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(a, b, borrow); })},
+        {"v_subbrev_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(b, a, borrow); })},
+        {"v_add3_u32", lanes([](U32 a, U32 b, U32 c) { return a + b + c; })},
+        {"v_xad_u32", rare([](U32 a, U32 b, U32 c) { return (a ^ b) + c; })},
+        {"v_add_lshl_u32", lanes([](U32 a, U32 b, U32 count) { return (a + b) << count % 32; })},
+        {"v_lshl_add_u32", lanes([](U32 a, U32 count, U32 b) { return (a << count % 32) + b; })},
+        {"v_lshl_add_u64", rare([](U64 a, U32 count, U64 b) { return (a << count % 8) + b; }),
+         arithmetic, Plain, sinceGfx942},
+        {"v_sad_u32", rare([](U32 a, U32 b, U32 c) { return std::max(a, b) - std::min(a, b) + c; })},
+    });
+}
+
+void addProducts(Opcodes& opcodes) {
+    const LaneKernel signedDot = rare([](U32 a, U32 b, U32 c) { return dot4<I8>(a, b, c); });
+    addVectorOpcodes(opcodes, {
+        {"v_mul_lo_u32", lanes([](U32 a, U32 b) { return a * b; })},
+        {"v_mul_hi_u32", lanes([](U32 a, U32 b) -> U32 { return U64{a} * b >> 32; })},
+        {"v_mul_hi_i32", rare([](I32 a, I32 b) -> U32 { return I64{a} * b >> 32; })},
+        {"v_mul_u32_u24", lanes([](U32 a, U32 b) { return low24(a) * low24(b); })},
+        {"v_mul_i32_i24", lanes([](U32 a, U32 b) -> U32 { return signed24(a) * signed24(b); })},
+        {"v_mul_hi_u32_u24", rare([](U32 a, U32 b) -> U32 { return U64{low24(a)} * low24(b) >> 32; })},
+        {"v_mul_hi_i32_i24", rare([](U32 a, U32 b) -> U32 { return signed24(a) * signed24(b) >> 32; })},
+        {"v_mad_u32_u24", lanes([](U32 a, U32 b, U32 c) { return low24(a) * low24(b) + c; })},
+        {"v_mad_i32_i24", rare([](U32 a, U32 b, U32 c) -> U32 { return signed24(a) * signed24(b) + c; })},
+        {"v_mad_u32_u16", rare([](U16 a, U16 b, U32 c) { return U32{a} * b + c; })},
+        {"v_mad_i32_i16", rare([](I16 a, I16 b, U32 c) { return a * b + c; })},
+        {"v_mad_u64_u32", rare([](U32 a, U32 b, U64 c) { return Flagged<U64>{U64{a} * b + c, U64{a} * b + c < c}; })},
+        {"v_mad_i64_i32", rare([](I32 a, I32 b, I64 c) {
+            // The flag is bit 64 of the exact sum, which is its sign.
+            I64 sum = 0;
+            const bool overflows = __builtin_add_overflow(I64{a} * b, c, &sum);
+            return Flagged<I64>{sum, (sum < 0) != overflows}; })},
+        {"v_dot4_i32_i8", signedDot, arithmetic, Dot, everyTarget, trait::dot},
+        {"v_dot4c_i32_i8", signedDot, arithmetic, Accumulating, everyTarget, trait::dot},
+        {"v_dot4_u32_u8", rare([](U32 a, U32 b, U32 c) { return dot4<U8>(a, b, c); }),
+         arithmetic, Dot, everyTarget, trait::dot},
+    });
+}
+
+void addExtremes(Opcodes& opcodes) {
+    addVectorOpcodes(opcodes, {
+        {"v_min_u32", lanes([](U32 a, U32 b) { return std::min(a, b); })},
+        {"v_max_u32", lanes([](U32 a, U32 b) { return std::max(a, b); })},
+        {"v_min_i32", lanes([](I32 a, I32 b) { return std::min(a, b); })},
+        {"v_max_i32", lanes([](I32 a, I32 b) { return std::max(a, b); })},
+        {"v_min3_u32", rare([](U32 a, U32 b, U32 c) { return std::min({a, b, c}); })},
+        {"v_max3_u32", rare([](U32 a, U32 b, U32 c) { return std::max({a, b, c}); })},
+        {"v_min3_i32", rare([](I32 a, I32 b, I32 c) { return std::min({a, b, c}); })},
+        {"v_max3_i32", rare([](I32 a, I32 b, I32 c) { return std::max({a, b, c}); })},
+        {"v_med3_u32", rare([](U32 a, U32 b, U32 c) { return median(a, b, c); })},
+        {"v_med3_i32", lanes([](I32 a, I32 b, I32 c) { return median(a, b, c); })},
+        {"v_med3_i16", rare([](I16 a, I16 b, I16 c) { return median(a, b, c); }), arithmetic, KeepsHalf},
+        {"v_cvt_pk_i16_i32", rare([](I32 a) { return saturate<I16>(a); }), arithmetic, Packing},
+        {"v_cvt_pk_u16_u32", rare([](U32 a) { return saturate<U16>(a); }), arithmetic, Packing},
+    });
+}
+
+void addSixteenBits(Opcodes& opcodes) {
+    // Each of these also has a packed form.
+    const VectorOpcode rows[] = {
+        {"add_u16", rare([](U16 a, U16 b) -> U16 { return a + b; })},
+        {"sub_u16", rare([](U16 a, U16 b) -> U16 { return a - b; })},
+        {"mul_lo_u16", rare([](U16 a, U16 b) -> U16 { return U32{a} * b; })},
+        {"min_u16", rare([](U16 a, U16 b) { return std::min(a, b); })},
+        {"max_u16", rare([](U16 a, U16 b) { return std::max(a, b); })},
+        {"min_i16", rare([](I16 a, I16 b) { return std::min(a, b); })},
+        {"max_i16", rare([](I16 a, I16 b) { return std::max(a, b); })},
+        {"lshlrev_b16", lanes([](U16 count, U16 a) -> U16 { return a << count % 16; }), bitwiseIn(1)},
+        {"lshrrev_b16", rare([](U16 count, U16 a) -> U16 { return a >> count % 16; }), bitwiseIn(1)},
+        {"ashrrev_i16", rare([](U16 count, I16 a) -> I16 { return a >> count % 16; }), bitwiseIn(1)},
+    };
+    for (const VectorOpcode& row : rows) {
+        addVectorOpcodes(opcodes, {{"v_" + row.mnemonic, row.kernel, row.poison},
+                                   {"v_pk_" + row.mnemonic, row.kernel, row.poison, Packed}});
+    }
+    const LaneKernel multiplyAdd = rare([](U16 a, U16 b, U16 c) -> U16 { return U32{a} * b + c; });
+    addVectorOpcodes(opcodes, {
+        {"v_subrev_u16", rare([](U16 a, U16 b) -> U16 { return b - a; })},
+        {"v_pk_sub_i16", rare([](U16 a, U16 b) -> U16 { return a - b; }), arithmetic, Packed},
+        {"v_mad_legacy_u16", multiplyAdd},
+        {"v_mad_u16", multiplyAdd, arithmetic, KeepsHalf},
+        {"v_pk_mad_u16", multiplyAdd, arithmetic, Packed},
+    });
+}
+// clang-format on
+
+} // namespace
+
+void addVectorIntegerOpcodes(Opcodes& opcodes) {
+    for (const auto family : {addMovesAndLogic, addShifts, addSums, addProducts, addExtremes, addSixteenBits}) {
+        family(opcodes);
+    }
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/emulator/checks/hazards.hpp"
+#include "harness/emulator/code/descriptor.hpp"
+#include "harness/emulator/code/instruction.hpp"
+#include "harness/emulator/kernel_image.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+namespace kernelpin::emulator {
+
+struct DecodedKernel {
+    KernelImage image;
+    Descriptor descriptor;
+    std::vector<Instruction> code; ///< One for each entry of the listing.
+    HazardMap hazards;
+    bool hasLoadsToLds = false;
+
+    std::optional<InstructionIndex> indexAt(std::uint64_t address) const {
+        const auto found = std::ranges::lower_bound(image.listing, address, {}, &ListedInstruction::address);
+        if (found == image.listing.end() || found->address != address) {
+            return std::nullopt;
+        }
+        return static_cast<InstructionIndex>(found - image.listing.begin());
+    }
+};
+
+} // namespace kernelpin::emulator

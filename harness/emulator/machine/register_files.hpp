@@ -1,0 +1,147 @@
+#pragma once
+
+#include "harness/emulator/code/lanes.hpp"
+#include "harness/emulator/code/registers.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace kernelpin::emulator {
+
+// Every bit of every register has a poison bit, set while its value is undefined.
+
+/// Up to 64 bits of scalar data.
+struct ScalarValue {
+    std::uint64_t bits = 0;
+    std::uint64_t poison = 0;
+
+    /// Whether it is not known if the value is zero.
+    bool zeroIsUndefined() const { return poison != 0 && (bits & ~poison) == 0; }
+};
+
+class ScalarFile {
+public:
+    void poisonAll() {
+        values_.fill(0);
+        poison_.fill(~std::uint32_t{0});
+    }
+
+    /// One register or a pair.
+    ScalarValue read(RegisterRange range) const {
+        const unsigned index = range.first - reg::firstScalar;
+        if (range.count == 1) {
+            return {values_[index], poison_[index]};
+        }
+        return {std::uint64_t{values_[index + 1]} << 32 | values_[index],
+                std::uint64_t{poison_[index + 1]} << 32 | poison_[index]};
+    }
+    ScalarValue read(Register number) const { return read({number, 1}); }
+
+    void write(RegisterRange range, ScalarValue value) {
+        const unsigned index = range.first - reg::firstScalar;
+        values_[index] = value.bits;
+        poison_[index] = value.poison;
+        if (range.count == 2) {
+            values_[index + 1] = value.bits >> 32;
+            poison_[index + 1] = value.poison >> 32;
+        }
+    }
+    void write(Register number, ScalarValue value) { write({number, 1}, value); }
+
+    bool operator==(const ScalarFile&) const = default;
+
+private:
+    std::array<std::uint32_t, reg::end - reg::firstScalar> values_{};
+    std::array<std::uint32_t, reg::end - reg::firstScalar> poison_{};
+};
+
+/// VGPRs and AGPRs. A register's poison bits are kept only while some are set and some are not, so clean registers
+/// cost one byte to check, and a wave starts without touching its registers.
+class VectorFile {
+public:
+    void poisonAll() { taints_.fill(Taint::Everywhere); }
+
+    const Lanes& values(Register number) const { return values_[number]; }
+    bool isClean(Register number) const { return taints_[number] == Taint::None; }
+
+    bool isClean(RegisterRange range) const {
+        bool clean = true;
+        for (Register number = range.first; number < range.end(); ++number) {
+            clean &= isClean(number);
+        }
+        return clean;
+    }
+
+    const Lanes& poison(Register number) const {
+        switch (taints_[number]) {
+        case Taint::None: return noPoison;
+        case Taint::Everywhere: return allPoison;
+        default: return poison_[number];
+        }
+    }
+
+    /// The lanes in which any of the registers has poison.
+    LaneMask poisonedLanes(RegisterRange range) const {
+        LaneMask lanes = 0;
+        for (Register number = range.first; number < range.end(); ++number) {
+            if (!isClean(number)) {
+                lanes |= nonZeroLanes(poison(number));
+            }
+        }
+        return lanes;
+    }
+
+    /// Writes the lanes of `active`. `newPoison` is null for a clean value.
+    void write(Register number, const Lanes& newValues, const Lanes* newPoison, LaneMask active) {
+        if (active == allLanes && newPoison == nullptr) {
+            copyLanes(newValues, overwrite(number));
+            return;
+        }
+        Lanes selected;
+        expand(active, selected);
+        blend(values_[number], newValues, selected, values_[number]);
+        if (newPoison != nullptr || !isClean(number)) {
+            const bool any = blend(poison(number), newPoison ? *newPoison : noPoison, selected, poison_[number]);
+            taints_[number] = any ? Taint::Somewhere : Taint::None;
+        }
+    }
+
+    /// The register's storage, for a caller that will give every lane a clean value.
+    Lanes& overwrite(Register number) {
+        taints_[number] = Taint::None;
+        return values_[number];
+    }
+
+    /// Makes exactly these lanes of the register undefined.
+    void poisonLanes(Register number, LaneMask lanes) {
+        taints_[number] = lanes == 0 ? Taint::None : Taint::Somewhere;
+        expand(lanes, poison_[number]);
+    }
+
+private:
+    enum class Taint : std::uint8_t { None, Somewhere, Everywhere };
+
+    static constexpr Lanes noPoison{};
+    static constexpr Lanes allPoison = [] {
+        Lanes lanes{};
+        lanes.fill(~std::uint32_t{0});
+        return lanes;
+    }();
+
+    /// Returns whether any bit of the result is set.
+    static bool blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
+        std::uint32_t any = 0;
+#pragma omp simd reduction(| : any)
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            result[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
+            any |= result[lane];
+        }
+        return any != 0;
+    }
+
+    std::array<Taint, reg::firstScalar> taints_{};
+    std::array<Lanes, reg::firstScalar> values_{};
+    std::array<Lanes, reg::firstScalar> poison_{};
+};
+
+} // namespace kernelpin::emulator

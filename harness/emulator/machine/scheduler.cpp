@@ -1,0 +1,175 @@
+#include "harness/emulator/machine/scheduler.hpp"
+
+#include "harness/emulator/machine/workgroup.hpp"
+
+#include <algorithm>
+
+namespace kernelpin::emulator {
+namespace {
+
+/// The most workgroups in flight: one for each compute unit of the largest of these devices.
+constexpr std::size_t mostResident = 304;
+/// Instructions that a workgroup runs before a look at shared memory makes it give way.
+constexpr std::uint64_t turn = 100'000;
+/// With kernarg preload, the code starts with a loader of this size, which firmware that preloads skips.
+constexpr std::uint64_t preloadPrologueBytes = 256;
+
+using WorkgroupPointer = std::unique_ptr<Workgroup>;
+
+/// Fresh register files would cost more in page faults than a small kernel does to run. They hold nothing that a later
+/// dispatch can see, because a launch poisons everything.
+std::vector<WorkgroupPointer>& spareWorkgroups() {
+    thread_local std::vector<WorkgroupPointer> spares;
+    return spares;
+}
+
+void recycle(WorkgroupPointer workgroup) {
+    constexpr std::size_t mostSpares = 4;
+    if (spareWorkgroups().size() < mostSpares) {
+        spareWorkgroups().push_back(std::move(workgroup));
+    }
+}
+
+std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
+    return std::uint64_t{size[0]} * size[1] * size[2];
+}
+
+class Scheduler {
+public:
+    Scheduler(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory)
+        : dispatch_(dispatch), device_{kernel, memory, FindingLog(kernel.image)},
+          progress_{std::vector<std::uint8_t>(kernel.code.size())} {}
+
+    Outcome run() {
+        const bool completed = canLaunch() && runAll();
+        for (WorkgroupPointer& workgroup : resident_) {
+            workgroup->checkRaces();
+            recycle(std::move(workgroup));
+        }
+        return {device_.findings.take(),
+                {progress_.executed.begin(), progress_.executed.end()},
+                progress_.steps,
+                completed};
+    }
+
+private:
+    bool canLaunch();
+    bool runAll();
+    bool launchNext();
+    Workgroup::Status takeTurn(Workgroup& workgroup);
+
+    const Dispatch& dispatch_;
+    Device device_;
+    Progress progress_;
+    InstructionIndex entry_ = 0;
+    std::uint64_t launched_ = 0;
+    std::vector<WorkgroupPointer> resident_;
+};
+
+bool Scheduler::canLaunch() {
+    constexpr unsigned simdsPerComputeUnit = 4;
+    constexpr unsigned registersPerSimd = 512;
+    const DecodedKernel& kernel = device_.kernel;
+    const Descriptor& descriptor = kernel.descriptor;
+    const bool skipsPrologue = descriptor.preloadDwords != 0 && dispatch_.firmwarePreloads;
+    const std::uint64_t address = kernel.image.entry + (skipsPrologue ? preloadPrologueBytes : 0);
+    const std::optional<InstructionIndex> entry = kernel.indexAt(address);
+    entry_ = entry.value_or(kernel.code.size());
+    const Place place{.instruction = entry_};
+    const std::uint64_t threads = volumeOf(dispatch_.workgroupSize);
+    const std::uint64_t wavesPerSimd =
+        (threads + simdsPerComputeUnit * waveSize - 1) / (simdsPerComputeUnit * waveSize);
+
+    FindingLog& findings = device_.findings;
+    if (!entry) {
+        findings.report(FindingKind::OutOfBounds, place, "no instruction starts at the entry point {:#x}", address);
+    } else if (!descriptor.unmodelledMode.empty()) {
+        findings.report(FindingKind::NotModelled, place, "{} is not modelled", descriptor.unmodelledMode);
+    } else if (threads == 0 || threads > Workgroup::mostWaves * waveSize) {
+        findings.report(FindingKind::ResourceLimit, place, "a workgroup cannot have {} threads", threads);
+    } else if (descriptor.ldsBytes > ldsCapacity(kernel.image.target)) {
+        findings.report(FindingKind::ResourceLimit, place, "the kernel declares {} bytes of LDS, and {} has {}",
+                        descriptor.ldsBytes, nameOf(kernel.image.target), ldsCapacity(kernel.image.target));
+    } else if (wavesPerSimd * (descriptor.vgprs + descriptor.agprs) > registersPerSimd) {
+        findings.report(FindingKind::ResourceLimit, place,
+                        "{} threads with {} vector registers each do not fit on a compute unit", threads,
+                        descriptor.vgprs + descriptor.agprs);
+    }
+    return findings.empty();
+}
+
+bool Scheduler::launchNext() {
+    const auto& grid = dispatch_.workgroups;
+    if (launched_ == volumeOf(grid) || resident_.size() == mostResident) {
+        return false;
+    }
+    std::vector<WorkgroupPointer>& spares = spareWorkgroups();
+    if (spares.empty()) {
+        resident_.push_back(std::make_unique<Workgroup>());
+    } else {
+        resident_.push_back(std::move(spares.back()));
+        spares.pop_back();
+    }
+    const std::array id{static_cast<std::uint32_t>(launched_ % grid[0]),
+                        static_cast<std::uint32_t>(launched_ / grid[0] % grid[1]),
+                        static_cast<std::uint32_t>(launched_ / grid[0] / grid[1])};
+    resident_.back()->launch(device_, dispatch_, id, entry_);
+    ++launched_;
+    return true;
+}
+
+Workgroup::Status Scheduler::takeTurn(Workgroup& workgroup) {
+    const std::uint64_t start = progress_.steps;
+    const std::uint64_t freshReads = workgroup.freshReads();
+    while (true) {
+        const Workgroup::Status status = workgroup.runRound(progress_, dispatch_.stepLimit);
+        if (status == Workgroup::Status::Ended || status == Workgroup::Status::Faulted) {
+            return status;
+        }
+        if (dispatch_.stopAtFirstFinding && !device_.findings.empty()) {
+            return Workgroup::Status::Faulted;
+        }
+        if (progress_.steps >= dispatch_.stepLimit) {
+            device_.findings.report(FindingKind::NoProgress, workgroup.unfinishedPlace(),
+                                    "the kernel has not ended after {} instructions", progress_.steps);
+            return Workgroup::Status::Faulted;
+        }
+        if (status == Workgroup::Status::Blocked ||
+            (progress_.steps - start > turn && workgroup.freshReads() != freshReads)) {
+            return status;
+        }
+    }
+}
+
+bool Scheduler::runAll() {
+    // Each pass starts one more workgroup, so there are several only while the earlier ones give way.
+    for (bool launched = launchNext(); !resident_.empty(); launched = launchNext()) {
+        const std::uint64_t stepsBefore = progress_.steps;
+        for (std::size_t index = 0; index < resident_.size();) {
+            const Workgroup::Status status = takeTurn(*resident_[index]);
+            if (status == Workgroup::Status::Faulted) {
+                return false;
+            }
+            if (status == Workgroup::Status::Ended) {
+                recycle(std::move(resident_[index]));
+                resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(index));
+            } else {
+                ++index;
+            }
+        }
+        if (!launched && progress_.steps == stepsBefore) {
+            device_.findings.report(FindingKind::NoProgress, resident_.front()->unfinishedPlace(),
+                                    "the wave polls memory that no running wave will change");
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+Outcome runDispatch(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory) {
+    return Scheduler(kernel, dispatch, memory).run();
+}
+
+} // namespace kernelpin::emulator

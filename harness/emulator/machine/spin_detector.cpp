@@ -1,0 +1,53 @@
+#include "harness/emulator/machine/spin_detector.hpp"
+
+#include <xxhash.h>
+
+namespace kernelpin::emulator {
+namespace {
+
+constexpr std::uint64_t jumpsBetweenLooks = 64;
+
+std::uint64_t changesSeenBy(const Wave& wave) {
+    return wave.effects + wave.device->stores;
+}
+
+std::uint64_t hashOf(const VectorFile& vectors) {
+    return XXH3_64bits(&vectors.values(0), reg::firstScalar * sizeof(Lanes));
+}
+
+} // namespace
+
+SpinDetector::Verdict SpinDetector::afterBackwardJump(const Wave& wave) {
+    if (++jumps_ % jumpsBetweenLooks == 0) {
+        remember(wave);
+        return Verdict::Moving;
+    }
+    if (jumps_ < jumpsBetweenLooks || !isWatching_ || wave.current != branch_) {
+        return Verdict::Moving;
+    }
+    if (wave.scalars != scalars_ || changesSeenBy(wave) != changes_) {
+        isWatching_ = false;
+        return Verdict::Moving;
+    }
+    const std::uint64_t hash = hashOf(wave.vectors);
+    if (!vectorHash_) {
+        vectorHash_ = hash;
+        freshReads_ = wave.freshReads;
+        return Verdict::Moving;
+    }
+    isWatching_ = false;
+    if (hash != *vectorHash_) {
+        return Verdict::Moving;
+    }
+    return wave.freshReads != freshReads_ ? Verdict::Polling : Verdict::Stuck;
+}
+
+void SpinDetector::remember(const Wave& wave) {
+    branch_ = wave.current;
+    scalars_ = wave.scalars;
+    changes_ = changesSeenBy(wave);
+    vectorHash_.reset();
+    isWatching_ = true;
+}
+
+} // namespace kernelpin::emulator

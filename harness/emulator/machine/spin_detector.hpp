@@ -1,0 +1,32 @@
+#pragma once
+
+#include "harness/emulator/machine/wave.hpp"
+
+namespace kernelpin::emulator {
+
+/// Notices when a trip round a loop leaves a wave exactly as it was.
+/// It looks only now and then, and at the vector registers only once the scalar ones have stood still.
+class SpinDetector {
+public:
+    enum class Verdict {
+        Moving,
+        Polling, ///< The loop reads memory afresh, so another wave's store may end it.
+        Stuck,
+    };
+
+    void reset() { jumps_ = 0; }
+    Verdict afterBackwardJump(const Wave& wave);
+
+private:
+    void remember(const Wave& wave);
+
+    std::uint64_t jumps_ = 0;
+    InstructionIndex branch_ = 0;
+    ScalarFile scalars_;
+    std::uint64_t changes_ = 0;
+    std::uint64_t freshReads_ = 0;
+    std::optional<std::uint64_t> vectorHash_;
+    bool isWatching_ = false;
+};
+
+} // namespace kernelpin::emulator

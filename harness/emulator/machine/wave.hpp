@@ -1,0 +1,70 @@
+#pragma once
+
+#include "harness/emulator/checks/finding_log.hpp"
+#include "harness/emulator/checks/hazards.hpp"
+#include "harness/emulator/checks/lds_races.hpp"
+#include "harness/emulator/checks/wait_counters.hpp"
+#include "harness/emulator/device_memory.hpp"
+#include "harness/emulator/machine/decoded_kernel.hpp"
+#include "harness/emulator/machine/register_files.hpp"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace kernelpin::emulator {
+
+/// What all the waves of a dispatch share.
+struct Device {
+    const DecodedKernel& kernel;
+    DeviceMemory& memory;
+    FindingLog findings;
+    std::uint64_t stores = 0; ///< Rises whenever memory may have changed.
+};
+
+/// A workgroup's LDS. Bytes have the same states as those of device memory.
+struct Lds {
+    std::uint32_t size = 0;
+    std::vector<std::uint8_t> data;
+    std::vector<std::uint8_t> state;
+    LdsRaces races;
+};
+
+enum class WaveStatus {
+    Running,
+    AtBarrier,
+    Polling, ///< It repeats itself until another wave stores something.
+    Ended,
+    Faulted, ///< Nothing after this point would mean anything, so the dispatch stops.
+};
+
+struct Wave {
+    Device* device = nullptr;
+    Lds* lds = nullptr;
+    std::array<std::uint32_t, 3> workgroup{};
+    unsigned number = 0;
+
+    WaveStatus status = WaveStatus::Ended;
+    InstructionIndex current = 0;
+    InstructionIndex next = 0;
+    std::uint64_t effects = 0;    ///< LDS writes and barriers so far.
+    std::uint64_t freshReads = 0; ///< Loads that bypass the cache, atomics and cache invalidations so far.
+
+    ScalarFile scalars;
+    WaitCounters waits;
+    HazardPath path;
+    VectorFile vectors;
+
+    LaneMask exec() const { return scalars.read(execPair).bits; }
+    Place place() const { return {workgroup, number, current}; }
+    FindingLog& findings() const { return device->findings; }
+
+    /// Reports a fault that leaves no sensible way on.
+    template <class... Arguments>
+    void fault(FindingKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+        findings().report(kind, place(), format, std::forward<Arguments>(arguments)...);
+        status = WaveStatus::Faulted;
+    }
+};
+
+} // namespace kernelpin::emulator

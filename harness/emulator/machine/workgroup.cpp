@@ -1,0 +1,227 @@
+#include "harness/emulator/machine/workgroup.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace kernelpin::emulator {
+namespace {
+
+/// Instructions that a wave runs before the others get a turn.
+constexpr std::uint64_t slice = 20'000;
+
+Register sgpr(unsigned number) {
+    return reg::firstScalar + number;
+}
+
+void preloadArguments(Wave& wave, const Descriptor& descriptor, std::uint64_t kernargAddress) {
+    const DeviceMemory& memory = wave.device->memory;
+    for (unsigned dword = 0; dword < descriptor.preloadDwords; ++dword) {
+        const std::uint64_t address = kernargAddress + 4 * (descriptor.preloadOffsetDwords + dword);
+        if (memory.find(address, 4) != nullptr && memory.isDefined(address, 4)) {
+            std::uint32_t value = 0;
+            memory.read(address, std::as_writable_bytes(std::span(&value, 1)));
+            wave.scalars.write(sgpr(descriptor.firstPreloadSgpr + dword), {value});
+        }
+    }
+}
+
+void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispatch) {
+    wave.scalars.poisonAll();
+    if (descriptor.kernargPointerSgpr) {
+        wave.scalars.write({sgpr(*descriptor.kernargPointerSgpr), 2}, {dispatch.kernargAddress});
+    }
+    if (dispatch.firmwarePreloads) {
+        preloadArguments(wave, descriptor, dispatch.kernargAddress);
+    }
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        if (const std::optional<unsigned> number = descriptor.workgroupIdSgprs[axis]) {
+            wave.scalars.write(sgpr(*number), {wave.workgroup[axis]});
+        }
+    }
+}
+
+/// v0 holds the work-item's x, y and z in fields of ten bits.
+void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<std::uint32_t, 3>& size) {
+    constexpr unsigned fieldBits = 10;
+    const unsigned first = wave.number * waveSize;
+    const LaneMask active = lowBits(size[0] * size[1] * size[2] - first);
+    const auto enabled = static_cast<std::uint32_t>(lowBits(fieldBits * descriptor.workItemDimensions));
+    const bool isFlat = size[1] * size[2] == 1;
+    Lanes ids;
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        const unsigned item = first + lane;
+        ids[lane] = isFlat ? item
+                           : enabled & (item % size[0] | item / size[0] % size[1] << fieldBits |
+                                        item / (size[0] * size[1]) << 2 * fieldBits);
+    }
+    wave.vectors.poisonAll();
+    wave.vectors.write(0, ids, nullptr, active);
+    wave.scalars.write(execPair, {active});
+}
+
+} // namespace
+
+void Workgroup::launch(Device& device, const Dispatch& dispatch, const std::array<std::uint32_t, 3>& id,
+                       InstructionIndex entry) {
+    const Descriptor& descriptor = device.kernel.descriptor;
+    const auto& size = dispatch.workgroupSize;
+    device_ = &device;
+    waveCount_ = (size[0] * size[1] * size[2] + waveSize - 1) / waveSize;
+    while (slots_.size() < waveCount_) {
+        slots_.push_back(std::make_unique<Slot>());
+    }
+
+    lds_.size = descriptor.ldsBytes;
+    lds_.data.resize(std::max<std::size_t>(lds_.data.size(), lds_.size));
+    lds_.state.assign(lds_.size, 0);
+    lds_.races.reset(lds_.size, waveCount_, device.kernel.hasLoadsToLds);
+
+    for (unsigned number = 0; number < waveCount_; ++number) {
+        Wave& wave = slots_[number]->wave;
+        wave.device = &device;
+        wave.lds = &lds_;
+        wave.workgroup = id;
+        wave.number = number;
+        wave.status = WaveStatus::Running;
+        wave.current = entry;
+        wave.next = entry;
+        wave.waits.reset();
+        wave.path.reset(entry);
+        setScalars(wave, descriptor, dispatch);
+        setWorkItemIds(wave, descriptor, size);
+        slots_[number]->spin.reset();
+    }
+}
+
+void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit) {
+    Wave& wave = slot.wave;
+    const Instruction* code = device_->kernel.code.data();
+    std::uint8_t* executed = progress.executed.data();
+    const std::uint64_t stop = std::min(progress.steps + slice, stepLimit);
+    std::uint64_t steps = progress.steps;
+    for (; wave.status == WaveStatus::Running && steps < stop; ++steps) {
+        const InstructionIndex index = wave.next++;
+        const Instruction& instruction = code[index];
+        wave.current = index;
+        executed[index] = 1;
+        if (wave.waits.touchesPending(instruction)) [[unlikely]] {
+            wave.waits.check(instruction, wave.place(), device_->findings);
+        }
+        if (wave.path.mayMeetHazard(instruction)) [[unlikely]] {
+            wave.path.check(device_->kernel.hazards, wave.place(), device_->findings);
+        }
+        instruction.action.run(wave, instruction.action.operation.get());
+        if (instruction.queue != Queue::None) {
+            wave.waits.issue(instruction, index);
+        }
+        if (instruction.is(trait::branch | trait::writesExec | trait::lastInRun)) {
+            afterUnusual(slot, instruction);
+        }
+    }
+    progress.steps = steps;
+}
+
+void Workgroup::afterUnusual(Slot& slot, const Instruction& instruction) {
+    Wave& wave = slot.wave;
+    if (wave.status == WaveStatus::Ended || wave.status == WaveStatus::Faulted) {
+        return;
+    }
+    if (const LaneMask undefined = wave.scalars.read(execPair).poison) {
+        device_->findings.report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),
+                                 "an undefined value reaches EXEC");
+        wave.status = WaveStatus::Faulted;
+        return;
+    }
+    if (wave.next == wave.current + 1) {
+        if (instruction.is(trait::lastInRun)) {
+            wave.fault(FindingKind::OutOfBounds, "the wave runs past the end of the code");
+        }
+        return;
+    }
+    wave.path.jump(device_->kernel.hazards, wave.current, wave.next);
+    if (wave.next > wave.current) {
+        return;
+    }
+    switch (slot.spin.afterBackwardJump(wave)) {
+    case SpinDetector::Verdict::Moving: break;
+    case SpinDetector::Verdict::Polling:
+        wave.status = WaveStatus::Polling;
+        slot.storesWhenParked = device_->stores;
+        break;
+    case SpinDetector::Verdict::Stuck:
+        wave.fault(
+            FindingKind::NoProgress,
+            "the loop changes nothing, and has no load that bypasses or invalidates the cache, so it never ends");
+        break;
+    }
+}
+
+Workgroup::Status Workgroup::runRound(Progress& progress, std::uint64_t stepLimit) {
+    const std::uint64_t stepsBefore = progress.steps;
+    unsigned ended = 0;
+    unsigned atBarrier = 0;
+    for (const auto& slot : slots()) {
+        Wave& wave = slot->wave;
+        if (wave.status == WaveStatus::Polling && slot->storesWhenParked != device_->stores) {
+            wave.status = WaveStatus::Running;
+        }
+        runWave(*slot, progress, stepLimit);
+        if (wave.status == WaveStatus::Faulted) {
+            return Status::Faulted;
+        }
+        ended += wave.status == WaveStatus::Ended ? 1 : 0;
+        atBarrier += wave.status == WaveStatus::AtBarrier ? 1 : 0;
+    }
+    if (ended == waveCount_) {
+        checkRaces();
+        return Status::Ended;
+    }
+    if (ended + atBarrier == waveCount_) {
+        releaseBarrier();
+        return Status::Running;
+    }
+    return progress.steps == stepsBefore ? Status::Blocked : Status::Running;
+}
+
+void Workgroup::releaseBarrier() {
+    const auto ended =
+        std::ranges::find_if(slots(), [](const auto& slot) { return slot->wave.status == WaveStatus::Ended; });
+    std::array<const WaitCounters*, mostWaves> waits{};
+    for (const auto& slot : slots()) {
+        Wave& wave = slot->wave;
+        waits[wave.number] = &wave.waits;
+        if (wave.status != WaveStatus::AtBarrier) {
+            continue;
+        }
+        wave.status = WaveStatus::Running;
+        if (ended != slots().end()) {
+            device_->findings.report(FindingKind::UnpairedBarrier, wave.place().after((*ended)->wave.current),
+                                     "wave {} ended without reaching this barrier", (*ended)->wave.number);
+        }
+    }
+    checkRaces();
+    lds_.races.passBarrier(waits);
+}
+
+void Workgroup::checkRaces() {
+    lds_.races.check(slots_.front()->wave.workgroup, device_->findings);
+}
+
+std::uint64_t Workgroup::freshReads() const {
+    std::uint64_t total = 0;
+    for (const auto& slot : slots()) {
+        total += slot->wave.freshReads;
+    }
+    return total;
+}
+
+Place Workgroup::unfinishedPlace() const {
+    for (const auto& slot : slots()) {
+        if (slot->wave.status == WaveStatus::Running || slot->wave.status == WaveStatus::Polling) {
+            return slot->wave.place();
+        }
+    }
+    return slots_.front()->wave.place();
+}
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "harness/emulator/emulator.hpp"
+#include "harness/emulator/machine/spin_detector.hpp"
+#include "harness/emulator/machine/wave.hpp"
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace kernelpin::emulator {
+
+/// What has run so far in a dispatch.
+struct Progress {
+    std::vector<std::uint8_t> executed;
+    std::uint64_t steps = 0;
+};
+
+/// The waves of one workgroup and their LDS. The object is large, and is launched again and again.
+class Workgroup {
+public:
+    static constexpr unsigned mostWaves = 16;
+
+    enum class Status {
+        Running,
+        Blocked, ///< Every wave polls memory or waits for one that does.
+        Ended,
+        Faulted,
+    };
+
+    void launch(Device& device, const Dispatch& dispatch, const std::array<std::uint32_t, 3>& id,
+                InstructionIndex entry);
+    /// Gives each wave a turn: to its next barrier, or for a slice of instructions.
+    Status runRound(Progress& progress, std::uint64_t stepLimit);
+    /// Reports the LDS races since the last barrier.
+    void checkRaces();
+
+    /// Rises while the workgroup looks at memory that others may change.
+    std::uint64_t freshReads() const;
+    /// Where a wave that has not ended is: one that polls or runs, if there is one.
+    Place unfinishedPlace() const;
+
+private:
+    struct Slot {
+        Wave wave;
+        SpinDetector spin;
+        std::uint64_t storesWhenParked = 0;
+    };
+
+    std::span<const std::unique_ptr<Slot>> slots() const { return {slots_.data(), waveCount_}; }
+    void runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit);
+    void afterUnusual(Slot& slot, const Instruction& instruction);
+    void releaseBarrier();
+
+    Device* device_ = nullptr;
+    Lds lds_;
+    std::vector<std::unique_ptr<Slot>> slots_;
+    unsigned waveCount_ = 0;
+};
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,124 @@
+#include "tests/harness/emulator/test_kernel.hpp"
+
+#include "harness/toolchain/loader.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+#include <stdexcept>
+
+namespace kernelpin::emulator::testing {
+namespace {
+
+// The input lies across a 4 GiB line, so that every test sees address carries.
+constexpr std::uint64_t inputAddress = 0x1'FFFF'FFF0;
+constexpr std::uint64_t outputAddress = 0x5'0000'0000;
+constexpr std::uint64_t kernargAddress = 0x7'0000'0000;
+constexpr std::uint32_t rawBuffer = 0x20000;
+
+std::string sourceOf(const TestKernel& kernel) {
+    std::string directives = kernel.directives + "\n";
+    for (const std::string usual :
+         {".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_next_free_vgpr 128", ".amdhsa_accum_offset 64",
+          ".amdhsa_next_free_sgpr 32", ".amdhsa_group_segment_fixed_size 4096", ".amdhsa_float_denorm_mode_32 3"}) {
+        if (kernel.directives.find(usual.substr(0, usual.find(' '))) == std::string::npos) {
+            directives += usual + "\n";
+        }
+    }
+    return fmt::format(R"(.amdgcn_target "amdgcn-amd-amdhsa--{}"
+.text
+.globl test
+.p2align 8
+.type test,@function
+test:
+s_load_dwordx8 s[4:11], s[0:1], 0
+v_lshlrev_b32 v1, 2, v0
+s_waitcnt lgkmcnt(0)
+{}
+s_endpgm
+.rodata
+.p2align 6
+.amdhsa_kernel test
+{}.end_amdhsa_kernel
+)",
+                       nameOf(kernel.target), kernel.body, directives);
+}
+
+void mapAndFill(DeviceMemory& memory, const char* name, std::uint64_t address,
+                const std::vector<std::uint32_t>& dwords) {
+    memory.map(name, address, 4 * dwords.size(), Access::ReadOnly);
+    memory.write(address, std::as_bytes(std::span(dwords)));
+}
+
+} // namespace
+
+std::vector<Program> assemble(const std::vector<TestKernel>& kernels) {
+    static const toolchain::Llvm llvm;
+    std::vector<toolchain::Source> sources;
+    sources.reserve(kernels.size());
+    for (const TestKernel& kernel : kernels) {
+        sources.push_back({"test.s", sourceOf(kernel)});
+    }
+    std::vector<Program> programs;
+    for (const toolchain::LoadResult& loaded : toolchain::loadKernels(llvm, sources)) {
+        if (!loaded.error.empty()) {
+            throw std::runtime_error(loaded.error + "\n" + kernels[programs.size()].body);
+        }
+        programs.emplace_back(*loaded.kernels.front().image());
+    }
+    return programs;
+}
+
+Program assemble(const TestKernel& kernel) {
+    return assemble(std::vector{kernel}).front();
+}
+
+std::vector<FindingKind> Result::kinds() const {
+    std::vector<FindingKind> kinds;
+    kinds.reserve(outcome.findings.size());
+    for (const Finding& finding : outcome.findings) {
+        kinds.push_back(finding.kind);
+    }
+    return kinds;
+}
+
+std::string Result::findings() const {
+    std::string text;
+    for (const Finding& finding : outcome.findings) {
+        text += describe(finding) + "\n";
+    }
+    return text;
+}
+
+Result run(const Program& program, const Launch& launch) {
+    const auto low = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
+    Result result{.output = std::vector<std::uint32_t>(launch.outputDwords)};
+    DeviceMemory memory;
+    mapAndFill(memory, "input", inputAddress, launch.input);
+    mapAndFill(memory, "arguments", kernargAddress,
+               {low(inputAddress), inputAddress >> 32, low(4 * launch.input.size()), rawBuffer, low(outputAddress),
+                outputAddress >> 32, 4 * launch.outputDwords, rawBuffer});
+    memory.map("output", outputAddress, 4 * result.output.size(), Access::ReadWrite);
+    if (launch.zeroesOutput) {
+        memory.write(outputAddress, std::as_bytes(std::span(result.output)));
+    }
+    result.outcome = program.run({.workgroups = {launch.workgroups, 1, 1},
+                                  .workgroupSize = {launch.threads, 1, 1},
+                                  .kernargAddress = kernargAddress,
+                                  .stepLimit = launch.stepLimit},
+                                 memory);
+    memory.read(outputAddress, std::as_writable_bytes(std::span(result.output)));
+    return result;
+}
+
+Result run(const TestKernel& kernel, const Launch& launch) {
+    return run(assemble(kernel), launch);
+}
+
+std::vector<std::uint32_t> counting(unsigned count) {
+    std::vector<std::uint32_t> values(count);
+    std::iota(values.begin(), values.end(), 0);
+    return values;
+}
+
+} // namespace kernelpin::emulator::testing
