@@ -1,0 +1,96 @@
+#include "tests/generator/candidate.hpp"
+
+#include <gmock/gmock.h>
+#include <sstream>
+
+namespace kernelpin::tests {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::MatchesRegex;
+using testing::Not;
+
+class MainLoop : public testing::Test {
+protected:
+    MainLoop() {
+        parameters.matrixInstruction = {16, 16, 16, 1, 1, 4, 4, 2, 2};
+        parameters.depthU = 64;
+        parameters.expandPointerSwap = false;
+        candidate.target = target::findTarget("gfx950");
+    }
+
+    std::string text() const {
+        const std::string code = candidate.generate().kernel.value().code;
+        const std::size_t begin = code.find(".Lmain_loop");
+        return code.substr(begin, code.rfind(".Lmain_loop") - begin);
+    }
+
+    /// A letter for each matrix instruction, global load, LDS read, LDS write and barrier: "mgrw|".
+    std::string outline() const {
+        std::string letters;
+        std::istringstream words(text());
+        for (std::string word; words >> word;) {
+            for (const auto& [prefix, letter] : {std::pair("v_mfma", 'm'),
+                                                 {"buffer_load", 'g'},
+                                                 {"ds_read", 'r'},
+                                                 {"ds_write", 'w'},
+                                                 {"s_barrier", '|'}}) {
+                letters.append(word.starts_with(prefix) ? 1 : 0, letter);
+            }
+        }
+        return letters;
+    }
+
+    Candidate candidate;
+    config::Parameters& parameters = candidate.parameters;
+};
+
+TEST_F(MainLoop, MemoryAccessesAreInterleavedAmongTheProducts) {
+    parameters.prefetchGlobalRead = 2;
+    EXPECT_EQ(std::ranges::count(outline(), 'm'), 4 * 4 * 4);
+    EXPECT_EQ(std::ranges::count(outline(), '|'), 1);
+    EXPECT_THAT(outline(), Not(ContainsRegex("[grw]{4}")));
+    EXPECT_THAT(text(), Not(HasSubstr("vmcnt(0)")));
+    EXPECT_THAT(text(), Not(HasSubstr("s_nop")));
+}
+
+TEST_F(MainLoop, OnePrefetchLoadsEarlyAndWritesLate) {
+    EXPECT_THAT(outline(), MatchesRegex("[mgr]+[mw]+\\|[mr]+"));
+}
+
+TEST_F(MainLoop, WithoutAPrefetchATripStartsWithItsOwnTile) {
+    parameters.prefetchGlobalRead = 0;
+    EXPECT_THAT(outline(), MatchesRegex("g{8}\\|w{8}\\|[mr]+"));
+}
+
+TEST_F(MainLoop, OneBufferIsWrittenBetweenTwoBarriers) {
+    parameters.oneLdsBuffer = 1;
+    EXPECT_THAT(outline(), MatchesRegex("[mgr]+\\|[mw]+\\|[mr]+"));
+}
+
+TEST_F(MainLoop, AlgorithmZeroDoesNotInterleave) {
+    parameters.scheduleIterAlg = 0;
+    EXPECT_THAT(outline(), MatchesRegex("g{8}r{8}m{32}w{8}\\|r{8}m{32}"));
+}
+
+TEST_F(MainLoop, AlgorithmTwoKeepsTheProductsInOneRun) {
+    parameters.scheduleIterAlg = 2;
+    EXPECT_THAT(outline(), MatchesRegex("[^m]+m{64}[^m]+"));
+    EXPECT_THAT(text(), HasSubstr("s_setprio 3"));
+}
+
+TEST_F(MainLoop, AnExpandedSwapDoublesTheLoopAndMovesNoAddress) {
+    EXPECT_THAT(text(), HasSubstr("v_add_u32"));
+    parameters.expandPointerSwap = true;
+    EXPECT_EQ(std::ranges::count(outline(), 'm'), 2 * 4 * 4 * 4);
+    EXPECT_THAT(text(), Not(HasSubstr("v_add_u32")));
+}
+
+TEST_F(MainLoop, OneWaveNeedsNoBarrier) {
+    parameters.matrixInstruction = {16, 16, 16, 1, 1, 2, 2, 1, 1};
+    EXPECT_THAT(outline(), MatchesRegex("[mgrw]+"));
+}
+
+} // namespace
+} // namespace kernelpin::tests

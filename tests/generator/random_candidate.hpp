@@ -1,0 +1,102 @@
+#pragma once
+
+#include "generator/target/matrix_instruction.hpp"
+#include "tests/generator/candidate.hpp"
+
+#include <random>
+
+namespace kernelpin::tests {
+
+/// Candidates from all over the built parameter space. About half are valid.
+class RandomCandidates {
+public:
+    explicit RandomCandidates(unsigned seed) : engine_(seed) {}
+
+    Candidate next() {
+        const auto instructions = target::allMatrixInstructions();
+        const target::MatrixInstruction& matrix = instructions[engine_() % instructions.size()];
+        Candidate candidate;
+        candidate.target = &target::allTargets()[static_cast<int>(matrix.arch)];
+        chooseProblem(candidate.problem, matrix);
+        chooseParameters(candidate.parameters, matrix.shape);
+        return candidate;
+    }
+
+private:
+    template <typename Value>
+    Value oneOf(std::initializer_list<Value> values) {
+        return values.begin()[engine_() % values.size()];
+    }
+
+    bool coin() { return oneOf({false, true}); }
+
+    template <typename Value>
+    void oneTimeIn(unsigned times, Value& value, std::initializer_list<Value> values) {
+        value = engine_() % times == 0 ? oneOf(values) : value;
+    }
+
+    void chooseTypes(config::ProblemType& problem, const target::MatrixInstruction& matrix) {
+        using enum config::DataType;
+        using Input = target::MatrixInput;
+        const auto set = [&](config::DataType input, config::DataType output, config::DataType compute) {
+            problem.input = input;
+            problem.output = output;
+            problem.compute = compute;
+        };
+        switch (matrix.first) {
+        case Input::F32: return set(F32, F32, F32);
+        case Input::F64: return set(F64, F64, F64);
+        case Input::F16: return set(F16, oneOf({F16, F32}), F32);
+        case Input::Bf16: return set(Bf16, oneOf({Bf16, F16, F32}), F32);
+        case Input::I8: return coin() ? set(I8, oneOf({I32, I8}), I32) : set(I8, oneOf({I32, I8, F16, Bf16}), F32);
+        case Input::F8: return set(matrix.second == Input::F8 ? F8 : F8B8, oneOf({F32, F16, F8, B8}), F32);
+        case Input::B8: return set(matrix.second == Input::B8 ? B8 : B8F8, oneOf({F32, Bf16, F8, B8}), F32);
+        }
+    }
+
+    void chooseProblem(config::ProblemType& problem, const target::MatrixInstruction& matrix) {
+        chooseTypes(problem, matrix);
+        for (bool* flag : {&problem.transposeA, &problem.transposeB, &problem.batched, &problem.useBeta,
+                           &problem.useBias, &problem.useScaleAlphaVec}) {
+            *flag = coin();
+        }
+        if (problem.useBias) {
+            problem.biasTypes = config::defaultBiasTypes(problem);
+        }
+        oneTimeIn(3, problem.activation, {config::ActivationSet::All, config::ActivationSet::HipblasltAll});
+    }
+
+    void chooseParameters(config::Parameters& p, target::MatrixShape shape) {
+        p.matrixInstruction = {shape.size,
+                               shape.size,
+                               shape.depth,
+                               shape.blocks,
+                               std::min(shape.blocks, oneOf({1, 2, 4, 16})),
+                               oneOf({1, 2, 3, 4}),
+                               oneOf({1, 1, 2, 3}),
+                               oneOf({1, 2, 4}),
+                               oneOf({1, 1, 2})};
+        p.depthU = std::max(4, shape.depth * oneOf({1, 2, 3, 4, 8}));
+        p.prefetchGlobalRead = oneOf({0, 1, 2});
+        p.staggerU = oneOf({0, 0, 4});
+        for (bool* flag : {&p.clusterLocalRead, &p.expandPointerSwap, &p.sourceSwap, &p.preloadKernArgs}) {
+            *flag = coin();
+        }
+        oneTimeIn(2, p.prefetchLocalRead, {0, 2, 3});
+        oneTimeIn(2, p.scheduleIterAlg, {0, 1, 2});
+        oneTimeIn(2, p.transposeLds, {0, 1, 2});
+        oneTimeIn(3, p.oneLdsBuffer, {-1, 1});
+        for (int* width :
+             {&p.vectorWidthA, &p.vectorWidthB, &p.globalReadVectorWidthA, &p.globalReadVectorWidthB,
+              &p.localReadVectorWidth, &p.storeVectorWidth, &p.ldsPadA, &p.ldsPadB, &p.assertFree0ElementMultiple,
+              &p.assertFree1ElementMultiple, &p.assertSummationElementMultiple}) {
+            oneTimeIn(6, *width, {1, 2, 4, 8, 16});
+        }
+        oneTimeIn(5, p.ldsBlockSizePerPadA, {0, 64, 96, 1024});
+        oneTimeIn(5, p.ldsBlockSizePerPadB, {0, 16, 256});
+    }
+
+    std::mt19937 engine_;
+};
+
+} // namespace kernelpin::tests
