@@ -2,6 +2,7 @@
 // function in a file of its own.
 #include "harness/cli/program.hpp"
 
+#include "harness/cli/generate_command.hpp"
 #include "harness/cli/lint_command.hpp"
 #include "harness/lint/reference.hpp"
 
@@ -48,6 +49,16 @@ struct Program {
     }
 };
 
+void declareGenerate(Program& program) {
+    auto [app, options] = program.add(program.app, "generate", "Write the kernels of one config", runGenerate);
+    app.add_option("CONFIG", options.config, "A TensileLite config")->required();
+    app.add_option("--arch", options.arch, "The target, such as gfx942")->required();
+    app.add_option("-o,--output", options.output, "The folder for the kernels and candidates.jsonl")->required();
+    app.add_option("--problem", options.problem, "Only this problem, from 0; 2.1 is one of its size groups");
+    app.add_option("--sample", options.sample, "A seeded choice of this many candidates from each size group")
+        ->check(CLI::Range(1, 1'000'000));
+}
+
 void declareLint(Program& program) {
     auto [app, options] = program.add(program.app, "lint", "Check configs strictly", runLint);
     app.add_option("PATH", options.paths, "Configs, folders of them, and selections")->required();
@@ -67,6 +78,7 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
+    declareGenerate(program);
     declareLint(program);
     declareParameters(program);
 
