@@ -4,6 +4,8 @@
 
 #include "harness/cli/generate_command.hpp"
 #include "harness/cli/lint_command.hpp"
+#include "harness/cli/mutate_command.hpp"
+#include "harness/cli/verify_command.hpp"
 #include "harness/lint/reference.hpp"
 
 #include <CLI/CLI.hpp>
@@ -71,6 +73,45 @@ void declareParameters(Program& program) {
     });
 }
 
+void addLlvmOption(CLI::App& app, std::filesystem::path& folder) {
+    app.add_option("--llvm", folder, "The folder of LLVM's programs; by default, Debian's LLVM 22")->type_name("DIR");
+}
+
+void declareVerify(Program& program) {
+    auto [app, options] =
+        program.add(program.app, "verify", "Execute kernels and compare them with a reference GEMM", runVerify);
+    app.add_option("PATH", options.paths, ".s, .o, .co and .hsaco files, or folders of them")->required();
+    app.add_option("--size", options.size, "Run this size instead of choosing sizes")->type_name("M,N,BATCH,K");
+    app.add_option("--launch", options.launch, "Run only the launch that a finding names")->type_name("NAME");
+    app.add_option("--kernel", options.kernel, "Run only this kernel of a file")->type_name("NAME");
+    app.add_option("--as", options.describedAs,
+                   "A TensileLite name that gives the problem and tile of kernels with no .kernelpin metadata")
+        ->type_name("NAME");
+    app.add_flag("--list-not-run", options.listNotRun, "Print the instructions that no launch reached");
+    app.add_flag("--no-cache", options.noCache, "Neither read nor write the cache of passes");
+    addLlvmOption(app, options.llvm);
+}
+
+void declareMutate(Program& program) {
+    constexpr std::size_t maxFaults = 1'000'000;
+    auto [app, options] =
+        program.add(program.app, "mutate", "Seed faults into kernels, and count those that are caught", runMutate);
+    app.add_option("FILTER", options.filters, "Use only the cases whose ids match one of these");
+    app.add_option("--corpus", options.corpus, "The folder of configs")->type_name("DIR")->capture_default_str();
+    app.add_option("--arch", options.arch, "Use only this target");
+    app.add_option("--count", options.count, "Faults to seed")
+        ->check(CLI::Range(std::size_t{1}, maxFaults))
+        ->capture_default_str();
+    app.add_option("--seed", options.seed, "Chooses the faults")->capture_default_str();
+    app.add_option("--require", options.required, "Fail if verification catches less")
+        ->type_name("PERCENT")
+        ->check(CLI::Range(0.0, 100.0))
+        ->capture_default_str();
+    app.add_option("--survivors", options.survivors, "Save the faulty kernels that pass verification here")
+        ->type_name("DIR");
+    addLlvmOption(app, options.llvm);
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -81,6 +122,8 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     declareGenerate(program);
     declareLint(program);
     declareParameters(program);
+    declareVerify(program);
+    declareMutate(program);
 
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
