@@ -17,4 +17,4 @@ BenchmarkProblems:
         - Groups:
             - - {MatrixInstruction: [32, 32, 8, 1, 1, 4, 4, 2, 2], DepthU: 256}
               - {MatrixInstruction: [32, 32, 8, 1, 1, 8, 4, 1, 1], DepthU: 16}
-              - {MatrixInstruction: [16, 16, 16, 1, 1, 12, 8, 1, 1], DepthU: 64}
+              - {MatrixInstruction: [16, 16, 16, 1, 1, 12, 8, 1, 1], DepthU: 32}

@@ -27,10 +27,7 @@ public:
         std::ranges::generate(drains, [&] { return depth_ == 0 ? done : b_.label("drain"); });
         const Label onlyTrip = depth_ == 2 ? b_.label("last_trip") : drains[0];
         if (depth_ > 0) {
-            warmUp();
-            if (depth_ == 2) {
-                b_.branchIf(Op::SCmpEqU32, tripsLeft_, 0, onlyTrip);
-            }
+            warmUp(onlyTrip);
             // The counter now holds the steady trips less one, so that its borrow ends the loop.
             b_.emit(Op::SSubU32, {tripsLeft_, tripsLeft_, depth_});
             b_.emit(Op::SCbranchScc1, {drains[0]});
@@ -61,19 +58,30 @@ public:
     }
 
 private:
-    void warmUp() {
+    void warmUp(Label onlyTrip) {
         b_.comment("Warm up");
-        forEachVector({}, [](TileLoader& loader, int vector) { loader.load(vector); });
-        advance();
+        loadTile({});
         forEachVector({}, [](TileLoader& loader, int vector) { loader.write(vector, 0); });
         if (depth_ == 2) {
-            const Label loaded = b_.label("prefetched");
-            b_.branchIf(Op::SCmpEqU32, tripsLeft_, 0, loaded);
-            forEachVector({}, [](TileLoader& loader, int vector) { loader.load(vector); });
-            advance();
-            b_.place(loaded);
+            // A path of its own for a single trip, so that no later code has to wait for loads that never happened.
+            const Label several = b_.label("several_trips");
+            b_.branchIf(Op::SCmpLgU32, tripsLeft_, 0, several);
+            path_.publish(writesFollow_);
+            readFirstGroups();
+            b_.emit(Op::SBranch, {onlyTrip});
+            b_.place(several);
+            loadTile({});
         }
         path_.publish(true);
+        readFirstGroups();
+    }
+
+    void loadTile(Window window) {
+        forEachVector(window, [](TileLoader& loader, int vector) { loader.load(vector); });
+        advance();
+    }
+
+    void readFirstGroups() {
         for (int group = 0; group < plan_.groupsAhead(); ++group) {
             read(group, 0);
         }
@@ -91,8 +99,7 @@ private:
         if (depth_ == 0) {
             fetchThisTile();
         } else if (depth_ == 1 && hasNext) {
-            forEachVector(plan_.loads(), [](TileLoader& loader, int vector) { loader.load(vector); });
-            advance();
+            loadTile(plan_.loads());
         }
         for (int group = 0; group < groups; ++group) {
             // A read that takes the registers of this very group has to follow its products.
@@ -123,14 +130,11 @@ private:
 
     /// Without a prefetch, a trip starts by waiting for its own tile.
     void fetchThisTile() {
-        forEachVector({}, [](TileLoader& loader, int vector) { loader.load(vector); });
-        advance();
+        loadTile({});
         path_.barrier();
         forEachVector({}, [](TileLoader& loader, int vector) { loader.write(vector, 0); });
         path_.barrier();
-        for (int group = 0; group < plan_.groupsAhead(); ++group) {
-            read(group, 0);
-        }
+        readFirstGroups();
     }
 
     /// Writes the next tile once this one has been read, and refills each staging register as it comes free.

@@ -2,13 +2,14 @@
 
 #include "generator/kernel/scalar_math.hpp"
 
+#include <map>
 #include <numeric>
 
 namespace kernelpin::kernel {
 namespace {
 
 /// Registers that the tail fills before it stops to write them.
-constexpr int tailRegistersInFlight = 24;
+constexpr int tailRegistersInFlight = 16;
 
 } // namespace
 
@@ -135,55 +136,61 @@ void TileLoader::advanceTail() {
     advance(step_);
 }
 
+/// Each load is as wide as the asserted multiples allow, so that it lies wholly inside or outside the tensor.
+int TileLoader::tailWidth() const {
+    if (tile_.kContiguous) {
+        return std::gcd(tile_.loadWidth, solution_.parameters.assertSummationElementMultiple);
+    }
+    return endsInsideDword(solution_, tile_) ? tile_.rowMultiple : tile_.loadWidth;
+}
+
+void TileLoader::maskBeyondDepth(std::span<TailPiece> pieces, Reg room, Reg outside) {
+    // All comparisons come first, so that their results are ready when the selections need them.
+    std::map<int, Reg> inside;
+    for (const TailPiece& piece : pieces) {
+        if (!inside.contains(piece.position())) {
+            inside[piece.position()] = b_.mask(Op::VCmpGtI32, room, piece.position());
+        }
+    }
+    for (TailPiece& piece : pieces) {
+        piece.offset = b_.vector(Op::VCndmaskB32, {outside, piece.offset, inside[piece.position()]});
+    }
+}
+
 void TileLoader::copyTail(Reg depthLeft) {
-    // Each load is as wide as the asserted multiples allow, so that it lies wholly inside or outside the tensor.
     // Beyond K, lines fail the range check by themselves; positions within a line need a mask.
-    int width = tile_.loadWidth;
     Reg room;
     Reg outside;
     if (tile_.kContiguous) {
-        width = std::gcd(width, solution_.parameters.assertSummationElementMultiple);
         limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {rows_, 1}), leadingBytes_,
                     timesPowerOfTwo(b_, depthLeft, bytes_));
         const ThreadMap position = ThreadMap::field(0, lanesPerLine_) * tile_.loadWidth;
         room = b_.vector(Op::VSubU32, {depthLeft, position.emit(b_, threadId_, solution_.threads)});
         outside = b_.vector(Op::VMovB32, {outOfRange});
     } else {
-        width = endsInsideDword(solution_, tile_) ? tile_.rowMultiple : width;
         limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {depthLeft, 1}), leadingBytes_, rowsInBytes(false));
     }
 
-    struct Piece {
-        const Vector* vector;
-        int first;
-        Reg data;
-    };
-    std::vector<Piece> pieces;
+    const int width = tailWidth();
+    std::vector<TailPiece> pieces;
     for (const Vector& vector : vectors_) {
         for (int first = 0; first < tile_.loadWidth; first += width) {
-            pieces.push_back({&vector, first, b_.vgpr(registersFor(width * bytes_))});
+            pieces.push_back({&vector, first, lineOffsets_[vector.line], b_.vgpr(registersFor(width * bytes_))});
         }
     }
-    const auto positionOf = [](const Piece& piece) { return piece.vector->position + piece.first; };
-    std::ranges::stable_sort(pieces, {}, positionOf);
+    std::ranges::stable_sort(pieces, {}, &TailPiece::position);
 
-    const std::size_t batchSize = tailRegistersInFlight / registersFor(width * bytes_);
     for (std::span rest(pieces); !rest.empty();) {
-        const std::span batch = rest.first(std::min(batchSize, rest.size()));
+        const std::span batch =
+            rest.first(std::min<std::size_t>(tailRegistersInFlight / rest[0].data.count, rest.size()));
         rest = rest.subspan(batch.size());
-        Reg inside;
-        for (int maskedPosition = -1; const Piece& piece : batch) {
-            Reg offset = lineOffsets_[piece.vector->line];
-            if (tile_.kContiguous) {
-                if (positionOf(piece) != maskedPosition) {
-                    maskedPosition = positionOf(piece);
-                    inside = b_.mask(Op::VCmpGtI32, room, maskedPosition);
-                }
-                offset = b_.vector(Op::VCndmaskB32, {outside, offset, inside});
-            }
-            loadBuffer(b_, piece.data, width * bytes_, descriptor_, {offset, positionOf(piece) * bytes_});
+        if (tile_.kContiguous) {
+            maskBeyondDepth(batch, room, outside);
         }
-        for (const Piece& piece : batch) {
+        for (const TailPiece& piece : batch) {
+            loadBuffer(b_, piece.data, width * bytes_, descriptor_, {piece.offset, piece.position() * bytes_});
+        }
+        for (const TailPiece& piece : batch) {
             writeElements(*piece.vector, piece.first, width, piece.data, 0);
         }
     }

@@ -39,6 +39,19 @@ private:
         Reg staging;
     };
 
+    /// Part of a vector, from its element `first` on.
+    struct TailPiece {
+        const Vector* vector;
+        int first;
+        Reg offset;
+        Reg data;
+
+        int position() const { return vector->position + first; }
+    };
+
+    int tailWidth() const;
+    /// `room` is how much of K is left at each thread's first element.
+    void maskBeyondDepth(std::span<TailPiece> pieces, Reg room, Reg outside);
     TilePoint<int> pointOf(const Vector& vector, int element) const;
     /// Writes `count` elements of `data`, which stand for those of the vector from `first` on.
     void writeElements(const Vector& vector, int first, int count, Reg data, int buffer);
