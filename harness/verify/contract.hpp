@@ -39,6 +39,7 @@ struct Contract {
     NumberType typeCompute = NumberType::F32;
     /// The significant bits that reach the multiplier, where a kernel narrows its inputs.
     std::optional<int> multiplierPrecision;
+    bool truncates = false; ///< Results are rounded toward zero, not to nearest.
     bool transposeA = false;
     bool transposeB = false;
     bool batched = false;

@@ -60,6 +60,7 @@ public:
         return layout;
     }
 
+    /// The last batch has its padding too, because TensileLite's kernels load a whole stride of a bias.
     Layout vector(NumberType type, const Matrix& values) {
         constexpr std::uint64_t padding = 3;
         const std::uint64_t elementBytes = formatOf(type).bytes;
@@ -70,7 +71,7 @@ public:
         const std::uint64_t stride = values.batches == 1 ? 0 : values.rows + padding;
         return {.type = type,
                 .base = line - elementBytes,
-                .bytes = ((values.batches - 1) * stride + values.rows) * elementBytes,
+                .bytes = std::max(values.batches * stride, values.rows) * elementBytes,
                 .batchStride = static_cast<std::uint32_t>(stride)};
     }
 

@@ -31,8 +31,12 @@ bool Expected::admits(double value) const {
 }
 
 Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
-    : launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)), output_(formatOf(contract.typeD)),
+    : truncates_(contract.truncates), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)), output_(formatOf(contract.typeD)),
       sums_(launch.size.m) {}
+
+double Reference::convert(double value) const {
+    return output_.round(truncates_ ? std::trunc(value) : value);
+}
 
 void Reference::multiply(std::size_t column, std::size_t batch) {
     if (!launch_.readsAB()) {
@@ -89,13 +93,13 @@ std::span<const double> Reference::linearColumn(std::size_t column, std::size_t 
 Expected Reference::finish(double linear) const {
     const double scale = scalarOrOne(operands_.scaleD);
     if (launch_.activation == Activation::None) {
-        const double value = output_.round(linear * scale);
+        const double value = convert(linear * scale);
         return {value, value};
     }
     const auto [value, tolerance] = activate(launch_.activation, linear, operands_.activationArguments);
     const double centre = compute_.round(value) * scale;
     const double slack = tolerance * std::abs(scale);
-    return {output_.round(centre - slack), output_.round(centre + slack)};
+    return {convert(centre - slack), convert(centre + slack)};
 }
 
 } // namespace kernelpin::verify
