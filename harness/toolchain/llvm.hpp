@@ -21,6 +21,7 @@ public:
     support::ProcessResult run(std::string_view program, std::vector<std::string> arguments,
                                const support::ProcessOptions& options = {}) const;
 
+    const std::filesystem::path& folder() const { return folder_; }
     /// Text that differs between installations, found without running a program.
     const std::string& identity() const { return identity_; }
 

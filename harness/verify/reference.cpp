@@ -31,8 +31,8 @@ bool Expected::admits(double value) const {
 }
 
 Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
-    : truncates_(contract.truncates), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)), output_(formatOf(contract.typeD)),
-      sums_(launch.size.m) {}
+    : truncates_(contract.truncates), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)),
+      output_(formatOf(contract.typeD)), sums_(launch.size.m) {}
 
 double Reference::convert(double value) const {
     return output_.round(truncates_ ? std::trunc(value) : value);
