@@ -77,6 +77,7 @@ enum Trait : std::uint8_t {
     X(VAddF64,             "v_add_f64",                 Vector,         NoLiteral) \
     X(VAddU32,             "v_add_u32",                 Vector,         Plain) \
     X(VAndB32,             "v_and_b32",                 Vector,         Plain) \
+    X(VAndOrB32,           "v_and_or_b32",              Vector,         NoLiteral) \
     X(VBfeI32,             "v_bfe_i32",                 Vector,         NoLiteral) \
     X(VBfeU32,             "v_bfe_u32",                 Vector,         NoLiteral) \
     X(VCmpGtF32,           "v_cmp_gt_f32",              Vector,         NoLiteral) \
@@ -98,6 +99,7 @@ enum Trait : std::uint8_t {
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \
     X(VLshlAddU32,         "v_lshl_add_u32",            Vector,         NoLiteral) \
+    X(VLshlOrB32,          "v_lshl_or_b32",             Vector,         NoLiteral) \
     X(VLshlrevB32,         "v_lshlrev_b32",             Vector,         Plain) \
     X(VLshrrevB32,         "v_lshrrev_b32",             Vector,         Plain) \
     X(VMadU32U24,          "v_mad_u32_u24",             Vector,         NoLiteral) \

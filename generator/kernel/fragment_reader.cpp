@@ -28,9 +28,9 @@ FragmentReader::FragmentReader(Builder& b, const Solution& solution, const Input
                  TilePoint<ThreadMap>{inputRowOfThread(solution, tile), inputDepthOfThread(solution)}, points,
                  solution.ldsBuffers - 1);
 
-    if (!tile.kContiguousInLds && bytes_ < 4) {
+    if (!tile.kContiguousInLds && bytes_ < 4 && tile.vectorWidth > 1) {
         const auto selector = [&](bool needed, int bits) { return needed ? b.scalar(Op::SMovB32, {bits}) : Reg{}; };
-        joinHalves_ = {selector(true, joinLowHalves), selector(tile.vectorWidth > 1, joinHighHalves)};
+        joinHalves_ = {selector(true, joinLowHalves), selector(true, joinHighHalves)};
         interleaveBytes_ = {selector(bytes_ == 1, interleaveLowBytes),
                             selector(bytes_ == 1 && tile.vectorWidth > 2, interleaveHighBytes)};
     }
@@ -73,6 +73,12 @@ void FragmentReader::pack(const Landing& landing, int step, int firstFragment, s
     const int registers = registersFor(inputs * bytes_);
     std::ranges::generate(packed, [&] { return b_.vgpr(registers); });
     for (int index = 0; index < registers; ++index) {
+        if (tile_.vectorWidth == 1) {
+            std::vector<Reg> elements(4 / bytes_);
+            std::ranges::generate(elements, [&, element = index * 4 / bytes_]() mutable { return source(element++); });
+            joinNarrow(b_, packed[0][index], elements, bytes_);
+            continue;
+        }
         const Reg low = half(index * 4 / bytes_);
         const Reg high = half((index * 4 + 2) / bytes_);
         for (std::size_t which = 0; which < packed.size(); ++which) {

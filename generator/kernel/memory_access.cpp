@@ -68,4 +68,12 @@ void writeLds(Builder& b, Bytes source, Address address, int alignment) {
     }
 }
 
+void joinNarrow(Builder& b, Reg destination, std::span<const Reg> parts, int partBytes) {
+    Reg joined = parts[0];
+    for (int index = 1; index < std::ssize(parts); ++index) {
+        b.emit(Op::VLshlOrB32, {destination, parts[index], 8 * partBytes * index, joined});
+        joined = destination;
+    }
+}
+
 } // namespace kernelpin::kernel

@@ -18,13 +18,13 @@ struct Bytes {
     int count;
 };
 
-/// A buffer offset that every descriptor here rejects: a load gives zero and a store does nothing.
-constexpr unsigned outOfRange = 0x80000000;
-
 /// Loads of under four bytes are zero-extended.
 void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address);
 void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address);
 void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment);
 void writeLds(Builder& b, Bytes source, Address address, int alignment);
+
+/// Joins zero-extended bytes or halves, the lowest first, into one register.
+void joinNarrow(Builder& b, Reg destination, std::span<const Reg> parts, int partBytes);
 
 } // namespace kernelpin::kernel

@@ -1,5 +1,6 @@
 #include "generator/kernel/output_window.hpp"
 
+#include "generator/kernel/edge_guard.hpp"
 #include "generator/kernel/scalar_math.hpp"
 
 namespace kernelpin::kernel {
@@ -8,8 +9,7 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
                            const StorePlan& plan, TensorArguments tensor)
     : b_(b), plan_(plan), bytes_(config::bytesOf(solution.problem.output)), rowMultiple_(solution.a().rowMultiple),
       rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
-      leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)),
-      outside_(b.vector(Op::VMovB32, {outOfRange})) {
+      leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)) {
     const TileSpan& columns = work.along(Side::B);
     addressElement(b, descriptor_, entry, work, tensor, bytes_, work.along(Side::A).first, columns.first);
     limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
@@ -22,15 +22,12 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
     }
 }
 
-void OutputWindow::walk(int count, Reg start, Reg room, const Access& access) {
+void OutputWindow::walk(int count, Reg start, Reg firstRow, const Access& access) {
+    EdgeGuard edge(b_, rows_, firstRow);
     for (int rowVector = 0; rowVector < std::ssize(plan_.rows); ++rowVector) {
-        std::vector<Reg> inside;
-        for (int first = 0; first < plan_.width; first += count) {
-            inside.push_back(b_.mask(Op::VCmpGtI32, room, plan_.rows[rowVector] + first));
-        }
         for (int first = 0; first < plan_.width; first += count) {
             // A tile spans under 2 GiB, so an offset that is out of range stays so from column to column.
-            Reg offset = b_.vector(Op::VCndmaskB32, {outside_, start, inside[first / count]});
+            Reg offset = edge.guard(start, plan_.rows[rowVector] + first);
             for (int column = 0; column < std::ssize(plan_.columns); ++column) {
                 if (column > 0) {
                     offset = b_.vector(Op::VAddU32,
@@ -46,9 +43,8 @@ void OutputWindow::walk(int count, Reg start, Reg room, const Access& access) {
 void OutputWindow::forEachPiece(BatchOrigin origin, const Access& access, const std::function<void()>& finish) {
     const Reg columnStart = b_.vector(Op::VMulLoU32, {leadingBytes_, origin.column});
     const Reg start = b_.vector(Op::VLshlAddU32, {origin.row, log2Of(bytes_), columnStart});
-    const Reg room = b_.vector(Op::VSubU32, {rows_, origin.row});
     const auto path = [&](int count) {
-        walk(count, start, room, access);
+        walk(count, start, origin.row, access);
         finish();
     };
     if (rowMultiple_ % plan_.width == 0) {

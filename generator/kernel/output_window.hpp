@@ -38,7 +38,7 @@ public:
     void forEachPiece(BatchOrigin origin, const Access& access, const std::function<void()>& finish);
 
 private:
-    void walk(int count, Reg start, Reg room, const Access& access);
+    void walk(int count, Reg start, Reg firstRow, const Access& access);
 
     Builder& b_;
     const StorePlan& plan_;
@@ -47,7 +47,6 @@ private:
     Reg rows_;
     Reg descriptor_;
     Reg leadingBytes_;
-    Reg outside_;
     std::map<int, Reg> columnSteps_; ///< In bytes, by number of columns.
 };
 

@@ -2,14 +2,13 @@
 
 #include "generator/kernel/scalar_math.hpp"
 
-#include <map>
 #include <numeric>
 
 namespace kernelpin::kernel {
 namespace {
 
 /// Registers that the tail fills before it stops to write them.
-constexpr int tailRegistersInFlight = 16;
+constexpr int tailRegistersInFlight = 32;
 
 } // namespace
 
@@ -144,54 +143,61 @@ int TileLoader::tailWidth() const {
     return endsInsideDword(solution_, tile_) ? tile_.rowMultiple : tile_.loadWidth;
 }
 
-void TileLoader::maskBeyondDepth(std::span<TailPiece> pieces, Reg room, Reg outside) {
-    // All comparisons come first, so that their results are ready when the selections need them.
-    std::map<int, Reg> inside;
-    for (const TailPiece& piece : pieces) {
-        if (!inside.contains(piece.position())) {
-            inside[piece.position()] = b_.mask(Op::VCmpGtI32, room, piece.position());
+/// Pieces of a dword or more land in their place in `data`. Narrower ones get a register each.
+std::vector<Reg> TileLoader::loadPieces(const Vector& vector, Reg data, std::optional<EdgeGuard>& edge) {
+    const int width = tailWidth();
+    const int bytes = width * bytes_;
+    std::vector<Reg> pieces;
+    for (int first = 0; first < tile_.loadWidth; first += width) {
+        const bool inPlace = bytes >= 4 || width == tile_.loadWidth;
+        pieces.push_back(inPlace ? data.slice(first * bytes_ / 4, registersFor(bytes)) : b_.vgpr());
+        const int position = vector.position + first;
+        const Reg offset = edge ? edge->guard(lineOffsets_[vector.line], position) : lineOffsets_[vector.line];
+        loadBuffer(b_, pieces.back(), bytes, descriptor_, {offset, position * bytes_});
+    }
+    return pieces;
+}
+
+void TileLoader::writePieces(const Vector& vector, Reg data, std::span<const Reg> pieces) {
+    const int width = tailWidth();
+    if (tile_.kContiguous != tile_.kContiguousInLds) {
+        for (int index = 0; index < std::ssize(pieces); ++index) {
+            writeElements(vector, index * width, width, pieces[index], 0);
         }
+        return;
     }
-    for (TailPiece& piece : pieces) {
-        piece.offset = b_.vector(Op::VCndmaskB32, {outside, piece.offset, inside[piece.position()]});
+    const std::size_t perRegister = pieces.size() / data.count;
+    for (int index = 0; index < data.count && perRegister > 1; ++index) {
+        joinNarrow(b_, data[index], pieces.subspan(index * perRegister, perRegister), width * bytes_);
     }
+    writeElements(vector, 0, tile_.loadWidth, data, 0);
 }
 
 void TileLoader::copyTail(Reg depthLeft) {
-    // Beyond K, lines fail the range check by themselves; positions within a line need a mask.
-    Reg room;
-    Reg outside;
+    // Beyond K, lines fail the range check by themselves; positions within a line need a guard.
+    std::optional<EdgeGuard> edge;
     if (tile_.kContiguous) {
         limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {rows_, 1}), leadingBytes_,
                     timesPowerOfTwo(b_, depthLeft, bytes_));
         const ThreadMap position = ThreadMap::field(0, lanesPerLine_) * tile_.loadWidth;
-        room = b_.vector(Op::VSubU32, {depthLeft, position.emit(b_, threadId_, solution_.threads)});
-        outside = b_.vector(Op::VMovB32, {outOfRange});
+        edge.emplace(b_, depthLeft, position.emit(b_, threadId_, solution_.threads));
     } else {
         limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {depthLeft, 1}), leadingBytes_, rowsInBytes(false));
     }
 
-    const int width = tailWidth();
-    std::vector<TailPiece> pieces;
-    for (const Vector& vector : vectors_) {
-        for (int first = 0; first < tile_.loadWidth; first += width) {
-            pieces.push_back({&vector, first, lineOffsets_[vector.line], b_.vgpr(registersFor(width * bytes_))});
-        }
-    }
-    std::ranges::stable_sort(pieces, {}, &TailPiece::position);
-
-    for (std::span rest(pieces); !rest.empty();) {
-        const std::span batch =
-            rest.first(std::min<std::size_t>(tailRegistersInFlight / rest[0].data.count, rest.size()));
+    const int registers = registersFor(tile_.loadWidth * bytes_);
+    const std::size_t batchSize = tailRegistersInFlight / std::max(registers, tile_.loadWidth / tailWidth());
+    for (std::span rest(vectors_); !rest.empty();) {
+        const std::span batch = rest.first(std::min(batchSize, rest.size()));
         rest = rest.subspan(batch.size());
-        if (tile_.kContiguous) {
-            maskBeyondDepth(batch, room, outside);
+        std::vector<Reg> data;
+        std::vector<std::vector<Reg>> pieces;
+        for (const Vector& vector : batch) {
+            data.push_back(b_.vgpr(registers));
+            pieces.push_back(loadPieces(vector, data.back(), edge));
         }
-        for (const TailPiece& piece : batch) {
-            loadBuffer(b_, piece.data, width * bytes_, descriptor_, {piece.offset, piece.position() * bytes_});
-        }
-        for (const TailPiece& piece : batch) {
-            writeElements(*piece.vector, piece.first, width, piece.data, 0);
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            writePieces(batch[index], data[index], pieces[index]);
         }
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/kernel/edge_guard.hpp"
 #include "generator/kernel/lds_addresses.hpp"
 #include "generator/kernel/tensor_window.hpp"
 
@@ -39,19 +40,9 @@ private:
         Reg staging;
     };
 
-    /// Part of a vector, from its element `first` on.
-    struct TailPiece {
-        const Vector* vector;
-        int first;
-        Reg offset;
-        Reg data;
-
-        int position() const { return vector->position + first; }
-    };
-
     int tailWidth() const;
-    /// `room` is how much of K is left at each thread's first element.
-    void maskBeyondDepth(std::span<TailPiece> pieces, Reg room, Reg outside);
+    std::vector<Reg> loadPieces(const Vector& vector, Reg data, std::optional<EdgeGuard>& edge);
+    void writePieces(const Vector& vector, Reg data, std::span<const Reg> pieces);
     TilePoint<int> pointOf(const Vector& vector, int element) const;
     /// Writes `count` elements of `data`, which stand for those of the vector from `first` on.
     void writeElements(const Vector& vector, int first, int count, Reg data, int buffer);
