@@ -9,7 +9,6 @@ using namespace trait;
 constexpr std::string_view vmemHazards = "LLVM checkVMEMHazards";
 constexpr std::string_view valuHazards = "LLVM checkVALUHazards";
 constexpr std::string_view laneHazards = "LLVM checkRWLaneHazards";
-constexpr std::string_view divideHazards = "LLVM checkDivFMasHazards";
 constexpr std::string_view m0Hazards = "LLVM checkReadM0Hazards";
 constexpr std::string_view intoMatrix = "LLVM checkMAIHazards90A";
 constexpr std::string_view outOfMatrix = "LLVM checkMAIVALUHazards";
@@ -28,12 +27,12 @@ constexpr HazardRule rules[] = {
     // Scalar registers written by the vector unit.
     {"a VALU's SGPR result is used by a memory instruction",
      everyTarget, valu, vmem, link::readsScalar, fixed(5), vmemHazards},
+    {"a VALU's EXEC result is used by a memory instruction",
+     everyTarget, valu, vmem, link::afterExecWrite, fixed(5), vmemHazards},
     {"a VALU's EXEC result is used by a matrix instruction",
      everyTarget, valu, mfma, link::afterExecWrite, fixed(4), intoMatrix},
     {"a VALU's SGPR result selects a lane",
      everyTarget, valu, readsLane | writesLane, link::selectsLane, fixed(4), laneHazards},
-    {"a VALU's VCC result is used by v_div_fmas",
-     everyTarget, valu, divideFma, link::afterVccWrite, fixed(4), divideHazards},
     {"a VALU's SGPR result is read by a VALU",
      sinceGfx942, valu, valu | mfma, link::readsScalar, fixed(2), valuHazards},
     {"a VALU's EXEC result is used by a lane access",
@@ -45,13 +44,13 @@ constexpr HazardRule rules[] = {
     {"a VALU's result is read by a lane access",
      sinceGfx942, valu, readsLane, link::reads, fixed(1), valuHazards},
     {"a transcendental result is read by another kind of VALU",
-     sinceGfx942, transcendental, valu | mfma, link::reads, fixed(1), valuHazards, transcendental},
+     sinceGfx942, transcendental, valu | mfma, link::reads, fixed(1), valuHazards, 0, transcendental},
     {"a partly written register is used by a VALU",
      sinceGfx942, partialResult, valu | mfma, readsOrWrites, fixed(1), valuHazards},
     {"a dot product's result is used",
      everyTarget, dot, valu | memory, link::breaksDotChain, fixed(3), outOfMatrix},
     {"a VALU's result is read by a matrix instruction",
-     everyTarget, valu, mfma, link::reads, fixed(2), intoMatrix},
+     everyTarget, valu, mfma, link::reads, fixed(2), intoMatrix, dot},
     {"a VALU's result is read by a memory instruction across an f64 matrix instruction",
      gfx90a, valu, memory, link::readsAcrossDgemm, fixed(2), outOfMatrix},
 

@@ -25,14 +25,13 @@ constexpr Links readsScalar = 1U << 5;
 constexpr Links selectsLane = 1U << 6;
 constexpr Links readsM0 = 1U << 7;
 constexpr Links afterExecWrite = 1U << 8;
-constexpr Links afterVccWrite = 1U << 9;
 // The consumer writes what the producer has yet to read.
-constexpr Links overwritesAccumulator = 1U << 10;
-constexpr Links overwritesStoreData = 1U << 11;
+constexpr Links overwritesAccumulator = 1U << 9;
+constexpr Links overwritesStoreData = 1U << 10;
 // The consumer reads or writes the producer's result, and is not the next step of the same chain of dot products.
-constexpr Links breaksDotChain = 1U << 12;
+constexpr Links breaksDotChain = 1U << 11;
 // The consumer reads the producer's result, and an f64 matrix instruction stands just before it.
-constexpr Links readsAcrossDgemm = 1U << 13;
+constexpr Links readsAcrossDgemm = 1U << 12;
 
 } // namespace link
 
@@ -44,11 +43,12 @@ struct HazardRule {
     std::string_view what;
     Targets targets;
     Traits producer; ///< Any of these.
-    Traits consumer; ///< Any of these ...
+    Traits consumer; ///< Any of these.
     Links links;
     WaitStatesByPasses waitStates;
     std::string_view source;
-    Traits exemptConsumer = 0; ///< ... and none of these.
+    Traits exemptProducer = 0;
+    Traits exemptConsumer = 0;
 };
 
 std::span<const HazardRule> hazardRules();

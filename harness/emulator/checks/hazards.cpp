@@ -20,7 +20,8 @@ Links linkOf(const RegisterUse& earlier, const RegisterUse& later) {
                (earlier.role == Role::StoreData ? link::overwritesStoreData : 0);
     }
     if (!earlier.range.isVector()) {
-        if (later.role == Role::Written) {
+        // LLVM pads before a carry-in too, but table 11 of the CDNA3 guide asks for nothing there.
+        if (later.role == Role::Written || later.role == Role::Selector) {
             return 0;
         }
         return link::readsScalar | (later.role == Role::LaneSelect ? link::selectsLane : 0) |
@@ -44,9 +45,8 @@ Links linksBetween(const Instruction& producer, const Instruction& consumer, boo
                 links |= linkOf(earlier, later);
             }
         }
-        if (earlier.role == Role::Written) {
-            links |= (earlier.range.overlaps(execPair) ? link::afterExecWrite : 0) |
-                     (earlier.range.overlaps(vccPair) ? link::afterVccWrite : 0);
+        if (earlier.role == Role::Written && earlier.range.overlaps(execPair)) {
+            links |= link::afterExecWrite;
         }
     }
     const Links chainBreakers =
@@ -60,10 +60,17 @@ Links linksBetween(const Instruction& producer, const Instruction& consumer, boo
     return links;
 }
 
+/// After this, what a vector instruction wrote to EXEC is of no account.
+bool replacesExec(const Instruction& instruction) {
+    return instruction.is(trait::salu) && instruction.is(trait::writesExec) &&
+           std::ranges::any_of(instruction.uses(), [](const RegisterUse& use) {
+               return use.role == Role::Written && use.range == execPair;
+           });
+}
+
 /// Most vector instructions write no scalar register, which spares them the rules with the longest reach.
 Links possibleLinks(const Instruction& producer) {
-    constexpr Links scalarLinks =
-        link::readsScalar | link::selectsLane | link::readsM0 | link::afterExecWrite | link::afterVccWrite;
+    constexpr Links scalarLinks = link::readsScalar | link::selectsLane | link::readsM0 | link::afterExecWrite;
     const bool writesScalar = std::ranges::any_of(
         producer.uses(), [](const RegisterUse& use) { return use.role == Role::Written && !use.range.isVector(); });
     return writesScalar ? ~Links{0} : ~scalarLinks;
@@ -87,7 +94,7 @@ HazardMap::HazardMap(Target target, std::span<Instruction> code) : code_(code), 
         }
         reach_[index] = reach;
         longestReach_ = std::max(longestReach_, reach);
-        scan(index, index + 1, 0, straight_);
+        scan({index}, index + 1, straight_);
     }
     std::ranges::stable_sort(straight_, {}, &Hazard::consumer);
     for (const Hazard& hazard : straight_) {
@@ -100,20 +107,23 @@ std::span<const Hazard> HazardMap::straightHazardsAt(InstructionIndex consumer) 
     return {found.begin(), found.end()};
 }
 
-void HazardMap::scan(InstructionIndex producer, InstructionIndex start, unsigned elapsed,
-                     std::vector<Hazard>& hazards) const {
+void HazardMap::scan(Producer state, InstructionIndex start, std::vector<Hazard>& hazards) const {
+    auto& [producer, elapsed, execIsReplaced] = state;
     const Instruction& earlier = code_[producer];
     for (InstructionIndex consumer = start; consumer < code_.size() && elapsed < reach_[producer];
          elapsed += code_[consumer++].waitStates) {
         const Instruction& later = code_[consumer];
-        const Links links = linksBetween(earlier, later, consumer > start && code_[consumer - 1].is(trait::dgemm));
+        execIsReplaced |= replacesExec(later);
+        const Links links = linksBetween(earlier, later, consumer > start && code_[consumer - 1].is(trait::dgemm)) &
+                            ~(execIsReplaced ? link::afterExecWrite : 0);
         if (links == link::always && !earlier.is(trait::dgemm)) {
             continue;
         }
         Hazard worst{producer, consumer, nullptr, elapsed, elapsed};
         for (const HazardRule* rule : rules_) {
             if ((rule->links & links) != 0 && earlier.is(rule->producer) && later.is(rule->consumer) &&
-                !later.is(rule->exemptConsumer) && waitStatesAfter(earlier, *rule) > worst.needed) {
+                !earlier.is(rule->exemptProducer) && !later.is(rule->exemptConsumer) &&
+                waitStatesAfter(earlier, *rule) > worst.needed) {
                 worst.rule = rule;
                 worst.needed = waitStatesAfter(earlier, *rule);
             }
@@ -133,15 +143,17 @@ void HazardPath::reset(InstructionIndex entry) {
 void HazardPath::jump(const HazardMap& map, InstructionIndex from, InstructionIndex to) {
     scratch_.clear();
     unsigned elapsed = 0;
+    bool execIsReplaced = false;
     for (InstructionIndex index = from + 1; index-- > landing_ && elapsed < map.longestReach();) {
         if (elapsed < map.reachOf(index)) {
-            scratch_.push_back({index, elapsed});
+            scratch_.push_back({index, elapsed, execIsReplaced});
         }
-        elapsed += map.waitStatesOf(index);
+        elapsed += map.instruction(index).waitStates;
+        execIsReplaced |= replacesExec(map.instruction(index));
     }
     for (const Producer& producer : inReach_) {
         if (producer.elapsed + elapsed < map.reachOf(producer.index)) {
-            scratch_.push_back({producer.index, producer.elapsed + elapsed});
+            scratch_.push_back({producer.index, producer.elapsed + elapsed, producer.execIsReplaced || execIsReplaced});
         }
     }
     if (to == landing_ && scratch_ == inReach_) {
@@ -151,12 +163,18 @@ void HazardPath::jump(const HazardMap& map, InstructionIndex from, InstructionIn
     inReach_.swap(scratch_);
     acrossJump_.clear();
     for (const Producer& producer : inReach_) {
-        map.scan(producer.index, to, producer.elapsed, acrossJump_);
+        map.scan(producer, to, acrossJump_);
     }
 }
 
 void HazardPath::check(const HazardMap& map, const Place& place, FindingLog& findings) const {
+    // In a short loop, several trips of one producer can be in reach. The nearest comes first.
+    std::vector<InstructionIndex> blamed;
     const auto report = [&](const Hazard& hazard) {
+        if (std::ranges::count(blamed, hazard.producer) != 0) {
+            return;
+        }
+        blamed.push_back(hazard.producer);
         findings.report(FindingKind::Hazard, place.after(hazard.producer),
                         "{} after {} of the {} wait states needed ({})", hazard.rule->what, hazard.present,
                         hazard.needed, hazard.rule->source);

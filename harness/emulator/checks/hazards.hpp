@@ -18,6 +18,15 @@ struct Hazard {
     unsigned present = 0;
 };
 
+/// An instruction that may cause a hazard, and what has happened since it ran.
+struct Producer {
+    InstructionIndex index = 0;
+    unsigned elapsed = 0; ///< Wait states.
+    bool execIsReplaced = false;
+
+    bool operator==(const Producer&) const = default;
+};
+
 /// A kernel's hazards. Those within straight code are found once; those across a jump, when a wave takes it.
 class HazardMap {
 public:
@@ -26,13 +35,13 @@ public:
     HazardMap(Target target, std::span<Instruction> code);
 
     std::span<const Hazard> straightHazardsAt(InstructionIndex consumer) const;
-    /// Adds the hazards between `producer` and the code from `start` on, which is reached `elapsed` wait states later.
-    void scan(InstructionIndex producer, InstructionIndex start, unsigned elapsed, std::vector<Hazard>& hazards) const;
+    /// Adds the hazards between `producer` and the code from `start` on.
+    void scan(Producer state, InstructionIndex start, std::vector<Hazard>& hazards) const;
 
     /// The most wait states that any rule asks for after the instruction.
     unsigned reachOf(InstructionIndex producer) const { return reach_[producer]; }
     unsigned longestReach() const { return longestReach_; }
-    unsigned waitStatesOf(InstructionIndex index) const { return code_[index].waitStates; }
+    const Instruction& instruction(InstructionIndex index) const { return code_[index]; }
 
 private:
     std::span<const Instruction> code_;
@@ -54,12 +63,6 @@ public:
     void check(const HazardMap& map, const Place& place, FindingLog& findings) const;
 
 private:
-    struct Producer {
-        InstructionIndex index;
-        unsigned elapsed;
-        bool operator==(const Producer&) const = default;
-    };
-
     InstructionIndex landing_ = 0;  ///< Where the last jump led.
     std::vector<Producer> inReach_; ///< What could still cause a hazard there.
     std::vector<Producer> scratch_;

@@ -45,16 +45,22 @@ constexpr Traits fmaF64 = 1U << 12;
 constexpr Traits loadsToLds = 1U << 13;
 constexpr Traits wideStore = 1U << 14;           ///< More than 8 bytes a lane, with no SGPR offset.
 constexpr Traits wideStoreSgprOffset = 1U << 15; ///< The same with one.
-constexpr Traits divideFma = 1U << 16;
-constexpr Traits branch = 1U << 17;
-constexpr Traits writesExec = 1U << 18;
-constexpr Traits lastInRun = 1U << 19;   ///< No instruction follows it in memory.
-constexpr Traits meetsHazard = 1U << 20; ///< It comes too soon after an instruction above it.
+constexpr Traits branch = 1U << 16;
+constexpr Traits writesExec = 1U << 17;
+constexpr Traits lastInRun = 1U << 18;   ///< No instruction follows it in memory.
+constexpr Traits meetsHazard = 1U << 19; ///< It comes too soon after an instruction above it.
 
 } // namespace trait
 
 /// What an instruction does with some registers.
-enum class Role : std::uint8_t { Written, Read, Accumulator, LaneSelect, StoreData };
+enum class Role : std::uint8_t {
+    Written,
+    Read,
+    Selector, ///< A bit for each lane: a carry-in, or the condition of v_cndmask.
+    Accumulator,
+    LaneSelect, ///< A lane's number.
+    StoreData,
+};
 
 struct RegisterUse {
     RegisterRange range;

@@ -82,7 +82,7 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
         }
     } else if (operand.registers.count == registerCount && !(type.isMask() && operand.registers.isVector())) {
         source.registers = operand.registers;
-        decoder_.use(source.registers, Role::Read);
+        decoder_.use(source.registers, type.isMask() ? Role::Selector : Role::Read);
     } else {
         decoder_.refuse(fmt::format("this form of source {}", writtenSources_));
     }
@@ -113,9 +113,6 @@ void VectorDecoder::takePlainSources() {
         if (isLast && form == VectorForm::Accumulating) {
             source = {operation_.destination, type};
             decoder_.use(source.registers, lastRole);
-        } else if (isLast && form == VectorForm::VccInput) {
-            source = {vccPair, type};
-            decoder_.use(vccPair, Role::Read);
         } else if (isLast && opcode_.variant) {
             source = {.type = type, .constant = *opcode_.variant};
         } else if (isLast && form == VectorForm::TruthTable) {

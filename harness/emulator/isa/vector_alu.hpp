@@ -22,7 +22,6 @@ enum class VectorForm {
     MixedHigh,    ///< The same, with a result for the high half.
     Dot,          ///< The kernel takes packed sources whole.
     TruthTable,   ///< The last source is the bitop3 modifier.
-    VccInput,     ///< The last source is VCC, which is not written among the operands.
 };
 
 struct VectorOpcode {

@@ -131,7 +131,7 @@ private:
     /// Returns whether any bit of the result is set.
     static bool blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
         std::uint32_t any = 0;
-#pragma omp simd reduction(| : any)
+#pragma GCC ivdep
         for (unsigned lane = 0; lane < waveSize; ++lane) {
             result[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
             any |= result[lane];
