@@ -52,13 +52,16 @@ set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp)
+list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
+     ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
 add_library(kernelpin_harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE CLI11::CLI11)
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 add_executable(kernelpin harness/cli/main.cpp)
 target_link_libraries(kernelpin PRIVATE kernelpin_harness)
+
+include(coverage/probe.cmake)
 
 if(KERNELPIN_TESTS)
   enable_testing()

@@ -1,0 +1,106 @@
+#include "harness/audit/flips.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+namespace kernelpin::audit {
+namespace {
+
+using config::Type;
+using config::Value;
+
+std::vector<Value> notableIntegers(const config::Domain& domain) {
+    constexpr int widest = 1024;
+    constexpr int smallEnough = 4;
+    std::vector<Value> values;
+    for (const int listed : domain.listed) {
+        values.push_back({listed});
+    }
+    for (int number = -widest; number <= widest; ++number) {
+        const bool isNotable = std::abs(number) <= smallEnough || std::has_single_bit(static_cast<unsigned>(std::abs(number)));
+        if (isNotable && number >= domain.least && number <= domain.most) {
+            values.push_back({number});
+        }
+    }
+    return values;
+}
+
+/// Each number doubled and halved in turn; then the first two doubled and the third halved, and the reverse, which
+/// turns one matrix instruction into its sibling.
+std::vector<Value> neighboursOf(const Value::List& numbers) {
+    const auto scaled = [](const Value& number, bool isUp) {
+        const long value = std::get<int>(number.content);
+        return Value{static_cast<int>(isUp ? value * 2 : (value + 1) / 2)};
+    };
+    std::vector<Value> neighbours;
+    for (const bool isUp : {true, false}) {
+        for (std::size_t index = 0; index < numbers.size(); ++index) {
+            Value::List changed = numbers;
+            changed[index] = scaled(numbers[index], isUp);
+            neighbours.push_back({changed});
+        }
+        Value::List sibling = numbers;
+        for (std::size_t index = 0; index < std::min<std::size_t>(numbers.size(), 3); ++index) {
+            sibling[index] = scaled(numbers[index], index < 2 ? isUp : !isUp);
+        }
+        neighbours.push_back({sibling});
+    }
+    return neighbours;
+}
+
+} // namespace
+
+std::vector<BuiltParameter> builtParameters() {
+    std::vector<BuiltParameter> rows;
+    for (const config::Section section : {config::Section::ProblemType, config::Section::Solution}) {
+        for (const config::Parameter* row : config::parametersOf(section)) {
+            if (!std::holds_alternative<config::Unbuilt>(row->field) && row->role != config::Role::Benchmark) {
+                rows.push_back({section, row});
+            }
+        }
+    }
+    return rows;
+}
+
+const config::Settings& Point::settings(config::Section section) const {
+    return section == config::Section::Solution ? candidate.settings : owner->config->problems[owner->problem].type;
+}
+
+Input Point::input() const {
+    return {owner->problemType(), candidate.parameters};
+}
+
+Input Point::inputWith(const BuiltParameter& parameter, const Value& value) const {
+    config::Settings flipped = settings(parameter.section);
+    assign(flipped, {std::string(parameter.row->name), value});
+    if (parameter.section == config::Section::Solution) {
+        return {owner->problemType(), toParameters(flipped)};
+    }
+    return {problemType(*owner->config, {flipped}, *owner->target), candidate.parameters};
+}
+
+std::vector<Value> notableValues(const config::Domain& domain) {
+    std::vector<Value> values = domain.type == Type::Integer ? notableIntegers(domain) : std::vector<Value>();
+    if (domain.type == Type::Flag) {
+        values = {{false}, {true}};
+    }
+    for (const std::string_view word : domain.words) {
+        values.push_back({std::string(word)});
+    }
+    for (const config::DataTypeName& type : config::dataTypeNames()) {
+        const Value letters{std::string(type.letters)};
+        if (type.built && !type.needsFnuz && (domain.type == Type::DataType || domain.type == Type::DataTypes)) {
+            values.push_back(domain.type == Type::DataType ? letters : Value{Value::List{letters}});
+        }
+    }
+    return values;
+}
+
+std::vector<Value> flipsOf(const config::Domain& domain, const Value* current) {
+    if (domain.type == Type::Integers && current != nullptr) {
+        return neighboursOf(std::get<Value::List>(current->content));
+    }
+    return notableValues(domain);
+}
+
+} // namespace kernelpin::audit

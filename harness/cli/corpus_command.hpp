@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/cli/corpus_choice.hpp"
+
+namespace kernelpin::cli {
+
+struct GapsOptions {
+    CorpusChoice choice;
+    unsigned jobs = 0;
+    std::filesystem::path json;
+};
+
+/// Lists what no case reaches.
+ExitStatus runGaps(const GapsOptions& options, const Console& console);
+
+struct CoverOptions {
+    CorpusChoice choice;
+    std::filesystem::path output = "selection.json";
+    unsigned jobs = 0;
+    bool quiet = false;
+    std::filesystem::path json;
+};
+
+/// Writes a selection of few cases that reach every line of the generator that all the cases reach.
+ExitStatus runCover(const CoverOptions& options, const Console& console);
+
+} // namespace kernelpin::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/cli/program.hpp"
+#include "harness/corpus/case.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::cli {
+
+struct CoverageOptions {
+    std::filesystem::path floors = "coverage/floors.json";
+    std::filesystem::path report; ///< gcovr's JSON. Empty: measure the corpus.
+    std::filesystem::path corpus = "corpus";
+    std::filesystem::path baselines = "baselines";
+    std::filesystem::path output = "build/coverage"; ///< Where a measurement leaves its reports.
+    std::string base;                                ///< A git revision, for `check`.
+    std::string file;                                ///< Like the reason, for `lower`.
+    std::string reason;
+    unsigned jobs = 0;
+    bool quiet = false;
+    std::filesystem::path json;
+    /// The cases to measure, if a check has already found which pass.
+    std::optional<std::vector<corpus::Case>> passingCases;
+};
+
+ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& console);
+ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& console);
+ExitStatus runCoverageLower(const CoverageOptions& options, const Console& console);
+
+} // namespace kernelpin::cli
