@@ -136,6 +136,8 @@ private:
 
 } // namespace
 
+ConfigError::ConfigError(Position at, const std::string& cause) : std::runtime_error(cause), position(at) {}
+
 const Node& Node::operator[](std::string_view key) const {
     static const Node missing;
     const auto found = std::ranges::find_if(entries, [&](const Entry& entry) { return entry.key->text == key; });

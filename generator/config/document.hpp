@@ -27,7 +27,7 @@ struct Position {
 /// A config that cannot be read.
 class ConfigError : public std::runtime_error {
 public:
-    ConfigError(Position at, const std::string& cause) : std::runtime_error(cause), position(at) {}
+    ConfigError(Position at, const std::string& cause);
 
     Position position;
 };

@@ -18,6 +18,7 @@ enum class Section { Solution, ProblemType, Global, LibraryLogic };
 
 enum class Role {
     Code,      ///< Changes the kernel, and so its name.
+    Label,     ///< Part of the name, and of what is valid. The code follows from other keys.
     Launch,    ///< Reaches the kernel as an argument.
     Benchmark, ///< Steers only how TensileLite builds and measures.
 };

@@ -14,12 +14,13 @@ std::vector<Value> notableIntegers(const config::Domain& domain) {
     constexpr int smallEnough = 4;
     std::vector<Value> values;
     for (const int listed : domain.listed) {
-        values.push_back({listed});
+        values.emplace_back(listed);
     }
     for (int number = -widest; number <= widest; ++number) {
-        const bool isNotable = std::abs(number) <= smallEnough || std::has_single_bit(static_cast<unsigned>(std::abs(number)));
+        const bool isNotable =
+            std::abs(number) <= smallEnough || std::has_single_bit(static_cast<unsigned>(std::abs(number)));
         if (isNotable && number >= domain.least && number <= domain.most) {
-            values.push_back({number});
+            values.emplace_back(number);
         }
     }
     return values;
@@ -37,13 +38,13 @@ std::vector<Value> neighboursOf(const Value::List& numbers) {
         for (std::size_t index = 0; index < numbers.size(); ++index) {
             Value::List changed = numbers;
             changed[index] = scaled(numbers[index], isUp);
-            neighbours.push_back({changed});
+            neighbours.emplace_back(changed);
         }
         Value::List sibling = numbers;
         for (std::size_t index = 0; index < std::min<std::size_t>(numbers.size(), 3); ++index) {
             sibling[index] = scaled(numbers[index], index < 2 ? isUp : !isUp);
         }
-        neighbours.push_back({sibling});
+        neighbours.emplace_back(sibling);
     }
     return neighbours;
 }
@@ -85,7 +86,7 @@ std::vector<Value> notableValues(const config::Domain& domain) {
         values = {{false}, {true}};
     }
     for (const std::string_view word : domain.words) {
-        values.push_back({std::string(word)});
+        values.emplace_back(std::string(word));
     }
     for (const config::DataTypeName& type : config::dataTypeNames()) {
         const Value letters{std::string(type.letters)};

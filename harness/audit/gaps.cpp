@@ -24,8 +24,8 @@ std::string defaultText(const config::Parameter& row) {
 /// A choice among a few alternatives selects a path through the generator, where a size or a width only scales one.
 bool isChoice(const config::Parameter& row) {
     constexpr std::size_t mostAlternatives = 6;
-    return row.role == config::Role::Code &&
-           (row.name == "DataType" || notableValues(row.domain).size() <= mostAlternatives);
+    const std::size_t alternatives = notableValues(row.domain).size();
+    return row.role == config::Role::Code && alternatives > 1 && alternatives <= mostAlternatives;
 }
 
 class GapFinder {
@@ -41,17 +41,21 @@ public:
 
 private:
     void note(const Point& point, const corpus::CandidateResult& candidate) {
-        std::set<Feature> features{{"target", std::string(point.owner->target->name)}};
+        const config::ProblemType problem = point.owner->problemType();
+        std::set<Feature> features{{"target", std::string(point.owner->target->name)},
+                                   {"DataType", std::string(lettersOf(problem.input))}};
+        values_.emplace("DestDataType", lettersOf(problem.output));
+        values_.emplace("ComputeDataType", lettersOf(problem.compute));
         for (const auto& [section, row] : parameters_) {
             const config::Value* value = find(point.settings(section), row->name);
             const Feature feature{row->name, value != nullptr ? toString(*value) : defaultText(*row)};
             values_.insert(feature);
             if (value != nullptr && row->domain.type == config::Type::DataTypes) {
                 for (const config::Value& item : std::get<config::Value::List>(value->content)) {
-                    values_.emplace(row->name, toString({config::Value::List{item}}));
+                    values_.emplace(row->name, toString(config::Value{config::Value::List{item}}));
                 }
             }
-            if (isChoice_[row] && feature.second != defaultText(*row)) {
+            if (isChoice_[row] && feature.second != defaultText(*row) && feature.second != "-1") {
                 features.insert(feature);
             }
         }
@@ -72,9 +76,9 @@ private:
     /// A value is no gap if it is not built, or if it can only repeat what other keys say.
     bool canMatter(const BuiltParameter& parameter, const config::Value& value) const {
         return points_.empty() || std::ranges::any_of(points_, [&](const Point& point) {
-            const Input input = point.inputWith(parameter, value);
-            return input.problem.unbuilt.empty() && input.parameters.unbuilt.empty() && input != point.input();
-        });
+                   const Input input = point.inputWith(parameter, value);
+                   return input.problem.unbuilt.empty() && input.parameters.unbuilt.empty() && input != point.input();
+               });
     }
 
     std::map<std::string, std::vector<std::string>> missingValues() const {

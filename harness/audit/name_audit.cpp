@@ -64,15 +64,17 @@ std::optional<Base> findBase(const corpus::Case& owner, const corpus::GenerateFu
 /// One parameter, flipped on one base.
 class Trial {
 public:
-    Trial(const Base& base, const BuiltParameter& parameter) : base_(base), parameter_(parameter), row_(*parameter.row) {}
+    Trial(const Base& base, const BuiltParameter& parameter)
+        : base_(base), parameter_(parameter), row_(*parameter.row) {}
 
     void run(const corpus::GenerateFunction& generate) {
         // Enough to reach every value over many bases, while a wide range costs no more than a flag's few.
         constexpr std::size_t mostVariants = 4;
         const Value* current = find(base_.settings(parameter_.section), row_.name);
-        const bool isAutomatic =
-            current != nullptr ? *current == Value{config::automatic} : row_.byDefault == config::Default(config::automatic);
-        std::vector<Variant> variants{{current != nullptr ? toString(*current) : "its default", isAutomatic, base_.outcome}};
+        const bool isAutomatic = current != nullptr ? *current == Value{config::automatic}
+                                                    : row_.byDefault == config::Default(config::automatic);
+        std::vector<Variant> variants{
+            {current != nullptr ? toString(*current) : "its default", isAutomatic, base_.outcome}};
         std::vector<Input> tried{base_.input()};
         std::vector<Value> values = flipsOf(row_.domain, current);
         shuffle(values, base_.owner->id());
@@ -130,7 +132,7 @@ class Auditor {
 public:
     explicit Auditor(const corpus::GenerationOptions& options) : options_(options) {
         for (const auto& [section, row] : rows_) {
-            audit_.parameters.push_back({std::string(row->name), row->role == config::Role::Launch});
+            audit_.parameters.push_back({std::string(row->name), row->role});
         }
     }
 
@@ -207,7 +209,8 @@ std::vector<std::string> NameAudit::faults() const {
         }
         if (each.isInert()) {
             sentences.push_back(fmt::format("{} is declared to change the {}, but never did on {} base solutions",
-                                            each.name, each.isLaunchValue ? "launch" : "code", each.compared));
+                                            each.name, each.role == config::Role::Launch ? "launch" : "code",
+                                            each.compared));
         }
     }
     sentences.insert(sentences.end(), failures.begin(), failures.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/config/table.hpp"
 #include "harness/corpus/generation.hpp"
 
 #include <span>
@@ -11,13 +12,13 @@ namespace kernelpin::audit {
 /// What flipping one parameter showed. Each count is of base solutions.
 struct ParameterAudit {
     std::string name;
-    bool isLaunchValue = false;
-    int compared = 0;   ///< Two of its values, neither of them automatic, gave kernels.
-    int changed = 0;    ///< The flip changed the code or, for a launch value, the launch.
-    int collisions = 0; ///< The flip changed the kernel, but not its name or not its file name.
+    config::Role role = config::Role::Code;
+    int compared = 0;    ///< Two of its values, neither of them automatic, gave kernels.
+    int changed = 0;     ///< The flip changed the code or, for a launch value, the launch.
+    int collisions = 0;  ///< The flip changed the kernel, but not its name or not its file name.
     std::string example; ///< Of a collision.
 
-    bool isInert() const { return compared > 0 && changed == 0; }
+    bool isInert() const { return role != config::Role::Label && compared > 0 && changed == 0; }
 };
 
 struct NameAudit {

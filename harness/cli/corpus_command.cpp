@@ -110,13 +110,15 @@ ExitStatus runCover(const CoverOptions& options, const Console& console) {
         needsAllowEmpty = needsAllowEmpty || (!surveyed.cases[index].hasKernels && !cases[index].expectsRejection());
     }
     corpus::writeSelection(options.output, chosen);
-    support::writeJson(options.json,
-                       {{"format", formatVersion}, {"cases", cases.size()}, {"lines", surveyed.lines}, {"selected", ids}});
+    support::writeJson(
+        options.json,
+        {{"format", formatVersion}, {"cases", cases.size()}, {"lines", surveyed.lines}, {"selected", ids}});
     if (!options.quiet) {
         console.out << fmt::format("{}\n{} of {} cases reach the same {} lines of the generator. To pin them:\n"
                                    "    kernelpin accept --corpus {} --baselines DIR{} --reason TEXT\n",
                                    fmt::join(ids, "\n"), chosen.size(), cases.size(), surveyed.lines,
-                                   support::shellWord(options.output.string()), needsAllowEmpty ? " --allow-empty" : "");
+                                   support::shellWord(options.output.string()),
+                                   needsAllowEmpty ? " --allow-empty" : "");
     }
     return ExitStatus::Success;
 }

@@ -27,7 +27,8 @@ coverage::Report reportFor(const CoverageOptions& options, const Console& consol
     if (!options.report.empty()) {
         return coverage::readReport(options.report);
     }
-    const std::vector<corpus::Case> cases = options.passingCases ? *options.passingCases : passingCases(options, console);
+    const std::vector<corpus::Case> cases =
+        options.passingCases ? *options.passingCases : passingCases(options, console);
     return coverage::readReport(coverage::Probe().writeReports(cases, options.output, options.jobs));
 }
 
@@ -57,8 +58,8 @@ coverage::Floors floorsFor(const CoverageOptions& options, const Console& consol
     return floors;
 }
 
-void saveChanges(const CoverageOptions& options, const coverage::Floors& floors, const std::vector<std::string>& changes,
-                 const Console& console) {
+void saveChanges(const CoverageOptions& options, const coverage::Floors& floors,
+                 const std::vector<std::string>& changes, const Console& console) {
     if (!changes.empty()) {
         support::writeFile(options.floors, floorsText(floors));
     }
@@ -86,7 +87,8 @@ std::string describeChangedLines(const coverage::BaseRevision& base, const cover
             }
         }
         tally.total += std::ssize(missed);
-        uncovered += missed.empty() ? "" : fmt::format("    not covered in {}: {}\n", file, coverage::lineRanges(missed));
+        uncovered +=
+            missed.empty() ? "" : fmt::format("    not covered in {}: {}\n", file, coverage::lineRanges(missed));
     }
     tally.total += tally.covered;
     json["base"] = base.commit();
@@ -107,10 +109,12 @@ std::string describeTotals(const coverage::Report& report, std::size_t violation
     }
     json["lines"] = toJson(lines);
     json["branches"] = toJson(branches);
-    const auto lowest = std::ranges::min_element(report, {}, [](const auto& each) { return each.second.lines.hundredths(); });
-    return fmt::format("Least covered: {}, {}% of lines\ncoverage: {} faults in {} files; {}% of lines, {}% of branches\n",
-                       lowest->first, coverage::percentText(lowest->second.lines.hundredths()), violations, report.size(),
-                       coverage::percentText(lines.hundredths()), coverage::percentText(branches.hundredths()));
+    const auto lowest =
+        std::ranges::min_element(report, {}, [](const auto& each) { return each.second.lines.hundredths(); });
+    return fmt::format(
+        "Least covered: {}, {}% of lines\ncoverage: {} faults in {} files; {}% of lines, {}% of branches\n",
+        lowest->first, coverage::percentText(lowest->second.lines.hundredths()), violations, report.size(),
+        coverage::percentText(lines.hundredths()), coverage::percentText(branches.hundredths()));
 }
 
 } // namespace
@@ -133,13 +137,15 @@ ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& conso
     }
     for (const coverage::Violation& violation : violations) {
         console.out << violation.file << ": " << violation.message << '\n';
-        json["violations"].push_back({{"file", violation.file}, {"code", violation.code}, {"message", violation.message}});
+        json["violations"].push_back(
+            {{"file", violation.file}, {"code", violation.code}, {"message", violation.message}});
     }
 
-    std::string summary = options.report.empty()
-                              ? fmt::format("Reports: {0}/html/index.html, {0}/cobertura.xml\n", options.output.string())
-                              : "";
-    summary += base ? describeChangedLines(*base, report, json) : "No git repository, so no base revision to compare with\n";
+    std::string summary = options.report.empty() ? fmt::format("Reports: {0}/html/index.html, {0}/cobertura.xml\n",
+                                                               options.output.string())
+                                                 : "";
+    summary +=
+        base ? describeChangedLines(*base, report, json) : "No git repository, so no base revision to compare with\n";
     summary += describeTotals(report, violations.size(), json);
     support::writeJson(options.json, json);
     console.out << (options.quiet ? "" : summary);
@@ -160,7 +166,8 @@ ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& conso
 ExitStatus runCoverageLower(const CoverageOptions& options, const Console& console) {
     coverage::Floors floors = floorsFor(options, console);
     const std::string file = fs::path(options.file).lexically_normal().generic_string();
-    saveChanges(options, floors, {lowerFloor(floors, usableReportFor(options, console), file, options.reason)}, console);
+    saveChanges(options, floors, {lowerFloor(floors, usableReportFor(options, console), file, options.reason)},
+                console);
     return ExitStatus::Success;
 }
 

@@ -2,6 +2,9 @@
 // function in a file of its own.
 #include "harness/cli/program.hpp"
 
+#include "harness/cli/audit_names_command.hpp"
+#include "harness/cli/corpus_command.hpp"
+#include "harness/cli/coverage_command.hpp"
 #include "harness/cli/generate_command.hpp"
 #include "harness/cli/lint_command.hpp"
 #include "harness/cli/mutate_command.hpp"
@@ -67,6 +70,56 @@ void declareLint(Program& program) {
     app.add_flag("--fix", options.fix, "Mend what is unambiguous, keeping comments and layout");
 }
 
+void addCorpusChoice(CLI::App& app, CorpusChoice& choice, const char* corpusFlags) {
+    app.add_option(corpusFlags, choice.corpus, "A folder of configs, or a selection")->capture_default_str();
+    app.add_option("--arch", choice.arch, "Only this target");
+    app.add_option("--sample", choice.sample, "A seeded choice of this many candidates from each case")
+        ->check(CLI::Range(1, 1'000'000));
+}
+
+void declareAuditNames(Program& program) {
+    auto [app, options] = program.add(program.app, "audit-names", "Show that names tell kernels apart", runAuditNames);
+    addCorpusChoice(app, options.choice, "--corpus");
+    app.add_option("--bases", options.bases, "How many base solutions to flip each parameter of")
+        ->check(CLI::Range(1, 1'000'000))
+        ->capture_default_str();
+}
+
+void declareCorpus(Program& program) {
+    CLI::App& parent = *program.app.add_subcommand("corpus", "Study a folder of configs")->require_subcommand(1);
+    auto gaps = program.add(parent, "gaps", "List what no case reaches", runGaps);
+    addCorpusChoice(gaps.app, gaps.options.choice, "--corpus,FOLDER");
+    auto cover = program.add(parent, "cover", "Select the fewest cases that keep its line coverage", runCover);
+    addCorpusChoice(cover.app, cover.options.choice, "--corpus,FOLDER");
+    cover.app.add_option("-o,--output", cover.options.output, "The selection to write")->capture_default_str();
+}
+
+void addCoverageOptions(CLI::App& app, CoverageOptions& options) {
+    app.add_option("--floors", options.floors, "The floors file")->capture_default_str();
+    app.add_option("--report", options.report, "A JSON report of gcovr, full or summary, in place of measuring");
+    app.add_option("--corpus", options.corpus, "The corpus to measure")->capture_default_str();
+    app.add_option("--baselines", options.baselines, "The baselines that its cases must match")->capture_default_str();
+    app.add_option("--reports", options.output, "The folder for HTML, Cobertura and JSON")->capture_default_str();
+}
+
+void addBaseOption(CLI::App& app, CoverageOptions& options) {
+    app.add_option("--base", options.base, "The revision to compare floors with; by default, where HEAD left main");
+}
+
+void declareCoverage(Program& program) {
+    CLI::App& parent = *program.app.add_subcommand("coverage", "Per-file floors of what the corpus covers");
+    parent.require_subcommand(1);
+    auto check = program.add(parent, "check", "Hold each file to its floor", runCoverageCheck);
+    addCoverageOptions(check.app, check.options);
+    addBaseOption(check.app, check.options);
+    auto raise = program.add(parent, "raise", "Lift the floors to what is covered now", runCoverageRaise);
+    addCoverageOptions(raise.app, raise.options);
+    auto lower = program.add(parent, "lower", "Drop one floor to what is covered now", runCoverageLower);
+    addCoverageOptions(lower.app, lower.options);
+    lower.app.add_option("FILE", lower.options.file, "A source file, from the top of the project")->required();
+    lower.app.add_option("--reason", lower.options.reason, "Why; it is saved beside the floor")->required();
+}
+
 void declareParameters(Program& program) {
     program.app.add_subcommand("parameters", "Print the reference of every config key")->callback([&program] {
         program.console.out << lint::parameterReference();
@@ -121,6 +174,9 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     app.require_subcommand(1);
     declareGenerate(program);
     declareLint(program);
+    declareAuditNames(program);
+    declareCoverage(program);
+    declareCorpus(program);
     declareParameters(program);
     declareVerify(program);
     declareMutate(program);

@@ -80,11 +80,11 @@ Floors parseFloors(std::string_view text, const std::string& name) {
 std::string floorsText(const Floors& floors) {
     std::vector<std::string> lines;
     for (const auto& [file, floor] : floors.files) {
-        const std::string lowered =
-            floor.lowered ? fmt::format(R"(, "lowered": {{"from": {{{}}}, "to": {{{}}}, "reason": {}}})",
-                                        levelFields(floor.lowered->from), levelFields(floor.lowered->to),
-                                        support::jsonText(floor.lowered->reason))
-                          : "";
+        const std::string lowered = floor.lowered
+                                        ? fmt::format(R"(, "lowered": {{"from": {{{}}}, "to": {{{}}}, "reason": {}}})",
+                                                      levelFields(floor.lowered->from), levelFields(floor.lowered->to),
+                                                      support::jsonText(floor.lowered->reason))
+                                        : "";
         lines.push_back(fmt::format("\n    {}: {{{}{}}}", support::jsonText(file), levelFields(floor.level), lowered));
     }
     return fmt::format("{{\n  \"format\": {},\n  \"compiler\": {},\n  \"files\": {{{}\n  }}\n}}\n", formatVersion,
@@ -101,10 +101,11 @@ std::vector<Violation> checkFloors(const Floors& floors, const Report& report) {
                                               "kernelpin coverage raise",
                                               describe(levelOf(measured)), uncoveredNote(measured))});
         } else if (!levelOf(measured).reaches(floor->second.level)) {
-            violations.push_back({file, "below-floor",
-                                  fmt::format("the corpus covers {}, below the floor of {}{}\n    add a case, or run: {}",
-                                              describe(levelOf(measured)), describe(floor->second.level),
-                                              uncoveredNote(measured), lowerCommand(file))});
+            violations.push_back(
+                {file, "below-floor",
+                 fmt::format("the corpus covers {}, below the floor of {}{}\n    add a case, or run: {}",
+                             describe(levelOf(measured)), describe(floor->second.level), uncoveredNote(measured),
+                             lowerCommand(file))});
         }
     }
     for (const auto& [file, floor] : floors.files) {

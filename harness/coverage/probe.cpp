@@ -42,8 +42,10 @@ std::string_view compilerName() {
 
 Probe::Probe() {
     if (!compilerName().starts_with("GNU") || !fs::exists(buildFolder / "CMakeCache.txt")) {
-        throw support::InputError(fmt::format("to measure coverage, kernelpin needs its build folder, made with GCC; it "
-                                              "was built in {} by {}", buildFolder.string(), compilerName()));
+        throw support::InputError(
+            fmt::format("to measure coverage, kernelpin needs its build folder, made with GCC; it "
+                        "was built in {} by {}",
+                        buildFolder.string(), compilerName()));
     }
     run({"cmake", "--build", buildFolder, "--target", "kernelpin-probe"});
     // The build lists its objects, so notes that a deleted source file left behind do not count.

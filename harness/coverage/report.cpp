@@ -62,7 +62,8 @@ Report readReport(const std::filesystem::path& path) {
         std::erase_if(report, [](const auto& file) { return file.second.lines.total == 0; });
         return report;
     } catch (const Json::exception& error) {
-        throw support::InputError(fmt::format("{}: this is not a JSON report of gcovr: {}", path.string(), error.what()));
+        throw support::InputError(
+            fmt::format("{}: this is not a JSON report of gcovr: {}", path.string(), error.what()));
     }
 }
 

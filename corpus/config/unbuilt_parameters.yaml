@@ -1,0 +1,18 @@
+# Solution parameters of each type that TensileLite builds and kernelpin names as unsupported.
+TestParameters:
+  marks: [skip-gfx90a, skip-gfx950]
+  ExpectRejection: True
+
+BenchmarkProblems:
+  - - {OperationType: GEMM, DataType: s, Batched: True}
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 4, 1, 1, 1, 1, 1, 1]]
+        - Groups:
+            - - GlobalSplitU: 2
+                GlobalSplitUAlgorithm: SingleBuffer
+              - GlobalReadPerMfma: 0.25
+              - DirectToVgprA: True
+              - AssertSizeEqual: {1: 8, 0: 16}
+              - MatrixInstruction: [16, 16, 4, 1]
+                ThreadTile: [2, 32]
+    - CustomKernels: [HandWrittenGemm]
