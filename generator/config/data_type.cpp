@@ -71,11 +71,12 @@ const DataTypeName* findDataType(std::string_view text) {
     for (const auto& [former, current] : formerNames) {
         text = equalsIgnoringCase(text, former) ? current : text;
     }
-    const auto* found = std::ranges::find_if(names, [&](const DataTypeName& row) {
+    const std::span<const DataTypeName> rows = dataTypeNames();
+    const auto found = std::ranges::find_if(rows, [&](const DataTypeName& row) {
         return equalsIgnoringCase(text, row.letters) || equalsIgnoringCase(text, row.name) ||
-               text == std::to_string(&row - names.data());
+               text == std::to_string(&row - rows.data());
     });
-    return found == names.end() ? nullptr : found;
+    return found == rows.end() ? nullptr : &*found;
 }
 
 } // namespace kernelpin::config
