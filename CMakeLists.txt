@@ -58,6 +58,12 @@ add_library(kernelpin_harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE CLI11::CLI11)
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
+# The HTML report's page goes into the program as a string literal.
+file(READ harness/report/page.html report_page)
+file(CONFIGURE OUTPUT report/page.html.inc CONTENT "R\"page(@report_page@)page\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/report/page.html)
+set_source_files_properties(harness/report/html.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/report)
+
 add_executable(kernelpin harness/cli/main.cpp)
 target_link_libraries(kernelpin PRIVATE kernelpin_harness)
 

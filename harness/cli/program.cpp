@@ -2,11 +2,15 @@
 // function in a file of its own.
 #include "harness/cli/program.hpp"
 
+#include "harness/cli/accept_command.hpp"
 #include "harness/cli/audit_names_command.hpp"
+#include "harness/cli/check_command.hpp"
 #include "harness/cli/corpus_command.hpp"
 #include "harness/cli/coverage_command.hpp"
+#include "harness/cli/diff_command.hpp"
 #include "harness/cli/generate_command.hpp"
 #include "harness/cli/lint_command.hpp"
+#include "harness/cli/merge_command.hpp"
 #include "harness/cli/mutate_command.hpp"
 #include "harness/cli/verify_command.hpp"
 #include "harness/lint/reference.hpp"
@@ -165,6 +169,88 @@ void declareMutate(Program& program) {
     addLlvmOption(app, options.llvm);
 }
 
+void addReportOptions(CLI::App& app, ReportOptions& options) {
+    app.add_flag("--all", options.showsAll, "Print every change, not just a few of each group");
+    app.add_option("--junit", options.junit, "Also write JUnit XML")->type_name("FILE");
+    app.add_option("--markdown", options.markdown, "Also write a short summary for a pull request")->type_name("FILE");
+    app.add_option("--html", options.html, "Also write one self-contained page")->type_name("FILE");
+}
+
+void addComparisonOptions(CLI::App& app, RunOptions& options) {
+    app.add_option("FILTER", options.filters, "Use only the cases whose ids hold one of these; * and ? are wildcards");
+    app.add_option("--baselines", options.baselines, "The folder of baselines")
+        ->type_name("DIR")
+        ->capture_default_str();
+    app.add_option("--arch", options.arch, "Use only this target");
+    app.add_option("--level", options.levelName, "opcodes compares only names, opcode sets and diagnostics")
+        ->check(CLI::IsMember({"opcodes", "code"}))
+        ->capture_default_str();
+    addLlvmOption(app, options.llvm);
+}
+
+void addRunOptions(CLI::App& app, RunOptions& options) {
+    addComparisonOptions(app, options);
+    CLI::Option* corpus = app.add_option("--corpus", options.corpus, "The folder of configs, or a selection")
+                              ->type_name("DIR")
+                              ->capture_default_str();
+    CLI::Option* sample =
+        app.add_option("--sample", options.sample, "A seeded choice of this many candidates a case; 0 is all")
+            ->check(CLI::Range(0, 1'000'000));
+    CLI::Option* generator =
+        app.add_option("--generator", options.generator, "Run this on each config: 'COMMAND {config} {arch} {out}'")
+            ->type_name("COMMAND")
+            ->excludes(sample);
+    app.add_option("--time-limit", options.timeLimitSeconds, "For each run of --generator")
+        ->type_name("SECONDS")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str()
+        ->needs(generator);
+    app.add_option("--kernels", options.kernels, "Pin the .s, .o, .co and .hsaco files of this folder")
+        ->type_name("DIR")
+        ->excludes(corpus, sample, generator);
+    app.add_option("--shard", options.shardName, "Run the I-th of N parts, counting from 1")->type_name("I/N");
+    app.add_flag("--allow-empty", options.allowsEmpty, "Let a case give no kernel");
+    app.add_flag("--no-verify", options.skipsVerification, "Do not execute the kernels");
+    app.add_flag("--no-cache", options.skipsCache, "Neither read nor write the cache of passes");
+}
+
+void declareCheck(Program& program) {
+    auto [app, options] =
+        program.add(program.app, "check", "Compare each case with its baseline, and verify its kernels", runCheck);
+    addRunOptions(app, options);
+    addReportOptions(app, options);
+    app.add_option("--save", options.save, "Save this run's records and assembly in a new folder, for diff")
+        ->type_name("DIR");
+}
+
+void declareAccept(Program& program) {
+    auto [app, options] = program.add(program.app, "accept", "Rewrite the baselines of cases that changed", runAccept);
+    addRunOptions(app, options);
+    app.add_option("--reason", options.reason, "Why; it is saved with each case. Required unless it is a dry run");
+    app.add_option("--only", options.only, "Take only the cases whose changes are all of these kinds, such as renamed")
+        ->type_name("KIND,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    app.add_flag("--dry-run", options.isDryRun, "Show what would be accepted, and write nothing");
+    app.add_flag("--review", options.reviews, "Show each case and ask");
+    app.add_flag("--with-assembly", options.keepsAssembly,
+                 "Keep the instructions too, so that check can show a change");
+}
+
+void declareDiff(Program& program) {
+    auto [app, options] = program.add(program.app, "diff", "Explain what differs between two sets of kernels", runDiff);
+    app.add_option("OLD", options.before, "A git revision, a folder of baselines or a folder of kernels")->required();
+    app.add_option("NEW", options.after, "Likewise")->required();
+    addComparisonOptions(app, options);
+    addReportOptions(app, options);
+}
+
+void declareMerge(Program& program) {
+    auto [app, options] = program.add(program.app, "merge", "Join the results of check's shards", runMerge);
+    app.add_option("FILE", options.files, "What each shard wrote with --json")->required();
+    addReportOptions(app, options);
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -172,6 +258,10 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
+    declareCheck(program);
+    declareAccept(program);
+    declareDiff(program);
+    declareMerge(program);
     declareGenerate(program);
     declareLint(program);
     declareAuditNames(program);

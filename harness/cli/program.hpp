@@ -1,5 +1,6 @@
 #pragma once
 
+#include <istream>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@ struct Console {
     std::ostream& out; ///< Results.
     std::ostream& err; ///< Errors, warnings and progress.
     bool isTerminal = false;
+    std::istream* keyboard = nullptr;      ///< Standard input, if someone is there to answer.
+    std::string programName = "kernelpin"; ///< As it was typed, for the commands that reports suggest.
 };
 
 /// Runs `kernelpin` with these arguments, which leave out the program's name.

@@ -30,21 +30,20 @@ struct FigureField {
     std::string_view key;   ///< In saved files.
     std::string_view title; ///< In reports.
     int Figures::* member;
-    bool isResource; ///< It can change while the code digest stays, and so it is a kind of change of its own.
     bool moreIsBetter = false;
 };
 
 constexpr std::array<FigureField, 10> figureFields = {{
-    {"vgprs", "VGPRs", &Figures::vgprs, true},
-    {"agprs", "AGPRs", &Figures::agprs, true},
-    {"sgprs", "SGPRs", &Figures::sgprs, true},
-    {"allocated", "allocated VGPRs", &Figures::allocatedVgprs, true},
-    {"lds", "LDS bytes", &Figures::ldsBytes, true},
-    {"occupancy", "occupancy", &Figures::occupancy, true, true},
-    {"bytes", "code bytes", &Figures::codeBytes, false},
-    {"loop", "main-loop length", &Figures::mainLoop, false},
-    {"waits", "waits", &Figures::waits, false},
-    {"nops", "NOPs", &Figures::nops, false},
+    {"vgprs", "VGPRs", &Figures::vgprs},
+    {"agprs", "AGPRs", &Figures::agprs},
+    {"sgprs", "SGPRs", &Figures::sgprs},
+    {"allocated", "allocated VGPRs", &Figures::allocatedVgprs},
+    {"lds", "LDS bytes", &Figures::ldsBytes},
+    {"occupancy", "occupancy", &Figures::occupancy, true},
+    {"bytes", "code bytes", &Figures::codeBytes},
+    {"loop", "main-loop length", &Figures::mainLoop},
+    {"waits", "waits", &Figures::waits},
+    {"nops", "NOPs", &Figures::nops},
 }};
 
 /// What a baseline keeps of a kernel.

@@ -21,6 +21,9 @@ struct Source {
 /// Throws InputError, also for a file above the size limit.
 Source readSource(const std::filesystem::path& path);
 
+/// The .s, .o, .co and .hsaco files in and below a folder, sorted. There may be none.
+std::vector<std::filesystem::path> kernelFilesIn(const std::filesystem::path& folder);
+
 /// Each file, and the .s, .o, .co and .hsaco files in and below each folder, sorted within it.
 /// Throws InputError for a missing path, or a folder with no such file.
 std::vector<std::filesystem::path> findKernelFiles(std::span<const std::filesystem::path> paths);

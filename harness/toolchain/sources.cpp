@@ -33,6 +33,17 @@ Source readSource(const fs::path& path) {
     return {path.string(), support::readFile(path)};
 }
 
+std::vector<fs::path> kernelFilesIn(const fs::path& folder) {
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        if (isKernelFile(entry)) {
+            files.push_back(entry.path());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 std::vector<fs::path> findKernelFiles(std::span<const fs::path> paths) {
     std::vector<fs::path> files;
     for (const fs::path& path : paths) {
@@ -43,16 +54,11 @@ std::vector<fs::path> findKernelFiles(std::span<const fs::path> paths) {
             files.push_back(path);
             continue;
         }
-        const auto before = std::ssize(files);
-        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-            if (isKernelFile(entry)) {
-                files.push_back(entry.path());
-            }
-        }
-        if (std::ssize(files) == before) {
+        const std::vector<fs::path> found = kernelFilesIn(path);
+        if (found.empty()) {
             throw support::InputError(fmt::format("{}: holds no .s, .o, .co or .hsaco file", path.string()));
         }
-        std::sort(files.begin() + before, files.end());
+        files.insert(files.end(), found.begin(), found.end());
     }
     return files;
 }

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "harness/baseline/baseline.hpp"
+#include "harness/record/instruction_diff.hpp"
+#include "harness/support/names.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace kernelpin::baseline {
+
+enum class Level {
+    Opcodes, ///< Names, opcode sets and diagnostics.
+    Code,    ///< Everything.
+};
+constexpr support::Names<Level, 2> levelNames{{"opcodes", "code"}};
+
+/// A kernel's change has the first of these kinds that fits, but is `Renamed` only if nothing else changed.
+enum class ChangeKind { Added, Removed, Status, Renamed, Opcodes, Code, Resources, Diagnostics, Input };
+constexpr support::Names<ChangeKind, 9> changeKindNames{
+    {"added", "removed", "status", "renamed", "opcodes", "code", "resources", "diagnostics", "input"}};
+
+/// What a change needs to say about one side's kernel.
+struct KernelSide {
+    std::string name;
+    std::string codeDigest;
+    record::Figures figures;
+};
+
+struct Change {
+    ChangeKind kind = ChangeKind::Added;
+    std::string summary; ///< The same for changes that are alike: "+v_pk_mul_f32, -v_mul_f32".
+    std::string subject; ///< The candidate's key or the diagnostic. It is empty for a change to the whole case.
+    std::optional<KernelSide> before;
+    std::optional<KernelSide> after;
+    record::InstructionDiff instructions; ///< Empty unless both sides' assembly was at hand.
+};
+
+/// A null side is a case that does not exist there.
+std::vector<Change> compare(const Baseline* before, const Baseline* after, Level level);
+
+/// Adds instruction diffs of at most `maxRows` rows, and lets the summaries of code changes name the opcodes.
+void addInstructionDiffs(std::span<Change> changes, const Assembly& before, const Assembly& after, std::size_t maxRows);
+
+/// Finds the kernel files that were only moved or renamed. Returns, for each of `added`, its index in `removed`.
+std::vector<std::optional<std::size_t>> findMovedFiles(std::span<const Baseline* const> removed,
+                                                       std::span<const Baseline* const> added);
+
+} // namespace kernelpin::baseline

@@ -1,0 +1,181 @@
+#include "harness/baseline/format.hpp"
+
+#include "harness/support/json.hpp"
+#include "harness/support/names.hpp"
+#include "harness/support/text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace kernelpin::baseline {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using support::InputError;
+using support::jsonText;
+
+constexpr support::Names<Origin, 3> originNames{{"corpus", "generator", "kernels"}};
+constexpr support::Names<Status, 4> statusNames{{"accepted", "rejected", "unsupported", "failed"}};
+
+Json candidateCounts(const Baseline& baseline) {
+    Json counts{{"total", baseline.entries.size()}};
+    for (const Status status : {Status::Accepted, Status::Rejected, Status::Unsupported}) {
+        counts[std::string(statusNames[status])] = std::ranges::count(baseline.entries, status, &Entry::status);
+    }
+    return counts;
+}
+
+Json toJson(const Entry& entry) {
+    Json line = Json::object();
+    if (!entry.kernel || entry.key != entry.kernel->name) {
+        line["key"] = entry.key;
+    }
+    line["status"] = statusNames[entry.status];
+    if (!entry.diagnosticCodes.empty()) {
+        line["diagnostics"] = entry.diagnosticCodes;
+    }
+    if (entry.kernel) {
+        line["name"] = entry.kernel->name;
+        line["opcodes"] = entry.kernel->opcodeDigest;
+        line["code"] = entry.kernel->codeDigest;
+        writeFigures(entry.kernel->figures, line);
+        if (entry.kernel->undecodedWords != 0) {
+            line["undecoded"] = entry.kernel->undecodedWords;
+        }
+    }
+    if (!entry.launch.empty()) {
+        line["launch"] = entry.launch;
+    }
+    return line;
+}
+
+Entry readEntry(const Json& line, const Json& opcodeSets) {
+    Entry entry{.status = statusNames.parse(line.at("status").get<std::string>()),
+                .diagnosticCodes = line.value("diagnostics", std::vector<std::string>()),
+                .launch = line.value("launch", "")};
+    if (entry.status == Status::Accepted) {
+        record::Record& kernel = entry.kernel.emplace();
+        line.at("name").get_to(kernel.name);
+        line.at("opcodes").get_to(kernel.opcodeDigest);
+        line.at("code").get_to(kernel.codeDigest);
+        kernel.figures = readFigures(line);
+        kernel.undecodedWords = line.value("undecoded", 0);
+        const auto& opcodes = opcodeSets.at(kernel.opcodeDigest).get_ref<const std::string&>();
+        for (const std::string_view opcode : support::split(opcodes, ' ')) {
+            kernel.opcodes.emplace_back(opcode);
+        }
+    }
+    entry.key = entry.kernel ? line.value("key", entry.kernel->name) : line.at("key").get<std::string>();
+    return entry;
+}
+
+/// A list or map with each item on a line of its own.
+std::string block(char open, const std::vector<std::string>& lines, char close) {
+    return lines.empty() ? std::string{open, close}
+                         : fmt::format("{}\n    {}\n  {}", open, fmt::join(lines, ",\n    "), close);
+}
+
+template <typename Number>
+std::optional<Number> optionalNumber(const Json& object, const char* key) {
+    return object.contains(key) ? std::optional(object[key].get<Number>()) : std::nullopt;
+}
+
+Baseline readBaseline(const Json& root) {
+    if (const int format = root.at("format"); format > formatVersion) {
+        throw NewerFormat(fmt::format("it has format {}, and this kernelpin reads up to {}; use a newer kernelpin",
+                                      format, formatVersion));
+    }
+    Baseline baseline{.id = root.at("case"),
+                      .origin = originNames.parse(root.at("origin").get<std::string>()),
+                      .target = root.at("target"),
+                      .problem = optionalNumber<int>(root, "problem"),
+                      .group = optionalNumber<int>(root, "group"),
+                      .input = root.value("input", ""),
+                      .sample = optionalNumber<std::uint64_t>(root, "sample"),
+                      .allowsEmpty = root.value("allow_empty", false),
+                      .reason = root.at("reason")};
+    for (const Json& line : root.at("diagnostics")) {
+        baseline.diagnostics[{line.at("code"), line.at("message")}] += line.at("count").get<int>();
+    }
+    for (const Json& line : root.at("kernels")) {
+        baseline.entries.push_back(readEntry(line, root.at("opcode_sets")));
+    }
+    baseline.sortEntries();
+    return baseline;
+}
+
+} // namespace
+
+void writeFigures(const record::Figures& figures, Json& object) {
+    for (const record::FigureField& field : record::figureFields) {
+        object[std::string(field.key)] = figures.*field.member;
+    }
+}
+
+record::Figures readFigures(const Json& object) {
+    record::Figures figures;
+    for (const record::FigureField& field : record::figureFields) {
+        object.at(std::string(field.key)).get_to(figures.*field.member);
+    }
+    return figures;
+}
+
+std::string toText(const Baseline& baseline) {
+    std::vector<std::string> members;
+    const auto add = [&](std::string_view key, const Json& value, bool isPresent = true) {
+        if (isPresent) {
+            members.push_back(fmt::format("\"{}\": {}", key, jsonText(value)));
+        }
+    };
+    add("format", formatVersion);
+    add("case", baseline.id);
+    add("origin", originNames[baseline.origin]);
+    add("target", baseline.target);
+    add("problem", baseline.problem.value_or(0), baseline.problem.has_value());
+    add("group", baseline.group.value_or(0), baseline.group.has_value());
+    add("input", baseline.input, !baseline.input.empty());
+    add("sample", baseline.sample.value_or(0), baseline.sample.has_value());
+    add("allow_empty", true, baseline.allowsEmpty);
+    add("reason", baseline.reason);
+    add("candidates", candidateCounts(baseline));
+
+    std::vector<std::string> diagnostics;
+    diagnostics.reserve(baseline.diagnostics.size());
+    for (const auto& [diagnostic, count] : baseline.diagnostics) {
+        diagnostics.push_back(jsonText({{"count", count}, {"code", diagnostic.code}, {"message", diagnostic.message}}));
+    }
+    std::vector<std::string> kernels;
+    std::map<std::string_view, const record::Record*> opcodeSets;
+    for (const Entry& entry : baseline.entries) {
+        kernels.push_back(jsonText(toJson(entry)));
+        if (entry.kernel) {
+            opcodeSets.emplace(entry.kernel->opcodeDigest, &*entry.kernel);
+        }
+    }
+    std::vector<std::string> sets;
+    sets.reserve(opcodeSets.size());
+    for (const auto& [digest, kernel] : opcodeSets) {
+        sets.push_back(fmt::format("\"{}\": {}", digest, jsonText(fmt::to_string(fmt::join(kernel->opcodes, " ")))));
+    }
+    members.push_back("\"diagnostics\": " + block('[', diagnostics, ']'));
+    members.push_back("\"kernels\": " + block('[', kernels, ']'));
+    members.push_back("\"opcode_sets\": " + block('{', sets, '}'));
+    return fmt::format("{{\n  {}\n}}\n", fmt::join(members, ",\n  "));
+}
+
+Baseline fromText(std::string_view text) {
+    int lineNumber = 1;
+    for (const std::string_view line : support::linesOf(text)) {
+        if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") || line.starts_with("=======")) {
+            throw InputError(fmt::format("line {} has a merge conflict marker", lineNumber));
+        }
+        ++lineNumber;
+    }
+    try {
+        return readBaseline(Json::parse(text));
+    } catch (const Json::exception& error) {
+        throw InputError(fmt::format("it is not a baseline: {}", error.what()));
+    }
+}
+
+} // namespace kernelpin::baseline

@@ -1,0 +1,121 @@
+#include "harness/baseline/store.hpp"
+
+#include "harness/baseline/format.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/hash.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace kernelpin::baseline {
+namespace fs = std::filesystem;
+namespace {
+
+/// Not `.s`: a listing is no complete source, and a folder of baselines must not pass for a folder of kernels.
+constexpr std::string_view listingExtension = ".lst";
+
+fs::path assemblyFolderOf(fs::path baselinePath) {
+    return baselinePath.replace_extension(".assembly");
+}
+
+std::vector<fs::path> listingsIn(const fs::path& folder) {
+    std::vector<fs::path> listings;
+    std::error_code isMissing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, isMissing)) {
+        if (entry.path().extension() == listingExtension) {
+            listings.push_back(entry.path());
+        }
+    }
+    return listings;
+}
+
+} // namespace
+
+fs::path Store::pathOf(std::string_view id) const {
+    const std::size_t nameStart = id.rfind('/') + 1;
+    std::string name(id.substr(nameStart));
+    // Windows cannot check out a name with a colon, and most file systems stop at 255 bytes.
+    std::ranges::replace(name, ':', '.');
+    constexpr std::size_t longestName = 220;
+    if (name.size() > longestName) {
+        name = fmt::format("{}-{}", name.substr(0, longestName), support::hexDigest(id));
+    }
+    return folder_ / id.substr(0, nameStart) / (name + ".json");
+}
+
+std::vector<fs::path> Store::files() const {
+    std::vector<fs::path> files;
+    if (!fs::exists(folder_)) {
+        return files;
+    }
+    if (!fs::is_directory(folder_)) {
+        throw support::InputError(fmt::format("{}: is not a folder of baselines", folder_.string()));
+    }
+    for (fs::recursive_directory_iterator entry(folder_); entry != fs::recursive_directory_iterator(); ++entry) {
+        if (entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (entry->path().extension() == ".json" && !entry->is_directory()) {
+            files.push_back(entry->path());
+        }
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
+Saved Store::read(const fs::path& path) {
+    Saved saved{.path = path};
+    if (!fs::exists(path)) {
+        return saved;
+    }
+    const std::string text = support::readFile(path);
+    try {
+        saved.baseline = fromText(text);
+    } catch (const support::InputError& error) {
+        saved.error = fmt::format("{}: {}", path.string(), error.what());
+        saved.isNewerFormat = dynamic_cast<const NewerFormat*>(&error) != nullptr;
+    }
+    return saved;
+}
+
+void Store::save(const Baseline& baseline) const {
+    support::writeFile(pathOf(baseline.id), toText(baseline));
+}
+
+void Store::remove(const fs::path& path) const {
+    for (const fs::path& listing : listingsIn(assemblyFolderOf(path))) {
+        fs::remove(listing);
+    }
+    fs::remove(path);
+    std::error_code isNotEmpty;
+    fs::remove(assemblyFolderOf(path), isNotEmpty);
+    fs::path parent = path.parent_path();
+    while (!fs::equivalent(parent, folder_) && fs::remove(parent, isNotEmpty)) {
+        parent = parent.parent_path();
+    }
+}
+
+bool Store::keepsAssembly(std::string_view id) const {
+    return fs::is_directory(assemblyFolderOf(pathOf(id)));
+}
+
+Assembly Store::readAssembly(std::string_view id) const {
+    Assembly assembly;
+    for (const fs::path& listing : listingsIn(assemblyFolderOf(pathOf(id)))) {
+        assembly[listing.stem()] = support::readFile(listing);
+    }
+    return assembly;
+}
+
+void Store::saveAssembly(std::string_view id, const Assembly& assembly) const {
+    const fs::path folder = assemblyFolderOf(pathOf(id));
+    for (const auto& [digest, text] : assembly) {
+        support::writeFile(folder / fmt::format("{}{}", digest, listingExtension), text);
+    }
+    for (const fs::path& listing : listingsIn(folder)) {
+        if (!assembly.contains(listing.stem())) {
+            fs::remove(listing);
+        }
+    }
+}
+
+} // namespace kernelpin::baseline

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "harness/baseline/baseline.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::baseline {
+
+/// What a file in the store turned out to hold.
+struct Saved {
+    std::filesystem::path path;
+    std::optional<Baseline> baseline; ///< Absent if the file is missing or unreadable.
+    std::string error;                ///< Why it is unreadable, with its name.
+    bool isNewerFormat = false;
+};
+
+/// A folder of baselines, with a file for each case. It need not exist until something is saved.
+class Store {
+public:
+    explicit Store(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+    std::filesystem::path pathOf(std::string_view id) const;
+    /// Every `.json` file that is not hidden, sorted.
+    std::vector<std::filesystem::path> files() const;
+    static Saved read(const std::filesystem::path& path);
+
+    /// Replaces the case's file atomically.
+    void save(const Baseline& baseline) const;
+    /// Removes a baseline with its assembly, and the folders that this leaves empty.
+    void remove(const std::filesystem::path& path) const;
+
+    // A case may keep its kernels' instructions beside it, so that a later change can be shown line by line.
+
+    bool keepsAssembly(std::string_view id) const;
+    Assembly readAssembly(std::string_view id) const;
+    void saveAssembly(std::string_view id, const Assembly& assembly) const;
+
+private:
+    std::filesystem::path folder_;
+};
+
+} // namespace kernelpin::baseline

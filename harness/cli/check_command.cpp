@@ -1,0 +1,98 @@
+#include "harness/cli/check_command.hpp"
+
+#include "harness/cli/progress.hpp"
+#include "harness/record/tokens.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <fmt/core.h>
+
+namespace kernelpin::cli {
+namespace fs = std::filesystem;
+namespace {
+
+using support::InputError;
+using support::shellWord;
+
+report::Shard parseShard(std::string_view text) {
+    constexpr std::int64_t mostShards = 100'000;
+    const std::vector<std::string_view> parts = support::split(text, '/');
+    const std::int64_t index = record::parseInteger(parts.front()).value_or(0);
+    const std::int64_t count = record::parseInteger(parts.back()).value_or(0);
+    if (parts.size() != 2 || index < 1 || index > count || count > mostShards) {
+        throw InputError(fmt::format("--shard: '{}' is not I/N with I from 1 to N, such as 1/4", text));
+    }
+    return {static_cast<unsigned>(index), static_cast<unsigned>(count)};
+}
+
+/// `accept` with the options that say what a case is and how it is made.
+std::string acceptCommand(const gate::Options& options, const Console& console) {
+    const gate::Options defaults;
+    std::string command = shellWord(console.programName) + " accept";
+    const auto add = [&](bool isSet, std::string_view flag, const std::string& value = "") {
+        if (isSet) {
+            command += value.empty() ? fmt::format(" {}", flag) : fmt::format(" {} {}", flag, shellWord(value));
+        }
+    };
+    add(options.corpus != defaults.corpus, "--corpus", options.corpus);
+    add(!options.kernels.empty(), "--kernels", options.kernels);
+    add(!options.generator.empty(), "--generator", options.generator);
+    add(!options.generator.empty() && !options.arch.empty(), "--arch", options.arch);
+    add(options.timeLimitSeconds != defaults.timeLimitSeconds, "--time-limit",
+        std::to_string(options.timeLimitSeconds));
+    add(options.baselines != defaults.baselines, "--baselines", options.baselines);
+    add(options.sample.has_value(), "--sample", std::to_string(options.sample.value_or(0)));
+    add(options.allowsEmpty, "--allow-empty");
+    add(options.skipsVerification, "--no-verify");
+    add(!options.llvm.empty(), "--llvm", options.llvm);
+    return command;
+}
+
+std::string acceptFilters(const gate::Options& options) {
+    std::string filters =
+        options.arch.empty() || !options.generator.empty() ? "" : " --arch " + shellWord(options.arch);
+    for (const std::string& filter : options.filters) {
+        filters += ' ' + shellWord(filter);
+    }
+    return filters;
+}
+
+} // namespace
+
+gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
+    gate::Options options = static_cast<const gate::Options&>(*this);
+    std::ranges::transform(options.arch, options.arch.begin(), [](unsigned char c) { return std::tolower(c); });
+    options.level = baseline::levelNames.parse(levelName);
+    options.shard = parseShard(shardName);
+    options.cache = skipsCache ? fs::path() : verify::defaultCacheFolder();
+    options.progress = [&console, isQuiet](std::string activity) {
+        return progressLine(console, std::move(activity), isQuiet);
+    };
+    options.warn = [&console](const std::string& warning) { console.err << warning << '\n'; };
+    return options;
+}
+
+CheckResult checkAndReport(const CheckOptions& options, const Console& console) {
+    gate::Options resolved = options.resolve(console, options.quiet);
+    resolved.keepsAssembly = !options.save.empty();
+    if (!options.save.empty() && fs::exists(options.save) && !fs::is_empty(options.save)) {
+        throw InputError(fmt::format("--save: {} is not empty; name a new folder", options.save.string()));
+    }
+    gate::Run run = gate::check(resolved);
+    run.report.acceptCommand = acceptCommand(resolved, console);
+    run.report.acceptFilters = acceptFilters(resolved);
+    if (!options.save.empty()) {
+        gate::saveSnapshot(run, options.save);
+    }
+    const ExitStatus status = publish(run.report, options, console);
+    return {status, std::move(run)};
+}
+
+ExitStatus runCheck(const CheckOptions& options, const Console& console) {
+    return checkAndReport(options, console).status;
+}
+
+} // namespace kernelpin::cli

@@ -1,0 +1,71 @@
+#include "harness/gate/case_source.hpp"
+
+#include "harness/support/files.hpp"
+#include "harness/support/hash.hpp"
+
+#include <fmt/core.h>
+
+namespace kernelpin::gate {
+
+using report::ProblemKind;
+
+record::Record FreshCase::inspect(const record::Listing& listing, std::span<const Expectation> expectations,
+                                  bool keepsAssembly) {
+    record::Record record = record::recordOf(listing);
+    for (const Expectation& expectation : expectations) {
+        if (std::optional<std::string> breach = findBreach(expectation, listing)) {
+            addProblem(ProblemKind::Expectation, std::move(*breach));
+        }
+    }
+    if (record.undecodedWords != 0) {
+        report.kernels.undecodedWords += record.undecodedWords;
+        report.notes.push_back(fmt::format("LLVM cannot decode {} of the words in {}; they are hashed as they are",
+                                           record.undecodedWords, record.name));
+    }
+    if (keepsAssembly) {
+        assembly.try_emplace(record.codeDigest, record::writeAssembly(listing));
+    }
+    return record;
+}
+
+std::unique_ptr<CaseSource> sourceFor(const Options& options) {
+    return !options.kernels.empty()     ? kernelFolderSource(options)
+           : !options.generator.empty() ? generatorSource(options)
+                                        : corpusSource(options);
+}
+
+std::filesystem::path failureFolder(const Options& options, std::string_view id) {
+    const std::filesystem::path root = options.cache.empty() ? verify::defaultCacheFolder() : options.cache;
+    return (root.empty() ? ".kernelpin" : root) / "failed" / support::hexDigest(id);
+}
+
+void verifyInto(std::span<const toolchain::Source> sources, std::span<FreshCase* const> owners, bool isOnDisk,
+                const Options& options) {
+    if (options.skipsVerification || sources.empty()) {
+        return;
+    }
+    const verify::Options verifyOptions{.llvm = options.llvm,
+                                        .cache = options.cache,
+                                        .jobs = options.jobs,
+                                        .progress = isOnDisk ? Progress() : options.progress("verifying")};
+    const std::vector<verify::SourceResult> results = options.verify(sources, verifyOptions);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        FreshCase& owner = *owners[i];
+        const bool isOurs = owner.baseline.origin == baseline::Origin::Corpus;
+        for (const verify::KernelResult& result : results[i].kernels) {
+            if (result.verdict == verify::Verdict::Passed) {
+                ++owner.report.kernels.verified;
+            } else if (result.verdict == verify::Verdict::Failed || isOurs) {
+                if (!isOnDisk) {
+                    support::writeFile(sources[i].name, sources[i].content);
+                }
+                owner.addProblem(ProblemKind::Verification, verify::describe(sources[i].name, result, verifyOptions));
+            } else {
+                ++owner.report.kernels.notExecuted;
+                owner.report.notes.push_back(fmt::format("{} was not executed: {}", result.kernel, result.reason));
+            }
+        }
+    }
+}
+
+} // namespace kernelpin::gate

@@ -1,0 +1,221 @@
+#include "harness/gate/diff.hpp"
+
+#include "harness/gate/check.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/parallel.hpp"
+#include "harness/support/process.hpp"
+#include "harness/support/text.hpp"
+
+#include <fmt/core.h>
+#include <map>
+#include <set>
+#include <utility>
+
+namespace kernelpin::gate {
+namespace fs = std::filesystem;
+namespace {
+
+using baseline::Baseline;
+using support::InputError;
+
+std::string outputOf(const std::vector<std::string>& command, const fs::path& folder, std::string_view failure) {
+    const support::ProcessResult result = support::runProcess(command, {.folder = folder});
+    if (!result.succeeded()) {
+        throw InputError(fmt::format("{}{}{}", failure, result.err.empty() ? "" : ": ", support::trimmed(result.err)));
+    }
+    return std::string(support::trimmed(result.out));
+}
+
+/// Unpacks a folder of a revision, and touches neither the work tree nor the index.
+fs::path unpackRevision(const std::string& revision, const fs::path& baselines, const fs::path& scratch) {
+    const std::size_t colon = revision.find(':');
+    const fs::path folder = fs::weakly_canonical(fs::absolute(colon == std::string::npos ? baselines : "."));
+    fs::path inside = folder; // The folder may be missing from the work tree.
+    while (!fs::is_directory(inside)) {
+        inside = inside.parent_path();
+    }
+    const auto resolve = [&](const std::string& name, std::string_view failure) {
+        return outputOf({"git", "rev-parse", "--verify", "--quiet", "--end-of-options", name}, inside, failure);
+    };
+    const std::string unknown = fmt::format("{}: is neither a folder nor a git revision", revision);
+    const std::string commit = resolve(revision.substr(0, colon) + "^{tree}", unknown);
+    const fs::path top = outputOf({"git", "rev-parse", "--show-toplevel"}, inside, unknown);
+    const std::string path = colon != std::string::npos ? revision.substr(colon + 1)
+                             : folder == top            ? ""
+                                                        : folder.lexically_relative(top).string();
+    const std::string tree = resolve(fmt::format("{}:{}", commit, path),
+                                     fmt::format("{}: has no folder {}; --baselines names another", revision, path));
+
+    const fs::path archive = scratch / "revision.tar";
+    fs::path unpacked = scratch / "revision";
+    fs::create_directory(unpacked);
+    outputOf({"git", "archive", "--output", archive, tree}, top,
+             fmt::format("{}: git cannot unpack {}", revision, path));
+    outputOf({"tar", "--extract", "--file", archive}, unpacked, "tar failed");
+    return unpacked;
+}
+
+class Side {
+public:
+    Side(const std::string& name, Options options) : name_(name), options_(std::move(options)) {
+        folder_ = fs::is_directory(name) ? fs::path(name) : unpackRevision(name, options_.baselines, scratch_.path());
+        for (const fs::path& file : toolchain::kernelFilesIn(folder_)) {
+            kernelFiles_.insert(file.lexically_relative(folder_).generic_string());
+        }
+    }
+
+    /// The chosen kernel files that the other side has byte for byte, and that need not be decoded.
+    std::set<std::string> filesEqualIn(const Side& other) const {
+        std::set<std::string> equal;
+        for (const std::string& id : kernelFiles_) {
+            if (other.kernelFiles_.contains(id) && corpus::matchesFilters(id, options_.filters) &&
+                support::readFile(folder_ / id) == support::readFile(other.folder_ / id)) {
+                equal.insert(id);
+            }
+        }
+        return equal;
+    }
+
+    void read(const std::set<std::string>& leftOut) {
+        if (kernelFiles_.empty()) {
+            readBaselines();
+        } else {
+            readKernels(leftOut);
+        }
+        std::erase_if(cases, [&](const auto& entry) {
+            return !corpus::matchesFilters(entry.first, options_.filters) ||
+                   (!options_.arch.empty() && entry.second.target != options_.arch);
+        });
+    }
+
+    baseline::Assembly assemblyOf(const std::string& id) const {
+        return kernelFiles_.empty() ? baseline::Store(folder_).readAssembly(id) : assembly_.at(id);
+    }
+
+    std::map<std::string, Baseline> cases;
+    std::map<std::string, report::CaseReport> findings; ///< Of decoding.
+
+private:
+    void readBaselines() {
+        for (const fs::path& path : baseline::Store(folder_).files()) {
+            baseline::Saved saved = baseline::Store::read(path);
+            if (!saved.baseline) {
+                throw InputError(fmt::format("{}: {}{}", name_, saved.error,
+                                             saved.isNewerFormat ? "" : "; `kernelpin accept` writes it anew"));
+            }
+            cases.emplace(saved.baseline->id, std::move(*saved.baseline));
+        }
+        if (cases.empty()) {
+            throw InputError(fmt::format("{}: holds neither baselines nor kernels", name_));
+        }
+    }
+
+    void readKernels(const std::set<std::string>& leftOut) {
+        options_.kernels = folder_;
+        options_.skipsVerification = true;
+        const std::unique_ptr<CaseSource> source = kernelFolderSource(options_);
+        const std::vector<CaseName> names = source->names();
+        std::vector<Request> requests;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (!leftOut.contains(names[i].id) && corpus::matchesFilters(names[i].id, options_.filters)) {
+                requests.push_back({.index = i, .keepsAssembly = true});
+            }
+        }
+        for (FreshCase& fresh : source->make(requests)) {
+            if (!fresh.report.problems.empty()) {
+                throw InputError(fresh.report.problems.front().message);
+            }
+            const std::string id = fresh.baseline.id;
+            findings.emplace(id, std::move(fresh.report));
+            assembly_.emplace(id, std::move(fresh.assembly));
+            cases.emplace(id, std::move(fresh.baseline));
+        }
+    }
+
+    std::string name_;
+    Options options_;
+    support::TemporaryFolder scratch_;
+    fs::path folder_;
+    std::set<std::string> kernelFiles_;
+    std::map<std::string, baseline::Assembly> assembly_;
+};
+
+struct Pair {
+    const Baseline* before = nullptr;
+    const Baseline* after = nullptr;
+};
+
+std::vector<const Baseline*> onlyIn(const Side& side, const Side& other) {
+    std::vector<const Baseline*> cases;
+    for (const auto& [id, each] : side.cases) {
+        if (!other.cases.contains(id)) {
+            cases.push_back(&each);
+        }
+    }
+    return cases;
+}
+
+std::vector<Pair> pairCases(const Side& before, const Side& after) {
+    std::vector<Pair> pairs;
+    for (const auto& [id, each] : after.cases) {
+        if (before.cases.contains(id)) {
+            pairs.push_back({&before.cases.at(id), &each});
+        }
+    }
+    std::vector<const Baseline*> removed = onlyIn(before, after);
+    const std::vector<const Baseline*> added = onlyIn(after, before);
+    const auto moves = baseline::findMovedFiles(removed, added);
+    for (std::size_t i = 0; i < added.size(); ++i) {
+        pairs.push_back({moves[i] ? std::exchange(removed[*moves[i]], nullptr) : nullptr, added[i]});
+    }
+    for (const Baseline* each : removed) {
+        if (each != nullptr) {
+            pairs.push_back({each, nullptr});
+        }
+    }
+    return pairs;
+}
+
+} // namespace
+
+report::Report diff(const std::string& beforeName, const std::string& afterName, const Options& options) {
+    Side before(beforeName, options);
+    Side after(afterName, options);
+    const std::set<std::string> equalFiles = before.filesEqualIn(after);
+    before.read(equalFiles);
+    after.read(equalFiles);
+
+    report::Report report{.command = "diff", .level = options.level};
+    const std::vector<Pair> pairs = pairCases(before, after);
+    std::size_t changes = 0;
+    for (const Pair& pair : pairs) {
+        const Baseline& latest = *(pair.after != nullptr ? pair.after : pair.before);
+        report::CaseReport& each = report.cases.emplace_back(std::move(after.findings[latest.id]));
+        each.id = latest.id;
+        each.kernels.total = latest.kernelCount();
+        each.changes = baseline::compare(pair.before, pair.after, options.level);
+        changes += each.changes.size();
+        const bool hasNewReason =
+            pair.after != nullptr && (pair.before == nullptr || pair.before->reason != latest.reason);
+        if (!each.changes.empty() && hasNewReason && !latest.reason.empty()) {
+            each.reason = latest.reason;
+        }
+    }
+    support::parallelFor(pairs.size(), options.jobs, [&](std::size_t i) {
+        if (pairs[i].before != nullptr && pairs[i].after != nullptr && !report.cases[i].changes.empty()) {
+            baseline::addInstructionDiffs(report.cases[i].changes, before.assemblyOf(pairs[i].before->id),
+                                          after.assemblyOf(pairs[i].after->id), diffRowsFor(changes));
+        }
+    });
+    for (const std::string& id : equalFiles) {
+        report.cases.push_back({.id = id});
+    }
+    std::ranges::sort(report.cases, {}, &report::CaseReport::id);
+    if (report.cases.empty()) {
+        report.errors.emplace_back("the filters and --arch choose no case");
+    }
+    return report;
+}
+
+} // namespace kernelpin::gate

@@ -1,0 +1,153 @@
+#include "harness/gate/expectations.hpp"
+
+#include "harness/record/control_flow.hpp"
+#include "harness/record/tokens.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/support/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+namespace kernelpin::gate {
+namespace {
+
+using config::Node;
+using config::require;
+using Kind = Node::Kind;
+
+std::string lowerCase(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
+    return result;
+}
+
+std::string readText(const Node& value, std::string_view key) {
+    require(value.is(Kind::Scalar) && !support::trimmed(value.text).empty(), value, "{} must be text", key);
+    return std::string(support::trimmed(value.text));
+}
+
+std::vector<Node::Pointer> oneOrMany(const Node::Pointer& value) {
+    return value->is(Kind::List) ? value->items : std::vector{value};
+}
+
+void readKey(const Node::Entry& entry, std::size_t problemCount, Expectation& expectation) {
+    const std::string& key = entry.key->text;
+    if (key == "Name") {
+        expectation.name = readText(*entry.value, key);
+    } else if (key == "Contains" || key == "Lacks") {
+        require(expectation.pattern.empty(), *entry.key, "an expectation has either Contains or Lacks");
+        expectation.pattern = readText(*entry.value, key);
+        expectation.mustOccur = key == "Contains";
+    } else if (key == "In") {
+        const std::string place = lowerCase(readText(*entry.value, key));
+        require(place == "kernel" || place == "mainloop", *entry.value, "In must be Kernel or MainLoop");
+        expectation.inMainLoop = place == "mainloop";
+    } else if (key == "Targets") {
+        for (const Node::Pointer& item : oneOrMany(entry.value)) {
+            expectation.targets.push_back(lowerCase(readText(*item, key)));
+            require(record::matchesGlob("gfx[0-9][0-9][0-9a-f]*", expectation.targets.back()), *item,
+                    "'{}' is not a target such as gfx942", item->text);
+        }
+    } else if (key == "Problems") {
+        for (const Node::Pointer& item : oneOrMany(entry.value)) {
+            const std::int64_t index = record::parseInteger(item->text).value_or(-1);
+            require(index >= 0 && std::cmp_less(index, problemCount), *item, "the file has no problem '{}'",
+                    item->text);
+            expectation.problems.push_back(static_cast<int>(index));
+        }
+    } else {
+        require(false, *entry.key,
+                "an expectation has no key {}; its keys are Name, Contains, Lacks, In, Targets and Problems", key);
+    }
+}
+
+/// Numbers match by value, because LLVM and generators differ on when to print them in hexadecimal.
+bool matchesToken(std::string_view wanted, std::string_view token) {
+    const std::size_t valueStart = token.rfind(':') + 1;
+    const auto value = record::parseInteger(token.substr(valueStart));
+    const bool hasSameValue = value && wanted.starts_with(token.substr(0, valueStart)) &&
+                              value == record::parseInteger(wanted.substr(valueStart));
+    return wanted == token || hasSameValue || record::matchesGlob(wanted, token);
+}
+
+bool matches(std::string_view pattern, const record::Instruction& instruction) {
+    auto [wantedOpcode, wantedRest] = record::splitWord(pattern);
+    if (!record::matchesGlob(record::opcodeOf(wantedOpcode).name, instruction.opcode->name)) {
+        return false;
+    }
+    for (auto wanted = record::takeToken(wantedRest); !wanted.text.empty(); wanted = record::takeToken(wantedRest)) {
+        std::string_view rest = record::splitWord(instruction.text).second;
+        record::Token token = record::takeToken(rest);
+        while (!token.text.empty() && !matchesToken(wanted.text, token.text)) {
+            token = record::takeToken(rest);
+        }
+        if (token.text.empty()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+std::vector<Expectation> readExpectations(const Node& root) {
+    const Node& list = root["TestParameters"]["Expect"];
+    require(list.is(Kind::Null) || list.is(Kind::List), list, "Expect must be a list; start each item with '- Name:'");
+    std::vector<Expectation> expectations;
+    for (const Node::Pointer& item : list.items) {
+        Expectation& expectation = expectations.emplace_back();
+        for (const Node::Entry& entry : item->entries) {
+            readKey(entry, root["BenchmarkProblems"].items.size(), expectation);
+        }
+        require(!expectation.name.empty() && !expectation.pattern.empty(), *item,
+                "an expectation needs a Name, and Contains or Lacks");
+    }
+    return expectations;
+}
+
+std::vector<Expectation> readExpectations(const std::filesystem::path& path) {
+    try {
+        return readExpectations(*config::parseDocument(support::readFile(path)));
+    } catch (const config::ConfigError& error) {
+        throw support::InputError(
+            fmt::format("{}:{}:{}: {}", path.string(), error.position.line, error.position.column, error.what()));
+    }
+}
+
+std::vector<Expectation> expectationsFor(std::span<const Expectation> all, std::string_view target,
+                                         std::optional<int> problem) {
+    std::vector<Expectation> chosen;
+    std::ranges::copy_if(all, std::back_inserter(chosen), [&](const Expectation& each) {
+        return (each.targets.empty() || std::ranges::count(each.targets, target) != 0) &&
+               (each.problems.empty() || (problem && std::ranges::count(each.problems, *problem) != 0));
+    });
+    return chosen;
+}
+
+std::optional<std::string> findBreach(const Expectation& expectation, const record::Listing& listing) {
+    const auto breach = [&](std::string_view what) {
+        return fmt::format("\"{}\" does not hold: {}\nin {}", expectation.name, what, listing.name);
+    };
+    record::Range range{0, static_cast<std::uint32_t>(listing.instructions.size())};
+    if (expectation.inMainLoop) {
+        range = record::mainLoop(listing, record::ControlFlow(listing));
+        if (range.size() == 0) {
+            return breach("the kernel has no loop");
+        }
+    }
+    const std::string_view place = expectation.inMainLoop ? "the main loop" : "the kernel";
+    for (std::uint32_t i = range.begin; i < range.end; ++i) {
+        if (matches(expectation.pattern, listing.instructions[i])) {
+            if (expectation.mustOccur) {
+                return std::nullopt;
+            }
+            return breach(fmt::format("{} has {} (instruction {})", place, listing.instructions[i].text, i + 1));
+        }
+    }
+    return expectation.mustOccur ? std::optional(breach(fmt::format("{} has no {}", place, expectation.pattern)))
+                                 : std::nullopt;
+}
+
+} // namespace kernelpin::gate

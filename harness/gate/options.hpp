@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/baseline/compare.hpp"
+#include "harness/corpus/generation.hpp"
+#include "harness/report/report.hpp"
+#include "harness/verify/verify.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::gate {
+
+using Progress = std::function<void(std::size_t done, std::size_t total)>;
+using VerifyFunction =
+    std::function<std::vector<verify::SourceResult>(std::span<const toolchain::Source>, const verify::Options&)>;
+
+/// What `check` and `accept` run, and against what.
+struct Options {
+    std::filesystem::path corpus = "corpus";
+    std::filesystem::path baselines = "baselines";
+    std::filesystem::path kernels; ///< If set, this folder's kernels are the cases.
+    std::string generator;         ///< If set, this command makes the corpus's kernels.
+    unsigned timeLimitSeconds = 600;
+
+    std::vector<std::string> filters;
+    std::string arch;
+    report::Shard shard;
+    /// 0 is every candidate. If absent, each case takes the sample that its baseline records.
+    std::optional<std::uint64_t> sample;
+
+    baseline::Level level = baseline::Level::Code;
+    bool allowsEmpty = false;
+    bool skipsVerification = false;
+    bool keepsAssembly = false; ///< Have each case's assembly ready to be saved.
+
+    unsigned jobs = 0;
+    std::filesystem::path llvm;
+    std::filesystem::path cache; ///< Of verification passes. Empty: none.
+
+    std::function<Progress(std::string activity)> progress = [](const std::string&) { return Progress(); };
+    std::function<void(const std::string&)> warn = [](const std::string&) {};
+    corpus::GenerateFunction generate = kernelpin::generate;
+    VerifyFunction verify = verify::verifySources;
+};
+
+} // namespace kernelpin::gate

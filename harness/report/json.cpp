@@ -1,0 +1,187 @@
+#include "harness/support/json.hpp"
+
+#include "harness/baseline/format.hpp"
+#include "harness/report/formats.hpp"
+#include "harness/report/summary.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace kernelpin::report {
+namespace {
+
+using baseline::Change;
+using baseline::changeKindNames;
+using baseline::KernelSide;
+using record::DiffRow;
+using Json = nlohmann::ordered_json;
+
+constexpr int formatVersion = 1;
+constexpr support::Names<DiffRow::Kind, 3> rowKindNames{{" ", "!", "@"}};
+constexpr support::Names<bool, 2> commandNames{{"check", "diff"}};
+
+Json sideJson(const std::optional<KernelSide>& side) {
+    if (!side) {
+        return nullptr;
+    }
+    Json object{{"name", side->name}, {"code", side->codeDigest}};
+    baseline::writeFigures(side->figures, object);
+    return object;
+}
+
+std::optional<KernelSide> readSide(const Json& object) {
+    if (object.is_null()) {
+        return std::nullopt;
+    }
+    return KernelSide{object.at("name"), object.at("code"), baseline::readFigures(object)};
+}
+
+Json changeJson(const Change& change) {
+    Json rows = Json::array();
+    for (const DiffRow& row : change.instructions.rows) {
+        rows.push_back(Json::array({rowKindNames[row.kind], row.before, row.after}));
+    }
+    return {{"kind", changeKindNames[change.kind]},
+            {"summary", change.summary},
+            {"subject", change.subject},
+            {"before", sideJson(change.before)},
+            {"after", sideJson(change.after)},
+            {"diff", std::move(rows)},
+            {"diff_omitted", change.instructions.omittedChanges}};
+}
+
+Change readChange(const Json& object) {
+    Change change{changeKindNames.parse(object.at("kind").get<std::string>()), object.at("summary"),
+                  object.at("subject"), readSide(object.at("before")), readSide(object.at("after"))};
+    for (const Json& row : object.at("diff")) {
+        change.instructions.rows.push_back({rowKindNames.parse(row.at(0).get<std::string>()), row.at(1), row.at(2)});
+    }
+    change.instructions.omittedChanges = object.at("diff_omitted");
+    return change;
+}
+
+Json countsJson(const KernelCounts& counts) {
+    return {{"total", counts.total},
+            {"verified", counts.verified},
+            {"not_executed", counts.notExecuted},
+            {"undecoded_words", counts.undecodedWords}};
+}
+
+Json caseJson(const CaseReport& each) {
+    Json problems = Json::array();
+    for (const Problem& problem : each.problems) {
+        problems.push_back({{"kind", problemKindNames[problem.kind]}, {"message", problem.message}});
+    }
+    Json changes = Json::array();
+    for (const Change& change : each.changes) {
+        changes.push_back(changeJson(change));
+    }
+    return {{"id", each.id},
+            {"outcome", !each.passed()         ? "failed"
+                        : each.failsAsExpected ? "expected-failure"
+                                               : "passed"},
+            {"kernels", countsJson(each.kernels)},
+            {"problems", std::move(problems)},
+            {"changes", std::move(changes)},
+            {"reason", each.reason},
+            {"notes", each.notes}};
+}
+
+CaseReport readCase(const Json& object) {
+    const Json& counts = object.at("kernels");
+    CaseReport each{
+        .id = object.at("id"),
+        .kernels = {counts.at("total"), counts.at("verified"), counts.at("not_executed"), counts.at("undecoded_words")},
+        .failsAsExpected = object.at("outcome") == "expected-failure",
+        .reason = object.at("reason"),
+        .notes = object.at("notes")};
+    for (const Json& problem : object.at("problems")) {
+        each.problems.push_back({problemKindNames.parse(problem.at("kind").get<std::string>()), problem.at("message")});
+    }
+    for (const Json& change : object.at("changes")) {
+        each.changes.push_back(readChange(change));
+    }
+    return each;
+}
+
+Report readReport(const Json& root) {
+    if (const int format = root.at("format"); format > formatVersion) {
+        throw support::InputError(fmt::format("it has format {}; use a newer kernelpin", format));
+    }
+    const Json& run = root.at("run");
+    Report report{.command = std::string(commandNames[commandNames.parse(root.at("command").get<std::string>())]),
+                  .level = baseline::levelNames.parse(run.at("level").get<std::string>()),
+                  .verifies = run.at("verify"),
+                  .shard = {run.at("shard"), run.at("shards")},
+                  .selection = run.at("selection"),
+                  .acceptCommand = run.at("accept_command"),
+                  .acceptFilters = run.at("accept_filters"),
+                  .errors = root.at("errors")};
+    for (const Json& each : root.at("cases")) {
+        report.cases.push_back(readCase(each));
+    }
+    return report;
+}
+
+} // namespace
+
+std::string toJson(const Report& report) {
+    Json groups = Json::array();
+    for (const Group& group : groupChanges(report.cases)) {
+        groups.push_back({{"kind", changeKindNames[group.kind]},
+                          {"summary", group.summary},
+                          {"size", group.size()},
+                          {"changes", group.members.size()},
+                          {"cases", group.cases}});
+    }
+    Json totals = Json::array();
+    for (const Total& total : totalFigures(report.cases)) {
+        totals.push_back({{"figure", total.field->key},
+                          {"title", total.field->title},
+                          {"more_is_better", total.field->moreIsBetter},
+                          {"better", total.better},
+                          {"worse", total.worse},
+                          {"before", total.before},
+                          {"after", total.after}});
+    }
+    Json cases = Json::array();
+    for (const CaseReport& each : report.cases) {
+        cases.push_back(caseJson(each));
+    }
+    const Json run{{"level", baseline::levelNames[report.level]},
+                   {"verify", report.verifies},
+                   {"shard", report.shard.index},
+                   {"shards", report.shard.count},
+                   {"selection", report.selection},
+                   {"accept_command", report.acceptCommand},
+                   {"accept_filters", report.acceptFilters}};
+    return support::jsonText({{"format", formatVersion},
+                              {"command", report.command},
+                              {"passed", report.passed()},
+                              {"headline", headline(report)},
+                              {"accept", acceptCommand(report, report.cases)},
+                              {"run", run},
+                              {"kernels", countsJson(totalKernels(report))},
+                              {"errors", report.errors},
+                              {"groups", std::move(groups)},
+                              {"totals", std::move(totals)},
+                              {"cases", std::move(cases)}}) +
+           '\n';
+}
+
+Report fromJson(std::string_view text) {
+    try {
+        return readReport(Json::parse(text));
+    } catch (const Json::exception& error) {
+        throw support::InputError(fmt::format("it is not a report that `check --json` wrote: {}", error.what()));
+    }
+}
+
+std::string printable(std::string_view text) {
+    std::string result = Json::parse(support::jsonText(text));
+    std::ranges::replace_if(
+        result, [](unsigned char c) { return std::iscntrl(c) != 0 && c != '\t' && c != '\n'; }, '?');
+    return result;
+}
+
+} // namespace kernelpin::report

@@ -1,0 +1,45 @@
+#include "harness/report/merge.hpp"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <set>
+
+namespace kernelpin::report {
+namespace {
+
+bool isSameRun(const Report& a, const Report& b) {
+    return a.command == b.command && a.level == b.level && a.verifies == b.verifies && a.selection == b.selection &&
+           a.shard.count == b.shard.count;
+}
+
+} // namespace
+
+Report mergeShards(std::vector<Report> shards) {
+    Report merged = shards.front();
+    merged.cases.clear();
+    std::set<std::string> errors;
+    std::set<unsigned> seen;
+    for (Report& shard : shards) {
+        const std::string name = fmt::format("shard {}/{}", shard.shard.index, shard.shard.count);
+        if (!isSameRun(shard, merged)) {
+            errors.insert(name + " comes from a run with other cases, options or shards");
+        } else if (!seen.insert(shard.shard.index).second) {
+            errors.insert(name + " is given twice");
+        } else {
+            errors.insert(shard.errors.begin(), shard.errors.end());
+            std::ranges::move(shard.cases, std::back_inserter(merged.cases));
+        }
+    }
+    constexpr std::size_t mostListed = 100;
+    for (unsigned index = 1; index <= merged.shard.count && errors.size() < mostListed; ++index) {
+        if (!seen.contains(index)) {
+            errors.insert(fmt::format("shard {}/{} is missing", index, merged.shard.count));
+        }
+    }
+    merged.errors.assign(errors.begin(), errors.end());
+    merged.shard = {};
+    std::ranges::sort(merged.cases, {}, &CaseReport::id);
+    return merged;
+}
+
+} // namespace kernelpin::report

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "harness/baseline/compare.hpp"
+#include "harness/support/names.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::report {
+
+enum class ProblemKind {
+    // `accept` mends these.
+    MissingBaseline,
+    OrphanedBaseline,
+    DamagedBaseline,
+    // It refuses a case with any of the rest.
+    Unreadable,
+    GeneratorFailed,
+    Verification,
+    Expectation,
+    NameCollision,
+    NoKernels,
+    UnexpectedKernels,
+    UnexpectedPass,
+};
+constexpr support::Names<ProblemKind, 11> problemKindNames{
+    {"missing-baseline", "orphaned-baseline", "damaged-baseline", "unreadable", "generator-failed", "verification",
+     "expectation", "name-collision", "no-kernels", "unexpected-kernels", "unexpected-pass"}};
+
+/// A reason to fail other than a change.
+struct Problem {
+    ProblemKind kind = ProblemKind::Unreadable;
+    std::string message; ///< Its first line stands on its own.
+
+    bool blocksAccept() const { return kind > ProblemKind::DamagedBaseline; }
+};
+
+struct KernelCounts {
+    std::size_t total = 0;
+    std::size_t verified = 0;
+    std::size_t notExecuted = 0;
+    std::size_t undecodedWords = 0;
+};
+
+struct CaseReport {
+    std::string id;
+    KernelCounts kernels;
+    bool failsAsExpected = false; ///< It is marked `xfail`, and what went wrong is among the notes.
+    std::vector<Problem> problems;
+    std::vector<baseline::Change> changes;
+    std::string reason;             ///< In a diff, why the new baseline was accepted.
+    std::vector<std::string> notes; ///< Worth knowing, and no reason to fail.
+
+    bool passed() const { return problems.empty() && changes.empty(); }
+    bool has(ProblemKind kind) const;
+    /// It fails, and `accept` would mend that.
+    bool isAcceptable() const;
+};
+
+struct Shard {
+    unsigned index = 1; ///< From 1.
+    unsigned count = 1;
+};
+
+/// The result of `check` or `diff`, from which every kind of report is made.
+struct Report {
+    std::string command; ///< "check" or "diff".
+    baseline::Level level = baseline::Level::Code;
+    bool verifies = false;
+    Shard shard;
+    std::string selection; ///< A fingerprint of the cases of all shards together.
+    /// The start of an `accept` command with this run's options, and the filters to follow it, quoted for a shell.
+    std::string acceptCommand;
+    std::string acceptFilters;
+    std::vector<std::string> errors; ///< What fails the run as a whole.
+    std::vector<CaseReport> cases;   ///< Sorted by id.
+
+    bool passed() const;
+    bool hasUnreadableInput() const;
+};
+
+} // namespace kernelpin::report
