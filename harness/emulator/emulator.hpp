@@ -21,13 +21,24 @@ struct Dispatch {
     bool firmwarePreloads = true;
     std::uint64_t stepLimit = 200'000'000; ///< Instructions, summed over all waves.
     bool stopAtFirstFinding = false;       ///< For callers that need only a verdict.
+    /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
+    bool requiresAlignedLds = false;
+};
+
+/// Where a workgroup first met a region: the first lane in range of its first vector load or store there.
+struct FirstAccess {
+    std::uint64_t workgroup = 0; ///< Its place in the grid, counting x fastest.
+    std::uint64_t address = 0;
+
+    bool operator==(const FirstAccess&) const = default;
 };
 
 struct Outcome {
     std::vector<Finding> findings; ///< One for each cause, in order of first occurrence.
     std::vector<bool> executed;    ///< For each entry of the listing, whether any wave ran it.
     std::uint64_t steps = 0;
-    bool completed = false; ///< Every wave reached s_endpgm. False only with a finding that says why.
+    bool completed = false;                 ///< Every wave reached s_endpgm. False only with a finding that says why.
+    std::vector<FirstAccess> firstAccesses; ///< They show the order in which a kernel walks its tiles.
 
     bool passed() const { return findings.empty(); }
 };

@@ -15,7 +15,7 @@ enum class FindingKind {
     UnpairedBarrier, ///< A wave ends while others of its workgroup go on to a barrier.
     NoProgress,      ///< The kernel spins for ever, or passes the step limit.
     OutOfBounds,     ///< An access outside every region, a store to read-only bytes, or a jump out of the code.
-    Misaligned,      ///< An address whose low bits the hardware would drop.
+    Misaligned,      ///< An address that is not a multiple of what its instruction needs.
     Poison,          ///< An undefined value reaches a store, an address, a branch or EXEC.
     ResourceLimit,   ///< A register or LDS byte beyond what the descriptor declares.
     Hazard,          ///< Too few wait states between two instructions.

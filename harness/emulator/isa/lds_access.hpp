@@ -24,6 +24,15 @@ inline void admitLdsAccess(Wave& wave, LdsAccess& access) {
                                    access.bytes, access.addresses[firstLane(overruns)], lds.size);
         }
     }
+    if (wave.device->dispatch.requiresAlignedLds && access.queue == Queue::Lds) {
+        const U32 lowMask = std::bit_ceil(access.bytes) - 1;
+        if (const LaneMask odd =
+                access.lanes & lanesWhere([&](unsigned lane) { return (access.addresses[lane] & lowMask) != 0; })) {
+            wave.findings().report(FindingKind::Misaligned, wave.place().inLane(firstLane(odd)),
+                                   "LDS address {} is not a multiple of {}", access.addresses[firstLane(odd)],
+                                   lowMask + 1);
+        }
+    }
     if (access.lanes == 0 || !lds.races.isNeeded()) {
         return;
     }

@@ -18,6 +18,21 @@ struct VectorAccess {
     U32 (*update)(U32, U32) = nullptr;
 };
 
+/// Returns the region that holds every whole lane, if there is one, and notes the workgroup's first visit.
+const DeviceMemory::Region* visitRegion(Wave& wave, const LaneAddresses& addresses, unsigned bytes) {
+    const DeviceMemory& memory = wave.device->memory;
+    const DeviceMemory::Region* common = addresses.commonRegion(memory, bytes);
+    if (const LaneMask lanes = addresses.whole | addresses.cut) {
+        const U64 address = addresses.of(firstLane(lanes));
+        const DeviceMemory::Region* region = common != nullptr ? common : memory.find(address, 1);
+        std::vector<const DeviceMemory::Region*>& visited = wave.footprint->regions;
+        if (region != nullptr && std::ranges::find(visited, region) == visited.end()) [[unlikely]] {
+            wave.noteFirstAccess(region, address);
+        }
+    }
+    return common;
+}
+
 /// Each lane has a slot of one or four dwords, from M0 plus the instruction's offset on.
 template <unsigned Bytes>
 void deliverToLds(Wave& wave, const VectorAccess& operation, const Transfer<Bytes>& transfer) {
@@ -40,7 +55,7 @@ template <unsigned Bytes>
 void load(Wave& wave, const VectorAccess& operation) {
     LaneAddresses addresses;
     computeAddresses(wave, operation.addressing, Bytes, addresses);
-    const DeviceMemory::Region* region = addresses.commonRegion(wave.device->memory, Bytes);
+    const DeviceMemory::Region* region = visitRegion(wave, addresses, Bytes);
     const LaneMask quick = region != nullptr ? addresses.whole : 0;
     Transfer<Bytes> transfer;
     if (quick != allLanes) {
@@ -109,7 +124,7 @@ void store(Wave& wave, const VectorAccess& operation) {
     }
     Transfer<Bytes> transfer;
     transfer.fromRegisters(wave, operation.data, operation.shape);
-    if (const DeviceMemory::Region* region = addresses.commonRegion(wave.device->memory, Bytes)) {
+    if (const DeviceMemory::Region* region = visitRegion(wave, addresses, Bytes)) {
         remaining &= ~storeQuickly(*region, addresses, transfer);
         ++wave.device->stores;
     }

@@ -37,7 +37,7 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
 class Scheduler {
 public:
     Scheduler(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory)
-        : dispatch_(dispatch), device_{kernel, memory, FindingLog(kernel.image)},
+        : dispatch_(dispatch), device_{kernel, dispatch, memory, FindingLog(kernel.image)},
           progress_{std::vector<std::uint8_t>(kernel.code.size())} {}
 
     Outcome run() {
@@ -49,7 +49,8 @@ public:
         return {device_.findings.take(),
                 {progress_.executed.begin(), progress_.executed.end()},
                 progress_.steps,
-                completed};
+                completed,
+                std::move(device_.firstAccesses)};
     }
 
 private:
@@ -99,8 +100,7 @@ bool Scheduler::canLaunch() {
 }
 
 bool Scheduler::launchNext() {
-    const auto& grid = dispatch_.workgroups;
-    if (launched_ == volumeOf(grid) || resident_.size() == mostResident) {
+    if (launched_ == volumeOf(dispatch_.workgroups) || resident_.size() == mostResident) {
         return false;
     }
     std::vector<WorkgroupPointer>& spares = spareWorkgroups();
@@ -110,11 +110,7 @@ bool Scheduler::launchNext() {
         resident_.push_back(std::move(spares.back()));
         spares.pop_back();
     }
-    const std::array id{static_cast<std::uint32_t>(launched_ % grid[0]),
-                        static_cast<std::uint32_t>(launched_ / grid[0] % grid[1]),
-                        static_cast<std::uint32_t>(launched_ / grid[0] / grid[1])};
-    resident_.back()->launch(device_, dispatch_, id, entry_);
-    ++launched_;
+    resident_.back()->launch(device_, launched_++, entry_);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "harness/emulator/checks/hazards.hpp"
 #include "harness/emulator/checks/lds_races.hpp"
 #include "harness/emulator/checks/wait_counters.hpp"
-#include "harness/emulator/device_memory.hpp"
+#include "harness/emulator/emulator.hpp"
 #include "harness/emulator/machine/decoded_kernel.hpp"
 #include "harness/emulator/machine/register_files.hpp"
 
@@ -17,9 +17,17 @@ namespace kernelpin::emulator {
 /// What all the waves of a dispatch share.
 struct Device {
     const DecodedKernel& kernel;
+    const Dispatch& dispatch;
     DeviceMemory& memory;
     FindingLog findings;
     std::uint64_t stores = 0; ///< Rises whenever memory may have changed.
+    std::vector<FirstAccess> firstAccesses;
+};
+
+/// The regions that a workgroup has loaded from or stored to.
+struct Footprint {
+    std::uint64_t workgroup = 0;
+    std::vector<const DeviceMemory::Region*> regions;
 };
 
 /// A workgroup's LDS. Bytes have the same states as those of device memory.
@@ -41,6 +49,7 @@ enum class WaveStatus {
 struct Wave {
     Device* device = nullptr;
     Lds* lds = nullptr;
+    Footprint* footprint = nullptr;
     std::array<std::uint32_t, 3> workgroup{};
     unsigned number = 0;
 
@@ -58,6 +67,11 @@ struct Wave {
     LaneMask exec() const { return scalars.read(execPair).bits; }
     Place place() const { return {workgroup, number, current}; }
     FindingLog& findings() const { return device->findings; }
+
+    [[gnu::noinline]] void noteFirstAccess(const DeviceMemory::Region* region, std::uint64_t address) const {
+        footprint->regions.push_back(region);
+        device->firstAccesses.push_back({footprint->workgroup, address});
+    }
 
     /// Reports a fault that leaves no sensible way on.
     template <class... Arguments>

@@ -61,8 +61,12 @@ void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<s
 
 } // namespace
 
-void Workgroup::launch(Device& device, const Dispatch& dispatch, const std::array<std::uint32_t, 3>& id,
-                       InstructionIndex entry) {
+void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex entry) {
+    const Dispatch& dispatch = device.dispatch;
+    const auto& grid = dispatch.workgroups;
+    const std::array id{static_cast<std::uint32_t>(index % grid[0]),
+                        static_cast<std::uint32_t>(index / grid[0] % grid[1]),
+                        static_cast<std::uint32_t>(index / grid[0] / grid[1])};
     const Descriptor& descriptor = device.kernel.descriptor;
     const auto& size = dispatch.workgroupSize;
     device_ = &device;
@@ -71,6 +75,8 @@ void Workgroup::launch(Device& device, const Dispatch& dispatch, const std::arra
         slots_.push_back(std::make_unique<Slot>());
     }
 
+    footprint_.workgroup = index;
+    footprint_.regions.clear();
     lds_.size = descriptor.ldsBytes;
     lds_.data.resize(std::max<std::size_t>(lds_.data.size(), lds_.size));
     lds_.state.assign(lds_.size, 0);
@@ -80,6 +86,7 @@ void Workgroup::launch(Device& device, const Dispatch& dispatch, const std::arra
         Wave& wave = slots_[number]->wave;
         wave.device = &device;
         wave.lds = &lds_;
+        wave.footprint = &footprint_;
         wave.workgroup = id;
         wave.number = number;
         wave.status = WaveStatus::Running;

@@ -28,8 +28,8 @@ public:
         Faulted,
     };
 
-    void launch(Device& device, const Dispatch& dispatch, const std::array<std::uint32_t, 3>& id,
-                InstructionIndex entry);
+    /// `index` is its place in the grid, counting x fastest.
+    void launch(Device& device, std::uint64_t index, InstructionIndex entry);
     /// Gives each wave a turn: to its next barrier, or for a slice of instructions.
     Status runRound(Progress& progress, std::uint64_t stepLimit);
     /// Reports the LDS races since the last barrier.
@@ -54,6 +54,7 @@ private:
 
     Device* device_ = nullptr;
     Lds lds_;
+    Footprint footprint_;
     std::vector<std::unique_ptr<Slot>> slots_;
     unsigned waveCount_ = 0;
 };

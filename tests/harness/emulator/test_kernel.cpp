@@ -105,7 +105,9 @@ Result run(const Program& program, const Launch& launch) {
     result.outcome = program.run({.workgroups = {launch.workgroups, 1, 1},
                                   .workgroupSize = {launch.threads, 1, 1},
                                   .kernargAddress = kernargAddress,
-                                  .stepLimit = launch.stepLimit},
+                                  .firmwarePreloads = launch.firmwarePreloads,
+                                  .stepLimit = launch.stepLimit,
+                                  .requiresAlignedLds = launch.requiresAlignedLds},
                                  memory);
     memory.read(outputAddress, std::as_writable_bytes(std::span(result.output)));
     return result;

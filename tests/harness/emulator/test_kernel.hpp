@@ -31,6 +31,8 @@ struct Launch {
     unsigned outputDwords = 256;
     bool zeroesOutput = false; ///< Otherwise it starts as poison.
     std::uint64_t stepLimit = 1'000'000;
+    bool requiresAlignedLds = false;
+    bool firmwarePreloads = true;
 };
 
 struct Result {
