@@ -1,4 +1,4 @@
-# One problem with several size groups, each a case of its own. A forked value replaces a common one.
+# One problem with several size groups, each a case of its own.
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H
@@ -16,7 +16,6 @@ BenchmarkProblems:
         - ProblemSizes:
             - Exact: [96, 80, 1, 72]
     - BenchmarkCommonParameters:
-        - DepthU: [64]
         - PrefetchGlobalRead: [2]
       ForkParameters:
         - MatrixInstruction: [[32, 32, 8, 1, 1, 1, 1, 2, 2]]

@@ -18,7 +18,7 @@ BenchmarkProblems:
         - DepthU: [32]
         - Groups:
             - - {GlobalSplitU: 2}
-              - {DirectToLds: True, StreamK: 3}
+              - {DirectToLds: 1, StreamK: 3}
               - {WorkGroup: [16, 8, 2]}
               - {MatrixInstruction: []}
               - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}

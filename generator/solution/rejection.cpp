@@ -49,7 +49,7 @@ std::span<const RejectionInfo> allRejections() {
 }
 
 Diagnostic reject(Rejection rejection, std::string_view parameter, std::string_view value, std::string_view cause) {
-    return {std::string(rejections[static_cast<int>(rejection)].code), std::string(parameter), std::string(value),
+    return {std::string(allRejections()[static_cast<int>(rejection)].code), std::string(parameter), std::string(value),
             fmt::format("{} {}: {}.", parameter, value, cause)};
 }
 
