@@ -22,3 +22,6 @@ kernelpin_suite(harness_tests
                         harness/coverage harness/lint harness/cli
                 LIBRARIES kernelpin_harness)
 kernelpin_suite(end_to_end_tests FOLDERS end_to_end LIBRARIES kernelpin_harness)
+if(TARGET kernelpin-probe)
+  add_dependencies(end_to_end_tests kernelpin-probe)
+endif()

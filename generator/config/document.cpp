@@ -145,7 +145,10 @@ const Node& Node::operator[](std::string_view key) const {
 }
 
 Node::Pointer parseDocument(std::string_view text) {
-    std::istringstream stream{std::string(text)};
+    // YAML allows a carriage return alone to end lines, but yaml-cpp does not.
+    std::string lines(text);
+    std::ranges::replace(lines, '\r', text.find('\n') == std::string_view::npos ? '\n' : '\r');
+    std::istringstream stream(lines);
     TreeBuilder builder;
     try {
         YAML::Parser parser(stream);

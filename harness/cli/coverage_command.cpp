@@ -1,6 +1,5 @@
 #include "harness/cli/coverage_command.hpp"
 
-#include "harness/cli/corpus_choice.hpp"
 #include "harness/coverage/floors.hpp"
 #include "harness/coverage/history.hpp"
 #include "harness/coverage/probe.hpp"
@@ -20,7 +19,14 @@ using Json = nlohmann::ordered_json;
 constexpr int formatVersion = 1;
 
 std::vector<corpus::Case> passingCases(const CoverageOptions& options, const Console& console) {
-    return casesFor({options.corpus}, options.jobs, console);
+    // No kernel is executed: one that matches its baseline was, when it was accepted.
+    const gate::Run run = gate::check(
+        {.corpus = options.corpus, .baselines = options.baselines, .skipsVerification = true, .jobs = options.jobs});
+    const auto failing = std::ranges::count(run.report.cases, false, &report::CaseReport::passed);
+    if (failing > 0) {
+        console.err << fmt::format("warning: {} cases do not pass `kernelpin check`, and add no coverage\n", failing);
+    }
+    return casesThatAddCoverage(run);
 }
 
 coverage::Report reportFor(const CoverageOptions& options, const Console& console) {
@@ -118,6 +124,17 @@ std::string describeTotals(const coverage::Report& report, std::size_t violation
 }
 
 } // namespace
+
+std::vector<corpus::Case> casesThatAddCoverage(const gate::Run& run) {
+    std::vector<corpus::Case> cases;
+    for (std::size_t index = 0; index < run.updates.size(); ++index) {
+        const std::optional<corpus::Case>& each = run.updates[index].corpusCase;
+        if (each && !each->expectsFailure() && run.report.cases[index].passed()) {
+            cases.push_back(*each);
+        }
+    }
+    return cases;
+}
 
 ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& console) {
     const std::optional<coverage::BaseRevision> base = coverage::BaseRevision::find(options.floors, options.base);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cli/program.hpp"
-#include "harness/corpus/case.hpp"
+#include "harness/gate/check.hpp"
 
 #include <filesystem>
 #include <optional>
@@ -25,6 +25,9 @@ struct CoverageOptions {
     /// The cases to measure, if a check has already found which pass.
     std::optional<std::vector<corpus::Case>> passingCases;
 };
+
+/// The cases of a run that passed and were expected to. Only what they reach is pinned.
+std::vector<corpus::Case> casesThatAddCoverage(const gate::Run& run);
 
 ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& console);
 ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& console);

@@ -19,7 +19,9 @@ struct StepResult {
     double seconds = 0;
     std::string note;
 
-    std::string_view verdict() const { return !status ? "skipped" : status == ExitStatus::Success ? "passed" : "failed"; }
+    std::string_view verdict() const {
+        return !status ? "skipped" : status == ExitStatus::Success ? "passed" : "failed";
+    }
 };
 
 class Gate {
@@ -33,7 +35,7 @@ public:
         const bool isPart = !check.filters.empty() || !check.arch.empty() || check.shardName != "1/1" || check.sample;
         step("lint", check.kernels.empty() ? "" : "there are no configs", &Gate::lint);
         step("check", "", &Gate::check);
-        step("audit-names", ifForeign, &Gate::auditNames);
+        step("audit-names", check.generator.empty() ? "" : "check has compared the names", &Gate::auditNames);
         step("coverage", isPart && !isForeign ? "floors hold for the whole corpus" : ifForeign, &Gate::coverage);
         return std::move(results_);
     }
@@ -74,6 +76,8 @@ private:
     ExitStatus auditNames() {
         AuditNamesOptions audit{.jobs = options_.jobs, .quiet = options_.quiet, .showsTable = false};
         audit.choice.corpus = options_.check.corpus;
+        audit.kernels = options_.check.kernels;
+        audit.llvm = options_.check.llvm;
         audit.generate = options_.check.generate;
         return runAuditNames(audit, console_);
     }

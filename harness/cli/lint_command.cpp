@@ -1,6 +1,7 @@
 #include "harness/cli/lint_command.hpp"
 
 #include "harness/corpus/selection.hpp"
+#include "harness/gate/expectations.hpp"
 #include "harness/lint/fix.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/error.hpp"
@@ -68,6 +69,13 @@ void lintFile(LintedFile& file, bool shouldFix) {
         }
     }
     file.findings = lint::lintText(text);
+    if (file.findings.empty()) {
+        try {
+            gate::readExpectations(*config::parseDocument(text));
+        } catch (const config::ConfigError& error) {
+            file.findings.push_back({error.position, lint::Kind::Unreadable, error.what()});
+        }
+    }
 }
 
 } // namespace

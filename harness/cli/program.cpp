@@ -8,6 +8,7 @@
 #include "harness/cli/corpus_command.hpp"
 #include "harness/cli/coverage_command.hpp"
 #include "harness/cli/diff_command.hpp"
+#include "harness/cli/gate_command.hpp"
 #include "harness/cli/generate_command.hpp"
 #include "harness/cli/lint_command.hpp"
 #include "harness/cli/merge_command.hpp"
@@ -87,6 +88,10 @@ void declareAuditNames(Program& program) {
     app.add_option("--bases", options.bases, "How many base solutions to flip each parameter of")
         ->check(CLI::Range(1, 1'000'000))
         ->capture_default_str();
+    CLI::Option* kernels = app.add_option("--kernels", options.kernels, "Compare the names in this folder of kernels");
+    app.add_option("--generator", options.generator, "Compare the names that this command gives, as for check")
+        ->excludes(kernels);
+    app.add_option("--llvm", options.llvm, "The LLVM that decodes those kernels");
 }
 
 void declareCorpus(Program& program) {
@@ -98,12 +103,16 @@ void declareCorpus(Program& program) {
     cover.app.add_option("-o,--output", cover.options.output, "The selection to write")->capture_default_str();
 }
 
-void addCoverageOptions(CLI::App& app, CoverageOptions& options) {
+void addFloorOptions(CLI::App& app, CoverageOptions& options) {
     app.add_option("--floors", options.floors, "The floors file")->capture_default_str();
     app.add_option("--report", options.report, "A JSON report of gcovr, full or summary, in place of measuring");
+    app.add_option("--reports", options.output, "The folder for HTML, Cobertura and JSON")->capture_default_str();
+}
+
+void addCoverageOptions(CLI::App& app, CoverageOptions& options) {
+    addFloorOptions(app, options);
     app.add_option("--corpus", options.corpus, "The corpus to measure")->capture_default_str();
     app.add_option("--baselines", options.baselines, "The baselines that its cases must match")->capture_default_str();
-    app.add_option("--reports", options.output, "The folder for HTML, Cobertura and JSON")->capture_default_str();
 }
 
 void addBaseOption(CLI::App& app, CoverageOptions& options) {
@@ -251,6 +260,18 @@ void declareMerge(Program& program) {
     addReportOptions(app, options);
 }
 
+void declareGate(Program& program) {
+    auto [app, options] = program.add(program.app, "gate", "Run lint, check, audit-names and coverage check", runGate);
+    addRunOptions(app, options.check);
+    addReportOptions(app, options.check);
+    addFloorOptions(app, options.coverage);
+    addBaseOption(app, options.coverage);
+    app.add_option("--skip", options.skipped, "Leave these steps out")
+        ->check(CLI::IsMember({"lint", "check", "audit-names", "coverage"}))
+        ->delimiter(',')
+        ->allow_extra_args(false);
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -258,6 +279,7 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
+    declareGate(program);
     declareCheck(program);
     declareAccept(program);
     declareDiff(program);

@@ -39,10 +39,11 @@ std::string readConfigText(const fs::path& path) {
 }
 
 LoadedConfig loadConfig(const fs::path& path) {
+    const std::string text = readConfigText(path);
     std::vector<lint::Finding> findings;
     LoadedConfig loaded;
     try {
-        const config::Node::Pointer root = config::parseDocument(readConfigText(path));
+        const config::Node::Pointer root = config::parseDocument(text);
         findings = lint::lintDocument(*root);
         loaded.config = std::make_shared<const config::Config>(config::readConfig(*root));
     } catch (const config::ConfigError& error) {
@@ -50,8 +51,8 @@ LoadedConfig loadConfig(const fs::path& path) {
         const auto same = std::ranges::find_if(findings, [&](const lint::Finding& finding) {
             return finding.position == error.position && finding.kind != lint::Kind::DuplicateKey && !finding.isIgnored;
         });
-        throw support::InputError(
-            lint::located(path.string(), error.position, same != findings.end() ? same->message : error.what()));
+        throw support::InputError(lint::located(path.string(), error.position,
+                                                same != findings.end() ? same->message : lint::causeOf(error, text)));
     }
     for (const lint::Finding& finding : findings) {
         if (finding.isIgnored) {

@@ -1,5 +1,7 @@
 #include "harness/lint/finding.hpp"
 
+#include "harness/support/text.hpp"
+
 namespace kernelpin::lint {
 
 std::string_view nameOf(Kind kind) {
@@ -16,6 +18,18 @@ std::string_view nameOf(Kind kind) {
     case Kind::NoEffect: return "no-effect";
     }
     return {};
+}
+
+std::string causeOf(const config::ConfigError& error, std::string_view text) {
+    const std::vector<std::string_view> lines = support::linesOf(text);
+    const std::string_view line = error.position.line <= std::ssize(lines) ? lines[error.position.line - 1] : "";
+    if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
+        return fmt::format("{}; the line is indented with a tab, and YAML allows only spaces", error.what());
+    }
+    if (line.find("\u00A0") != std::string_view::npos) {
+        return fmt::format("{}; the line has a no-break space", error.what());
+    }
+    return error.what();
 }
 
 std::string located(const std::string& file, config::Position position, std::string_view message) {

@@ -46,6 +46,9 @@ struct Finding {
     bool isIgnored = false; ///< TensileLite would pass over the key in silence.
 };
 
+/// The error's message, with a word on any character of its line that cannot be seen and may be the cause.
+std::string causeOf(const config::ConfigError& error, std::string_view text);
+
 /// "FILE:LINE:COLUMN: message".
 std::string located(const std::string& file, config::Position position, std::string_view message);
 

@@ -108,18 +108,22 @@ void applyHarmless(std::span<const Edit> edits, const Meaning& before, Mended& m
     }
 }
 
-std::vector<Edit> editsFor(std::string_view text, bool isReadable) {
-    const Editor editor(text);
+/// Applies the fixes of one kind, and says whether any was kept.
+template <typename FixKind>
+bool applyAll(Mended& mended) {
+    const Editor editor(mended.text);
     std::vector<Edit> edits;
-    for (const Finding& finding : lintText(text)) {
-        // Only a config that can be read can show that it says the same without some lines.
-        const bool isProvable = isReadable || !std::holds_alternative<CommentOut>(finding.fix);
-        const std::optional<Edit> edit = isProvable ? editor.editFor(finding) : std::nullopt;
+    for (const Finding& finding : lintText(mended.text)) {
+        const auto edit = std::holds_alternative<FixKind>(finding.fix) ? editor.editFor(finding) : std::nullopt;
         if (edit && (edits.empty() || edit->offset >= edits.back().offset + edits.back().length)) {
             edits.push_back(*edit);
         }
     }
-    return edits;
+    const std::size_t before = mended.fixes;
+    if (!edits.empty()) {
+        applyHarmless(edits, meaningOf(mended.text), mended);
+    }
+    return mended.fixes > before;
 }
 
 } // namespace
@@ -128,13 +132,11 @@ Mended mend(std::string text) {
     // One fix can uncover another. The bound stops two uses of one anchor from undoing each other for ever.
     constexpr int rounds = 4;
     Mended mended{std::move(text)};
-    for (int round = 0; round < rounds; ++round) {
-        const Meaning before = meaningOf(mended.text);
-        const std::vector<Edit> edits = editsFor(mended.text, before.config.has_value());
-        if (edits.empty()) {
-            break;
-        }
-        applyHarmless(edits, before, mended);
+    for (int round = 0; round < rounds && applyAll<Respell>(mended); ++round) {
+    }
+    // Only a config that can be read can show that it says the same without some lines.
+    if (meaningOf(mended.text).config) {
+        applyAll<CommentOut>(mended);
     }
     return mended;
 }

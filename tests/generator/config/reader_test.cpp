@@ -90,6 +90,8 @@ TEST(Reader, ByteOrderMarksAndCarriageReturnsChangeNothing) {
         windows += letter == '\n' ? "\r\n" : std::string(1, letter);
     }
     EXPECT_EQ(read(windows), read(text));
+    std::erase(windows, '\n');
+    EXPECT_EQ(read(windows), read(text));
 }
 
 TEST(Reader, OwnKeysWinOverMergedOnesAndEarlierMergesOverLater) {

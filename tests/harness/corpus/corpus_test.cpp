@@ -64,7 +64,9 @@ TEST(Corpus, WarnsOfIgnoredKeysAndExplainsRefusedOnes) {
 }
 
 TEST(Filters, MatchAnywhereButAnIndexMatchesWhole) {
-    const auto matches = [](std::string_view id, const std::string& filter) { return matchesFilters(id, {&filter, 1}); };
+    const auto matches = [](std::string_view id, const std::string& filter) {
+        return matchesFilters(id, {&filter, 1});
+    };
     EXPECT_TRUE(matchesFilters("a.yaml:gfx942:problem1", {}));
     EXPECT_TRUE(matches("gemm/f16.yaml:gfx942:problem1", "gemm/*:gfx94?"));
     EXPECT_TRUE(matches("a[1].yaml:gfx942:problem1", "a[1].yaml:gfx942:problem1"));
@@ -79,7 +81,7 @@ TEST(Fingerprint, FollowsWhatTheConfigSaysAndNotHow) {
     };
     const std::string fingerprint = fingerprintOf("DepthU: [8, 16], LdsPadA: [4], SourceSwap: [1]");
     // Baselines hold fingerprints, so this one must never change.
-    EXPECT_EQ(fingerprint, "FINGERPRINT");
+    EXPECT_EQ(fingerprint, "69ac7f0b21df6c25");
     const std::string respelt = configText("Batched: 1, DataType: Half", "SourceSwap: [True], DepthU: ['8', 16]",
                                            "BenchmarkCommonParameters: [LdsPadA: [4]]");
     EXPECT_EQ(caseOf("# Note\nGlobalParameters: {NumWarmups: 2}\n" + respelt).fingerprint(), fingerprint);
@@ -90,7 +92,7 @@ TEST(Sample, IsTheSameEverywhereAndNeverMoreThanTheFork) {
     Case sampled = caseOf(configText("DataType: s", "DepthU: &v [2, 4, 8, 16, 32], WorkGroupMapping: *v"));
     sampled.sample = 4;
     // Baselines depend on this choice, so it must never change.
-    EXPECT_THAT(sampled.candidateIndices(), ElementsAre(0, 0, 0, 0));
+    EXPECT_THAT(sampled.candidateIndices(), ElementsAre(5, 6, 11, 14));
     sampled.sample = 99;
     EXPECT_EQ(sampled.candidateIndices().size(), 25);
 }
@@ -144,9 +146,10 @@ TEST(Selection, RunsItsCasesUntilTheyChange) {
     EXPECT_EQ(cases.at(0).sample, 7);
 
     writeFile(config, "BenchmarkProblems: [[DataType: h], [DataType: s], [DataType: d]]");
-    EXPECT_THAT([&] { loadCorpus(selection); },
-                ThrowsMessage<InputError>(HasSubstr("selection.json:5: gemm/a.yaml:gfx90a:problem1 has changed since it "
-                                                    "was selected; what was selected is now gemm/a.yaml:gfx90a:problem2")));
+    EXPECT_THAT(
+        [&] { loadCorpus(selection); },
+        ThrowsMessage<InputError>(HasSubstr("selection.json:5: gemm/a.yaml:gfx90a:problem1 has changed since it "
+                                            "was selected; what was selected is now gemm/a.yaml:gfx90a:problem2")));
     writeFile(config, "BenchmarkProblems: [[DataType: s]]");
     EXPECT_THAT([&] { loadCorpus(selection); }, ThrowsMessage<InputError>(HasSubstr("has no such problem")));
 }

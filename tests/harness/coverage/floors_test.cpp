@@ -79,7 +79,8 @@ TEST(Floors, LowerSavesTheReasonAndTheOldValueOnTheFilesLine) {
     EXPECT_THROW(lowerFloor(floors, reportOf(3, 3), "a.cpp", "no need"), InputError);
     lowerFloor(floors, reportOf(2, 3), "a.cpp", "a \"guard\"");
     const std::string text = floorsText(floors);
-    EXPECT_THAT(text, HasSubstr(R"("a.cpp": {"lines": 66.66, "branches": 66.66, "lowered": {"from": {"lines": 100.00, )"));
+    EXPECT_THAT(text,
+                HasSubstr(R"("a.cpp": {"lines": 66.66, "branches": 66.66, "lowered": {"from": {"lines": 100.00, )"));
     EXPECT_EQ(parseFloors(text, "floors"), floors);
 }
 

@@ -79,6 +79,7 @@ TEST(Lint, AKeyMustNotBeNewerThanTheVersionThatTheFileAsksFor) {
 
 TEST(Lint, WhatCannotBeReadIsAFinding) {
     EXPECT_THAT(findingsIn("a: [1"), ElementsAre(HasSubstr("unreadable: this is not YAML")));
+    EXPECT_THAT(findingsIn("a:\n  b: 1\n\tc: 2\n"), ElementsAre(HasSubstr("indented with a tab")));
     EXPECT_THAT(findingsIn("GlobalParameters: {}"), ElementsAre(HasSubstr("has no BenchmarkProblems")));
 }
 
