@@ -46,9 +46,8 @@ void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std:
 
 void parallelForBatches(std::size_t count, std::size_t maxSize, unsigned jobs,
                         const std::function<void(std::size_t, std::size_t)>& work) {
-    constexpr std::size_t batchesPerThread = 2;
     const std::size_t threads = std::max(jobs != 0 ? jobs : std::thread::hardware_concurrency(), 1U);
-    const std::size_t share = threads == 1 ? count : count / (threads * batchesPerThread);
+    const std::size_t share = (count + threads - 1) / threads;
     const std::size_t size = std::clamp<std::size_t>(share, 1, maxSize);
     parallelFor((count + size - 1) / size, jobs,
                 [&](std::size_t batch) { work(batch * size, std::min(size, count - batch * size)); });

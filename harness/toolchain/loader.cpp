@@ -1,13 +1,16 @@
-// llvm-mc takes one file a run. The decoding programs take many, so they run once for each batch.
+// Starting an LLVM program costs more than its work on a kernel. The decoding programs take many files, so they run
+// once for each batch. llvm-mc takes one, so the sources that allow it are joined.
 #include "harness/toolchain/loader.hpp"
 
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolchain/joined_assembly.hpp"
 #include "harness/toolchain/listing.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 #include <map>
 
@@ -17,7 +20,7 @@ namespace {
 
 using support::InputError;
 
-constexpr std::size_t maxBatchSize = 16;
+constexpr std::size_t maxBatchSize = 32;
 constexpr std::size_t maxComplaints = 5;
 constexpr std::chrono::minutes timeLimit{2};
 constexpr std::string_view triple = "amdgcn-amd-amdhsa";
@@ -74,13 +77,17 @@ class Batch {
 public:
     Batch(const Llvm& llvm, const LoadOptions& options) : llvm_(llvm), options_(options) {}
 
+    /// Leaves alone the sources whose results already have kernels.
     void load(std::span<const Source> sources, std::span<LoadResult> results) {
-        std::vector<Unit> units(sources.size());
+        std::vector<Unit> units;
+        units.reserve(sources.size());
         // llvm-objdump decodes all the files of a run for the first one's target.
         std::map<std::string, std::vector<Unit*>> unitsByTarget;
-        for (std::size_t index = 0; index < units.size(); ++index) {
-            Unit& unit = units[index];
-            unit = {.source = &sources[index], .result = &results[index], .file = std::to_string(index)};
+        for (std::size_t index = 0; index < sources.size(); ++index) {
+            if (!results[index].kernels.empty()) {
+                continue;
+            }
+            Unit& unit = units.emplace_back(&sources[index], &results[index], std::to_string(index));
             prepare(unit);
             if (!unit.failed()) {
                 unitsByTarget[unit.object.target].push_back(&unit);
@@ -213,12 +220,75 @@ private:
     support::TemporaryFolder folder_;
 };
 
+/// A self-contained source, and where its kernel goes.
+struct Part {
+    const Source* source = nullptr;
+    std::string_view kernel;
+    LoadResult* result = nullptr;
+};
+
+/// Takes out the parts that an assembler's errors point at, and tells whether there were any.
+bool dropBlamed(std::vector<Part>& parts, const JoinedAssembly& joined, std::string_view errors) {
+    for (const std::string_view error : support::linesOf(errors)) {
+        const std::string_view place = error.substr(error.find(':') + 1);
+        std::size_t line = 0;
+        std::from_chars(place.data(), place.data() + place.size(), line);
+        if (line != 0 && joined.partAt(line) < parts.size()) {
+            parts[joined.partAt(line)].source = nullptr;
+        }
+    }
+    return std::erase_if(parts, [](const Part& part) { return part.source == nullptr; }) != 0;
+}
+
+/// Gives each part the kernel that it would give alone, or else leaves its result empty.
+void loadJoined(const Llvm& llvm, const LoadOptions& options, std::vector<Part> parts) {
+    while (parts.size() > 1) {
+        JoinedAssembly joined;
+        for (const Part& part : parts) {
+            joined.append(part.source->content);
+        }
+        const Source source{"joined", joined.text()};
+        LoadResult whole;
+        Batch(llvm, options).load({&source, 1}, {&whole, 1});
+        if (std::ranges::equal(whole.kernels, parts, {}, &Kernel::name, &Part::kernel)) {
+            for (std::size_t index = 0; index < parts.size(); ++index) {
+                Kernel& kernel = parts[index].result->kernels.emplace_back(std::move(whole.kernels[index]));
+                for (emulator::ListedInstruction& instruction : kernel.listing) {
+                    instruction.address -= kernel.entry;
+                }
+                kernel.entry = 0;
+            }
+            return;
+        }
+        if (!dropBlamed(parts, joined, whole.error)) {
+            return;
+        }
+    }
+}
+
+void loadBatch(const Llvm& llvm, const LoadOptions& options, std::span<const Source> sources,
+               std::span<LoadResult> results) {
+    std::map<std::string, std::vector<Part>> partsBySettings;
+    for (std::size_t index = 0; index < sources.size() && !options.sourceLines; ++index) {
+        if (const auto plain = sources[index].isCodeObject() ? std::nullopt : selfContained(sources[index].content)) {
+            std::vector<Part>& parts = partsBySettings[plain->settings];
+            if (std::ranges::count(parts, plain->kernel, &Part::kernel) == 0) {
+                parts.push_back({&sources[index], plain->kernel, &results[index]});
+            }
+        }
+    }
+    for (auto& [settings, parts] : partsBySettings) {
+        loadJoined(llvm, options, std::move(parts));
+    }
+    Batch(llvm, options).load(sources, results);
+}
+
 } // namespace
 
 std::vector<LoadResult> loadKernels(const Llvm& llvm, std::span<const Source> sources, const LoadOptions& options) {
     std::vector<LoadResult> results(sources.size());
     support::parallelForBatches(sources.size(), maxBatchSize, options.jobs, [&](std::size_t first, std::size_t count) {
-        Batch(llvm, options).load(sources.subspan(first, count), std::span(results).subspan(first, count));
+        loadBatch(llvm, options, sources.subspan(first, count), std::span(results).subspan(first, count));
     });
     return results;
 }

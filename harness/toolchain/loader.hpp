@@ -30,7 +30,7 @@ std::vector<std::filesystem::path> findKernelFiles(std::span<const std::filesyst
 
 struct LoadOptions {
     std::string target;      ///< For assembly with no `.amdgcn_target`.
-    bool sourceLines = true; ///< Leaving them out saves about a quarter of the time.
+    bool sourceLines = true; ///< Leaving them out lets sources share a run of the assembler.
     unsigned jobs = 0;       ///< 0: one per core.
 };
 

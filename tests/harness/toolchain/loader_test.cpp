@@ -2,6 +2,7 @@
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolchain/code_object.hpp"
+#include "harness/toolchain/joined_assembly.hpp"
 #include "harness/toolchain/loader.hpp"
 
 #include <fmt/core.h>
@@ -110,6 +111,31 @@ TEST_F(Loader, ABadSourceFailsOnlyItselfAndTargetsMayBeMixed) {
     EXPECT_THAT(results[3].error, HasSubstr("d.co: the code object is truncated"));
     EXPECT_THAT(results[4].error, HasSubstr("e.s: no .amdgcn_target"));
     EXPECT_THAT(textsOf(results[5].kernels.at(0)), ElementsAre("v_mov_b64_e32 v[0:1], 0", "s_endpgm"));
+}
+
+TEST_F(Loader, JoinedSourcesGiveWhatEachGivesAlone) {
+    const std::vector<Source> sources{{"a.s", assemblyOf("ka", ".L1: \ns_nop 1\ns_branch .L1")},
+                                      {"b.s", assemblyOf("kb", "s_branch .L1\n.p2align 4\n.L1:\ns_endpgm")},
+                                      {"c.s", assemblyOf("kc", "s_bogus")},
+                                      {"d.s", assemblyOf("kd", "s_branch .L1")},
+                                      {"e.s", assemblyOf("ka", "s_endpgm")},
+                                      {"f.s", assemblyOf("kf", ".set width, 3\ns_nop width")},
+                                      {"g.s", assemblyOf("kg", "s_nop width")},
+                                      {"h.s", assemblyOf("kh", "s_branch ka")}};
+    EXPECT_TRUE(selfContained(sources[0].content) && selfContained(sources[1].content));
+    const auto joined = loadKernels(llvm, sources, {.sourceLines = false, .jobs = 1});
+    const auto alone = loadKernels(llvm, sources, {.sourceLines = true});
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        SCOPED_TRACE(sources[index].name);
+        ASSERT_EQ(joined[index].error, alone[index].error);
+        if (alone[index].error.empty()) {
+            const Kernel& kernel = joined[index].kernels.at(0);
+            EXPECT_EQ(textsOf(kernel), textsOf(alone[index].kernels[0]));
+            EXPECT_EQ(kernel.listing.back().address, alone[index].kernels[0].listing.back().address);
+            EXPECT_EQ(kernel.descriptor, alone[index].kernels[0].descriptor);
+            EXPECT_EQ(kernel.metadata->json, alone[index].kernels[0].metadata->json);
+        }
+    }
 }
 
 TEST_F(Loader, ReadsWindowsText) {
