@@ -67,8 +67,10 @@ Narrowing::Narrowing(Builder& b, const Solution& solution)
 
 void Narrowing::toInteger(Reg value) {
     if (compute_ == F32) {
+        if (output_ == I8) {
+            b_.emit(Op::VRndneF32, {value, value});
+        }
         // The conversion truncates, and saturates to 32 bits.
-        b_.emit(Op::VRndneF32, {value, value});
         b_.emit(Op::VCvtI32F32, {value, value});
     }
     if (output_ == I8) {

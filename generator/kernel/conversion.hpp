@@ -8,7 +8,8 @@ namespace kernelpin::kernel {
 /// `destination`, or to a new register if that is empty.
 Reg widen(Builder& b, DataType stored, DataType compute, Reg data, int index, Reg destination = {});
 
-/// Converts values of the compute type to D's type. It rounds to nearest even; integers and 8-bit floats saturate.
+/// Converts values of the compute type to D's type. It rounds to nearest even, but truncates to i32 as TensileLite
+/// does; integers and 8-bit floats saturate.
 class Narrowing {
 public:
     /// Emits the constants that the conversion needs.

@@ -71,8 +71,7 @@ void packEpilogue(Packer& packer, const Contract& contract, const Launch& launch
 } // namespace
 
 std::uint32_t workgroupCount(const Contract& contract, const Size& size) {
-    const auto tiles = [](std::uint32_t length, const Extent& extent) { return (length - 1) / extent.tile + 1; };
-    return tiles(size.m, contract.m) * tiles(size.n, contract.n) * size.batch;
+    return contract.m.tilesOver(size.m) * contract.n.tilesOver(size.n) * size.batch;
 }
 
 ArgumentBlock packArguments(const Contract& contract, const Launch& launch, const Operands& operands,

@@ -29,6 +29,8 @@ struct Extent {
     std::uint32_t tile = 1; ///< The macro tile, or DepthU.
     std::uint32_t multiple = 1;
     std::uint32_t minimum = 1;
+
+    std::uint32_t tilesOver(std::uint32_t length) const { return (length + tile - 1) / tile; }
 };
 
 /// What a kernel claims to compute, and for which sizes.
@@ -39,7 +41,6 @@ struct Contract {
     NumberType typeCompute = NumberType::F32;
     /// The significant bits that reach the multiplier, where a kernel narrows its inputs.
     std::optional<int> multiplierPrecision;
-    bool truncates = false; ///< Results are rounded toward zero, not to nearest.
     bool transposeA = false;
     bool transposeB = false;
     bool batched = false;
@@ -56,6 +57,9 @@ struct Contract {
     Extent n;
     Extent k;
     std::vector<Ordering> orderings;
+    /// It also promises the order of work that an Ordering asks for, aligned LDS accesses, a bias stride of any size,
+    /// and that an alpha or beta of -0 is zero.
+    bool strict = false;
 
     bool choosesVectorDimension() const { return bias == Along::Either || scaleAlphaVec == Along::Either; }
 };

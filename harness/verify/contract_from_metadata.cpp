@@ -160,6 +160,7 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
     for (const json& entry : fields.list("launches")) {
         contract.orderings.push_back(orderingOf(entry));
     }
+    contract.strict = !metadata[".kernelpin"].contains("strict") || fields.flag("strict");
     fields.requireAllRead();
     if (contract.typeCompute != NumberType::F32 && contract.typeCompute != NumberType::F64 &&
         contract.typeCompute != NumberType::I32) {

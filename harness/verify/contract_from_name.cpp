@@ -138,7 +138,6 @@ private:
         } else {
             refuse(word);
         }
-        contract_.truncates = contract_.typeD == I32; // As TensileLite's own reference does.
         for (const NumberType type : {contract_.typeA, contract_.typeCompute, contract_.typeD}) {
             if (formatOf(type).bytes > 1 && std::ranges::count(defaultBiasTypes_, type) == 0) {
                 defaultBiasTypes_.push_back(type);

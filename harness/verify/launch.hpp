@@ -13,6 +13,7 @@ enum class Alpha {
     General,
     One,
     Zero,       ///< A and B are null.
+    Huge,       ///< With K = 0 it magnifies whatever the accumulators start with.
     NotANumber, ///< With every payload bit set, which careless rounding carries into the sign.
 };
 
@@ -53,7 +54,8 @@ struct Launch {
     std::uint32_t crossingTrip = 0;
     Activation activation = Activation::None;
     NumberType biasType = NumberType::F32;
-    bool sharedBias = false; ///< One bias vector serves all batches.
+    bool negativeZero = false; ///< An alpha or beta of zero has its sign bit set.
+    bool sharedBias = false;   ///< One bias vector serves all batches.
     bool nullBias = false;
     bool nullScales = false;
     bool vectorsAlongN = false;

@@ -2,6 +2,7 @@
 
 #include "harness/verify/arguments.hpp"
 #include "harness/verify/device_problem.hpp"
+#include "harness/verify/work_order.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -86,7 +87,8 @@ LaunchOutcome Launcher::run(const Launch& launch, bool stopAtFirstFinding) const
                                 .workgroupSize = {metadata_.maxWorkgroupSize, 1, 1},
                                 .kernargAddress = problem.placement().arguments,
                                 .firmwarePreloads = launch.firmwarePreloads,
-                                .stopAtFirstFinding = stopAtFirstFinding};
+                                .stopAtFirstFinding = stopAtFirstFinding,
+                                .requiresAlignedLds = contract_.strict};
     dispatch.stepLimit = stepLimitOf(dispatch, program_.image().listing.size(), launch.size.k / contract_.k.tile);
     emulator::DeviceMemory memory = problem.upload();
     emulator::Outcome run = program_.run(dispatch, memory);
@@ -114,6 +116,11 @@ LaunchOutcome Launcher::run(const Launch& launch, bool stopAtFirstFinding) const
                 }
             }
             outcome.findings.push_back(std::move(mismatch.finding));
+        }
+    }
+    if (contract_.strict && outcome.findings.empty()) {
+        if (auto disorder = checkWorkOrder(contract_, launch, problem.placement(), run)) {
+            outcome.findings.push_back(std::move(*disorder));
         }
     }
     for (Finding& finding : outcome.findings) {

@@ -71,7 +71,7 @@ std::uint64_t NumberFormat::encode(double value) const {
         return std::bit_cast<std::uint64_t>(value);
     }
     const int fractionBits = precision - 1;
-    const std::uint64_t sign = value < 0 ? signBit : 0;
+    const std::uint64_t sign = std::signbit(value) && (value != 0 || family != Fnuz) ? signBit : 0;
     if (std::isinf(value)) {
         return sign | (signBit - (std::uint64_t{1} << fractionBits));
     }

@@ -45,6 +45,7 @@ public:
 
 private:
     bool scalesByVector() const { return contract_.scaleAlphaVec != Along::Nothing && !launch_.nullScales; }
+    double zero() const { return launch_.negativeZero ? -0.0 : 0.0; }
     std::size_t vectorLength() const { return launch_.vectorsAlongN ? launch_.size.n : launch_.size.m; }
 
     /// Shares the bits of a typical result among its factors, and chooses the unit.
@@ -106,7 +107,8 @@ private:
         switch (launch_.alpha) {
         case Alpha::General: operands_.alpha = std::ldexp(drawFactor(alphaBits_), unitExponent_); break;
         case Alpha::One: operands_.alpha = 1; break;
-        case Alpha::Zero: operands_.alpha = 0; break;
+        case Alpha::Zero: operands_.alpha = zero(); break;
+        case Alpha::Huge: operands_.alpha = std::ldexp(1, std::ilogb(compute_.largest) - coarseBits); break;
         case Alpha::NotANumber: operands_.alpha = notANumber; break;
         }
         if (!launch_.readsAB()) {
@@ -157,6 +159,7 @@ private:
 
     void makeAddend() {
         const Size& size = launch_.size;
+        operands_.beta = zero();
         if (launch_.beta == Beta::Zero) {
             operands_.c = Matrix(size.m, size.n, size.batch);
             std::ranges::fill(operands_.c.values, notANumber);

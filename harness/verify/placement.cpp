@@ -8,7 +8,6 @@ namespace {
 constexpr std::uint64_t fourGibibytes = std::uint64_t{1} << 32;
 /// What the runs of one tile span in a far tensor: under the 2 GiB that a kernel's 32-bit offsets must reach.
 constexpr std::uint64_t farTileBytes = 0x7000'0000;
-constexpr std::uint64_t farBatchElements = 0xE000'0000;
 /// Tensors lie this far apart, in the upper half of a 47-bit address space, as a driver would put them.
 constexpr std::uint64_t firstSlot = 0x5A5A * fourGibibytes;
 constexpr std::uint64_t slotBytes = 0x133 * fourGibibytes;
@@ -21,7 +20,7 @@ struct Axis {
 
 class Placer {
 public:
-    explicit Placer(const Launch& launch) : launch_(launch) {}
+    Placer(const Contract& contract, const Launch& launch) : contract_(contract), launch_(launch) {}
 
     /// `depthAlongRuns` is absent for a matrix with no K dimension.
     Layout matrix(NumberType type, const Axis& along, const Axis& across, bool far,
@@ -36,7 +35,7 @@ public:
         }
         std::uint64_t batchStride = launch_.size.batch == 1 && far ? 0 : leading * across.length + padding;
         if (launch_.spacing == Spacing::FarBatches) {
-            batchStride += farBatchElements / multiple * multiple;
+            batchStride = farStride(multiple);
         }
         const std::uint64_t elements =
             across.length == 0 ? 0
@@ -68,7 +67,8 @@ public:
         if (values.empty()) {
             return {.type = type};
         }
-        const std::uint64_t stride = values.batches == 1 ? 0 : values.rows + padding;
+        const bool far = contract_.strict && launch_.spacing == Spacing::FarBatches;
+        const std::uint64_t stride = values.batches == 1 ? 0 : (far ? farStride(1) : values.rows + padding);
         return {.type = type,
                 .base = line - elementBytes,
                 .bytes = std::max(values.batches * stride, values.rows) * elementBytes,
@@ -78,6 +78,10 @@ public:
     std::uint64_t nextLine() { return firstSlot + slot_++ * slotBytes; }
 
 private:
+    /// So near to 2^32 elements that adding any offset within a batch carries.
+    std::uint64_t farStride(std::uint64_t multiple) const { return (UINT32_MAX - slot_) / multiple * multiple; }
+
+    const Contract& contract_;
     const Launch& launch_;
     std::uint64_t slot_ = 0;
 };
@@ -91,7 +95,7 @@ Placement place(const Contract& contract, const Launch& launch, const Operands& 
     const Axis k{launch.size.k, contract.k};
     const bool farAlongN = launch.spacing == Spacing::FarAlongN;
 
-    Placer placer(launch);
+    Placer placer(contract, launch);
     Placement placement{
         .a = placer.input(contract.typeA, m, k, contract.transposeA, launch.spacing == Spacing::FarAlongM),
         .b = placer.input(contract.typeB, n, k, !contract.transposeB, farAlongN),

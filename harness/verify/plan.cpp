@@ -26,8 +26,9 @@ struct Shape {
 /// The most trips spent on letting a declared stagger move its start.
 constexpr std::uint32_t maxStaggerShift = 6;
 
-std::uint32_t roundUp(std::uint32_t value, std::uint32_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
+/// The least size from `size` up that the kernel claims to handle.
+std::uint32_t fitted(std::uint32_t size, const Extent& extent) {
+    return (std::max(size, extent.minimum) + extent.multiple - 1) / extent.multiple * extent.multiple;
 }
 
 /// `turn` varies a middling rest from launch to launch.
@@ -41,7 +42,7 @@ std::uint32_t sizeOf(const Span& span, const Extent& extent, std::uint32_t turn)
     case Rest::Most: rest = extent.tile > extent.multiple ? extent.tile - extent.multiple : 1; break;
     }
     const std::uint32_t size = span.whole * extent.tile + rest;
-    return size == 0 ? 0 : roundUp(std::max(size, extent.minimum), extent.multiple);
+    return size == 0 ? 0 : fitted(size, extent);
 }
 
 class Planner {
@@ -55,6 +56,10 @@ public:
         addSpecialValues();
         addFarTensors();
         addDeclaredOrderings();
+        if (contract_.strict) {
+            addOrderings();
+        }
+        addRemainders();
         return std::move(launches_);
     }
 
@@ -121,9 +126,42 @@ private:
                               .spacing = Spacing::Dense,
                               .nullBias = true,
                               .nullScales = true});
-        add({{1}, {1}, {2}}, {.name = "alpha-1", .alpha = Alpha::One, .beta = Beta::Zero, .crossingTrip = 1});
+        add({{1}, {1}, {2}, 2}, {.name = "alpha-1", .alpha = Alpha::One, .beta = Beta::Zero, .crossingTrip = 1});
         add({{1}, {1}, {2, Some}}, {.name = "alpha-0", .alpha = Alpha::Zero, .nullBias = true});
         add({{0, Most}, {0, Some}, {0}}, {.name = "k-0"});
+        add({{1}, {1}, {0}},
+            {.name = "k-0-beta-0", .alpha = Alpha::Huge, .beta = Beta::ZeroNoC, .nullBias = true, .nullScales = true});
+        if (contract_.strict) {
+            add({{0, Some}, {0, Some}, {1}},
+                {.name = "negative-zero", .alpha = Alpha::Zero, .beta = Beta::ZeroNoC, .negativeZero = true});
+        }
+    }
+
+    /// A mask that is off by one shows only when the edge falls on its row, or the tail ends on its k. Small tiles
+    /// get every remainder, and large ones as many as a fixed number of elements buys.
+    void addRemainders() {
+        constexpr std::uint32_t elementBudget = 1U << 18;
+        constexpr std::uint32_t fewest = 4;
+        constexpr std::uint32_t most = 128;
+        const auto remainders = [](const Extent& extent) { return std::max(extent.tile / extent.multiple, 1U); };
+        const std::uint32_t affordable =
+            std::clamp(elementBudget / (contract_.m.tile * contract_.n.tile), fewest, most);
+        const std::uint32_t count = std::min(std::max(remainders(contract_.m), remainders(contract_.k)), affordable);
+        for (std::uint32_t index = 0; index < count; ++index) {
+            // An odd step meets every position within a vector.
+            const auto swept = [&](const Extent& extent) {
+                const std::uint32_t step = remainders(extent) / count | 1U;
+                return fitted((index * step % remainders(extent) + 1) * extent.multiple, extent);
+            };
+            add({.name = fmt::format("remainder-{}", index),
+                 .size = {swept(contract_.m), fitted(contract_.n.tile, contract_.n), 1, swept(contract_.k)}});
+        }
+    }
+
+    /// Where only the order of work can go wrong: keys that depend on every term, and fields with high bits set.
+    void addOrderings() {
+        add({{2, Least}, {1, Least}, {4}, 2}, {.name = "serial-stagger", .ordering = {-300, 4, 0, 3}});
+        add({{1}, {1}, {35}}, {.name = "long-stagger", .ordering = {1, 128, 2, 4}, .crossingTrip = 29});
     }
 
     void addActivations() {
@@ -156,16 +194,16 @@ private:
     /// Five tiles are one whole block of a mapping of 3 and a partial one, and take the last tile past 4 GiB.
     void addFarTensors() {
         if (contract_.batched) {
-            add({{0, Some}, {0, Some}, {4, Some}, 3},
-                {.name = "far-batches", .spacing = Spacing::FarBatches, .ordering = {1, 2, 1, 2}, .crossingTrip = 4});
+            add({{1, Least}, {1, Least}, {4, Some}, 3},
+                {.name = "far-batches", .spacing = Spacing::FarBatches, .ordering = {2, 4, 0, 2}, .crossingTrip = 4});
         }
-        add({{1, Least}, {4, Some}, {4, Some}},
+        add({{1, Least}, {4, Least}, {4, Some}},
             {.name = "far-columns", .spacing = Spacing::FarAlongN, .ordering = {3, 4, 0, 1}, .crossingTrip = 2});
-        add({{4, Some}, {1, Least}, {4}}, {.name = "far-rows",
-                                           .beta = Beta::Zero,
-                                           .spacing = Spacing::FarAlongM,
-                                           .ordering = {-3, 32, 0, 0},
-                                           .crossingTrip = 3});
+        add({{4, Least}, {1, Least}, {4}}, {.name = "far-rows",
+                                            .beta = Beta::Zero,
+                                            .spacing = Spacing::FarAlongM,
+                                            .ordering = {-3, 32, 0, 0},
+                                            .crossingTrip = 3});
     }
 
     /// A stagger moves the start only if the loop has at least two of its strides.

@@ -31,11 +31,12 @@ bool Expected::admits(double value) const {
 }
 
 Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
-    : truncates_(contract.truncates), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)),
-      output_(formatOf(contract.typeD)), sums_(launch.size.m) {}
+    : launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)), output_(formatOf(contract.typeD)),
+      sums_(launch.size.m) {}
 
 double Reference::convert(double value) const {
-    return output_.round(truncates_ ? std::trunc(value) : value);
+    // TensileLite truncates to i32, though it rounds to i8.
+    return output_.round(output_.type == NumberType::I32 ? std::trunc(value) : value);
 }
 
 void Reference::multiply(std::size_t column, std::size_t batch) {

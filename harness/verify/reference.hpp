@@ -30,7 +30,6 @@ private:
     void multiply(std::size_t column, std::size_t batch);
     void scaleBy(const Matrix& factors, bool alongN, std::size_t column);
 
-    bool truncates_;
     const Launch& launch_;
     const Operands& operands_;
     const NumberFormat& compute_;

@@ -17,7 +17,7 @@ namespace {
 using toolchain::Source;
 
 /// Sources are decoded and run in rounds, which bounds the memory that listings take.
-constexpr std::size_t sourcesPerThreadAndRound = 32;
+constexpr std::size_t sourcesPerThreadAndRound = 64;
 
 void checkSize(const Size& size) {
     constexpr int maxElementsLog2 = 26;

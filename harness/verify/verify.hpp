@@ -27,6 +27,7 @@ std::string_view nameOf(Verdict verdict);
 /// The kinds of finding that the verifier adds to the emulator's.
 constexpr std::string_view wrongResult = "wrong-result";
 constexpr std::string_view missingStore = "missing-store";
+constexpr std::string_view wrongOrder = "wrong-order";
 constexpr std::string_view badMetadata = "bad-metadata";
 
 /// An instruction that a finding blames.

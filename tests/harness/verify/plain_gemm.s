@@ -119,6 +119,7 @@ amdhsa.kernels:
       macro_tile: [8, 8]
       depth_u: 4
       size_multiples: [1, 1, 1]
+      strict: false
       launches:
         - {work_group_mapping: 8, stagger_u: 0, stagger_shift: 0, stagger_mapping: 0}
 .end_amdgpu_metadata

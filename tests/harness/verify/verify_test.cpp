@@ -75,6 +75,7 @@ const std::vector<Fault> faults{
     {"LoopNeverEnds", "s_sub_u32 s2, s2, 1", "s_cmp_eq_u32 1, 0", "no-progress", "one-tile"},
     {"ArgumentBlockIsTooSmall", "segment_size: 104", "segment_size: 100", "bad-metadata", ""},
     {"LdsSizesDisagree", "group_segment_fixed_size: 0", "group_segment_fixed_size: 64", "bad-metadata", ""},
+    {"PromisedOrderIsIgnored", "strict: false", "strict: true", "wrong-order", "ragged"},
     {"TileIsEmpty", "macro_tile: [8, 8]", "macro_tile: [8, 0]", "bad-metadata", ""},
 };
 
