@@ -4,6 +4,7 @@
 #include "generator/passes/passes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace kernelpin::passes {
 namespace {
@@ -75,10 +76,10 @@ void settleSlots(std::span<Instruction> region, int registers) {
 
     Frontier fromEnd(registers);
     int following = 0;
-    for (auto each = region.rbegin(); each != region.rend(); ++each) {
-        const int mustFollow = isMatrix(*each) ? ++following : fromEnd.bound(*each);
-        fromEnd.record(*each, mustFollow);
-        each->slot = isMatrix(*each) ? total - mustFollow : std::min(each->slot, total - mustFollow);
+    for (Instruction& each : std::views::reverse(region)) {
+        const int mustFollow = isMatrix(each) ? ++following : fromEnd.bound(each);
+        fromEnd.record(each, mustFollow);
+        each.slot = isMatrix(each) ? total - mustFollow : std::min(each.slot, total - mustFollow);
     }
 
     Frontier fromStart(registers);
