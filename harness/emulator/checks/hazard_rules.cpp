@@ -9,6 +9,7 @@ using namespace trait;
 constexpr std::string_view vmemHazards = "LLVM checkVMEMHazards";
 constexpr std::string_view valuHazards = "LLVM checkVALUHazards";
 constexpr std::string_view laneHazards = "LLVM checkRWLaneHazards";
+constexpr std::string_view swapHazards = "LLVM checkPermlaneHazards";
 constexpr std::string_view m0Hazards = "LLVM checkReadM0Hazards";
 constexpr std::string_view intoMatrix = "LLVM checkMAIHazards90A";
 constexpr std::string_view outOfMatrix = "LLVM checkMAIVALUHazards";
@@ -37,12 +38,17 @@ constexpr HazardRule rules[] = {
      sinceGfx942, valu, valu | mfma, link::readsScalar, fixed(2), valuHazards},
     {"a VALU's EXEC result is used by a lane access",
      sinceGfx942, valu, readsLane | writesLane, link::afterExecWrite, fixed(4), valuHazards},
-    {"a new M0 is used by a load into LDS",
-     everyTarget, salu, loadsToLds, link::readsM0, fixed(1), m0Hazards},
+    {"a VALU's EXEC result is used by a lane swap",
+     gfx950, valu, swapsLanes, link::afterExecWrite, fixed(4), swapHazards},
+    // LLVM pads before buffer loads too. The CDNA3 guide lists only global ones, and AMD's kernels do not wait.
+    {"a new M0 is used by a global load into LDS",
+     sinceGfx942, salu, loadsToLds, link::readsM0, fixed(1), m0Hazards, 0, buffer},
 
     // Vector results that are not forwarded.
     {"a VALU's result is read by a lane access",
      sinceGfx942, valu, readsLane, link::reads, fixed(1), valuHazards},
+    {"a VALU's result is read by a lane swap",
+     gfx950, valu, swapsLanes, link::reads, fixed(2), swapHazards},
     {"a transcendental result is read by another kind of VALU",
      sinceGfx942, transcendental, valu | mfma, link::reads, fixed(1), valuHazards, 0, transcendental},
     {"a partly written register is used by a VALU",

@@ -43,12 +43,14 @@ constexpr Traits readsLane = 1U << 10;
 constexpr Traits writesLane = 1U << 11;
 constexpr Traits fmaF64 = 1U << 12;
 constexpr Traits loadsToLds = 1U << 13;
-constexpr Traits wideStore = 1U << 14;           ///< More than 8 bytes a lane, with no SGPR offset.
-constexpr Traits wideStoreSgprOffset = 1U << 15; ///< The same with one.
-constexpr Traits branch = 1U << 16;
-constexpr Traits writesExec = 1U << 17;
-constexpr Traits lastInRun = 1U << 18;   ///< No instruction follows it in memory.
-constexpr Traits meetsHazard = 1U << 19; ///< It comes too soon after an instruction above it.
+constexpr Traits buffer = 1U << 14;
+constexpr Traits wideStore = 1U << 15;           ///< More than 8 bytes a lane, with no SGPR offset.
+constexpr Traits wideStoreSgprOffset = 1U << 16; ///< The same with one.
+constexpr Traits swapsLanes = 1U << 17;
+constexpr Traits branch = 1U << 18;
+constexpr Traits writesExec = 1U << 19;
+constexpr Traits lastInRun = 1U << 20;   ///< No instruction follows it in memory.
+constexpr Traits meetsHazard = 1U << 21; ///< It comes too soon after an instruction above it.
 
 } // namespace trait
 

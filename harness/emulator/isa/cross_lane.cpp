@@ -56,6 +56,42 @@ void decodeWriteLane(Decoder& decoder) {
     decoder.run<writeLane>(access);
 }
 
+/// The wave is cut into runs of lanes. Each odd run of the first register changes places with the run before it in the
+/// second.
+struct Swap {
+    Register first;
+    Register second;
+    unsigned run;
+};
+
+void swapLanes(Wave& wave, const Swap& swap) {
+    if (wave.exec() != allLanes) {
+        wave.fault(FindingKind::NotModelled, "a lane swap with inactive lanes is not modelled");
+        return;
+    }
+    std::array values{wave.vectors.values(swap.first), wave.vectors.values(swap.second)};
+    std::array poison{wave.vectors.poison(swap.first), wave.vectors.poison(swap.second)};
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        if ((lane & swap.run) != 0) {
+            std::swap(values[0][lane], values[1][lane - swap.run]);
+            std::swap(poison[0][lane], poison[1][lane - swap.run]);
+        }
+    }
+    wave.vectors.write(swap.first, values[0], &poison[0], allLanes);
+    wave.vectors.write(swap.second, values[1], &poison[1], allLanes);
+}
+
+template <unsigned Run>
+void decodeSwap(Decoder& decoder) {
+    const auto take = [&] {
+        const RegisterRange range = decoder.takeVectors(1, Role::Written);
+        decoder.use(range, Role::Read);
+        return range.first;
+    };
+    decoder.instruction().traits |= trait::valu | trait::swapsLanes;
+    decoder.run<swapLanes>(Swap{take(), take(), Run});
+}
+
 /// v_mbcnt: the base plus the mask's bits that belong to lower lanes.
 struct BitCount {
     Register destination = 0;
@@ -133,6 +169,8 @@ void addCrossLaneOpcodes(Opcodes& opcodes) {
                                       {"v_writelane_b32", everyTarget, decodeWriteLane},
                                       {"v_mbcnt_lo_u32_b32", everyTarget, decodeBitCount<0>},
                                       {"v_mbcnt_hi_u32_b32", everyTarget, decodeBitCount<halfWave>},
+                                      {"v_permlane16_swap_b32", gfx950, decodeSwap<16>},
+                                      {"v_permlane32_swap_b32", gfx950, decodeSwap<32>},
                                       {"ds_bpermute_b32", everyTarget, decodeGather},
                                   });
 }

@@ -41,10 +41,10 @@ struct LaneAddresses {
 
 /// The range check of a raw buffer. The vector offset and the instruction's offset are added in 32 bits, and the scalar
 /// offset is then added without wrapping. Each dword, or an access smaller than that, is in range only if it ends
-/// within num_records.
+/// within num_records. The stride matters only to indexed accesses.
 inline void checkBufferRange(Wave& wave, const Addressing& addressing, unsigned bytes, LaneAddresses& addresses) {
     constexpr unsigned addressBits = 48;
-    constexpr U64 strideAndSwizzle = U64{0xBFFF} << addressBits;
+    constexpr U64 swizzle = U64{1} << 63;
     constexpr U64 dataFormat = U64{0xF} << (32 + 15);
     constexpr U64 addThreadIdAndType = U64{0xC080'0000} << 32;
     const ScalarValue low = wave.scalars.read({addressing.scalarPart.first, 2});
@@ -58,7 +58,7 @@ inline void checkBufferRange(Wave& wave, const Addressing& addressing, unsigned 
         wave.fault(FindingKind::Poison, "the buffer's descriptor or scalar offset is undefined");
         return;
     }
-    if ((low.bits & strideAndSwizzle) != 0 || (high.bits & addThreadIdAndType) != 0 || (high.bits & dataFormat) == 0) {
+    if ((low.bits & swizzle) != 0 || (high.bits & addThreadIdAndType) != 0 || (high.bits & dataFormat) == 0) {
         wave.fault(FindingKind::NotModelled, "the descriptor {:#018x} {:#018x} is not that of a raw buffer", low.bits,
                    high.bits);
         return;

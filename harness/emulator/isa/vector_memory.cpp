@@ -179,6 +179,7 @@ bool takeOff(Decoder& decoder) {
 
 Addressing takeBufferAddressing(Decoder& decoder) {
     Addressing addressing;
+    decoder.instruction().traits |= trait::buffer;
     if (decoder.statement().takeFlag("idxen")) {
         decoder.refuse("idxen");
     }

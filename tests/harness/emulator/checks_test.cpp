@@ -188,7 +188,7 @@ TEST(EmulatorChecks, WhatIsNotModelledIsNeverAPass) {
         {"clamp on an integer product", "v_mul_u32_u24 v2, v0, v0 clamp", {NotModelled}},
         {"an operand", "s_mov_b64 s[12:13], src_shared_base", {NotModelled}},
         {"an indexed buffer", "buffer_load_dword v2, v0, s[4:7], 0 idxen", {NotModelled}},
-        {"a strided buffer", "s_or_b32 s5, s5, 0x40000\n" + load, {NotModelled}},
+        {"a swizzled buffer", "s_or_b32 s5, s5, 0x80000000\n" + load, {NotModelled}},
         {"a word that is no instruction", ".long 0xffffffff\ns_nop 0", {NotModelled}},
         {"a mode", "", {NotModelled}, ".amdhsa_float_round_mode_32 1"},
     });

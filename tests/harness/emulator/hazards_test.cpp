@@ -100,6 +100,12 @@ Lines ordinaryConsumers() {
 std::vector<Lines> sequencesFor(Target target) {
     Lines producers = ordinaryProducers();
     Lines consumers = ordinaryConsumers();
+    if (target != Target::Gfx90a) {
+        consumers.emplace_back("GLOBAL_LOAD_LDS_DWORD $vgpr110_vgpr111, 0, 0, implicit $exec, implicit $m0");
+    }
+    if (target == Target::Gfx950) {
+        consumers.emplace_back("$vgpr0, $vgpr110 = V_PERMLANE16_SWAP_B32_e32 $vgpr0, $vgpr110, implicit $exec");
+    }
     std::vector<Lines> sequences;
     std::set<std::pair<unsigned, unsigned>> kindsOfConsumer;
     for (const Matrix& matrix : everyMatrix()) {
@@ -158,6 +164,12 @@ std::vector<Answer> askLlvm(Target target, const std::vector<Lines>& sequences) 
     return answers;
 }
 
+/// The pairs for which LLVM waits, and AMD's guide and kernels do not.
+bool isOnlyLlvmsCaution(const Lines& pair) {
+    return (pair.front().starts_with("v_cmp_eq_u32_e32 vcc") && pair.back().starts_with("v_cndmask")) ||
+           (pair.front().starts_with("s_mov_b32 m0") && pair.back().starts_with("buffer_load"));
+}
+
 class EmulatorHazardTable : public ::testing::TestWithParam<Target> {};
 
 TEST_P(EmulatorHazardTable, AgreesWithLlvmOnEveryPairAndUsesEveryRow) {
@@ -181,10 +193,8 @@ TEST_P(EmulatorHazardTable, AgreesWithLlvmOnEveryPairAndUsesEveryRow) {
             missing = std::max(missing, hazard.needed - hazard.present);
             confirmed.insert(hazard.rule);
         }
-        // The one known difference: LLVM waits before a lane mask is read, and AMD's guide and kernels do not.
-        const bool readsFreshMask = answer.instructions.front().starts_with("v_cmp_eq_u32_e32 vcc") &&
-                                    answer.instructions.back().starts_with("v_cndmask");
-        EXPECT_EQ(missing, readsFreshMask ? 0 : answer.waitStates) << ::testing::PrintToString(answer.instructions);
+        EXPECT_EQ(missing, isOnlyLlvmsCaution(answer.instructions) ? 0 : answer.waitStates)
+            << ::testing::PrintToString(answer.instructions);
     }
     for (const HazardRule& rule : hazardRules()) {
         if ((rule.targets & only(target)) != 0 && rule.source.starts_with("LLVM")) {

@@ -135,6 +135,11 @@ TEST(EmulatorInstructions, VectorEdgeCases) {
                   ".amdhsa_float_denorm_mode_32 0");
 }
 
+TEST(EmulatorInstructions, LaneSwaps) {
+    expectAnswers(Target::Gfx950, {{"v_mov_b32 v3, v0;v_permlane16_swap_b32 v3, v2", {}, 17},
+                                   {"v_mov_b32 v3, v0;v_permlane32_swap_b32 v3, v2", {}, 33}});
+}
+
 TEST(EmulatorInstructions, NarrowFloatsFollowTheTarget) {
     expectAnswers(Target::Gfx942,
                   {
