@@ -49,7 +49,7 @@ target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_
 # These let loops over a wave's lanes vectorise. None of them changes a result.
 file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
 set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
-    "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;$<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>")
+    "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-ftree-vectorize")
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp

@@ -40,7 +40,7 @@ constexpr HazardRule rules[] = {
      sinceGfx942, valu, readsLane | writesLane, link::afterExecWrite, fixed(4), valuHazards},
     {"a VALU's EXEC result is used by a lane swap",
      gfx950, valu, swapsLanes, link::afterExecWrite, fixed(4), swapHazards},
-    // LLVM pads before buffer loads too. The CDNA3 guide lists only global ones, and AMD's kernels do not wait.
+    // LLVM pads before buffer loads too. The CDNA4 guide lists only global ones, and AMD's kernels do not wait.
     {"a new M0 is used by a global load into LDS",
      sinceGfx942, salu, loadsToLds, link::readsM0, fixed(1), m0Hazards, 0, buffer},
 

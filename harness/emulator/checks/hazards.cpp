@@ -20,7 +20,7 @@ Links linkOf(const RegisterUse& earlier, const RegisterUse& later) {
                (earlier.role == Role::StoreData ? link::overwritesStoreData : 0);
     }
     if (!earlier.range.isVector()) {
-        // LLVM pads before a carry-in too, but table 11 of the CDNA3 guide asks for nothing there.
+        // LLVM pads before a carry-in too, but table 11 of the CDNA4 guide asks for nothing there.
         if (later.role == Role::Written || later.role == Role::Selector) {
             return 0;
         }

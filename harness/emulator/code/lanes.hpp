@@ -12,6 +12,8 @@ constexpr unsigned waveSize = 64;
 using LaneMask = std::uint64_t;
 constexpr LaneMask allLanes = ~LaneMask{0};
 
+constexpr std::uint32_t allBits = ~std::uint32_t{0};
+
 /// One dword for each lane: a vector register.
 struct alignas(64) Lanes : std::array<std::uint32_t, waveSize> {};
 

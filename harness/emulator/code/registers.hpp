@@ -25,7 +25,7 @@ struct RegisterRange {
     Register first = 0;
     std::uint16_t count = 0;
 
-    unsigned end() const { return first + count; }
+    Register end() const { return first + count; }
     bool isVector() const { return first < reg::firstScalar; }
     bool overlaps(RegisterRange other) const { return first < other.end() && other.first < end(); }
     bool operator==(const RegisterRange&) const = default;

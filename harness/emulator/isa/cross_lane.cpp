@@ -24,7 +24,7 @@ void readLane(Wave& wave, const LaneAccess& access) {
     const ScalarValue lane = chosenLane(wave, access);
     wave.scalars.write(access.scalar.registers,
                        {wave.vectors.values(access.vector)[lane.bits],
-                        lane.poison != 0 ? allLanes : wave.vectors.poison(access.vector)[lane.bits]});
+                        lane.poison != 0 ? allBits : wave.vectors.poison(access.vector)[lane.bits]});
 }
 
 void writeLane(Wave& wave, const LaneAccess& access) {
@@ -33,7 +33,7 @@ void writeLane(Wave& wave, const LaneAccess& access) {
     Lanes values;
     Lanes poison;
     values.fill(value.bits);
-    poison.fill(lane.poison != 0 ? allLanes : value.poison);
+    poison.fill(lane.poison != 0 ? allBits : value.poison);
     wave.vectors.write(access.vector, values, &poison, lane.poison != 0 ? allLanes : LaneMask{1} << lane.bits);
 }
 
@@ -112,7 +112,7 @@ void countLowerBits(Wave& wave, const BitCount& count) {
             count.vectorBase ? wave.vectors.poison(*count.vectorBase)[lane] != 0 : base.poison != 0;
         values[lane] = std::popcount(mask.bits & lower) +
                        (count.vectorBase ? wave.vectors.values(*count.vectorBase)[lane] : base.bits);
-        poison[lane] = baseIsPoison || (mask.poison & lower) != 0 ? allLanes : 0;
+        poison[lane] = baseIsPoison || (mask.poison & lower) != 0 ? allBits : 0;
     }
     wave.vectors.write(count.destination, values, &poison, wave.exec());
 }
@@ -147,7 +147,7 @@ void gather(Wave& wave, const Gather& operation) {
     for (unsigned lane = 0; lane < waveSize; ++lane) {
         const unsigned from = (wave.vectors.values(operation.address)[lane] + operation.offset) / 4 % waveSize;
         values[lane] = hasLane(active, from) ? data[from] : 0;
-        poison[lane] = addressPoison[lane] != 0 ? allLanes : (hasLane(active, from) ? dataPoison[from] : 0);
+        poison[lane] = addressPoison[lane] != 0 ? allBits : (hasLane(active, from) ? dataPoison[from] : 0);
     }
     wave.vectors.write(operation.destination, values, &poison, active);
 }

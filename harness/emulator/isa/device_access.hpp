@@ -38,6 +38,15 @@ private:
     unsigned reportedKinds_ = 0;
 };
 
+/// Caches are not modelled, but a loop that invalidates them is one that can see a change.
+struct CacheControl {
+    bool invalidates;
+};
+
+inline void controlCache(Wave& wave, const CacheControl& control) {
+    wave.freshReads += control.invalidates ? 1 : 0;
+}
+
 struct AtomicOperation {
     const char* name;
     U32 (*update)(U32 old, U32 operand);

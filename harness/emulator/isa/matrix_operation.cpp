@@ -53,7 +53,7 @@ void unpack(const Wave& wave, RegisterRange registers, Element /*element*/, doub
 
 /// Bytes become floats too: their products and the sum of up to 64 of them are exact in f32.
 void unpack(const Wave& wave, RegisterRange registers, Element element, float* to) {
-    constexpr U32 xf32Bits = ~U32{0} << (f32MantissaBits - 10);
+    constexpr U32 xf32Bits = allBits << (f32MantissaBits - 10);
     switch (element) {
     case Element::Xf32: return unpack<32>(wave, registers, to, [](U32 bits) { return floatOf(bits & xf32Bits); });
     case Element::F16: return unpack<16>(wave, registers, to, [](U32 bits) { return widen<f16>(bits); });
@@ -229,7 +229,7 @@ void storeResults(Wave& wave, const MatrixOperation& operation, Elements<float>&
     for (unsigned index = 0; operation.a.element == Element::I8 && index < count; ++index) {
         const bool isConstant = operation.accumulator.count == 0;
         const Lanes& addend = wave.vectors.values(isConstant ? 0 : operation.accumulator.first + index);
-        const U32 kept = isConstant ? 0 : ~U32{0};
+        const U32 kept = isConstant ? 0 : allBits;
         const U32 constant = operation.constant;
         float* __restrict row = &sums[index * waveSize];
         for (unsigned lane = 0; lane < waveSize; ++lane) {

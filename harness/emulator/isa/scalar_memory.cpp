@@ -85,14 +85,6 @@ ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
     return operation;
 }
 
-struct CacheControl {
-    bool invalidates;
-};
-
-void controlCache(Wave& wave, const CacheControl& control) {
-    wave.freshReads += control.invalidates ? 1 : 0;
-}
-
 } // namespace
 
 void addScalarMemoryOpcodes(Opcodes& opcodes) {

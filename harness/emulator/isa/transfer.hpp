@@ -74,7 +74,7 @@ public:
             std::memcpy(&value, data, Bytes);
             std::memcpy(&state, states, Bytes);
             data_[lane] = value;
-            states_[lane] = state | ~U32{0} << 8 * Bytes;
+            states_[lane] = state | allBits << 8 * Bytes;
         } else {
             std::memcpy(&data_[lane * dwords], data, count);
             std::memcpy(&states_[lane * dwords], states, count);
@@ -128,7 +128,7 @@ private:
 
     static U32 place(U32 bits, AccessShape shape) {
         if constexpr (Bytes < 4) {
-            const U32 kept = shape.extension == Extension::Sign       ? ~U32{0}
+            const U32 kept = shape.extension == Extension::Sign       ? allBits
                              : shape.extension == Extension::SignTo16 ? 0xFFFF
                                                                       : lowBits(8 * Bytes);
             return (signExtend(bits, 8 * Bytes) & kept) << (shape.highHalf ? 16 : 0);
@@ -166,7 +166,7 @@ inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address) {
 inline std::pair<U32, U32> extremesOf(const Lanes& values, LaneMask lanes) {
     Lanes selected;
     expand(lanes, selected);
-    U32 lowest = ~U32{0};
+    U32 lowest = allBits;
     U32 highest = 0;
     for (unsigned lane = 0; lane < waveSize; ++lane) {
         lowest = std::min(lowest, values[lane] | ~selected[lane]);

@@ -79,7 +79,7 @@ inline void checkBufferRange(Wave& wave, const Addressing& addressing, unsigned 
 inline void computeAddresses(Wave& wave, const Addressing& addressing, unsigned bytes, LaneAddresses& addresses) {
     const RegisterRange vectorPart = addressing.vectorPart;
     const U32 added = addressing.isBuffer() ? addressing.displacement : 0;
-    const U32 kept = vectorPart.count == 0 ? 0 : ~U32{0};
+    const U32 kept = vectorPart.count == 0 ? 0 : allBits;
     const Lanes& offsets = wave.vectors.values(vectorPart.first);
 #pragma omp simd
     for (unsigned lane = 0; lane < waveSize; ++lane) {

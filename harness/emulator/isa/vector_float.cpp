@@ -13,17 +13,17 @@ using enum VectorForm;
 /// A NaN loses to a number, and -0 is below +0.
 template <class Real>
 Real maximum(Real a, Real b) {
-    return (a > b) | (b != b) | ((a == b) & std::signbit(b)) ? a : b;
+    return a > b || std::isnan(b) || (a == b && std::signbit(b)) ? a : b;
 }
 
 template <class Real>
 Real minimum(Real a, Real b) {
-    return (a < b) | (b != b) | ((a == b) & std::signbit(a)) ? a : b;
+    return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b;
 }
 
 /// With a NaN among the three, the hardware gives their minimum.
 float median(float a, float b, float c) {
-    const bool hasNan = (a != a) | (b != b) | (c != c);
+    const bool hasNan = std::isnan(a) || std::isnan(b) || std::isnan(c);
     return hasNan ? minimum(minimum(a, b), c) : maximum(minimum(a, b), minimum(maximum(a, b), c));
 }
 
@@ -31,7 +31,7 @@ float median(float a, float b, float c) {
 template <class Integer>
 Integer toInteger(double value) {
     using Limits = std::numeric_limits<Integer>;
-    const double number = value == value ? value : 0;
+    const double number = std::isnan(value) ? 0 : value;
     return static_cast<Integer>(std::min<double>(std::max<double>(number, Limits::min()), Limits::max()));
 }
 

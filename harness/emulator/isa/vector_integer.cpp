@@ -119,7 +119,7 @@ void addShifts(Opcodes& opcodes) {
         {"v_alignbyte_b32", rare([](U32 high, U32 low, U32 count) -> U32 {
             return (U64{high} << 32 | low) >> count % 4 * 8; }), bitwiseIn(0, 1)},
         {"v_bfe_u32", lanes([](U32 a, U32 offset, U32 width) {
-            return a >> offset % 32 & ~(~U32{0} << width % 32); }), first},
+            return a >> offset % 32 & ~(allBits << width % 32); }), first},
         {"v_bfe_i32", lanes([](I32 a, U32 offset, U32 width) { return signExtend(a >> offset % 32, width % 32); }),
          first},
         {"v_bfm_b32", rare([](U32 width, U32 offset) -> U32 { return lowBits(width % 32) << offset % 32; })},

@@ -259,14 +259,6 @@ void decodeAtomic(Decoder& decoder, bool isBuffer, U32 (*update)(U32, U32)) {
     decoder.run<atomic>(operation);
 }
 
-struct CacheControl {
-    bool invalidates;
-};
-
-void controlCache(Wave& wave, const CacheControl& control) {
-    wave.freshReads += control.invalidates ? 1 : 0;
-}
-
 void addCacheControl(Opcodes& opcodes) {
     const auto add = [&](const char* mnemonic, Targets targets, bool invalidates) {
         opcodes.push_back({mnemonic, targets, [=](Decoder& decoder) {

@@ -2,6 +2,8 @@
 
 #include "harness/emulator/isa/vector_operation.hpp"
 
+#include <cmath>
+
 namespace kernelpin::emulator {
 namespace {
 
@@ -54,7 +56,7 @@ const Lanes* modify(const VectorSource& source, const Lanes* lanes, Lanes& scrat
     if (!source.field.isWhole()) {
         const unsigned up = 32 - source.field.shift - source.field.width;
         const unsigned down = 32 - source.field.width;
-        const U32 kept = source.signExtends ? ~U32{0} : lowBits(source.field.width);
+        const U32 kept = source.signExtends ? allBits : lowBits(source.field.width);
         change([=](U32 bits) { return static_cast<U32>(static_cast<I32>(bits << up) >> down) & kept; });
     }
     if constexpr (Which == Plane::Values) {
@@ -66,7 +68,7 @@ const Lanes* modify(const VectorSource& source, const Lanes* lanes, Lanes& scrat
         }
         if (source.absolute || source.negates) {
             const U32 sign = source.type.bits == 16 ? f16.sign() : f32Sign;
-            const U32 kept = source.absolute ? ~sign : ~U32{0};
+            const U32 kept = source.absolute ? ~sign : allBits;
             const U32 flipped = source.negates ? sign : 0;
             change([=](U32 bits) { return (bits & kept) ^ flipped; });
         }
@@ -170,7 +172,7 @@ void adjustResult(const VectorOperation& operation, Lanes& result) {
     if (operation.clamps) {
         const bool keepsNan = !operation.clampsNanToZero;
         const auto clamp = [=](float value) {
-            return value > 0 ? std::min(value, 1.0F) : (keepsNan && value != value ? value : 0.0F);
+            return value > 0 ? std::min(value, 1.0F) : (keepsNan && std::isnan(value) ? value : 0.0F);
         };
         if (operation.result.bits == 16) {
             changeLanes(result, result, [=](U32 bits) { return narrow<f16>(clamp(widen<f16>(bits))); });
@@ -194,7 +196,7 @@ void arrange(const VectorOperation& operation, std::array<LaneResults, 2>& parts
     const BitField field = operation.field;
     if (!field.isWhole()) {
         const U32 inside = lowBits(field.width) << field.shift;
-        const U32 fromResult = operation.unusedBits == UnusedBits::SignExtend ? ~U32{0} << field.shift : inside;
+        const U32 fromResult = operation.unusedBits == UnusedBits::SignExtend ? allBits << field.shift : inside;
         const U32 fromOld = operation.unusedBits == UnusedBits::Preserve ? ~inside : 0;
         const unsigned up = 32 - field.width;
         const unsigned down = up - field.shift;

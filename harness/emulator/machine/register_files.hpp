@@ -23,7 +23,7 @@ class ScalarFile {
 public:
     void poisonAll() {
         values_.fill(0);
-        poison_.fill(~std::uint32_t{0});
+        poison_.fill(allBits);
     }
 
     /// One register or a pair.
@@ -124,18 +124,19 @@ private:
     static constexpr Lanes noPoison{};
     static constexpr Lanes allPoison = [] {
         Lanes lanes{};
-        lanes.fill(~std::uint32_t{0});
+        lanes.fill(allBits);
         return lanes;
     }();
 
     /// Returns whether any bit of the result is set.
     static bool blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
         std::uint32_t any = 0;
-#pragma GCC ivdep
+        Lanes blended; // `result` may be `old`, which would stop the loop from vectorising.
         for (unsigned lane = 0; lane < waveSize; ++lane) {
-            result[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
-            any |= result[lane];
+            blended[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
+            any |= blended[lane];
         }
+        copyLanes(blended, result);
         return any != 0;
     }
 
