@@ -184,9 +184,11 @@ unsigned Statement::takeBits(std::string_view name, unsigned absent) {
         return absent;
     }
     unsigned bits = 0;
-    for (auto c = list->rbegin(); c != list->rend(); ++c) {
-        if (isDigit(*c)) {
-            bits = bits << 1 | (*c == '0' ? 0 : 1);
+    unsigned bit = 1;
+    for (const char c : *list) {
+        if (isDigit(c)) {
+            bits |= c == '0' ? 0 : bit;
+            bit <<= 1;
         }
     }
     return bits;
