@@ -54,7 +54,8 @@ std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64
 template <typename Record>
 Record recordAt(std::string_view bytes, std::uint64_t offset) {
     Record record;
-    std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
+    const std::string_view part = slice(bytes, offset, sizeof record);
+    std::memcpy(&record, part.data(), part.size());
     return record;
 }
 

@@ -29,12 +29,16 @@ bool leavesKernel(std::string_view instruction) {
 } // namespace
 
 std::optional<SelfContained> selfContained(std::string_view assembly) {
+    if (assembly.find('\r') != std::string_view::npos) {
+        return std::nullopt;
+    }
     SelfContained found;
     bool inMetadata = false;
     std::size_t descriptors = 0;
     for (const std::string_view line : support::linesOf(assembly)) {
         const std::string_view statement = support::trimmed(line.substr(0, line.find("//")));
         const std::string_view word = statement.substr(0, statement.find_first_of(" \t"));
+        const bool isInstruction = !word.empty() && !word.starts_with('.') && !word.ends_with(':');
         if (inMetadata || word == ".amdgpu_metadata") {
             inMetadata = word != ".end_amdgpu_metadata";
             if (line.find(localPrefix) != std::string_view::npos) {
@@ -42,7 +46,8 @@ std::optional<SelfContained> selfContained(std::string_view assembly) {
             }
         } else if (word == ".amdgcn_target" || word == ".amdhsa_code_object_version") {
             found.settings += statement;
-        } else if (!isPlainStatement(statement)) {
+        } else if (!isPlainStatement(statement) ||
+                   (isInstruction && (found.kernel.empty() || leavesKernel(statement)))) {
             return std::nullopt;
         } else if (word.ends_with(':') && !word.starts_with(localPrefix)) {
             if (!found.kernel.empty() || word != statement) {
@@ -56,8 +61,6 @@ std::optional<SelfContained> selfContained(std::string_view assembly) {
             if (!isLabel && std::ranges::count(harmlessDirectives, word) == 0) {
                 return std::nullopt;
             }
-        } else if (!word.empty() && (found.kernel.empty() || leavesKernel(statement))) {
-            return std::nullopt;
         }
     }
     const bool isWhole = descriptors == 1 && !found.kernel.empty() && !inMetadata;

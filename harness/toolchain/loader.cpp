@@ -51,9 +51,12 @@ std::vector<std::string_view> declaredTarget(std::string_view assembly) {
 /// LLVM takes neither a byte order mark nor, in metadata, a carriage return.
 std::string asLlvmText(std::string_view assembly) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-    std::string text(assembly.substr(assembly.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
-    std::erase(text, '\r');
-    return text + '\n';
+    assembly.remove_prefix(assembly.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    std::string text;
+    for (const std::string_view part : support::split(assembly, '\r')) {
+        text.append(part.substr(!text.empty() && part.starts_with('\n') ? 1 : 0)).push_back('\n');
+    }
+    return text;
 }
 
 /// A program's errors, in terms of the user's file.

@@ -1,5 +1,7 @@
 #include "harness/verify/reference.hpp"
 
+#include "harness/emulator/code/vectorised.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -45,15 +47,16 @@ void Reference::multiply(std::size_t column, std::size_t batch) {
         return;
     }
     constexpr std::size_t block = 16;
+    static const auto multiplyBlock = emulator::vectorised<&multiplyRows<block>>();
     const std::size_t rows = sums_.size();
     const double* const a = operands_.a.column(0, batch);
     const std::span b(operands_.b.column(column, batch), launch_.size.k);
     std::size_t row = 0;
     for (; row + block <= rows; row += block) {
-        multiplyRows<block>(a + row, rows, b, &sums_[row]);
+        multiplyBlock(a + row, rows, b, &sums_[row]);
     }
     if (row < rows && rows >= block) {
-        multiplyRows<block>(a + rows - block, rows, b, &sums_[rows - block]);
+        multiplyBlock(a + rows - block, rows, b, &sums_[rows - block]);
         return;
     }
     for (; row < rows; ++row) {

@@ -138,13 +138,17 @@ TEST_F(Loader, JoinedSourcesGiveWhatEachGivesAlone) {
     }
 }
 
-TEST_F(Loader, ReadsWindowsText) {
+TEST_F(Loader, ReadsAByteOrderMarkAndAnyLineEnding) {
     const std::string clean = assemblyOf("first", "s_nop 3\ns_endpgm");
-    std::string windows = "\xEF\xBB\xBF";
-    for (const std::string_view line : support::linesOf(clean)) {
-        windows += std::string(line) + "\r\n";
+    for (const char* ending : {"\r\n", "\r"}) {
+        std::string text = "\xEF\xBB\xBF";
+        for (const std::string_view line : support::linesOf(clean)) {
+            text.append(line).append(ending);
+        }
+        const Kernel kernel = load(text).kernels.at(0);
+        EXPECT_THAT(textsOf(kernel), ElementsAre("s_nop 3", "s_endpgm"));
+        EXPECT_EQ(kernel.listing[1].sourceLine, 7);
     }
-    EXPECT_THAT(textsOf(load(windows).kernels.at(0)), ElementsAre("s_nop 3", "s_endpgm"));
 }
 
 TEST_F(Loader, SeparatesTheKernelsOfALinkedObject) {
