@@ -36,11 +36,10 @@ install_missing() {
 
 # build TARGET...: an optimised build in build/. With KERNELPIN_WERROR=ON in the environment, warnings are errors.
 build() {
+    local options=(--log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
     if [[ ! -f build/CMakeCache.txt ]]; then
-        cmake -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER_LAUNCHER=ccache >&2
+        options+=(-G Ninja)
     fi
-    if [[ -n ${KERNELPIN_WERROR:-} ]]; then
-        cmake -B build --log-level=WARNING -DKERNELPIN_WERROR="$KERNELPIN_WERROR" >&2
-    fi
+    cmake -B build "${options[@]}" ${KERNELPIN_WERROR:+"-DKERNELPIN_WERROR=$KERNELPIN_WERROR"} >&2
     cmake --build build --parallel "$(nproc)" --target "$@" >&2
 }

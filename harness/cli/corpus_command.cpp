@@ -45,7 +45,7 @@ struct Survey {
 };
 
 Survey survey(std::span<const corpus::Case> cases, const CoverOptions& options, const Console& console) {
-    const coverage::Probe probe;
+    coverage::Probe probe;
     const auto progress = progressLine(console, "measuring", options.quiet);
     std::vector<Reach> reaches(cases.size());
     std::map<coverage::SourceLine, std::size_t> numbers;

@@ -3,6 +3,7 @@
 #include "harness/corpus/selection.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -32,6 +33,21 @@ void runProbe(std::span<const corpus::Case> cases, const fs::path& counters, std
     const fs::path selection = counters / fmt::format("selection-{}.json", part);
     corpus::writeSelection(selection, cases);
     run({"env", "GCOV_PREFIX=" + counters.string(), "GCOV_PREFIX_STRIP=0", buildFolder / "kernelpin-probe", selection});
+}
+
+/// The generator's lines that ran, from gcov's JSON for one object.
+std::vector<SourceLine> reachedLines(std::string_view json) {
+    const auto object = nlohmann::ordered_json::parse(json);
+    std::vector<SourceLine> lines;
+    for (const auto& file : object.at("files")) {
+        const std::string name = fs::path(file.at("file").get<std::string>()).lexically_relative(sourceFolder);
+        for (const auto& line : file.at("lines")) {
+            if (name.starts_with("generator/") && line.at("count") > 0) {
+                lines.emplace_back(name, line.at("line_number"));
+            }
+        }
+    }
+    return lines;
 }
 
 } // namespace
@@ -89,24 +105,26 @@ fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path
     return report;
 }
 
-std::set<SourceLine> Probe::linesOf(const corpus::Case& one) const {
+std::set<SourceLine> Probe::linesOf(const corpus::Case& one) {
     const support::TemporaryFolder counters;
-    std::vector<std::string> command = linkNotes(counters.path());
+    const std::vector<std::string> links = linkNotes(counters.path());
     runProbe({&one, 1}, counters.path(), 0);
-    command.insert(command.begin(), {KERNELPIN_GCOV, "--json-format", "--stdout"});
-    const std::string output = run(command, counters.path());
 
     std::set<SourceLine> lines;
-    for (const std::string_view unit : support::linesOf(output)) {
-        const auto parsed = nlohmann::ordered_json::parse(unit);
-        for (const auto& file : parsed.at("files")) {
-            const std::string name = fs::path(file.at("file").get<std::string>()).lexically_relative(sourceFolder);
-            for (const auto& line : file.at("lines")) {
-                if (name.starts_with("generator/") && line.at("count") > 0) {
-                    lines.emplace(name, line.at("line_number"));
-                }
-            }
+    for (const std::string& link : links) {
+        const fs::path data = fs::path(link).replace_extension(".gcda");
+        if (!fs::exists(data)) {
+            continue;
         }
+        const std::string digest = support::longHexDigest(fs::read_symlink(link).string() + support::readFile(data));
+        std::unique_lock lock(mutex_);
+        if (!knownLines_.contains(digest)) {
+            lock.unlock();
+            std::vector<SourceLine> reached = reachedLines(run({KERNELPIN_GCOV, "--json-format", "--stdout", link}));
+            lock.lock();
+            knownLines_.emplace(digest, std::move(reached));
+        }
+        lines.insert(knownLines_[digest].begin(), knownLines_[digest].end());
     }
     return lines;
 }

@@ -3,6 +3,8 @@
 #include "harness/corpus/case.hpp"
 
 #include <filesystem>
+#include <map>
+#include <mutex>
 #include <set>
 #include <span>
 #include <string>
@@ -31,13 +33,16 @@ public:
                                        unsigned jobs) const;
 
     /// The lines that one case reaches. Safe on many threads at once.
-    std::set<SourceLine> linesOf(const corpus::Case& one) const;
+    std::set<SourceLine> linesOf(const corpus::Case& one);
 
 private:
     /// Links the compiler's notes to where the probe will write its counters, and returns the links.
     std::vector<std::string> linkNotes(const std::filesystem::path& counters) const;
 
     std::vector<std::filesystem::path> notes_;
+    /// By the digest of one object's counters. Most cases leave most objects as another did, and gcov is slow.
+    std::map<std::string, std::vector<SourceLine>> knownLines_;
+    std::mutex mutex_;
 };
 
 } // namespace kernelpin::coverage
