@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <sstream>
 #include <unordered_map>
 #include <yaml-cpp/eventhandler.h>
@@ -26,9 +27,9 @@ std::vector<Node::Entry> resolveEntries(const Node& map) {
             continue;
         }
         const auto sources = entry.value->is(Node::Kind::List) ? entry.value->items : std::vector{entry.value};
-        for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-            require((*source)->is(Node::Kind::Map), *entry.key, "<< must name a map, or a list of maps");
-            merged.insert(merged.end(), (*source)->entries.begin(), (*source)->entries.end());
+        for (const Node::Pointer& source : std::views::reverse(sources)) {
+            require(source->is(Node::Kind::Map), *entry.key, "<< must name a map, or a list of maps");
+            merged.insert(merged.end(), source->entries.begin(), source->entries.end());
         }
     }
     merged.insert(merged.end(), own.begin(), own.end());

@@ -16,11 +16,11 @@ using KernelPointer = std::shared_ptr<const Kernel>;
 /// Keeps one copy of each kernel as it is generated, so that memory follows the kernels and not the candidates.
 class KernelPool {
 public:
-    KernelPointer share(const target::Target& target, Kernel kernel) {
+    KernelPointer share(const target::Target& target, const KernelPointer& kernel) {
         const std::scoped_lock lock(mutex_);
-        std::vector<KernelPointer>& namesakes = kernels_[{&target, kernel.name}];
-        const auto same = std::ranges::find_if(namesakes, [&](const KernelPointer& held) { return *held == kernel; });
-        return same != namesakes.end() ? *same : namesakes.emplace_back(std::make_shared<Kernel>(std::move(kernel)));
+        std::vector<KernelPointer>& namesakes = kernels_[{&target, kernel->name}];
+        const auto same = std::ranges::find_if(namesakes, [&](const KernelPointer& held) { return *held == *kernel; });
+        return same != namesakes.end() ? *same : namesakes.emplace_back(kernel);
     }
 
 private:
@@ -127,7 +127,7 @@ std::vector<CaseResult> generateCases(std::span<const Case> cases, const Generat
         result.launch = outcome.launch;
         result.derived = std::move(outcome.derived);
         if (outcome.kernel) {
-            task.kernel = pool.share(*owner.target, std::move(*outcome.kernel));
+            task.kernel = pool.share(*owner.target, std::make_shared<Kernel>(std::move(*outcome.kernel)));
         }
         if (options.progress) {
             const std::scoped_lock lock(progressMutex);

@@ -55,21 +55,22 @@ private:
         // The JSON library keeps no positions, but each entry has this key once.
         place_ = std::min(text_.find("\"fingerprint\"", place_ + 1), text_.size());
         const auto line = static_cast<int>(std::count(text_.data(), text_.data() + place_, '\n')) + 1;
+        const auto fingerprint = entry.at("fingerprint").get<std::string>();
         const std::vector<config::Problem>& problems = each.config->problems;
         if (static_cast<std::size_t>(each.problem) >= problems.size() ||
             static_cast<std::size_t>(each.group) >= problems[each.problem].groups.size()) {
             selection_.stale.push_back({line, true, each.id() + " is selected, but its file has no such problem"});
-        } else if (each.fingerprint() != entry.at("fingerprint")) {
+        } else if (each.fingerprint() != fingerprint) {
             selection_.stale.push_back(
-                {line, false, each.id() + " has changed since it was selected" + movedTo(each, entry)});
+                {line, false, each.id() + " has changed since it was selected" + movedTo(each, fingerprint)});
         } else {
             selection_.corpus.cases.push_back(std::move(each));
         }
     }
 
-    static std::string movedTo(const Case& selected, const Json& entry) {
+    static std::string movedTo(const Case& selected, const std::string& fingerprint) {
         for (const Case& other : casesOf(selected.file, selected.config, *selected.target)) {
-            if (other.fingerprint() == entry.at("fingerprint")) {
+            if (other.fingerprint() == fingerprint) {
                 return "; what was selected is now " + other.id();
             }
         }

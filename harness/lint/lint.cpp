@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fnmatch.h>
 #include <map>
+#include <ranges>
 
 namespace kernelpin::lint {
 namespace {
@@ -56,7 +57,7 @@ public:
         for (const Node::Entry& entry : root_.entries) {
             // A key of one's own is the usual home for what several problems share.
             const std::optional<Finding> finding = checkKey(*entry.key, Place::Top);
-            if (finding && !(finding->kind == Kind::UnknownKey && entry.value->holdsAnchor)) {
+            if (finding && (finding->kind != Kind::UnknownKey || !entry.value->holdsAnchor)) {
                 findings_.push_back(*finding);
             }
         }
@@ -111,13 +112,13 @@ private:
     /// `lead` is what comes before such a key on its line.
     void checkRepeats(const std::vector<Node::Entry>& entries, std::string_view lead) {
         std::map<std::string_view, const Node*> winners;
-        for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-            const Node& key = *entry->key;
+        for (const Node::Entry& entry : std::views::reverse(entries)) {
+            const Node& key = *entry.key;
             const auto [winner, isLast] = winners.emplace(key.text, &key);
             if (!isLast && key.text != "<<") {
                 add(key, Kind::DuplicateKey,
                     fmt::format("duplicate key {}: the one on line {} wins", key.text, winner->second->position.line),
-                    CommentOut{std::max(key.position.line, lastLineOf(*entry->value)), lead});
+                    CommentOut{std::max(key.position.line, lastLineOf(*entry.value)), lead});
             }
         }
     }
