@@ -1,5 +1,6 @@
 #include "harness/record/instruction_diff.hpp"
 
+#include "harness/record/code_digest.hpp"
 #include "harness/record/dataflow.hpp"
 #include "harness/record/mix.hpp"
 #include "harness/record/tokens.hpp"
@@ -171,16 +172,22 @@ Alignment bestAlignment(const Side& before, const Side& after) {
     };
     Alignment byShape = align(before, after, [](const Instruction& instruction) { return instruction.shape; });
 
+    if (changes(byShape) == 0) {
+        // Where instructions hide their registers, the digest sees numbers that the dataflow cannot explain.
+        const bool isSameCode = codeDigest(before.listing, before.flow) == codeDigest(after.listing, after.flow);
+        return isSameCode || before.listing.setup.hash() != after.listing.setup.hash() ? byShape : align(before, after, textKey);
+    }
+
     std::vector<std::uint64_t> oldTexts = keysOf(before, textKey);
     std::ranges::sort(oldTexts);
     const auto newTexts = std::ranges::count_if(after.listing.instructions, [&](const Instruction& instruction) {
         return !std::ranges::binary_search(oldTexts, textKey(instruction));
     });
-    if (changes(byShape) != 0 && newTexts > changes(byShape)) {
+    if (newTexts > changes(byShape)) {
         return byShape;
     }
     Alignment byText = align(before, after, textKey);
-    return changes(byShape) != 0 && changes(byShape) < changes(byText) ? std::move(byShape) : std::move(byText);
+    return changes(byShape) < changes(byText) ? std::move(byShape) : std::move(byText);
 }
 
 void addSettings(const Listing& before, const Listing& after, InstructionDiff& diff, std::set<std::string>& opcodes) {
