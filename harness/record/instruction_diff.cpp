@@ -175,7 +175,8 @@ Alignment bestAlignment(const Side& before, const Side& after) {
     if (changes(byShape) == 0) {
         // Where instructions hide their registers, the digest sees numbers that the dataflow cannot explain.
         const bool isSameCode = codeDigest(before.listing, before.flow) == codeDigest(after.listing, after.flow);
-        return isSameCode || before.listing.setup.hash() != after.listing.setup.hash() ? byShape : align(before, after, textKey);
+        return isSameCode || before.listing.setup.hash() != after.listing.setup.hash() ? byShape
+                                                                                       : align(before, after, textKey);
     }
 
     std::vector<std::uint64_t> oldTexts = keysOf(before, textKey);

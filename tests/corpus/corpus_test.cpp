@@ -42,7 +42,8 @@ class CorpusTest : public testing::Test {
         ASSERT_TRUE(report.errors.empty()) << report.errors.front();
         ASSERT_TRUE(id.empty() || std::ranges::count(report.cases, id, &report::CaseReport::id) == 1);
         for (const report::CaseReport& each : report.cases) {
-            const bool isOrphan = std::ranges::none_of(caseIds, [&](const auto& test) { return test.second == each.id; });
+            const bool isOrphan =
+                std::ranges::none_of(caseIds, [&](const auto& test) { return test.second == each.id; });
             if (!each.passed() && (id.empty() ? isOrphan : each.id == id)) {
                 ADD_FAILURE() << report::summariseCase(each) << report::acceptCommand(report, {&each, 1});
             }

@@ -1,5 +1,5 @@
-#include "tests/harness/gate/workspace.hpp"
 #include "harness/support/process.hpp"
+#include "tests/harness/gate/workspace.hpp"
 
 #include <atomic>
 
@@ -75,7 +75,8 @@ TEST_F(Gate, BaselinesDependOnNeitherThreadsNorOrderNorFolderNorLlvm) {
 
 TEST_F(Gate, AMoveInPlaceOfTheConversionFailsAndIsNamed) {
     tamperWithCode("v_cvt_f32_i32", "v_mov_b32");
-    EXPECT_TRUE(ends(check(), 1, {"[opcodes] 4 kernels: -v_cvt_f32_i32", "kernelpin accept --no-verify a.yaml:gfx942:problem0"}));
+    EXPECT_TRUE(ends(check(), 1,
+                     {"[opcodes] 4 kernels: -v_cvt_f32_i32", "kernelpin accept --no-verify a.yaml:gfx942:problem0"}));
     EXPECT_EQ(filesIn("baselines"), first);
 }
 
@@ -103,7 +104,8 @@ TEST_F(Gate, TellsTheKindsOfChangeApart) {
     tamperWithCode(".amdhsa_next_free_vgpr ", ".amdhsa_next_free_vgpr 2");
     EXPECT_TRUE(ends(check(), 1, {"[resources] 4 kernels: same code, allocated VGPRs up, occupancy down"}));
     options.generate = [](const auto&...) { return Outcome{Status::Rejected, {{"too-big", "P", "1", "It is big."}}}; };
-    EXPECT_TRUE(ends(check(), 1, {"[status] 4 kernels: accepted -> rejected (too-big)", "gained too-big", "2 x It is big."}));
+    EXPECT_TRUE(
+        ends(check(), 1, {"[status] 4 kernels: accepted -> rejected (too-big)", "gained too-big", "2 x It is big."}));
     options.generate = generate;
     writeFile("corpus/a.yaml", configText("", "DepthU: [64, 256]"));
     EXPECT_TRUE(ends(check(), 1, {"[added] 1 kernel", "[removed] 1 kernel", "[input] 1 case: the config was edited"}));
@@ -273,7 +275,8 @@ TEST_F(Gate, DiffsRevisionsAndMergesBranchesWithNoRebuild) {
     }
     git({"merge", "--no-edit", "a.yaml"});
     fs::remove_all("corpus");
-    EXPECT_TRUE(ends(run({"diff", "start", "HEAD"}), 1, {"[code] 4 kernels: waits up", "Reason given for 2 cases: drain"}));
+    EXPECT_TRUE(
+        ends(run({"diff", "start", "HEAD"}), 1, {"[code] 4 kernels: waits up", "Reason given for 2 cases: drain"}));
     EXPECT_TRUE(ends(run({"diff", "HEAD:baselines", "baselines"}), 0, {"No differences in 2 cases"}));
     EXPECT_TRUE(ends(run({"diff", "nowhere", "HEAD"}), 2, {"neither a folder nor a git revision"}));
     fs::current_path("baselines/sub");

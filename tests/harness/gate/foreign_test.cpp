@@ -51,11 +51,13 @@ TEST_F(Foreign, PinsAFolderAndShowsOneChangedInstruction) {
 TEST_F(Foreign, AnObjectFileInPlaceOfItsSourceHasOnlyMoved) {
     writeFile("out/k.s", twoKernels);
     ASSERT_TRUE(ends(run({"accept", "--kernels=out", "--no-verify", "--reason=r"}), 0));
-    ASSERT_TRUE(toolchain::Llvm()
-                    .run("llvm-mc", {"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "out/k.s", "-o", "out/k.o"})
-                    .succeeded());
+    ASSERT_TRUE(
+        toolchain::Llvm()
+            .run("llvm-mc", {"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "out/k.s", "-o", "out/k.o"})
+            .succeeded());
     fs::remove("out/k.s");
-    EXPECT_TRUE(ends(run({"accept", "--kernels=out", "--no-verify", "--only=renamed", "--reason=r"}), 0, {"file moved"}));
+    EXPECT_TRUE(
+        ends(run({"accept", "--kernels=out", "--no-verify", "--only=renamed", "--reason=r"}), 0, {"file moved"}));
     EXPECT_THAT(filesIn("baselines"), testing::ElementsAre(testing::Key("k.o.json")));
 }
 
@@ -68,7 +70,8 @@ TEST_F(Foreign, UndecodableWordsAreCountedAndHashed) {
 }
 
 TEST_F(Foreign, AKernelThatCannotBeLaunchedStillGetsTheStaticChecks) {
-    writeFile("out/k.s", replaceAll(twoKernels, "s_endpgm", "v_readfirstlane_b32 s4, v0\nv_readlane_b32 s5, v0, s4\ns_endpgm"));
+    writeFile("out/k.s",
+              replaceAll(twoKernels, "s_endpgm", "v_readfirstlane_b32 s4, v0\nv_readlane_b32 s5, v0, s4\ns_endpgm"));
     EXPECT_TRUE(ends(run({"accept", "--kernels=out", "--no-cache", "--reason=r"}), 1, {"hazard", "1 refused"}));
 }
 

@@ -106,14 +106,16 @@ private:
 };
 
 /// Passes if the command ended with this status and printed all of these.
-inline testing::AssertionResult ends(const Result& result, int status, std::initializer_list<std::string_view> texts = {}) {
+inline testing::AssertionResult ends(const Result& result, int status,
+                                     std::initializer_list<std::string_view> texts = {}) {
     for (const std::string_view text : texts) {
         if (result.output.find(text) == std::string::npos) {
             return testing::AssertionFailure() << "no \"" << text << "\" in:\n" << result.output;
         }
     }
     return result.status == status ? testing::AssertionSuccess()
-                                   : testing::AssertionFailure() << "status " << result.status << ":\n" << result.output;
+                                   : testing::AssertionFailure() << "status " << result.status << ":\n"
+                                                                 << result.output;
 }
 
 } // namespace kernelpin::tests

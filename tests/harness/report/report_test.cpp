@@ -59,8 +59,10 @@ TEST(Markdown, StaysShortAndHidesNoKindWhenEveryChangeIsDifferent) {
 }
 
 TEST(Reports, KeepOtherPeoplesTextAsText) {
-    const Report report{.command = "check", .cases = {{.id = hostile, .problems = {{ProblemKind::Expectation, hostile}}}}};
-    EXPECT_THAT(toJunit(report), HasSubstr("name=\"&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt; `@all` &amp; &quot;?[2J\uFFFD\""));
+    const Report report{.command = "check",
+                        .cases = {{.id = hostile, .problems = {{ProblemKind::Expectation, hostile}}}}};
+    EXPECT_THAT(toJunit(report),
+                HasSubstr("name=\"&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt; `@all` &amp; &quot;?[2J\uFFFD\""));
     EXPECT_THAT(toMarkdown(report), HasSubstr("`</script><img src=x onerror=alert(1)> '@all' & \"?[2J\uFFFD`"));
     EXPECT_THAT(toTerminal(report, Detail::Full), Not(HasSubstr("\x1b")));
     EXPECT_THAT(toHtml(report), Not(HasSubstr("<img")));
@@ -104,10 +106,17 @@ TEST(Page, FiltersFiveThousandKernelsInABrowser) {
     report.cases.front().notes.push_back(hostile);
     const support::TemporaryFolder folder;
     support::writeFile(folder.path() / "report.html", toHtml(report) + visit);
-    std::vector<std::string> command{"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                                     "--disable-background-networking", "--disable-component-update", "--disable-sync",
+    std::vector<std::string> command{"chromium",
+                                     "--headless",
+                                     "--disable-gpu",
+                                     "--disable-quic",
+                                     "--no-first-run",
+                                     "--disable-background-networking",
+                                     "--disable-component-update",
+                                     "--disable-sync",
                                      "--user-data-dir=" + (folder.path() / "profile").string(),
-                                     "--dump-dom", (folder.path() / "report.html").string()};
+                                     "--dump-dom",
+                                     (folder.path() / "report.html").string()};
     if (geteuid() == 0) {
         command.emplace_back("--no-sandbox"); // Chromium does not start as root without it.
     }
