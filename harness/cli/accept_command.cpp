@@ -101,6 +101,7 @@ void printOutcome(const gate::Run& run, std::span<const Decision> decisions, con
             << "Orphaned baselines remain. They go only in a run with no filter, --arch or --shard that refuses "
                "no case.\n";
     }
+    console.out << report::describeKernels(run.report) << ".\n";
     console.out << fmt::format(
         "{}{} written, {} pruned, {} unchanged, {} skipped, {} refused.\n",
         options.isDryRun ? "Dry run, nothing touched. Would be: " : "Baselines: ", count(Decision::Written),

@@ -3,6 +3,8 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 #include "harness/emulator/machine/scheduler.hpp"
 
+#include <fmt/core.h>
+
 namespace kernelpin::emulator {
 
 Program::Program(KernelImage image) : kernel_(decodeKernel(std::move(image))) {}
@@ -13,6 +15,19 @@ const KernelImage& Program::image() const {
 
 bool Program::preloadsKernargs() const {
     return kernel_->descriptor.preloadDwords != 0;
+}
+
+std::vector<std::string> Program::staticHazards() const {
+    const std::vector<ListedInstruction>& listing = kernel_->image.listing;
+    std::vector<std::string> sentences;
+    for (InstructionIndex index = 0; index < listing.size(); ++index) {
+        for (const Hazard& hazard : kernel_->hazards.straightHazardsAt(index)) {
+            sentences.push_back(fmt::format(
+                "{} after {} of the {} wait states needed: `{}`, then `{}` at {:#x}", hazard.rule->what, hazard.present,
+                hazard.needed, listing[hazard.producer].text, listing[index].text, listing[index].address));
+        }
+    }
+    return sentences;
 }
 
 Outcome Program::run(const Dispatch& dispatch, DeviceMemory& memory) const {

@@ -55,6 +55,9 @@ public:
     /// Whether the descriptor asks for kernarg preload, so that there are two entry points to try.
     bool preloadsKernargs() const;
 
+    /// The hazards within straight code, a sentence each. They need no launch, but some may lie on a path never taken.
+    std::vector<std::string> staticHazards() const;
+
     /// Runs every workgroup with every check on. The outcome is the same on every run.
     Outcome run(const Dispatch& dispatch, DeviceMemory& memory) const;
 

@@ -9,6 +9,11 @@ namespace kernelpin::gate {
 
 using report::ProblemKind;
 
+void FreshCase::noteNotExecuted(std::string_view kernel, std::string_view reason) {
+    ++report.kernels.notExecuted;
+    report.notes.push_back(fmt::format("{} was not executed: {}", kernel, reason));
+}
+
 record::Record FreshCase::inspect(const record::Listing& listing, std::span<const Expectation> expectations,
                                   bool keepsAssembly) {
     record::Record record = record::recordOf(listing);
@@ -61,8 +66,7 @@ void verifyInto(std::span<const toolchain::Source> sources, std::span<FreshCase*
                 }
                 owner.addProblem(ProblemKind::Verification, verify::describe(sources[i].name, result, verifyOptions));
             } else {
-                ++owner.report.kernels.notExecuted;
-                owner.report.notes.push_back(fmt::format("{} was not executed: {}", result.kernel, result.reason));
+                owner.noteNotExecuted(result.kernel, result.reason);
             }
         }
     }

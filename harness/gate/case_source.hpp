@@ -25,6 +25,8 @@ struct FreshCase {
         report.problems.push_back({kind, std::move(message)});
     }
 
+    void noteNotExecuted(std::string_view kernel, std::string_view reason);
+
     /// Records a kernel, and holds it to the expectations.
     record::Record inspect(const record::Listing& listing, std::span<const Expectation> expectations,
                            bool keepsAssembly);

@@ -52,7 +52,8 @@ public:
         for (const Request& request : requests) {
             const corpus::Case& each = cases.emplace_back(withSample(request));
             if (!expectationsByFile.contains(each.path)) {
-                expectationsByFile[each.path] = readExpectations(each.path);
+                readDocument(each.path,
+                             [&](const config::Node& root) { expectationsByFile[each.path] = readExpectations(root); });
             }
             expectations.push_back(expectationsFor(expectationsByFile[each.path], each.target->name, each.problem));
         }

@@ -107,9 +107,9 @@ std::vector<Expectation> readExpectations(const Node& root) {
     return expectations;
 }
 
-std::vector<Expectation> readExpectations(const std::filesystem::path& path) {
+void readDocument(const std::filesystem::path& path, const std::function<void(const Node& root)>& read) {
     try {
-        return readExpectations(*config::parseDocument(support::readFile(path)));
+        read(*config::parseDocument(support::readFile(path)));
     } catch (const config::ConfigError& error) {
         throw support::InputError(
             fmt::format("{}:{}:{}: {}", path.string(), error.position.line, error.position.column, error.what()));

@@ -4,6 +4,7 @@
 #include "harness/record/listing.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,8 +24,9 @@ struct Expectation {
 
 /// Throws ConfigError.
 std::vector<Expectation> readExpectations(const config::Node& root);
-/// Throws an InputError with the file, line and cause.
-std::vector<Expectation> readExpectations(const std::filesystem::path& path);
+
+/// Hands a YAML file to `read`, and turns a ConfigError into an InputError with the file, line and cause.
+void readDocument(const std::filesystem::path& path, const std::function<void(const config::Node& root)>& read);
 
 /// Those that apply to a case. One that stands for a whole file has no `problem`.
 std::vector<Expectation> expectationsFor(std::span<const Expectation> all, std::string_view target,

@@ -1,6 +1,9 @@
 #include "harness/gate/foreign.hpp"
 
+#include "harness/emulator/emulator.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/verify/kernel_check.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -36,6 +39,34 @@ bool addKernels(const KernelFile& file, const toolchain::LoadResult& loaded) {
     return addsKernel;
 }
 
+/// Gives the kernels that cannot be launched the checks that need no launch. Returns whether there are any others.
+/// A hazard is a note, since nothing shows that a wave gets there.
+bool checkStatically(const toolchain::LoadResult& loaded, FreshCase& owner) {
+    std::vector<std::pair<std::string, std::string>> obstacles;
+    for (const toolchain::Kernel& kernel : loaded.kernels) {
+        const std::optional<std::string> obstacle = verify::obstacleToLaunch(kernel);
+        if (!obstacle) {
+            continue;
+        }
+        obstacles.emplace_back(kernel.name, *obstacle);
+        std::optional<emulator::KernelImage> image = kernel.image();
+        const auto hazards = image ? emulator::Program(std::move(*image)).staticHazards() : std::vector<std::string>();
+        if (!hazards.empty()) {
+            ++owner.report.kernels.withStaticHazards;
+            owner.report.notes.push_back(fmt::format("{} has {}, first: {}", kernel.name,
+                                                     report::counted(hazards.size(), "static hazard"),
+                                                     hazards.front()));
+        }
+    }
+    if (obstacles.size() < loaded.kernels.size()) {
+        return true;
+    }
+    for (const auto& [kernel, obstacle] : obstacles) {
+        owner.noteNotExecuted(kernel, obstacle);
+    }
+    return false;
+}
+
 } // namespace
 
 void pinKernelFiles(const toolchain::Llvm& llvm, std::vector<KernelFile> files, bool isOnDisk, const Options& options) {
@@ -51,10 +82,13 @@ void pinKernelFiles(const toolchain::Llvm& llvm, std::vector<KernelFile> files, 
     const std::vector<toolchain::LoadResult> loaded =
         toolchain::loadKernels(llvm, sources, {.target = options.arch, .sourceLines = false, .jobs = options.jobs});
 
-    std::vector<char> addsKernel(files.size());
+    std::vector<char> needsLaunch(files.size());
     support::parallelFor(filesByCase.size(), options.jobs, [&](std::size_t index) {
         for (const std::size_t file : filesByCase[index]) {
-            addsKernel[file] = static_cast<char>(addKernels(files[file], loaded[file]));
+            FreshCase& owner = *files[file].owner;
+            const bool isChecked = addKernels(files[file], loaded[file]) && !options.skipsVerification &&
+                                   (options.arch.empty() || options.arch == owner.baseline.target);
+            needsLaunch[file] = static_cast<char>(isChecked && checkStatically(loaded[file], owner));
         }
         files[filesByCase[index].front()].owner->baseline.sortEntries();
     });
@@ -62,7 +96,7 @@ void pinKernelFiles(const toolchain::Llvm& llvm, std::vector<KernelFile> files, 
     std::vector<toolchain::Source> toVerify;
     std::vector<FreshCase*> owners;
     for (std::size_t i = 0; i < files.size(); ++i) {
-        if (addsKernel[i] != 0 && (options.arch.empty() || options.arch == files[i].owner->baseline.target)) {
+        if (needsLaunch[i] != 0) {
             toVerify.push_back(std::move(sources[i]));
             owners.push_back(files[i].owner);
         }

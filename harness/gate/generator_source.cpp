@@ -102,12 +102,7 @@ public:
             throw InputError(fmt::format("--arch: '{}' is not a target such as gfx942", options.arch));
         }
         for (const fs::path& path : corpus::findConfigs(options.corpus)) {
-            try {
-                addCases(path, targets);
-            } catch (const config::ConfigError& error) {
-                throw InputError(fmt::format("{}:{}:{}: {}", path.string(), error.position.line, error.position.column,
-                                             error.what()));
-            }
+            readDocument(path, [&](const Node& root) { addCases(path, root, targets); });
         }
     }
 
@@ -149,15 +144,14 @@ public:
     }
 
 private:
-    void addCases(const fs::path& path, std::span<const std::string_view> targets) {
-        const Node::Pointer root = config::parseDocument(support::readFile(path));
-        const Node& parameters = (*root)["TestParameters"];
-        const std::vector<Expectation> expectations = readExpectations(*root);
+    void addCases(const fs::path& path, const Node& root, std::span<const std::string_view> targets) {
+        const Node& parameters = root["TestParameters"];
+        const std::vector<Expectation> expectations = readExpectations(root);
         config::require(std::ranges::all_of(expectations, [](const Expectation& e) { return e.problems.empty(); }),
                         parameters["Expect"],
                         "with --generator a case is a whole file, so Problems cannot be told apart");
         std::string content;
-        appendContent(*root, content);
+        appendContent(root, content);
         const std::string file = path.lexically_relative(options_.corpus).generic_string();
         for (const std::string_view target : targets) {
             const auto hasMark = [&](std::string_view mark) {

@@ -64,7 +64,8 @@ Json countsJson(const KernelCounts& counts) {
     return {{"total", counts.total},
             {"verified", counts.verified},
             {"not_executed", counts.notExecuted},
-            {"undecoded_words", counts.undecodedWords}};
+            {"undecoded_words", counts.undecodedWords},
+            {"with_static_hazards", counts.withStaticHazards}};
 }
 
 Json caseJson(const CaseReport& each) {
@@ -89,12 +90,12 @@ Json caseJson(const CaseReport& each) {
 
 CaseReport readCase(const Json& object) {
     const Json& counts = object.at("kernels");
-    CaseReport each{
-        .id = object.at("id"),
-        .kernels = {counts.at("total"), counts.at("verified"), counts.at("not_executed"), counts.at("undecoded_words")},
-        .failsAsExpected = object.at("outcome") == "expected-failure",
-        .reason = object.at("reason"),
-        .notes = object.at("notes")};
+    CaseReport each{.id = object.at("id"),
+                    .kernels = {counts.at("total"), counts.at("verified"), counts.at("not_executed"),
+                                counts.at("undecoded_words"), counts.at("with_static_hazards")},
+                    .failsAsExpected = object.at("outcome") == "expected-failure",
+                    .reason = object.at("reason"),
+                    .notes = object.at("notes")};
     for (const Json& problem : object.at("problems")) {
         each.problems.push_back({problemKindNames.parse(problem.at("kind").get<std::string>()), problem.at("message")});
     }

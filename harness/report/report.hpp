@@ -41,6 +41,7 @@ struct KernelCounts {
     std::size_t verified = 0;
     std::size_t notExecuted = 0;
     std::size_t undecodedWords = 0;
+    std::size_t withStaticHazards = 0; ///< Of those not executed.
 };
 
 struct CaseReport {

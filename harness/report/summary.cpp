@@ -84,8 +84,26 @@ KernelCounts totalKernels(const Report& report) {
         sum.verified += each.kernels.verified;
         sum.notExecuted += each.kernels.notExecuted;
         sum.undecodedWords += each.kernels.undecodedWords;
+        sum.withStaticHazards += each.kernels.withStaticHazards;
     }
     return sum;
+}
+
+std::string describeKernels(const Report& report) {
+    const KernelCounts kernels = totalKernels(report);
+    std::string text =
+        fmt::format("{}, {}", counted(kernels.total, "kernel"),
+                    report.verifies ? fmt::format("{} verified", kernels.verified) : "verification skipped");
+    if (kernels.notExecuted != 0) {
+        text += fmt::format(", {} not executed", kernels.notExecuted);
+    }
+    if (kernels.withStaticHazards != 0) {
+        text += fmt::format(" ({} with static hazards)", kernels.withStaticHazards);
+    }
+    if (kernels.undecodedWords != 0) {
+        text += fmt::format("; {} that LLVM cannot decode", counted(kernels.undecodedWords, "word"));
+    }
+    return text;
 }
 
 std::string headline(const Report& report) {
@@ -95,7 +113,6 @@ std::string headline(const Report& report) {
         return failed == 0 ? fmt::format("No differences in {}.", cases)
                            : fmt::format("Differences in {} of {}.", failed, cases);
     }
-    const KernelCounts kernels = totalKernels(report);
     std::string text =
         report.passed() ? fmt::format("Passed: {}", cases) : fmt::format("Failed: {} of {}", failed, cases);
     if (report.shard.count > 1) {
@@ -104,15 +121,7 @@ std::string headline(const Report& report) {
     if (const auto expected = std::ranges::count_if(report.cases, &CaseReport::failsAsExpected); expected != 0) {
         text += fmt::format(" ({})", counted(expected, "expected failure"));
     }
-    text += fmt::format("; {}, {}", counted(kernels.total, "kernel"),
-                        report.verifies ? fmt::format("{} verified", kernels.verified) : "verification skipped");
-    if (kernels.notExecuted != 0) {
-        text += fmt::format(", {} not executed", kernels.notExecuted);
-    }
-    if (kernels.undecodedWords != 0) {
-        text += fmt::format("; {} that LLVM cannot decode", counted(kernels.undecodedWords, "word"));
-    }
-    return text + '.';
+    return fmt::format("{}; {}.", text, describeKernels(report));
 }
 
 std::string acceptCommand(const Report& report, std::span<const CaseReport> cases) {

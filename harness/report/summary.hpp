@@ -46,6 +46,9 @@ std::map<std::string, std::size_t> countReasons(std::span<const CaseReport> case
 
 KernelCounts totalKernels(const Report& report);
 
+/// Such as "12 kernels, 10 verified, 2 not executed".
+std::string describeKernels(const Report& report);
+
 /// One sentence on the whole run.
 std::string headline(const Report& report);
 

@@ -92,6 +92,17 @@ void runLaunches(const toolchain::Kernel& kernel, const Options& options, Kernel
 
 } // namespace
 
+std::optional<std::string> obstacleToLaunch(const toolchain::Kernel& kernel) {
+    try {
+        contractOf(kernel, {});
+    } catch (const NotExecutable& error) {
+        return error.what();
+    } catch (const BadMetadata&) {
+        return std::nullopt; // This is a finding, which checking the kernel reports.
+    }
+    return std::nullopt;
+}
+
 KernelResult checkKernel(const toolchain::Kernel& kernel, const Options& options) {
     KernelResult result{.kernel = kernel.name, .target = kernel.target, .instructions = kernel.listing.size()};
     try {

@@ -20,7 +20,7 @@ class Gate : public Workspace {
 protected:
     void SetUp() override {
         writeFile("corpus/a.yaml", configText());
-        writeFile("corpus/sub/b.yaml", configText("", "PrefetchGlobalRead: [1, 2]"));
+        writeFile("corpus/sub/b.yaml", configText("", "DepthU: [32, 256]"));
         ASSERT_TRUE(ends(accept(), 0, {"2 written"}));
         first = filesIn("baselines");
     }
@@ -75,8 +75,9 @@ TEST_F(Gate, BaselinesDependOnNeitherThreadsNorOrderNorFolderNorLlvm) {
 
 TEST_F(Gate, AMoveInPlaceOfTheConversionFailsAndIsNamed) {
     tamperWithCode("v_cvt_f32_i32", "v_mov_b32");
-    EXPECT_TRUE(ends(check(), 1,
-                     {"[opcodes] 4 kernels: -v_cvt_f32_i32", "kernelpin accept --no-verify a.yaml:gfx942:problem0"}));
+    EXPECT_TRUE(ends(
+        check(), 1,
+        {"[opcodes] 4 kernels: +v_mov_b32, -v_cvt_f32_i32", "kernelpin accept --no-verify a.yaml:gfx942:problem0"}));
     EXPECT_EQ(filesIn("baselines"), first);
 }
 
@@ -99,10 +100,10 @@ TEST_F(Gate, AParameterAtItsDefaultLeavesNoTraceInAKernelsRecord) {
 TEST_F(Gate, TellsTheKindsOfChangeApart) {
     rename();
     EXPECT_TRUE(ends(check(), 1, {"[renamed] 4 kernels: same code, name +NEW1"}));
-    tamperWithCode("s_barrier", "s_barrier\ns_waitcnt vmcnt(0)");
+    tamperWithCode("s_endpgm", "s_waitcnt vmcnt(0)\ns_endpgm");
     EXPECT_TRUE(ends(check(), 1, {"[code] 4 kernels: waits up"}));
     tamperWithCode(".amdhsa_next_free_vgpr ", ".amdhsa_next_free_vgpr 2");
-    EXPECT_TRUE(ends(check(), 1, {"[resources] 4 kernels: same code, allocated VGPRs up, occupancy down"}));
+    EXPECT_TRUE(ends(check(), 1, {"[resources] 2 kernels: same code, allocated VGPRs up, occupancy down"}));
     options.generate = [](const auto&...) { return Outcome{Status::Rejected, {{"too-big", "P", "1", "It is big."}}}; };
     EXPECT_TRUE(
         ends(check(), 1, {"[status] 4 kernels: accepted -> rejected (too-big)", "gained too-big", "2 x It is big."}));
@@ -236,10 +237,10 @@ TEST_F(Gate, ExpectationsCannotBeAccepted) {
     - {Name: no conversion in the loop, Lacks: v_cvt_f32_i32, In: MainLoop})";
     writeFile("corpus/a.yaml", configText(expectations));
     EXPECT_TRUE(ends(check(), 0));
-    tamperWithCode("s_barrier", "s_waitcnt lgkmcnt(0) vmcnt(9)\ns_barrier");
+    tamperWithCode("v_mfma", "s_waitcnt lgkmcnt(0) vmcnt(9)\nv_mfma");
     EXPECT_TRUE(ends(accept(), 1, {"\"no full stop\" does not hold: the main loop has s_waitcnt", "1 refused"}));
     writeFile("corpus/a.yaml", configText("Expect: [{Name: n, Lack: s_nop}]"));
-    EXPECT_TRUE(ends(check(), 2, {"a.yaml:3:22", "no key Lack"}));
+    EXPECT_TRUE(ends(run({"check"}), 2, {"a.yaml:3:22", "no key Lack"}));
 }
 
 TEST_F(Gate, ShardsMergeIntoTheWholeRunAndAMissingOneIsNoticed) {
@@ -266,7 +267,7 @@ TEST_F(Gate, DiffsRevisionsAndMergesBranchesWithNoRebuild) {
     git({"init", "--initial-branch=start"});
     git({"add", "."});
     git({"commit", "-m", "start"});
-    tamperWithCode("s_barrier", "s_barrier\ns_waitcnt vmcnt(0)");
+    tamperWithCode("s_endpgm", "s_waitcnt vmcnt(0)\ns_endpgm");
     for (const char* file : {"a.yaml", "b.yaml"}) {
         git({"switch", "--create", file, "start"});
         options.filters = {file};
