@@ -109,11 +109,12 @@ std::string renamed(std::string_view text, std::mt19937& random) {
     std::string result;
     for (const std::string_view original : lines) {
         std::string line(original);
-        const std::vector<Mention> mentions = isInstruction(line) ? mentionsIn(line) : std::vector<Mention>();
-        for (auto each = mentions.rbegin(); each != mentions.rend(); ++each) {
-            const std::vector<int>& to = numbers.at(each->file);
-            line.replace(each->begin, each->end - each->begin,
-                         fmt::format("{}[{}:{}]", each->file, to[each->first], to[each->last]));
+        std::vector<Mention> mentions = isInstruction(line) ? mentionsIn(line) : std::vector<Mention>();
+        std::ranges::reverse(mentions); // So that a replacement moves none of those still to come.
+        for (const Mention& each : mentions) {
+            const std::vector<int>& to = numbers.at(each.file);
+            line.replace(each.begin, each.end - each.begin,
+                         fmt::format("{}[{}:{}]", each.file, to[each.first], to[each.last]));
         }
         if (const std::size_t label = line.find(".L"); label != std::string::npos) {
             line.insert(label + 2, "renamed_");
