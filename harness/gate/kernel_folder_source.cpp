@@ -50,10 +50,17 @@ public:
                 }
             }
         }
-        // Here a kernel is known by its file, and trees of variants reuse names on purpose. `audit-names` is strict.
+        // A linked code object is loaded by its file name, and trees of them reuse kernel names on purpose.
         const auto collisions = findCollisions(fresh);
         for (std::size_t i = 0; i < fresh.size(); ++i) {
-            std::ranges::copy(collisions[i], std::back_inserter(fresh[i].report.notes));
+            const fs::path extension = files_[requests[i].index].extension();
+            for (const std::string& collision : collisions[i]) {
+                if (extension == ".co" || extension == ".hsaco") {
+                    fresh[i].report.notes.push_back(collision);
+                } else {
+                    fresh[i].addProblem(report::ProblemKind::NameCollision, collision);
+                }
+            }
         }
         return fresh;
     }

@@ -61,6 +61,21 @@ TEST_F(Foreign, AnObjectFileInPlaceOfItsSourceHasOnlyMoved) {
     EXPECT_THAT(filesIn("baselines"), testing::ElementsAre(testing::Key("k.o.json")));
 }
 
+TEST_F(Foreign, OnlyLinkedCodeObjectsMayReuseAName) {
+    writeFile("out/a.s", twoKernels);
+    writeFile("out/b.s", replaceAll(twoKernels, "second, 5", "second, 6"));
+    EXPECT_TRUE(ends(run({"accept", "--kernels=out", "--no-verify", "--reason=r"}), 1, {"name-collision", "second"}));
+
+    const toolchain::Llvm llvm;
+    ASSERT_TRUE(
+        llvm.run("llvm-mc", {"-triple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-filetype=obj", "out/b.s", "-o", "b.o"})
+            .succeeded());
+    ASSERT_TRUE(llvm.run("ld.lld", {"-shared", "b.o", "-o", "out/b.co"}).succeeded());
+    fs::remove("out/b.s");
+    EXPECT_TRUE(ends(run({"accept", "--kernels=out", "--no-verify", "--reason=r"}), 0));
+    EXPECT_TRUE(ends(run({"audit-names", "--kernels=out"}), 1, {"second also names a different kernel in a.s"}));
+}
+
 TEST_F(Foreign, UndecodableWordsAreCountedAndHashed) {
     writeFile("out/k.s", replaceAll(twoKernels, "s_endpgm", ".long 0xffffff01\ns_endpgm"));
     ASSERT_TRUE(ends(run({"accept", "--kernels=out", "--no-verify", "--reason=r"}), 0));
