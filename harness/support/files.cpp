@@ -44,7 +44,7 @@ void writeFile(const fs::path& path, std::string_view content) {
     }
     const fs::path draft = folder / fmt::format(".kernelpin-{}.tmp", gettid());
     std::ofstream stream(draft, std::ios::binary);
-    stream.write(content.data(), std::ssize(content));
+    stream << content;
     stream.close();
     if (stream) {
         fs::rename(draft, path, error);
