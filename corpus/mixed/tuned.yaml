@@ -1,4 +1,11 @@
 # Settings as a tuned library combines them: deep prefetch, one buffer, swapped sources and a full epilogue.
+TestParameters:
+  Expect:
+    - Name: with two prefetches the main loop never drains its loads
+      In: MainLoop
+      Lacks: s_waitcnt vmcnt(0)
+      Problems: [0]
+
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B
