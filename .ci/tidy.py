@@ -60,7 +60,7 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
 
     version = subprocess.check_output([TIDY, "--version"]).splitlines()
-    configurations = sorted(ROOT.rglob(".clang-tidy"))
+    configurations = sorted(path for path in ROOT.rglob(".clang-tidy") if BUILD not in path.parents)
     settings = b"".join([line for line in version if b"version" in line] + list(map(file_digest, configurations)))
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda entry: passes(Path(entry["file"]), entry["command"], settings), entries))
