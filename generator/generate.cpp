@@ -24,7 +24,7 @@ solution::Refusal checkRegisters(const Solution& solution, const passes::Registe
     const target::Target& target = *solution.target;
     const int wavesPerSimd = std::max(1, solution.threads / target.waveSize / 4);
     if (used.scalar <= target.scalarRegisters && used.vector <= target.vectorRegisters &&
-        assembly::accumulatorOffset(used) + used.accumulator <= target.registersPerSimdLane / wavesPerSimd) {
+        assembly::allocatedVectorRegisters(used) <= target.registersPerSimdLane / wavesPerSimd) {
         return {};
     }
     return reject(Rejection::RegisterOverflow, "MatrixInstruction",

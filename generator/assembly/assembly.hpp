@@ -20,6 +20,11 @@ inline int accumulatorOffset(const passes::RegisterCounts& registers) {
     return (registers.vector + 3) / 4 * 4;
 }
 
+/// What a wave takes of that file.
+inline int allocatedVectorRegisters(const passes::RegisterCounts& registers) {
+    return accumulatorOffset(registers) + registers.accumulator;
+}
+
 /// The instructions and the kernel descriptor.
 std::string codeText(const FinishedKernel& kernel);
 

@@ -9,7 +9,7 @@ namespace kernelpin::assembly {
 std::string codeText(const FinishedKernel& kernel) {
     using namespace fmt::literals;
     const bool preloads = kernel.solution.parameters.preloadKernArgs;
-    const kernel::ArgumentSlot lastArgument = kernel::argumentLayout(kernel.solution.problem).back();
+    const int argumentBytes = kernel::argumentBytes(kernel::argumentLayout(kernel.solution.problem));
     return fmt::format(
         R"(.amdgcn_target "amdgcn-amd-amdhsa--{target}"
 .amdhsa_code_object_version 5
@@ -40,10 +40,9 @@ std::string codeText(const FinishedKernel& kernel) {
 .end_amdhsa_kernel
 )",
         "target"_a = kernel.solution.target->name, "name"_a = kernel.name, "instructions"_a = ir::print(kernel.program),
-        "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = lastArgument.offset + lastArgument.bytes,
+        "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = argumentBytes,
         "userSgprs"_a = kernel::userSgprs(preloads), "preloaded"_a = preloads ? kernel::preloadedDwords : 0,
-        "sgprs"_a = kernel.registers.scalar,
-        "vgprs"_a = accumulatorOffset(kernel.registers) + kernel.registers.accumulator,
+        "sgprs"_a = kernel.registers.scalar, "vgprs"_a = allocatedVectorRegisters(kernel.registers),
         "accumulatorOffset"_a = accumulatorOffset(kernel.registers));
 }
 

@@ -36,30 +36,30 @@ std::string problemText(const solution::Solution& solution) {
     const auto spell = [&](DataType type) { return spellingOf(type, *solution.target); };
     std::vector<std::string_view> biasTypes;
     std::ranges::transform(solution::storableBiasTypes(problem), std::back_inserter(biasTypes), spell);
-    return fmt::format(R"(    .kernelpin:
-      format: 1
-      type_a: {}
-      type_b: {}
-      type_d: {}
-      type_compute: {}
-      transpose_a: {}
-      transpose_b: {}
-      batched: {}
-      use_beta: {}
-      bias: {:d}
-      bias_types: [{}]
-      scale_alpha_vec: {:d}
-      activation: {}
-      macro_tile: [{}, {}]
-      depth_u: {}
-      size_multiples: [{}, {}, {}]
-)",
-                       spell(solution.a().type), spell(solution.b().type), spell(problem.output),
-                       spell(problem.compute), problem.transposeA, problem.transposeB, problem.batched, problem.useBeta,
-                       problem.useBias, fmt::join(biasTypes, ", "), problem.useScaleAlphaVec,
-                       spellingOf(problem.activation), solution.a().rows, solution.b().rows, solution.depth(),
-                       solution.a().rowMultiple, solution.b().rowMultiple,
-                       solution.parameters.assertSummationElementMultiple);
+    std::string text = "    .kernelpin:\n";
+    const auto field = [&](std::string_view key, const auto& value) {
+        text += fmt::format("      {}: {}\n", key, value);
+    };
+    const auto list = [](const auto& values) { return fmt::format("[{}]", fmt::join(values, ", ")); };
+    const auto& [a, b] = solution.inputs;
+    field("format", 1);
+    field("type_a", spell(a.type));
+    field("type_b", spell(b.type));
+    field("type_d", spell(problem.output));
+    field("type_compute", spell(problem.compute));
+    field("transpose_a", problem.transposeA);
+    field("transpose_b", problem.transposeB);
+    field("batched", problem.batched);
+    field("use_beta", problem.useBeta);
+    field("bias", static_cast<int>(problem.useBias));
+    field("bias_types", list(biasTypes));
+    field("scale_alpha_vec", static_cast<int>(problem.useScaleAlphaVec));
+    field("activation", spellingOf(problem.activation));
+    field("macro_tile", list(std::array{a.rows, b.rows}));
+    field("depth_u", solution.depth());
+    field("size_multiples",
+          list(std::array{a.rowMultiple, b.rowMultiple, solution.parameters.assertSummationElementMultiple}));
+    return text;
 }
 
 } // namespace
@@ -86,12 +86,10 @@ amdhsa.kernels:
     .args:
 {arguments}{problem})",
                        "name"_a = kernel.name, "lds"_a = solution.ldsBytes(),
-                       "argumentBytes"_a = arguments.back().offset + arguments.back().bytes,
-                       "threads"_a = solution.threads, "waveSize"_a = solution.target->waveSize,
-                       "sgprs"_a = kernel.registers.scalar,
-                       "vgprs"_a = accumulatorOffset(kernel.registers) + kernel.registers.accumulator,
-                       "agprs"_a = kernel.registers.accumulator, "arguments"_a = argumentsText(arguments),
-                       "problem"_a = problemText(solution));
+                       "argumentBytes"_a = kernel::argumentBytes(arguments), "threads"_a = solution.threads,
+                       "waveSize"_a = solution.target->waveSize, "sgprs"_a = kernel.registers.scalar,
+                       "vgprs"_a = allocatedVectorRegisters(kernel.registers), "agprs"_a = kernel.registers.accumulator,
+                       "arguments"_a = argumentsText(arguments), "problem"_a = problemText(solution));
 }
 
 std::string launchesText(std::span<const solution::LaunchValues> launches) {

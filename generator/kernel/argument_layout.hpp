@@ -51,6 +51,10 @@ struct ArgumentSlot {
 /// The arguments of this problem's kernels, packed with no alignment.
 std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem);
 
+inline int argumentBytes(const std::vector<ArgumentSlot>& layout) {
+    return layout.back().offset + layout.back().bytes;
+}
+
 /// With PreloadKernArgs, the leading dwords of the arguments that arrive in scalar registers.
 constexpr int preloadedDwords = 11;
 

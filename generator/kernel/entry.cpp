@@ -39,7 +39,7 @@ Entry::Entry(Builder& b, const Solution& solution)
         keep(preload(b, address));
     }
     b.comment("Arguments");
-    const unsigned total = (layout_.back().offset + layout_.back().bytes) / 4;
+    const unsigned total = argumentBytes(layout_) / 4;
     while (dwords_.size() < total) {
         const auto first = static_cast<unsigned>(dwords_.size());
         const Reg loaded = b.sgpr(static_cast<int>(std::min(8U, std::bit_floor(total - first))));

@@ -15,6 +15,7 @@ using ir::Op;
 using ir::Operand;
 using ir::Reg;
 using solution::InputTile;
+using solution::isPowerOfTwo;
 using solution::Side;
 using solution::Solution;
 using solution::widestAccess;
@@ -22,10 +23,6 @@ using solution::widestAccess;
 /// Of a power of two.
 constexpr int log2Of(int value) {
     return std::countr_zero(static_cast<unsigned>(value));
-}
-
-constexpr bool isPowerOfTwo(int value) {
-    return std::has_single_bit(static_cast<unsigned>(value));
 }
 
 constexpr int registersFor(int bytes) {

@@ -2,8 +2,6 @@
 
 #include "generator/solution/steps.hpp"
 
-#include <bit>
-
 namespace kernelpin::solution {
 namespace {
 
@@ -42,7 +40,7 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
         }
     };
     const auto requirePowerOfTwo = [&](std::string_view name, int value) {
-        require(value < 0 || std::has_single_bit(static_cast<unsigned>(value)), name, value);
+        require(value < 0 || isPowerOfTwo(value), name, value);
     };
     require(parameters.localSplitU == 1, "LocalSplitU", parameters.localSplitU);
     require(parameters.depthU != config::automatic, "DepthU", parameters.depthU);

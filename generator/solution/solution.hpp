@@ -7,11 +7,16 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace kernelpin::solution {
 
 /// The widest buffer or LDS access, in bytes.
 constexpr int widestAccess = 16;
+
+constexpr bool isPowerOfTwo(int value) {
+    return std::has_single_bit(static_cast<unsigned>(value));
+}
 
 /// A spans the rows of D (M), and B its columns (N).
 enum class Side { A, B };

@@ -1,6 +1,5 @@
 #include "generator/solution/steps.hpp"
 
-#include <bit>
 #include <fmt/format.h>
 
 namespace kernelpin::solution {
@@ -11,10 +10,6 @@ enum Field { M, N, K, Blocks, BlocksM, WaveTileM, WaveTileN, WavesM, WavesN };
 
 constexpr int largestField = 1024;
 constexpr int mostThreads = 1024;
-
-bool isPowerOfTwo(int value) {
-    return std::has_single_bit(static_cast<unsigned>(value));
-}
 
 target::MatrixInput matrixInputOf(config::DataType type) {
     using config::DataType;

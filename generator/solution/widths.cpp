@@ -1,6 +1,5 @@
 #include "generator/solution/steps.hpp"
 
-#include <bit>
 #include <fmt/format.h>
 #include <numeric>
 
@@ -56,8 +55,7 @@ Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
         return refusal;
     }
     const int line = solution.lineLength(tile);
-    if (!std::has_single_bit(static_cast<unsigned>(width)) || line % width != 0 ||
-        tile.rows * solution.depth() % (width * solution.threads) != 0) {
+    if (!isPowerOfTwo(width) || line % width != 0 || tile.rows * solution.depth() % (width * solution.threads) != 0) {
         return reject(Rejection::TileNotDivisibleIntoLoads, name, width,
                       fmt::format("a {} x {} tile does not split evenly among {} threads", tile.rows, solution.depth(),
                                   solution.threads));

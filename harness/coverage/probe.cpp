@@ -10,7 +10,6 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 namespace kernelpin::coverage {
 namespace fs = std::filesystem;
@@ -90,7 +89,7 @@ fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path
 
     const support::TemporaryFolder counters;
     linkNotes(counters.path());
-    const std::size_t parts = jobs != 0 ? jobs : std::max(std::thread::hardware_concurrency(), 1U);
+    const std::size_t parts = support::threadCount(jobs);
     support::parallelFor(std::min(parts, cases.size()), jobs, [&](std::size_t part) {
         std::vector<corpus::Case> share;
         for (std::size_t index = part; index < cases.size(); index += parts) {

@@ -9,6 +9,10 @@
 
 namespace kernelpin::support {
 
+unsigned threadCount(unsigned jobs) {
+    return jobs != 0 ? jobs : std::max(std::thread::hardware_concurrency(), 1U);
+}
+
 void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work) {
     std::atomic<std::size_t> next = 0;
     std::mutex failureMutex;
@@ -31,8 +35,7 @@ void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std:
     };
 
     {
-        const std::size_t threads =
-            std::min<std::size_t>(jobs != 0 ? jobs : std::thread::hardware_concurrency(), count);
+        const std::size_t threads = std::min<std::size_t>(threadCount(jobs), count);
         std::vector<std::jthread> helpers;
         for (std::size_t thread = 1; thread < threads; ++thread) {
             helpers.emplace_back(drain);
@@ -46,7 +49,7 @@ void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std:
 
 void parallelForBatches(std::size_t count, std::size_t maxSize, unsigned jobs,
                         const std::function<void(std::size_t, std::size_t)>& work) {
-    const std::size_t threads = std::max(jobs != 0 ? jobs : std::thread::hardware_concurrency(), 1U);
+    const std::size_t threads = threadCount(jobs);
     const std::size_t share = (count + threads - 1) / threads;
     const std::size_t size = std::clamp<std::size_t>(share, 1, maxSize);
     parallelFor((count + size - 1) / size, jobs,

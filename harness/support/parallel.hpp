@@ -5,6 +5,9 @@
 
 namespace kernelpin::support {
 
+/// The threads that `jobs` stands for: itself, or one per core if it is 0. At least one.
+unsigned threadCount(unsigned jobs);
+
 /// Calls `work` once for each index below `count`, on `jobs` threads (0: one per core).
 /// If calls throw, the exception of the lowest index is rethrown, so errors do not depend on the thread count.
 void parallelFor(std::size_t count, unsigned jobs, const std::function<void(std::size_t)>& work);

@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 #include <map>
 #include <mutex>
-#include <thread>
 
 namespace kernelpin::verify {
 namespace {
@@ -117,8 +116,7 @@ private:
     }
 
     void runRounds(std::span<const std::size_t> indices) {
-        const unsigned threads = options_.jobs != 0 ? options_.jobs : std::thread::hardware_concurrency();
-        const std::size_t size = sourcesPerThreadAndRound * std::max(threads, 1U);
+        const std::size_t size = sourcesPerThreadAndRound * support::threadCount(options_.jobs);
         for (std::size_t first = 0; first < indices.size(); first += size) {
             runRound(indices.subspan(first, std::min(size, indices.size() - first)));
         }
