@@ -133,12 +133,17 @@ private:
         }
     }
 
+    std::optional<DataType> storedType(std::string_view name, DataType multiplied) {
+        const DataType type = typeOf(name, multiplied);
+        return type == multiplied || type == problem_.input ? std::nullopt : std::optional(type);
+    }
+
     void checkDependentTypes() {
         const DataType input = problem_.input;
         const DataType typeA = input == F8B8 ? F8 : input == B8F8 ? B8 : input;
         const DataType typeB = input == F8B8 ? B8 : input == B8F8 ? F8 : input;
-        requireType("DataTypeA", input, typeA);
-        requireType("DataTypeB", input, typeB);
+        problem_.storedA = storedType("DataTypeA", typeA);
+        problem_.storedB = storedType("DataTypeB", typeB);
         requireType("MacDataTypeA", input, typeA);
         requireType("MacDataTypeB", input, typeB);
         requireType("DataTypeE", problem_.output, problem_.output);

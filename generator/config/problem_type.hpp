@@ -15,6 +15,8 @@ struct ProblemType {
     DataType input = DataType::F32;
     DataType output = DataType::F32;
     DataType compute = DataType::F32;
+    std::optional<DataType> storedA; ///< A's type in memory, where that is not the type it is multiplied in.
+    std::optional<DataType> storedB;
     bool highPrecisionAccumulate = false;
     bool transposeA = false;
     bool transposeB = true;

@@ -60,7 +60,8 @@ constexpr auto established = std::to_array<Parameter>({
     {"UnrollLoopSwapGlobalReadOrder", offOrOn, 0, "Add a copy of the loop that loads B before A."},
     {"SuppressNoLoadLoop", flag, 0, "Finish in the main loop, with its loads masked, and emit no draining copy."},
     {"OptNoLoadLoop", range(0, 2), 1, "Add a last trip that is specialised for alpha 1 and beta 0."},
-    {"ForceDisableShadowInit", flag, 0, "Do not set up the epilogue while the first loads are in flight."},
+    {"ForceDisableShadowInit", flag, 0, "Do not set up the epilogue while the first loads are in flight.",
+     Hint{"The epilogue is always set up after the loop, so that it holds no register during it."}},
 
     // Loads from memory.
     {"GlobalReadVectorWidthA", globalReadWidths, automatic, "Elements of A in one load.", &P::globalReadVectorWidthA},
@@ -106,10 +107,12 @@ constexpr auto established = std::to_array<Parameter>({
     {"NumElementsPerBatchStore", range(-1, 255), 0, "The most results that the epilogue has in hand at once."},
     {"StorePriorityOpt", flag, 0, "Run the epilogue at a lower priority than the main loop."},
     {"StoreSyncOpt", range(0, 255), 0, "Sleep this long and meet at a barrier after each batch of stores."},
-    {"GroupLoadStore", flag, 0, "Issue the epilogue's loads, and its stores, back to back."},
+    {"GroupLoadStore", flag, 0, "Issue the epilogue's loads, and its stores, back to back.",
+     Hint{"A batch always issues its loads together, and its stores together."}},
     {"InterleaveAlpha", range(0, 2), 0, "Multiply by alpha among the stores, not before them."},
     {"ActivationFused", flag, 1, "Apply the activation in this kernel, not in a second one."},
-    {"ActivationFuncCall", flag, 1, "Call each activation as a subroutine, not inline."},
+    {"ActivationFuncCall", flag, 1, "Call each activation as a subroutine, not inline.",
+     Hint{"The epilogue is a loop that holds each activation once, so a call has no copies to save."}},
     {"ActivationAlt", flag, 0, "Use TensileLite's second implementation of the activations."},
     {"WorkGroupReduction", flag, 0, "Reduce a bias gradient within the workgroup."},
 

@@ -46,7 +46,7 @@ void addUnlessDefault(std::vector<UnbuiltSetting>& unbuilt, const Parameter& row
 std::string tokenOf(const Parameter& row) {
     std::string capitals;
     std::ranges::copy_if(row.name, std::back_inserter(capitals), [](char c) { return c >= 'A' && c <= 'Z'; });
-    return row.role == Role::Code ? std::string(row.token.value_or(capitals)) : "";
+    return row.role == Role::Code && !row.isHint() ? std::string(row.token.value_or(capitals)) : "";
 }
 
 } // namespace kernelpin::config

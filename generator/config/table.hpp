@@ -27,10 +27,15 @@ enum class Role {
 struct Unbuilt {};
 /// What the parameter means depends on others, so code works it out.
 struct Interpreted {};
+/// The parameter only steers a part of TensileLite that this design does not have. Every value gives the same kernel,
+/// under the same name. Never for a data path or an algorithm.
+struct Hint {
+    std::string_view reason;
+};
 
 /// Where a parameter's value goes. An `int` field takes the last number of a list.
-using Field = std::variant<Unbuilt, Interpreted, int Parameters::*, bool Parameters::*, std::vector<int> Parameters::*,
-                           bool ProblemType::*>;
+using Field = std::variant<Unbuilt, Interpreted, Hint, int Parameters::*, bool Parameters::*,
+                           std::vector<int> Parameters::*, bool ProblemType::*>;
 
 /// None, a number, or a value as `toString` spells it.
 using Default = std::variant<std::monostate, int, std::string_view>;
@@ -45,6 +50,8 @@ struct Parameter {
     /// Its part of a kernel name, where that is not the capitals of its name. Empty: the head of the name has it.
     std::optional<std::string_view> token;
     Default laterDefault; ///< Where TensileLite has since changed the default, both count as one.
+
+    bool isHint() const { return std::holds_alternative<Hint>(field); }
 };
 
 /// The rows of a section, in two parts.

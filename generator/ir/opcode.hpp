@@ -94,7 +94,10 @@ enum Trait : std::uint8_t {
     X(VCvtI32F32,          "v_cvt_i32_f32",             Vector,         Plain) \
     X(VCvtPkBf16F32,       "v_cvt_pk_bf16_f32",         Vector,         NoLiteral) \
     X(VCvtPkBf8F32,        "v_cvt_pk_bf8_f32",          Vector,         NoLiteral) \
+    X(VCvtPkF32Bf8,        "v_cvt_pk_f32_bf8",          Vector,         Plain) \
+    X(VCvtPkF32Fp8,        "v_cvt_pk_f32_fp8",          Vector,         Plain) \
     X(VCvtPkFp8F32,        "v_cvt_pk_fp8_f32",          Vector,         NoLiteral) \
+    X(VCvtPkrtzF16F32,     "v_cvt_pkrtz_f16_f32",       Vector,         NoLiteral) \
     X(VCvtU32F64,          "v_cvt_u32_f64",             Vector,         Plain) \
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \

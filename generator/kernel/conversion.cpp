@@ -41,9 +41,8 @@ Reg widen(Builder& b, DataType stored, DataType compute, Reg data, int index, Re
     return result;
 }
 
-Narrowing::Narrowing(Builder& b, const Solution& solution)
-    : b_(b), output_(solution.problem.output), compute_(solution.problem.compute),
-      convertsToBfloat16_(solution.target->convertsToBfloat16), count_(solution.parameters.storeVectorWidth) {
+Narrowing::Narrowing(Builder& b, const target::Target& target, DataType compute, DataType output, int count)
+    : b_(b), output_(output), compute_(compute), convertsToBfloat16_(target.convertsToBfloat16), count_(count) {
     const auto constant = [&](Operand value) { return b.scalar(Op::SMovB32, {value}); };
     const auto selector = [&](int forCount, int bits) { return count_ >= forCount ? constant(bits) : Reg{}; };
     if (output_ == F16) {
@@ -58,7 +57,7 @@ Narrowing::Narrowing(Builder& b, const Solution& solution)
         lowest_ = b.vector(Op::VMovB32, {-128});
         pairSelector_ = selector(2, interleaveLowBytes);
     } else if (output_ == F8 || output_ == B8) {
-        limit_ = constant(greatestFloat8(output_, solution.target->float8));
+        limit_ = constant(greatestFloat8(output_, target.float8));
     }
     if (config::bytesOf(output_) == 1) {
         halvesSelector_ = selector(4, joinLowHalves);
@@ -109,7 +108,8 @@ void Narrowing::packPair(Reg destination, Reg first, Reg second) {
     }
 }
 
-Reg Narrowing::pack(Reg values) {
+Reg Narrowing::pack(Reg values, Reg destination) {
+    const Reg result = destination.count > 0 ? destination : values;
     if (output_ == Bf16 && !convertsToBfloat16_) {
         toBfloat16(values);
     } else if (output_ == F8 || output_ == B8) {
@@ -117,7 +117,7 @@ Reg Narrowing::pack(Reg values) {
     }
     for (int index = 0; index < values.count; ++index) {
         if (output_ == F16) {
-            b_.emit(Op::VCvtF16F32, {values[index], values[index]});
+            b_.emit(Op::VCvtF16F32, {count_ == 1 ? result[0] : values[index], values[index]});
         } else if (output_ == I8 || output_ == I32) {
             toInteger(values[index]);
         }
@@ -127,13 +127,60 @@ Reg Narrowing::pack(Reg values) {
         return values;
     }
     // Results close up towards the start of the tuple.
+    const Reg pairs = bytes == 1 && count_ >= 4 ? values : result;
     for (int index = 0; index < count_; index += 2) {
-        packPair(values[index / 2], values[index], values[std::min(index + 1, count_ - 1)]);
+        packPair(pairs[index / 2], values[index], values[std::min(index + 1, count_ - 1)]);
     }
     for (int index = 0; bytes == 1 && index < count_ / 4; ++index) {
-        b_.emit(Op::VPermB32, {values[index], values[2 * index + 1], values[2 * index], halvesSelector_});
+        b_.emit(Op::VPermB32, {result[index], values[2 * index + 1], values[2 * index], halvesSelector_});
     }
-    return values.slice(0, registersFor(count_ * bytes));
+    return result.slice(0, registersFor(count_ * bytes));
+}
+
+Converter::Converter(Builder& b, const target::Target& target, DataType from, DataType to, int count,
+                     std::optional<Reg> scale)
+    : b_(b), from_(from), to_(to), count_(count), perRegister_(std::min(count, 4 / config::bytesOf(to))),
+      scale_(scale) {
+    // Every 8-bit float is also an f16 and a bf16.
+    const bool isExact = to == F32 || (!scale && config::bytesOf(from) < config::bytesOf(to));
+    if (!isExact) {
+        narrowing_.emplace(b, target, F32, to, perRegister_);
+    } else if (to == Bf16) {
+        highHalves_ = b.scalar(Op::SMovB32, {joinHighHalves});
+    }
+}
+
+void Converter::widenInto(Reg values, Reg source, int first) {
+    const bool inPairs = config::bytesOf(from_) == 1 && values.count > 1;
+    for (int index = 0; inPairs && index < values.count; index += 2) {
+        const Reg word = source[(first + index) / 4];
+        b_.emit(from_ == F8 ? Op::VCvtPkF32Fp8 : Op::VCvtPkF32Bf8,
+                {values.slice(index, 2), (first + index) % 4 == 0 ? word : b_.vector(Op::VLshrrevB32, {16, word})});
+    }
+    for (int index = 0; index < values.count; ++index) {
+        const Reg value = inPairs ? values[index] : widen(b_, from_, F32, source, first + index, values[index]);
+        if (scale_) {
+            b_.emit(Op::VMulF32, {values[index], *scale_, value});
+        } else if (value != values[index]) {
+            b_.emit(Op::VMovB32, {values[index], value});
+        }
+    }
+}
+
+void Converter::convert(Reg destination, Reg source, int first) {
+    for (int done = 0; done < count_; done += perRegister_) {
+        const Reg result = destination[done / perRegister_];
+        const Reg values = to_ == F32 ? result : b_.vgpr(perRegister_);
+        widenInto(values, source, first + done);
+        const Reg last = values[perRegister_ - 1];
+        if (narrowing_) {
+            narrowing_->pack(values, result);
+        } else if (to_ == F16) {
+            b_.emit(Op::VCvtPkrtzF16F32, {result, values[0], last});
+        } else if (to_ == Bf16) {
+            b_.emit(Op::VPermB32, {result, last, values[0], highHalves_});
+        }
+    }
 }
 
 } // namespace kernelpin::kernel

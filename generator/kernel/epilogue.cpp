@@ -16,7 +16,7 @@ class Epilogue {
 public:
     Epilogue(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work)
         : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), plan_(planStores(solution)),
-          math_(b, problem_.compute), narrowing_(b, solution),
+          math_(b, problem_.compute), narrowing_(b, *solution.target, problem_.compute, problem_.output, plan_.width),
           d_(b, solution, entry, work, plan_, {Argument::D, Argument::LeadingD, Argument::BatchStrideD}),
           alpha_(entry.number(b, Argument::Alpha)),
           origin_{resultRowOfThread(solution, solution.a()).emit(b, entry.threadId, solution.threads),

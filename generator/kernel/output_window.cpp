@@ -11,6 +11,9 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
       rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
       leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)) {
     const TileSpan& columns = work.along(Side::B);
+    if (columns.stride) {
+        leadingBytes_ = b.scalar(Op::SMulI32, {leadingBytes_, *columns.stride});
+    }
     addressElement(b, descriptor_, entry, work, tensor, bytes_, work.along(Side::A).first, columns.first);
     limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
                 timesPowerOfTwo(b, rows_, bytes_));

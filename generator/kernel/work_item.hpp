@@ -9,7 +9,8 @@ struct TileSpan {
     Reg tiles; ///< In the whole problem.
     Reg index;
     Reg first;
-    Reg rows; ///< Fewer than the macro tile at the edge.
+    Reg rows;                  ///< Fewer than the macro tile at the edge.
+    std::optional<Reg> stride; ///< Along N only: column j of the tile is `first + stride * j`.
 };
 
 /// The tile of D that a workgroup computes.

@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::array steps{
     checkTypes,
+    chooseMemoryTypes,
     checkBiasTypes,
     shapeWorkgroup,
     chooseMatrixInstruction,
@@ -33,6 +34,11 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     }
     if (parameters.matrixInstruction.size() != 9) {
         found.push_back(unsupported("MatrixInstruction", matrixInstructionText(parameters)));
+    }
+    for (const auto& [name, stored] : {std::pair("DataTypeA", problem.storedA), {"DataTypeB", problem.storedB}}) {
+        if (stored) {
+            found.push_back(unsupported(name, config::lettersOf(*stored)));
+        }
     }
     const auto require = [&](bool isBuilt, std::string_view name, int value) {
         if (!isBuilt) {

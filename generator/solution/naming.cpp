@@ -27,9 +27,17 @@ std::string typesOf(const config::ProblemType& problem) {
     return fmt::format("{}{}{}_", lettersOf(problem.input), lettersOf(problem.output), lettersOf(problem.compute));
 }
 
+std::string storedTypesOf(const config::ProblemType& problem) {
+    if (!problem.storedA && !problem.storedB) {
+        return "";
+    }
+    return fmt::format("{}{}_", lettersOf(problem.storedA.value_or(problem.input)),
+                       lettersOf(problem.storedB.value_or(problem.input)));
+}
+
 std::string problemName(const config::ProblemType& problem) {
-    std::string name = fmt::format("{}_{}{}{}", indicesOf(problem), typesOf(problem), problem.useBeta ? "B" : "",
-                                   problem.highPrecisionAccumulate ? "H" : "");
+    std::string name = fmt::format("{}_{}{}{}{}", indicesOf(problem), storedTypesOf(problem), typesOf(problem),
+                                   problem.useBeta ? "B" : "", problem.highPrecisionAccumulate ? "H" : "");
     if (problem.useBias) {
         name += "_Bias";
         if (problem.biasTypes != config::defaultBiasTypes(problem)) {

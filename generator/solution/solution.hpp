@@ -34,14 +34,15 @@ struct LdsPadding {
 /// One input's share of a workgroup: `rows` x DepthU elements. B's "rows" are columns of D.
 struct InputTile {
     Side side = Side::A;
-    config::DataType type = config::DataType::F32;
-    int rows = 0;        ///< The macro tile.
-    int blocks = 0;      ///< Blocks of one matrix instruction that lie along this side.
-    int waveTile = 0;    ///< Matrix instructions that a wave issues along this side.
-    int waves = 0;       ///< Waves along this side.
-    int vectorWidth = 0; ///< Neighbouring rows that one lane holds.
-    int loadWidth = 0;   ///< Elements in one global load.
-    int rowMultiple = 1; ///< What the problem's M or N is asserted to be a multiple of.
+    config::DataType type = config::DataType::F32;       ///< As it is multiplied.
+    config::DataType memoryType = config::DataType::F32; ///< As it lies in global memory.
+    int rows = 0;                                        ///< The macro tile.
+    int blocks = 0;                                      ///< Blocks of one matrix instruction that lie along this side.
+    int waveTile = 0;                                    ///< Matrix instructions that a wave issues along this side.
+    int waves = 0;                                       ///< Waves along this side.
+    int vectorWidth = 0;                                 ///< Neighbouring rows that one lane holds.
+    int loadWidth = 0;                                   ///< Elements in one global load.
+    int rowMultiple = 1;                                 ///< What the problem's M or N is asserted to be a multiple of.
     bool kContiguous = false;
     bool kContiguousInLds = false;
     LdsPadding padding;

@@ -12,6 +12,7 @@ using Refusal = std::optional<Diagnostic>;
 
 // types.cpp
 Refusal checkTypes(Solution& solution);
+Refusal chooseMemoryTypes(Solution& solution);
 Refusal checkBiasTypes(Solution& solution);
 
 // tiling.cpp

@@ -39,6 +39,19 @@ Refusal checkOnTarget(const Solution& solution, std::string_view parameter, Data
     return {};
 }
 
+/// Floats of up to 32 bits convert to one another on their way from memory.
+Refusal chooseMemoryType(const Solution& solution, InputTile& tile) {
+    const bool isA = tile.side == Side::A;
+    const std::string_view name = isA ? "DataTypeA" : "DataTypeB";
+    tile.memoryType = (isA ? solution.problem.storedA : solution.problem.storedB).value_or(tile.type);
+    const auto converts = [](DataType type) { return isOneOf(type, {F32, F16, Bf16, F8, B8}); };
+    if (tile.memoryType != tile.type && !(converts(tile.memoryType) && converts(tile.type))) {
+        return reject(Rejection::TypeCombination, name, lettersOf(tile.memoryType),
+                      fmt::format("it does not convert to DataType {}", lettersOf(tile.type)));
+    }
+    return checkOnTarget(solution, name, tile.memoryType);
+}
+
 } // namespace
 
 std::vector<DataType> storableBiasTypes(const config::ProblemType& problem) {
@@ -62,6 +75,11 @@ Refusal checkTypes(Solution& solution) {
     solution.inputs[1].type = problem.input == F8B8 ? B8 : (problem.input == B8F8 ? F8 : problem.input);
     const Refusal input = checkOnTarget(solution, "DataType", problem.input);
     return input ? input : checkOnTarget(solution, "DestDataType", problem.output);
+}
+
+Refusal chooseMemoryTypes(Solution& solution) {
+    const Refusal refusal = chooseMemoryType(solution, solution.inputs[0]);
+    return refusal ? refusal : chooseMemoryType(solution, solution.inputs[1]);
 }
 
 Refusal checkBiasTypes(Solution& solution) {

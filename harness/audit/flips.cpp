@@ -55,7 +55,8 @@ std::vector<BuiltParameter> builtParameters() {
     std::vector<BuiltParameter> rows;
     for (const config::Section section : {config::Section::ProblemType, config::Section::Solution}) {
         for (const config::Parameter* row : config::parametersOf(section)) {
-            if (!std::holds_alternative<config::Unbuilt>(row->field) && row->role != config::Role::Benchmark) {
+            if (!std::holds_alternative<config::Unbuilt>(row->field) && row->role != config::Role::Benchmark &&
+                !row->isHint()) {
                 rows.push_back({section, row});
             }
         }

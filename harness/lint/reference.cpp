@@ -50,9 +50,23 @@ std::string tableOf(Section section, std::string_view title, bool isBuilt) {
         fmt::format("\n## {}: {}\n\n| Key | Values | Default |{} Meaning |\n|---|---|---|{}---|\n", title,
                     isBuilt ? "built" : "not built", showsToken ? " In the name |" : "", showsToken ? "---|" : "");
     for (const Parameter* row : config::parametersOf(section)) {
-        if (row->role != Role::Benchmark && std::holds_alternative<config::Unbuilt>(row->field) != isBuilt) {
+        if (row->role != Role::Benchmark && !row->isHint() &&
+            std::holds_alternative<config::Unbuilt>(row->field) != isBuilt) {
             text += fmt::format("| `{}` | {} | {} |{} {} |\n", row->name, describe(row->domain), defaultOf(*row),
                                 showsToken ? " " + partInName(*row) + " |" : "", row->description);
+        }
+    }
+    return text;
+}
+
+std::string hints() {
+    std::string text = "\n## Hints\n\nEach steers a part of TensileLite that this generator does not have. Every value "
+                       "gives the same kernel, under the same name.\n\n"
+                       "| Key | Values | In TensileLite | Here |\n|---|---|---|---|\n";
+    for (const Parameter* row : config::parametersOf(Section::Solution)) {
+        if (const auto* hint = std::get_if<config::Hint>(&row->field)) {
+            text += fmt::format("| `{}` | {} | {} | {} |\n", row->name, describe(row->domain), row->description,
+                                hint->reason);
         }
     }
     return text;
@@ -86,7 +100,7 @@ std::string parameterReference() {
                                          {Section::Global, "GlobalParameters"}}) {
         text += tableOf(section, title, true) + tableOf(section, title, false);
     }
-    return text + benchmarkingKeys();
+    return text + hints() + benchmarkingKeys();
 }
 
 } // namespace kernelpin::lint
