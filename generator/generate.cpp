@@ -20,11 +20,9 @@ Outcome refused(std::vector<solution::Diagnostic> diagnostics) {
 }
 
 solution::Refusal checkRegisters(const Solution& solution, const passes::RegisterCounts& used) {
-    // The waves of a workgroup share the four SIMDs of one compute unit.
     const target::Target& target = *solution.target;
-    const int wavesPerSimd = std::max(1, solution.threads / target.waveSize / 4);
     if (used.scalar <= target.scalarRegisters && used.vector <= target.vectorRegisters &&
-        assembly::allocatedVectorRegisters(used) <= target.registersPerSimdLane / wavesPerSimd) {
+        assembly::allocatedVectorRegisters(used) <= target.registersPerWave(solution.threads)) {
         return {};
     }
     return reject(Rejection::RegisterOverflow, "MatrixInstruction",
@@ -61,8 +59,7 @@ Outcome emit(const Solution& solution) {
     if (const solution::Refusal refusal = checkRegisters(solution, registers)) {
         return refused({*refusal});
     }
-    passes::insertWaits(program);
-    passes::insertNops(program, *solution.target);
+    passes::finishCode(program);
     if (!passes::branchesReach(program)) {
         return refused(
             {reject(Rejection::LoopTooLong, "DepthU", solution.depth(), "a branch cannot span the unrolled loop")});

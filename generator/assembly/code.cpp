@@ -1,14 +1,29 @@
 #include "generator/assembly/assembly.hpp"
 #include "generator/ir/print.hpp"
-#include "generator/kernel/argument_layout.hpp"
+#include "generator/kernel/entry.hpp"
 
 #include <fmt/format.h>
 
 namespace kernelpin::assembly {
+namespace {
+
+std::string preloadingLine(const solution::Solution& solution) {
+    const int dwords = solution.parameters.preloadKernArgs ? kernel::preloadedDwords : 0;
+    return solution.target->preloadsArguments ? fmt::format("  .amdhsa_user_sgpr_kernarg_preload_length {}\n", dwords)
+                                              : "";
+}
+
+std::string registerFileDirective(const FinishedKernel& kernel) {
+    if (kernel.solution.target->accumulationRegisters == 0) {
+        return ".amdhsa_wavefront_size32 1";
+    }
+    return fmt::format(".amdhsa_accum_offset {}", accumulatorOffset(kernel.registers));
+}
+
+} // namespace
 
 std::string codeText(const FinishedKernel& kernel) {
     using namespace fmt::literals;
-    const bool preloads = kernel.solution.parameters.preloadKernArgs;
     const int argumentBytes = kernel::argumentBytes(kernel::argumentLayout(kernel.solution.problem));
     return fmt::format(
         R"(.amdgcn_target "amdgcn-amd-amdhsa--{target}"
@@ -30,20 +45,19 @@ std::string codeText(const FinishedKernel& kernel) {
   .amdhsa_kernarg_size {argumentBytes}
   .amdhsa_user_sgpr_count {userSgprs}
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
-  .amdhsa_user_sgpr_kernarg_preload_length {preloaded}
-  .amdhsa_system_sgpr_workgroup_id_x 1
+{preloading}  .amdhsa_system_sgpr_workgroup_id_x 1
   .amdhsa_next_free_sgpr {sgprs}
   .amdhsa_next_free_vgpr {vgprs}
-  .amdhsa_accum_offset {accumulatorOffset}
+  {registerFile}
   .amdhsa_float_denorm_mode_32 3
   .amdhsa_float_denorm_mode_16_64 3
 .end_amdhsa_kernel
 )",
         "target"_a = kernel.solution.target->name, "name"_a = kernel.name, "instructions"_a = ir::print(kernel.program),
         "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = argumentBytes,
-        "userSgprs"_a = kernel::userSgprs(preloads), "preloaded"_a = preloads ? kernel::preloadedDwords : 0,
+        "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution), "preloading"_a = preloadingLine(kernel.solution),
         "sgprs"_a = kernel.registers.scalar, "vgprs"_a = allocatedVectorRegisters(kernel.registers),
-        "accumulatorOffset"_a = accumulatorOffset(kernel.registers));
+        "registerFile"_a = registerFileDirective(kernel));
 }
 
 } // namespace kernelpin::assembly

@@ -18,8 +18,9 @@ Reg Builder::entryRegisters(RegFile file, int first, int count) {
 
 Instruction& Builder::append(Instruction instruction) {
     if (instruction.has(NoLiteral)) {
+        bool hasRoom = target().family != target::Family::Gfx9 && instruction.unit() != Unit::Matrix;
         for (Operand& operand : instruction.operands) {
-            if (operand.isLiteral()) {
+            if (operand.isLiteral() && !std::exchange(hasRoom, false)) {
                 operand = scalar(Op::SMovB32, {operand});
             }
         }

@@ -10,6 +10,10 @@ namespace kernelpin::ir {
 ///     b.emit(Op::VAddU32, {offset, base, offset});                 // result in an existing one
 class Builder {
 public:
+    explicit Builder(const target::Target& target) { program_.target = &target; }
+
+    const target::Target& target() const { return *program_.target; }
+
     Reg sgpr(int count = 1) { return declare(RegFile::Scalar, count); }
     Reg vgpr(int count = 1) { return declare(RegFile::Vector, count); }
     Reg declare(RegFile file, int count);
@@ -22,7 +26,9 @@ public:
     Reg scalar(Op op, std::initializer_list<Operand> sources, int resultCount = 1);
     Reg vector(Op op, std::initializer_list<Operand> sources, int resultCount = 1);
     /// A vector comparison; the result is a lane mask.
-    Reg mask(Op comparison, Operand left, Operand right) { return scalar(comparison, {left, right}, 2); }
+    Reg mask(Op comparison, Operand left, Operand right) {
+        return scalar(comparison, {left, right}, target().maskRegisters());
+    }
 
     /// Names and comments must outlive the program.
     Label label(const char* name);

@@ -16,16 +16,23 @@ enum class Unit : std::uint8_t {
     BufferStore,
     LdsRead,
     LdsWrite,
+    Tensor,
+    WriteBack, ///< Of a cache. It is counted like a store.
     Control,
     Marker, ///< Not an instruction: it takes no issue slot.
 };
 
-enum Trait : std::uint8_t {
+enum Trait : std::uint16_t {
     Plain = 0,
     NoResult = 1, ///< Otherwise the first operand is the result.
     ReadsScc = 2,
     WritesScc = 4,
-    NoLiteral = 8, ///< Needs the 64-bit encoding, which has no room for a literal.
+    NoLiteral = 8,      ///< Needs the 64-bit encoding, which before gfx1100 has no room for a literal.
+    ReadsResult = 16,   ///< The first operand is a source too.
+    Merges = 32,        ///< Loads half a register. See `Target::mergesHalfLoads` for what becomes of the other half.
+    ToLds = 64,         ///< Writes LDS some time after it issues. A buffer load takes the place from M0.
+    Atomic = 128,       ///< Coherent across the device.
+    OrdersMemory = 256, ///< No buffer access is scheduled across it.
 };
 
 // clang-format off
@@ -33,14 +40,38 @@ enum Trait : std::uint8_t {
     X(Label,               "",                          Marker,         NoResult) \
     X(Align,               ".p2align",                  Marker,         NoResult) \
     X(LdsFence,            "",                          Marker,         NoResult) \
+    X(CloseLoadGroup,      "",                          Marker,         NoResult) \
+    X(WaitForLoads,        "",                          Marker,         NoResult | OrdersMemory) \
+    X(WaitForStores,       "",                          Marker,         NoResult | OrdersMemory) \
+    X(WaitForScalars,      "",                          Marker,         NoResult) \
+    X(ReleaseFence,        "",                          Marker,         NoResult | OrdersMemory) \
+    X(AcquireFence,        "",                          Marker,         NoResult | OrdersMemory) \
     X(SBarrier,            "s_barrier",                 Control,        NoResult) \
+    X(SBarrierSignal,      "s_barrier_signal -1",       Control,        NoResult) \
+    X(SBarrierWait,        "s_barrier_wait -1",         Control,        NoResult) \
     X(SBranch,             "s_branch",                  Control,        NoResult) \
     X(SCbranchScc0,        "s_cbranch_scc0",            Control,        NoResult | ReadsScc) \
     X(SCbranchScc1,        "s_cbranch_scc1",            Control,        NoResult | ReadsScc) \
     X(SEndpgm,             "s_endpgm",                  Control,        NoResult) \
     X(SNop,                "s_nop",                     Control,        NoResult) \
     X(SSetprio,            "s_setprio",                 Control,        NoResult) \
+    X(SSetVgprMsb,         "s_set_vgpr_msb",            Control,        NoResult) \
+    X(SSleep,              "s_sleep",                   Control,        NoResult) \
     X(SWaitcnt,            "s_waitcnt",                 Control,        NoResult) \
+    X(SWaitcntVscnt,       "s_waitcnt_vscnt",           Control,        NoResult) \
+    X(SWaitLoadcnt,        "s_wait_loadcnt",            Control,        NoResult) \
+    X(SWaitStorecnt,       "s_wait_storecnt",           Control,        NoResult) \
+    X(SWaitDscnt,          "s_wait_dscnt",              Control,        NoResult) \
+    X(SWaitKmcnt,          "s_wait_kmcnt",              Control,        NoResult) \
+    X(SWaitTensorcnt,      "s_wait_tensorcnt",          Control,        NoResult) \
+    X(SWaitXcnt,           "s_wait_xcnt",               Control,        NoResult) \
+    X(BufferWbl2,          "buffer_wbl2 sc1",           WriteBack,      NoResult) \
+    X(GlobalWb,            "global_wb scope:SCOPE_DEV", WriteBack,      NoResult) \
+    X(BufferWbinvl1Vol,    "buffer_wbinvl1_vol",        Control,        NoResult) \
+    X(BufferInv,           "buffer_inv sc1",            Control,        NoResult) \
+    X(BufferGl0Inv,        "buffer_gl0_inv",            Control,        NoResult) \
+    X(BufferGl1Inv,        "buffer_gl1_inv",            Control,        NoResult) \
+    X(GlobalInv,           "global_inv scope:SCOPE_DEV",Control,        NoResult) \
     X(SLoadDword,          "s_load_dword",              ScalarLoad,     Plain) \
     X(SLoadDwordx2,        "s_load_dwordx2",            ScalarLoad,     Plain) \
     X(SLoadDwordx4,        "s_load_dwordx4",            ScalarLoad,     Plain) \
@@ -134,6 +165,16 @@ enum Trait : std::uint8_t {
     X(BufferLoadDword,     "buffer_load_dword",         BufferLoad,     Plain) \
     X(BufferLoadDwordx2,   "buffer_load_dwordx2",       BufferLoad,     Plain) \
     X(BufferLoadDwordx4,   "buffer_load_dwordx4",       BufferLoad,     Plain) \
+    X(BufferLoadUbyteHi,   "buffer_load_ubyte_d16_hi",  BufferLoad,     Merges) \
+    X(BufferLoadShortHi,   "buffer_load_short_d16_hi",  BufferLoad,     Merges) \
+    X(BufferDwordToLds,    "buffer_load_dword",         BufferLoad,     NoResult | ToLds) \
+    X(BufferDwordx4ToLds,  "buffer_load_dwordx4",       BufferLoad,     NoResult | ToLds) \
+    X(TensorLoadToLds,     "tensor_load_to_lds",        Tensor,         NoResult | ToLds) \
+    X(BufferFetchAddU32,   "buffer_atomic_add",         BufferLoad,     ReadsResult | Atomic) \
+    X(BufferCompareSwap,   "buffer_atomic_cmpswap",     BufferLoad,     ReadsResult | Atomic) \
+    X(BufferAtomicAddU32,  "buffer_atomic_add",         BufferStore,    NoResult | Atomic) \
+    X(BufferAtomicAddF32,  "buffer_atomic_add_f32",     BufferStore,    NoResult | Atomic) \
+    X(BufferAtomicAddF64,  "buffer_atomic_add_f64",     BufferStore,    NoResult | Atomic) \
     X(BufferStoreByte,     "buffer_store_byte",         BufferStore,    NoResult) \
     X(BufferStoreByteHi,   "buffer_store_byte_d16_hi",  BufferStore,    NoResult) \
     X(BufferStoreShort,    "buffer_store_short",        BufferStore,    NoResult) \
@@ -143,6 +184,8 @@ enum Trait : std::uint8_t {
     X(BufferStoreDwordx4,  "buffer_store_dwordx4",      BufferStore,    NoResult) \
     X(DsReadU8,            "ds_read_u8",                LdsRead,        Plain) \
     X(DsReadU16,           "ds_read_u16",               LdsRead,        Plain) \
+    X(DsReadU8Hi,          "ds_read_u8_d16_hi",         LdsRead,        Merges) \
+    X(DsReadU16Hi,         "ds_read_u16_d16_hi",        LdsRead,        Merges) \
     X(DsReadB32,           "ds_read_b32",               LdsRead,        Plain) \
     X(DsReadB64,           "ds_read_b64",               LdsRead,        Plain) \
     X(DsReadB128,          "ds_read_b128",              LdsRead,        Plain) \
@@ -155,9 +198,16 @@ enum Trait : std::uint8_t {
     X(DsWriteB128,         "ds_write_b128",             LdsWrite,       NoResult)
 // clang-format on
 
-/// `LdsFence` keeps the scheduler from moving LDS accesses across it, where one wave has no need of a barrier.
-/// `Mfma` takes its mnemonic from the target's matrix instruction table.
-enum class Op : std::uint8_t {
+/// The table has gfx942's mnemonics, and spelling.cpp has the later ones. Some opcodes need a word more:
+/// - `Mfma` is any matrix instruction, and takes its mnemonic from `Instruction::matrix`. Its operands are the result,
+///   two inputs and the addend, and then a scale for each input if it takes scales.
+/// - A buffer access takes data (unless it loads to LDS), a vector offset, a descriptor, and perhaps a scalar offset.
+/// - `SBarrier` publishes LDS: every earlier access has finished by then, loads to LDS included. With an operand n, the
+///   newest n groups of those that `CloseLoadGroup` has closed, and the open one, may still be in flight.
+/// - `LdsFence` does the same where one wave has no need of a barrier.
+/// - `ReleaseFence` goes between stores and the coherent store or atomic that signals them to other workgroups, and
+///   `AcquireFence` between the coherent load that sees the signal and the loads that rely on it.
+enum class Op : std::uint16_t {
 #define KERNELPIN_ENUMERATOR(name, mnemonic, unit, traits) name,
     KERNELPIN_OPCODES(KERNELPIN_ENUMERATOR)
 #undef KERNELPIN_ENUMERATOR

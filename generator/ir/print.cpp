@@ -1,5 +1,7 @@
 #include "generator/ir/print.hpp"
 
+#include "generator/ir/spelling.hpp"
+
 #include <fmt/compile.h>
 #include <utility>
 
@@ -8,7 +10,7 @@ namespace {
 
 class Printer {
 public:
-    explicit Printer(const Program& program) : program_(program) {}
+    explicit Printer(const Program& program) : program_(program), target_(*program.target) {}
 
     std::string run() {
         for (const Instruction& instruction : program_.instructions) {
@@ -18,7 +20,7 @@ public:
             if (instruction.op == Op::Label) {
                 operand(instruction.operands[0]);
                 write(":\n");
-            } else if (instruction.op != Op::LdsFence) {
+            } else if (instruction.unit() != Unit::Marker || instruction.op == Op::Align) {
                 line(instruction);
             }
         }
@@ -35,11 +37,11 @@ private:
 
     void line(const Instruction& instruction) {
         write("  ");
-        write(instruction.matrix != nullptr ? instruction.matrix->mnemonic : infoOf(instruction.op).mnemonic);
+        write(mnemonicOf(instruction, target_));
         if (instruction.op == Op::SWaitcnt) {
             counter("vmcnt", instruction.operands[0].value);
             counter("lgkmcnt", instruction.operands[1].value);
-        } else {
+        } else if (!instruction.publishesLds()) {
             std::string_view separator = " ";
             for (const Operand& each : instruction.all()) {
                 write(std::exchange(separator, ", "));
@@ -57,14 +59,19 @@ private:
     }
 
     void modifiers(const Instruction& instruction) {
-        if (instruction.unit() == Unit::BufferLoad || instruction.unit() == Unit::BufferStore) {
-            write(", 0 offen");
+        if (instruction.isBuffer()) {
+            const bool hasScalarOffset = instruction.operandCount == (instruction.has(ToLds) ? 3 : 4);
+            write(hasScalarOffset ? "" : (target_.family == target::Family::Gfx12 ? ", null" : ", 0"));
+            write(" offen");
         }
         if (instruction.offset != 0) {
             write(FMT_COMPILE(" offset:{}"), instruction.offset);
         }
-        if (instruction.matrix != nullptr) {
-            write(instruction.matrix->modifiers);
+        if (instruction.isBuffer()) {
+            write(cacheModifiers(instruction, target_));
+            write(instruction.has(ToLds) ? " lds" : "");
+        } else if (instruction.matrix != nullptr) {
+            write(matrixModifiers(instruction, target_));
         }
     }
 
@@ -74,6 +81,9 @@ private:
             registers(value.reg);
         } else if (value.kind == Operand::Kind::Target) {
             write(FMT_COMPILE(".L{}_{}"), program_.labelNames[value.value], value.value);
+        } else if (value.kind == Operand::Kind::Special) {
+            constexpr std::array names{"m0", "null", "ttmp9"};
+            write(names.at(value.value));
         } else if (value.isLiteral()) {
             write(FMT_COMPILE("{:#x}"), static_cast<unsigned>(value.value));
         } else if (value.kind == Operand::Kind::Float) {
@@ -85,6 +95,7 @@ private:
 
     void registers(Reg reg) {
         const char prefix = "sva"[static_cast<int>(reg.file)];
+        reg.index %= target::vectorBank; // `s_set_vgpr_msb` gives the rest.
         if (reg.count == 1) {
             write(FMT_COMPILE("{}{}"), prefix, reg.index);
         } else {
@@ -93,6 +104,7 @@ private:
     }
 
     const Program& program_;
+    const target::Target& target_;
     fmt::memory_buffer text_;
 };
 

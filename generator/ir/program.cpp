@@ -22,6 +22,11 @@ bool Instruction::reads(Reg reg) const {
     return std::ranges::any_of(sources(), [&](const Operand& source) { return source.reg.overlaps(reg); });
 }
 
+bool Instruction::readsM0() const {
+    return (has(ToLds) && isBuffer()) ||
+           std::ranges::any_of(sources(), [](const Operand& source) { return source.is(Special::M0); });
+}
+
 std::vector<int> Program::labelPositions() const {
     std::vector<int> positions(labelNames.size());
     for (int position = 0; position < std::ssize(instructions); ++position) {

@@ -30,12 +30,15 @@ struct Label {
     int id;
 };
 
+/// Scalar registers that the allocator does not own.
+enum class Special : std::uint8_t { M0, Null, Ttmp9 };
+
 struct Operand {
-    enum class Kind : std::uint8_t { Integer, Float, Register, Target };
+    enum class Kind : std::uint8_t { Integer, Float, Register, Target, Special };
 
     Kind kind = Kind::Integer;
     bool negated = false;
-    int value = 0; ///< An integer, a float's bits or a label's id.
+    int value = 0; ///< An integer, a float's bits, a label's id or a `Special`.
     Reg reg;       ///< Empty unless this is a register.
 
     Operand() = default;
@@ -44,7 +47,9 @@ struct Operand {
     Operand(float real) : kind(Kind::Float), value(std::bit_cast<int>(real)) {}
     Operand(Reg source) : kind(Kind::Register), reg(source) {}
     Operand(Label label) : kind(Kind::Target), value(label.id) {}
+    Operand(Special special) : kind(Kind::Special), value(static_cast<int>(special)) {}
 
+    bool is(Special special) const { return kind == Kind::Special && value == static_cast<int>(special); }
     bool isRegister() const { return kind == Kind::Register; }
     /// A constant that the operand field cannot encode, and that takes an extra instruction word.
     bool isLiteral() const;
@@ -60,22 +65,40 @@ inline Operand operator-(Reg source) {
 /// An operand of `s_waitcnt` (vmcnt, then lgkmcnt) that leaves its counter alone.
 constexpr int noWait = -1;
 
+/// The operand of a barrier that waits for no load to LDS. Fewer groups than this can be told apart.
+constexpr int allGroupsInFlight = 8;
+
+/// How a buffer access treats the caches.
+struct CachePolicy {
+    std::uint8_t hints = 0; ///< TensileLite's NonTemporal bits, within `Target::cacheHintBits`.
+    bool coherent = false;  ///< It goes to the cache that the whole device shares.
+};
+
 struct Instruction {
     Op op = Op::SNop;
     std::uint8_t operandCount = 0;
-    std::array<Operand, 4> operands;
+    CachePolicy cache;
+    /// Which scale of its register each input takes: a byte on gfx950, a half of the wave on gfx1250.
+    std::array<std::uint8_t, 2> scaleSelect{};
+    std::array<Operand, 6> operands;
     int offset = 0; ///< The immediate byte offset of a buffer or LDS access.
     int slot = 0;   ///< In a scheduled region: how many matrix instructions should issue before this one.
     const target::MatrixInstruction* matrix = nullptr;
     const char* comment = nullptr;
 
-    Instruction(Op opcode, std::initializer_list<Operand> list);
+    Instruction(Op opcode, std::initializer_list<Operand> list = {});
 
     Unit unit() const { return infoOf(op).unit; }
     bool has(Trait trait) const { return (infoOf(op).traits & trait) != 0; }
     bool isBranch() const { return op == Op::SBranch || op == Op::SCbranchScc0 || op == Op::SCbranchScc1; }
+    bool isBuffer() const { return unit() == Unit::BufferLoad || unit() == Unit::BufferStore; }
+    bool publishesLds() const { return op == Op::SBarrier || op == Op::SBarrierSignal || op == Op::LdsFence; }
+    bool writesM0() const { return operands[0].is(Special::M0); }
+    bool readsM0() const;
     std::span<const Operand> all() const { return {operands.data(), operandCount}; }
-    std::span<const Operand> sources() const { return all().subspan(has(NoResult) ? 0 : 1); }
+    std::span<const Operand> sources() const { return all().subspan(has(NoResult) || has(ReadsResult) ? 0 : 1); }
+    /// Empty unless this is a matrix instruction that takes them.
+    std::span<const Operand> scales() const { return all().subspan(op == Op::Mfma ? 4 : operandCount); }
     /// Empty when the instruction writes no register.
     Reg result() const { return has(NoResult) ? Reg{} : operands[0].reg; }
     bool reads(Reg reg) const;
@@ -94,6 +117,7 @@ struct Region {
 };
 
 struct Program {
+    const target::Target* target = nullptr;
     std::vector<Instruction> instructions;
     std::vector<Tuple> tuples;
     std::vector<const char*> labelNames;

@@ -8,7 +8,7 @@ Accumulators::Accumulators(Builder& b, const Solution& solution) : b_(b), soluti
     b.comment("Clear the accumulators");
     const int count = solution.matrix->resultsPerLane() * solution.registersPerResult();
     for (int index = 0; index < solution.a().waveTile * solution.b().waveTile; ++index) {
-        const bool fits = (index + 1) * count <= solution.target->vectorRegisters;
+        const bool fits = (index + 1) * count <= solution.target->accumulationRegisters;
         tuples_.push_back(b.declare(fits ? RegFile::Accumulator : RegFile::Vector, count));
         for (int part = 0; part < count; ++part) {
             b.emit(fits ? Op::VAccvgprWrite : Op::VMovB32, {tuples_.back()[part], 0});

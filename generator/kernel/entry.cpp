@@ -8,26 +8,40 @@ void loadScalars(Builder& b, Reg destination, Reg address, int firstDword) {
     b.emit(loads.at(log2Of(destination.count)), {destination, address, 4 * firstDword});
 }
 
-/// Firmware that preloads enters 256 bytes in. Older firmware enters at the top, and needs the same registers loaded.
+/// On gfx9, firmware that preloads enters 256 bytes in. Older firmware enters at the top, and needs the same registers
+/// loaded.
 Reg preload(Builder& b, Reg address) {
     const Reg preloaded = b.entryRegisters(ir::RegFile::Scalar, address.count, preloadedDwords);
+    if (b.target().family != target::Family::Gfx9) {
+        return preloaded;
+    }
     const Label start = b.label("preloaded");
     b.comment("For firmware that does not preload arguments");
     for (const auto& [first, count] : {std::pair(0, 2), {2, 8}, {10, 1}}) {
         loadScalars(b, preloaded.slice(first, count), address, first);
     }
-    b.emit(Op::SWaitcnt, {ir::noWait, 0});
+    b.emit(Op::WaitForScalars);
     b.emit(Op::SBranch, {start});
     b.emit(Op::Align, {log2Of(256)});
     b.place(start);
     return preloaded;
 }
 
+Reg findWorkgroupId(Builder& b, const Solution& solution) {
+    if (b.target().family == target::Family::Gfx12) {
+        return b.scalar(Op::SMovB32, {ir::Special::Ttmp9});
+    }
+    return b.entryRegisters(ir::RegFile::Scalar, declaredUserSgprs(solution), 1);
+}
+
 } // namespace
 
+int declaredUserSgprs(const Solution& solution) {
+    return std::max(userSgprs(solution.parameters.preloadKernArgs), solution.target->leastInitialSgprs - 1);
+}
+
 Entry::Entry(Builder& b, const Solution& solution)
-    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)),
-      workgroupId(b.entryRegisters(ir::RegFile::Scalar, userSgprs(solution.parameters.preloadKernArgs), 1)),
+    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), workgroupId(findWorkgroupId(b, solution)),
       compute_(solution.problem.compute), layout_(argumentLayout(solution.problem)) {
     const Reg address = b.entryRegisters(ir::RegFile::Scalar, 0, 2);
     const auto keep = [&](Reg loaded) {

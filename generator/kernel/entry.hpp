@@ -5,6 +5,9 @@
 
 namespace kernelpin::kernel {
 
+/// The scalar registers that the launch fills before the workgroup id, unused ones included.
+int declaredUserSgprs(const Solution& solution);
+
 /// What a wave knows as it starts: who it is, and its arguments.
 class Entry {
 public:

@@ -6,7 +6,7 @@
 namespace kernelpin::kernel {
 
 ir::Program buildGemm(const Solution& solution) {
-    Builder b;
+    Builder b(*solution.target);
     const Entry entry(b, solution);
     // Clearing needs no argument, so it hides their latency.
     Accumulators accumulators(b, solution);

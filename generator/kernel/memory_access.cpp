@@ -36,19 +36,30 @@ std::pair<Op, Reg> storeOf(Builder& b, const Stores& stores, Reg data, int first
 
 } // namespace
 
-void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address) {
+void accessBuffer(Builder& b, Op op, Reg data, Reg descriptor, Address address, ir::CachePolicy cache) {
+    ir::Instruction& access = b.emit(op);
+    for (const Reg operand : {data, address.base, descriptor, address.scalar}) {
+        if (operand.count > 0) {
+            access.operands.at(access.operandCount++) = operand;
+        }
+    }
+    access.offset = address.offset;
+    access.cache = cache;
+}
+
+void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address, ir::CachePolicy cache) {
     const int piece = std::min(bytes, widestAccess);
-    for (int done = 0; done < bytes; done += piece) {
-        b.emit(bufferLoads.at(log2Of(piece)), {registersAt(destination, done, piece), address.base, descriptor})
-            .offset = address.offset + done;
+    for (int done = 0; done < bytes; done += piece, address.offset += piece) {
+        accessBuffer(b, bufferLoads.at(log2Of(piece)), registersAt(destination, done, piece), descriptor, address,
+                     cache);
     }
 }
 
-void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address) {
+void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address, ir::CachePolicy cache) {
     const int piece = std::min(source.count, widestAccess);
-    for (int done = 0; done < source.count; done += piece) {
+    for (int done = 0; done < source.count; done += piece, address.offset += piece) {
         const auto [op, data] = storeOf(b, bufferStores, source.data, source.first + done, piece);
-        b.emit(op, {data, address.base, descriptor}).offset = address.offset + done;
+        accessBuffer(b, op, data, descriptor, address, cache);
     }
 }
 

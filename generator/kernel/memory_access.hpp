@@ -9,6 +9,7 @@ namespace kernelpin::kernel {
 struct Address {
     Reg base;
     int offset;
+    Reg scalar; ///< A buffer access may add a scalar register too. See `Target::rangeChecksScalarOffset`.
 };
 
 /// Bytes [first, first + count) of a register tuple.
@@ -19,10 +20,14 @@ struct Bytes {
 };
 
 /// Loads of under four bytes are zero-extended.
-void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address);
-void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address);
+void loadBuffer(Builder& b, Reg destination, int bytes, Reg descriptor, Address address, ir::CachePolicy cache = {});
+void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address, ir::CachePolicy cache = {});
 void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment);
 void writeLds(Builder& b, Bytes source, Address address, int alignment);
+
+/// One buffer instruction of any kind, such as an atomic. A load to LDS has empty `data`; lane i's bytes land at
+/// M0 + `address.offset` + i x their size.
+void accessBuffer(Builder& b, Op op, Reg data, Reg descriptor, Address address, ir::CachePolicy cache = {});
 
 /// Joins zero-extended bytes or halves, the lowest first, into one register.
 void joinNarrow(Builder& b, Reg destination, std::span<const Reg> parts, int partBytes);

@@ -35,7 +35,7 @@ RowVector::RowVector(Builder& b, const Solution& solution, const Entry& entry, c
         offset = multiplyWide(b, span.first, b.scalar(Op::SLshlB32, {1, shift}));
     }
     offsetPointer(b, descriptor_, entry, pointer, offset[0], offset[1]);
-    b.emit(Op::SLshlB32, {descriptor_[2], span.rows, shift});
+    sizeWindow(b, descriptor_, Op::SLshlB32, span.rows, shift);
 }
 
 /// log2 of the element size.

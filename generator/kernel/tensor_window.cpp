@@ -5,10 +5,8 @@
 namespace kernelpin::kernel {
 
 Reg newDescriptor(Builder& b) {
-    // A data format of 0 would mark the buffer as unbound; this one is "32 bits".
-    constexpr int dataFormat32 = 4 << 15;
     const Reg descriptor = b.sgpr(4);
-    b.emit(Op::SMovB32, {descriptor[3], dataFormat32});
+    b.emit(Op::SMovB32, {descriptor[3], b.target().descriptorFlags});
     return descriptor;
 }
 
@@ -42,8 +40,19 @@ void addressElement(Builder& b, Reg destination, const Entry& entry, const WorkI
     offsetPointer(b, destination, entry, tensor.pointer, (*elements)[0], (*elements)[1]);
 }
 
+void sizeWindow(Builder& b, Reg descriptor, Op op, Operand left, Operand right) {
+    b.emit(op, {descriptor[2], left, right});
+    if (b.target().wideDescriptor) {
+        // The size starts at bit 57, so its low bits share a word with the top of the base.
+        constexpr int baseBits = 57 - 32;
+        const Reg base = b.scalar(Op::SAndB32, {descriptor[1], (1 << baseBits) - 1});
+        b.emit(Op::SOrB32, {descriptor[1], base, b.scalar(Op::SLshlB32, {descriptor[2], baseBits})});
+        b.emit(Op::SLshrB32, {descriptor[2], descriptor[2], 32 - baseBits});
+    }
+}
+
 void limitWindow(Builder& b, Reg descriptor, Operand lastLine, Reg leadingBytes, Operand lineBytes) {
-    b.emit(Op::SAddU32, {descriptor[2], b.scalar(Op::SMulI32, {lastLine, leadingBytes}), lineBytes});
+    sizeWindow(b, descriptor, Op::SAddU32, b.scalar(Op::SMulI32, {lastLine, leadingBytes}), lineBytes);
 }
 
 } // namespace kernelpin::kernel

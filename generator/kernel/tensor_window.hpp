@@ -4,6 +4,9 @@
 
 // A buffer descriptor covers only the part of a tensor that a workgroup is working on. Its base is 64 bits wide, so the
 // tensor may be of any size, and its range check stands in for the test of the last line.
+//
+// On gfx1250 the base and the size share a word. So write the base first and the size after it, with the functions
+// here. A signed 64-bit step added to the first two registers moves the window and keeps its size.
 namespace kernelpin::kernel {
 
 struct TensorArguments {
@@ -22,6 +25,9 @@ void offsetPointer(Builder& b, Reg destination, const Entry& entry, Argument poi
 /// two is given.
 void addressElement(Builder& b, Reg destination, const Entry& entry, const WorkItem& work, TensorArguments tensor,
                     int elementBytes, std::optional<Reg> position, std::optional<Reg> line);
+
+/// Ends the descriptor after `op(left, right)` bytes. It overwrites SCC.
+void sizeWindow(Builder& b, Reg descriptor, Op op, Operand left, Operand right);
 
 /// Ends the descriptor after `lineBytes` of line `lastLine`.
 void limitWindow(Builder& b, Reg descriptor, Operand lastLine, Reg leadingBytes, Operand lineBytes);

@@ -88,13 +88,14 @@ std::vector<Lifetime> findLifetimes(const Program& program, const std::vector<in
 /// One register file, which grows as needed.
 class File {
 public:
-    int firstFit(ir::Reg reg, int from) const {
-        // Vector tuples start on an even register, and scalar ones of four or more on a multiple of four.
-        const int alignment = reg.count == 1 ? 1 : (reg.file == RegFile::Scalar && reg.count >= 4 ? 4 : 2);
+    /// A tuple stays within one bank.
+    int firstFit(int count, int alignment, int from) const {
         int start = 0;
-        for (int index = 0; index < std::min(size(), start + reg.count); ++index) {
-            if (busyUntil_[index] >= from) {
+        for (int index = 0; index < start + count; ++index) {
+            if (index < size() && busyUntil_[index] >= from) {
                 start = (index / alignment + 1) * alignment;
+            } else if (index > start && index % target::vectorBank == 0) {
+                start = index;
             }
         }
         return start;
@@ -111,6 +112,35 @@ private:
     std::vector<int> busyUntil_;
 };
 
+/// Scalar tuples start on an even register, and those of four or more on a multiple of four.
+int alignmentOf(ir::Reg reg, const target::Target& target) {
+    if (reg.file == RegFile::Scalar) {
+        return reg.count >= 4 ? 4 : std::min<int>(reg.count, 2);
+    }
+    return reg.count > 1 && target.alignsVectorTuples ? 2 : 1;
+}
+
+/// Scales cannot be named beyond the first bank. So where there are more, their tuples are placed first, and what
+/// is placed later shares a register with them only after their last use of it.
+std::vector<bool> findLowTuples(const Program& program, const std::vector<int>& owners) {
+    std::vector<bool> isLow(program.tuples.size());
+    if (program.target->vectorRegisters <= target::vectorBank) {
+        return isLow;
+    }
+    for (std::size_t index = 0; index < isLow.size(); ++index) {
+        const ir::Tuple& tuple = program.tuples[index];
+        isLow[index] = tuple.fixedAt && tuple.reg.file == RegFile::Vector;
+    }
+    for (const Instruction& instruction : program.instructions) {
+        for (const ir::Operand& scale : instruction.scales()) {
+            if (scale.reg.file == RegFile::Vector) {
+                isLow[owners[scale.reg.index]] = true;
+            }
+        }
+    }
+    return isLow;
+}
+
 } // namespace
 
 RegisterCounts allocateRegisters(Program& program) {
@@ -118,7 +148,8 @@ RegisterCounts allocateRegisters(Program& program) {
     const std::vector<Lifetime> lifetimes = findLifetimes(program, owners);
     std::vector<int> order(lifetimes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int tuple) { return lifetimes[tuple].first; });
+    const std::vector<bool> isLow = findLowTuples(program, owners);
+    std::ranges::stable_sort(order, {}, [&](int tuple) { return std::pair(!isLow[tuple], lifetimes[tuple].first); });
 
     std::array<File, 3> files;
     std::vector<int> renumbering(order.size());
@@ -127,7 +158,7 @@ RegisterCounts allocateRegisters(Program& program) {
         if (first != unused) {
             const auto& [reg, fixedAt] = program.tuples[index];
             File& file = files.at(static_cast<int>(reg.file));
-            const int start = fixedAt ? *fixedAt : file.firstFit(reg, first);
+            const int start = fixedAt ? *fixedAt : file.firstFit(reg.count, alignmentOf(reg, *program.target), first);
             file.occupy(start, reg.count, last);
             renumbering[index] = start - reg.index;
         }

@@ -51,12 +51,18 @@ void applyInsertions(ir::Program& program, const std::vector<std::vector<Inserti
 }
 
 bool branchesReach(const ir::Program& program) {
-    // The offset counts words, and no instruction here is longer than two.
-    constexpr int reach = 32767 / 2;
+    // The offset counts words. This many are the most that an instruction takes, and a scaled one takes two more.
+    constexpr int reach = 32767;
+    const int longest = program.target->family == target::Family::Gfx9 ? 2 : 3;
+    std::vector<int> addresses{0};
+    for (const Instruction& instruction : program.instructions) {
+        addresses.push_back(addresses.back() + longest + (instruction.scales().empty() ? 0 : 2));
+    }
     const std::vector<int> labels = program.labelPositions();
     for (int position = 0; position < std::ssize(program.instructions); ++position) {
         const Instruction& instruction = program.instructions[position];
-        if (instruction.isBranch() && std::abs(labels[instruction.operands[0].value] - position) > reach) {
+        if (instruction.isBranch() &&
+            std::abs(addresses[labels[instruction.operands[0].value]] - addresses[position]) > reach) {
             return false;
         }
     }

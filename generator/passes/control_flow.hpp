@@ -25,21 +25,24 @@ struct Insertion {
 void applyInsertions(ir::Program& program, const std::vector<std::vector<Insertion>>& insertions);
 
 /// Carries a state down every path until it is stable, and inserts what the state asks for.
-/// `state.step(instruction)` returns what must precede the instruction, and moves past both.
+/// `state.step(instruction, before)` appends what must precede the instruction, and moves past both.
 /// `state.merge(other)` takes on the worse of two states and says whether that changed anything.
 template <typename State>
 void insertAlongPaths(ir::Program& program, const State& initial) {
     const std::vector<Block> blocks = findBlocks(program);
     std::vector<std::optional<State>> entries(blocks.size());
     std::vector<std::vector<Insertion>> insertions(blocks.size());
+    std::vector<ir::Instruction> needed;
     entries.front() = initial;
     for (std::set<int> stale{0}; !stale.empty();) {
         const int index = stale.extract(stale.begin()).value();
         State state = *entries[index];
         insertions[index].clear();
         for (int position = blocks[index].begin; position < blocks[index].end; ++position) {
-            if (const auto needed = state.step(program.instructions[position])) {
-                insertions[index].push_back({position, *needed});
+            needed.clear();
+            state.step(program.instructions[position], needed);
+            for (const ir::Instruction& each : needed) {
+                insertions[index].push_back({position, each});
             }
         }
         for (const int successor : blocks[index].successors) {

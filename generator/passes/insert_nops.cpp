@@ -27,12 +27,8 @@ bool isVector(const Instruction& each) {
     return each.unit() == Unit::Vector || each.unit() == Unit::Transcendental;
 }
 
-bool isBuffer(const Instruction& each) {
-    return each.unit() == Unit::BufferLoad || each.unit() == Unit::BufferStore;
-}
-
 bool isMemory(const Instruction& each) {
-    return isBuffer(each) || each.unit() == Unit::LdsRead || each.unit() == Unit::LdsWrite;
+    return each.isBuffer() || each.unit() == Unit::LdsRead || each.unit() == Unit::LdsWrite;
 }
 
 /// A rule for the result of a vector instruction.
@@ -45,7 +41,7 @@ constexpr VectorRule vectorRules[]{
     // checkMAIHazards90A: matrix instructions have no forwarding from the vector unit.
     {[](const Pair& pair) { return pair.later.unit() == Unit::Matrix; }, {2, 2, 2}},
     // checkVMEMHazards: a descriptor that the vector unit wrote.
-    {[](const Pair& pair) { return isBuffer(pair.later) && pair.feeds(RegFile::Scalar); }, {5, 5, 5}},
+    {[](const Pair& pair) { return pair.later.isBuffer() && pair.feeds(RegFile::Scalar); }, {5, 5, 5}},
     // checkVALUHazards: a lane mask or other scalar result, read back by the vector unit.
     {[](const Pair& pair) { return isVector(pair.later) && pair.feeds(RegFile::Scalar); }, {0, 2, 2}},
     // checkVALUHazards: reading one lane of a new result.
@@ -90,6 +86,7 @@ int waitStatesBetween(const Pair& pair, Arch arch) {
     switch (pair.earlier.unit()) {
     case Unit::Matrix: return afterMatrix(pair);
     case Unit::BufferStore: return afterStore(pair, arch);
+    case Unit::Scalar: return pair.earlier.writesM0() && pair.later.has(ir::ToLds) ? 1 : 0; // checkReadM0Hazards
     default: return afterVector(pair, arch);
     }
 }
@@ -99,16 +96,16 @@ int horizonOf(const Instruction& each) {
     if (each.unit() == Unit::Matrix) {
         return each.matrix->resultWaitStates;
     }
-    return isVector(each) || each.unit() == Unit::BufferStore ? longestVectorRule : 0;
+    return isVector(each) || each.unit() == Unit::BufferStore || each.writesM0() ? longestVectorRule : 0;
 }
 
 class RecentInstructions {
 public:
     explicit RecentInstructions(Arch arch) : arch_(arch) {}
 
-    std::optional<Instruction> step(const Instruction& instruction) {
+    void step(const Instruction& instruction, std::vector<Instruction>& before) {
         if (instruction.unit() == Unit::Marker) {
-            return std::nullopt;
+            return;
         }
         int missing = 0;
         for (const Recent& each : recent_) {
@@ -121,7 +118,11 @@ public:
         }
         recent_.push_back({&instruction, 0, false});
         std::erase_if(recent_, [](const Recent& each) { return each.distance >= horizonOf(*each.instruction); });
-        return missing > 0 ? std::optional(Instruction(Op::SNop, {missing - 1})) : std::nullopt;
+        // One `s_nop` gives at most 16 wait states.
+        constexpr int longest = 16;
+        for (; missing > 0; missing -= longest) {
+            before.push_back({Op::SNop, {std::min(missing, longest) - 1}});
+        }
     }
 
     bool merge(const RecentInstructions& other) {
@@ -147,24 +148,12 @@ private:
     std::vector<Recent> recent_;
 };
 
-/// One `s_nop` gives at most 16 wait states.
-void splitLongNops(ir::Program& program) {
-    constexpr int longest = 16;
-    std::vector<Insertion> extra;
-    for (int position = 0; position < std::ssize(program.instructions); ++position) {
-        Instruction& each = program.instructions[position];
-        for (; each.op == Op::SNop && each.operands[0].value >= longest; each.operands[0].value -= longest) {
-            extra.push_back({position, Instruction(Op::SNop, {longest - 1})});
-        }
-    }
-    applyInsertions(program, {extra});
-}
-
 } // namespace
 
-void insertNops(ir::Program& program, const target::Target& target) {
-    insertAlongPaths(program, RecentInstructions(target.arch));
-    splitLongNops(program);
+void insertNops(ir::Program& program) {
+    if (program.target->family == target::Family::Gfx9) {
+        insertAlongPaths(program, RecentInstructions(program.target->arch));
+    }
 }
 
 } // namespace kernelpin::passes

@@ -1,11 +1,11 @@
-// Buffer accesses retire in order on vmcnt, and LDS accesses on lgkmcnt. So a load is done once its counter has fallen
-// to the number of younger operations: its age. Scalar loads share lgkmcnt and return in any order, so while one is
-// pending only zero proves anything. Where paths join, the lesser age holds.
+// The accesses on one counter retire in order. So a load is done once its counter has fallen to the number of younger
+// operations: its age. Scalar loads return in any order, so while one is pending only zero proves anything about their
+// counter. Where paths join, the lesser age holds.
 #include "generator/passes/control_flow.hpp"
 #include "generator/passes/passes.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <bitset>
 
 namespace kernelpin::passes {
 namespace {
@@ -14,85 +14,131 @@ using ir::Instruction;
 using ir::Op;
 using ir::Reg;
 using ir::Unit;
+using target::Family;
 
 using Age = std::uint8_t;
 constexpr Age retired = 255;
 
-/// The age of the pending load into each register, for one counter.
+/// What can be waited for. Older families count several of these on one counter.
+enum Queue : std::uint8_t { Loads, Stores, Lds, Scalars, Tensors, QueueCount };
+
+/// For each counter, the value to wait for; `retired` asks for nothing.
+using Needs = std::array<Age, QueueCount>;
+
+// Everything that an access can be on its way to has a place: groups of loads to LDS, newest first, then registers.
+constexpr int openGroup = 0;
+constexpr int firstScalar = 1 + ir::allGroupsInFlight;
+constexpr int firstVector = firstScalar + 128;
+constexpr int mostPlaces = firstVector + 4 * target::vectorBank;
+
+struct Places {
+    int first;
+    int count;
+};
+
+/// Nothing loads into accumulation registers.
+Places placesOf(Reg reg) {
+    if (reg.file == ir::RegFile::Accumulator) {
+        return {0, 0};
+    }
+    return {reg.index + (reg.file == ir::RegFile::Vector ? firstVector : firstScalar), reg.count};
+}
+
+/// The age of the pending access to each place, for one counter.
 class Counter {
 public:
     /// The counter's greatest value means "do not wait", so ages stop one below it.
-    explicit Counter(Age greatest) : oldest_(greatest - 1) { ages_.fill(retired); }
+    explicit Counter(Age greatest = 63) : oldest_(greatest - 1), ages_(firstScalar, retired) {}
 
-    Age youngest(Reg reg) const {
+    bool busy() const { return busy_; }
+
+    Age youngest(Places places) const {
         Age age = retired;
-        if (reg.file != ir::RegFile::Accumulator) {
-            for (int index = 0; index < reg.count; ++index) {
-                age = std::min(age, ages_[placeOf(reg) + index]);
-            }
+        for (int place = places.first; place < std::min(size(), places.first + places.count); ++place) {
+            age = std::min(age, ages_[place]);
         }
         return age;
     }
 
-    void issue(Reg result) {
+    void issue(Places places) {
         const Age oldest = oldest_;
         for (Age& age : ages_) {
             age += age < oldest ? 1 : 0;
         }
-        std::fill_n(ages_.begin() + placeOf(result), result.count, 0);
+        ages_.resize(std::max(size(), places.first + places.count), retired);
+        std::fill_n(ages_.begin() + places.first, places.count, 0);
+        busy_ = true;
+    }
+
+    /// The oldest place stands for all the groups from there on.
+    void closeGroup() {
+        const Age beyond = ages_[firstScalar - 1];
+        std::shift_right(ages_.begin(), ages_.begin() + firstScalar, 1);
+        ages_[openGroup] = retired;
+        ages_[firstScalar - 1] = std::min(ages_[firstScalar - 1], beyond);
     }
 
     void waitFor(Age count) {
         for (Age& age : ages_) {
             age = age >= count ? retired : age;
         }
+        busy_ = busy_ && count != 0;
     }
 
     void merge(const Counter& other) {
-        std::ranges::transform(ages_, other.ages_, ages_.begin(), [](Age a, Age b) { return std::min(a, b); });
+        ages_.resize(std::max(size(), other.size()), retired);
+        std::ranges::transform(other.ages_, ages_, ages_.begin(), [](Age a, Age b) { return std::min(a, b); });
+        busy_ |= other.busy_;
     }
 
     bool operator==(const Counter&) const = default;
 
 private:
-    static constexpr int scalars = 128;
-    static constexpr int vectors = 256;
-    static int placeOf(Reg reg) { return reg.index + (reg.file == ir::RegFile::Vector ? scalars : 0); }
+    int size() const { return static_cast<int>(ages_.size()); }
 
-    std::array<Age, scalars + vectors> ages_;
     Age oldest_;
+    bool busy_ = false;
+    std::vector<Age> ages_;
 };
+
+std::optional<Queue> queueOf(const Instruction& instruction) {
+    switch (instruction.unit()) {
+    case Unit::BufferLoad: return Loads;
+    case Unit::BufferStore:
+    case Unit::WriteBack: return Stores;
+    case Unit::LdsRead:
+    case Unit::LdsWrite: return Lds;
+    case Unit::ScalarLoad: return Scalars;
+    case Unit::Tensor: return Tensors;
+    default: return std::nullopt;
+    }
+}
 
 class Pending {
 public:
-    std::optional<Instruction> step(const Instruction& instruction) {
-        if (instruction.op == Op::SWaitcnt) {
-            wait(static_cast<Age>(instruction.operands[0].value), static_cast<Age>(instruction.operands[1].value));
-            return std::nullopt;
+    Pending(Family family, bool loadsToLds) : family_(family), loadsToLds_(loadsToLds) {
+        if (family == Family::Gfx9) {
+            counters_[Lds] = Counter(15);
         }
-        // A barrier orders waves, not their LDS accesses: those must have finished before it.
-        Age lgkm = instruction.op == Op::SBarrier && ldsAccess_ ? 0 : retired;
-        Age vm = retired;
-        for (const ir::Operand& operand : instruction.all()) {
-            vm = std::min(vm, vm_.youngest(operand.reg));
-            lgkm = std::min(lgkm, lgkm_.youngest(operand.reg));
+    }
+
+    void step(const Instruction& instruction, std::vector<Instruction>& before) {
+        Needs needs;
+        needs.fill(retired);
+        needForOperands(instruction, needs);
+        needForOrdering(instruction, needs);
+        if (Age& shared = needs[counterOf(Scalars)]; shared != retired && scalarLoad_) {
+            shared = 0;
         }
-        if (lgkm != retired && scalarLoad_) {
-            lgkm = 0;
-        }
-        std::optional<Instruction> needed;
-        if (vm != retired || lgkm != retired) {
-            wait(vm, lgkm);
-            needed = Instruction(Op::SWaitcnt, {vm == retired ? ir::noWait : vm, lgkm == retired ? ir::noWait : lgkm});
-        }
+        wait(needs, before);
         issue(instruction);
-        return needed;
     }
 
     bool merge(const Pending& other) {
         const Pending before = *this;
-        vm_.merge(other.vm_);
-        lgkm_.merge(other.lgkm_);
+        for (int index = 0; index < QueueCount; ++index) {
+            counters_[index].merge(other.counters_[index]);
+        }
         ldsAccess_ |= other.ldsAccess_;
         scalarLoad_ |= other.scalarLoad_;
         return *this != before;
@@ -101,36 +147,139 @@ public:
     bool operator==(const Pending&) const = default;
 
 private:
-    static_assert(static_cast<Age>(ir::noWait) == retired);
-
-    void wait(Age vm, Age lgkm) {
-        vm_.waitFor(vm);
-        lgkm_.waitFor(lgkm);
-        if (lgkm == 0) {
-            ldsAccess_ = scalarLoad_ = false;
+    Queue counterOf(Queue queue) const {
+        if (queue == Stores && family_ == Family::Gfx9) {
+            return Loads;
         }
+        return queue == Scalars && family_ != Family::Gfx12 ? Lds : queue;
+    }
+
+    void needForOperands(const Instruction& instruction, Needs& needs) const {
+        for (const ir::Operand& operand : instruction.all()) {
+            // Two loads into the halves of one register return in order, so the second need not wait for the first.
+            const bool merges = instruction.has(ir::Merges) && &operand == instruction.operands.data();
+            for (const Queue counter : {Loads, Lds, Scalars}) {
+                if (operand.isRegister() && counters_[counter].busy() && !(merges && counter == queueOf(instruction))) {
+                    needs[counter] = std::min(needs[counter], counters_[counter].youngest(placesOf(operand.reg)));
+                }
+            }
+        }
+    }
+
+    void needForOrdering(const Instruction& instruction, Needs& needs) const {
+        const auto drain = [&](Queue queue) {
+            needs[counterOf(queue)] = counters_[counterOf(queue)].busy() ? 0 : retired;
+        };
+        switch (instruction.op) {
+        case Op::WaitForLoads: return drain(Loads);
+        case Op::WaitForStores: return drain(Stores);
+        case Op::WaitForScalars: return drain(Scalars);
+        default: break;
+        }
+        if (!instruction.publishesLds()) {
+            return;
+        }
+        // A barrier orders waves, not their LDS accesses: those must have finished before it. One wave's own stay in
+        // order, unless loads to LDS can overtake them.
+        if (ldsAccess_ && (instruction.op != Op::LdsFence || loadsToLds_)) {
+            drain(Lds);
+        }
+        const int first = instruction.all().empty() ? openGroup : 1 + instruction.operands[0].value;
+        for (const Queue counter : {Loads, Tensors}) {
+            needs[counter] = counters_[counter].youngest({first, firstScalar - first});
+        }
+    }
+
+    void wait(const Needs& needs, std::vector<Instruction>& before) {
+        constexpr std::array separateWaits{Op::SWaitLoadcnt, Op::SWaitStorecnt, Op::SWaitDscnt, Op::SWaitKmcnt,
+                                           Op::SWaitTensorcnt};
+        for (int counter = 0; counter < QueueCount; ++counter) {
+            if (needs[counter] != retired) {
+                counters_[counter].waitFor(needs[counter]);
+                if (family_ == Family::Gfx12) {
+                    before.push_back({separateWaits.at(counter), {needs[counter]}});
+                } else if (counter == Stores) {
+                    before.push_back({Op::SWaitcntVscnt, {ir::Special::Null, needs[counter]}});
+                }
+            }
+        }
+        if (family_ != Family::Gfx12 && (needs[Loads] != retired || needs[Lds] != retired)) {
+            const auto field = [](Age need) { return need == retired ? ir::noWait : need; };
+            before.push_back({Op::SWaitcnt, {field(needs[Loads]), field(needs[Lds])}});
+        }
+        ldsAccess_ = ldsAccess_ && needs[Lds] != 0;
+        scalarLoad_ = scalarLoad_ && needs[counterOf(Scalars)] != 0;
     }
 
     void issue(const Instruction& instruction) {
-        const Unit unit = instruction.unit();
-        if (unit == Unit::BufferLoad || unit == Unit::BufferStore) {
-            vm_.issue(instruction.result());
-        } else if (unit == Unit::LdsRead || unit == Unit::LdsWrite || unit == Unit::ScalarLoad) {
-            lgkm_.issue(instruction.result());
-            (unit == Unit::ScalarLoad ? scalarLoad_ : ldsAccess_) = true;
+        if (instruction.op == Op::CloseLoadGroup) {
+            counters_[Loads].closeGroup();
+            counters_[Tensors].closeGroup();
+        } else if (const std::optional<Queue> queue = queueOf(instruction)) {
+            const Places places = instruction.has(ir::ToLds) ? Places{openGroup, 1} : placesOf(instruction.result());
+            counters_[counterOf(*queue)].issue(places);
+            ldsAccess_ |= queue == Lds;
+            scalarLoad_ |= queue == Scalars;
         }
     }
 
-    Counter vm_{63};
-    Counter lgkm_{15};
+    Family family_;
+    bool loadsToLds_;
+    std::array<Counter, QueueCount> counters_;
     bool ldsAccess_ = false;
     bool scalarLoad_ = false;
+};
+
+/// The registers that a page fault would read again, as it replays the accesses whose addresses are not yet translated.
+class Untranslated {
+public:
+    void step(const Instruction& instruction, std::vector<Instruction>& before) {
+        // What another workgroup can see must not be replayed behind an earlier access.
+        const bool isSeenOnce =
+            instruction.has(ir::Atomic) || (instruction.unit() == Unit::BufferStore && instruction.cache.coherent);
+        if (isSeenOnce ? held_.any() : holds(instruction.result())) {
+            before.push_back({Op::SWaitXcnt, {0}});
+            held_.reset();
+        }
+        if (const std::optional<Queue> queue = queueOf(instruction); queue && queue != Lds) {
+            for (const ir::Operand& source : instruction.sources()) {
+                const auto [first, count] = placesOf(source.reg);
+                for (int place = first; place < first + count; ++place) {
+                    held_.set(place);
+                }
+            }
+        }
+    }
+
+    bool merge(const Untranslated& other) {
+        const bool grows = (other.held_ & ~held_).any();
+        held_ |= other.held_;
+        return grows;
+    }
+
+private:
+    bool holds(Reg reg) const {
+        const auto [first, count] = placesOf(reg);
+        for (int place = first; place < first + count; ++place) {
+            if (held_[place]) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    std::bitset<mostPlaces> held_;
 };
 
 } // namespace
 
 void insertWaits(ir::Program& program) {
-    insertAlongPaths(program, Pending{});
+    const bool loadsToLds =
+        std::ranges::any_of(program.instructions, [](const Instruction& each) { return each.has(ir::ToLds); });
+    insertAlongPaths(program, Pending(program.target->family, loadsToLds));
+    if (program.target->countsTranslations) {
+        insertAlongPaths(program, Untranslated());
+    }
 }
 
 } // namespace kernelpin::passes

@@ -19,11 +19,25 @@ struct RegisterCounts {
 /// Replaces virtual registers by physical ones. Throws std::logic_error if one is read before it is written.
 RegisterCounts allocateRegisters(ir::Program& program);
 
-/// Adds the loosest `s_waitcnt` before each use of a loaded register, and before each barrier.
+/// Puts the target's instructions in place of barriers and fences.
+void expandSynchronization(ir::Program& program);
+
+/// Adds the loosest wait before each use of a loaded register, and before each barrier.
 void insertWaits(ir::Program& program);
 
-/// Adds the fewest `s_nop` wait states that the hardware needs and does not enforce.
-void insertNops(ir::Program& program, const target::Target& target);
+/// Adds the fewest wait states that the hardware needs and does not enforce.
+void insertNops(ir::Program& program);
+
+/// Adds the `s_set_vgpr_msb` instructions that reach vector registers from 256 up.
+void selectRegisterBanks(ir::Program& program);
+
+/// All the passes that follow allocation.
+inline void finishCode(ir::Program& program) {
+    expandSynchronization(program);
+    insertWaits(program);
+    insertNops(program);
+    selectRegisterBanks(program);
+}
 
 /// Whether every branch is sure to reach its label with a 16-bit offset.
 bool branchesReach(const ir::Program& program);

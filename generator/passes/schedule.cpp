@@ -13,10 +13,10 @@ using ir::Instruction;
 using ir::Op;
 using ir::Unit;
 
-/// For each register, SCC and LDS: how far along a sweep its latest reader and writer stand.
+/// For each register and each `Shared` thing: how far along a sweep its latest reader and writer stand.
 class Frontier {
 public:
-    explicit Frontier(int registers) : marks_(registers + 2), scc_(registers), lds_(registers + 1) {}
+    explicit Frontier(int registers) : marks_(registers) {}
 
     /// The furthest position of anything already swept that conflicts with the instruction.
     int bound(const Instruction& instruction) {
@@ -35,6 +35,8 @@ public:
     }
 
 private:
+    enum Shared : std::uint8_t { Scc, M0, Lds, LoadGroup, Memory, SharedCount };
+
     struct Marks {
         int read = 0;
         int written = 0;
@@ -52,18 +54,23 @@ private:
         for (const ir::Operand& source : instruction.sources()) {
             visitAll(source.reg, false);
         }
-        if (instruction.has(ir::ReadsScc) || instruction.has(ir::WritesScc)) {
-            visit(marks_[scc_], instruction.has(ir::WritesScc));
-        }
-        const bool fences = instruction.op == Op::SBarrier || instruction.op == Op::LdsFence;
-        if (fences || instruction.unit() == Unit::LdsRead || instruction.unit() == Unit::LdsWrite) {
-            visit(marks_[lds_], fences);
-        }
+        const auto visitShared = [&](Shared which, bool reads, bool writes) {
+            if (reads || writes) {
+                visit(shared_[which], writes);
+            }
+        };
+        const bool closesGroup = instruction.op == Op::CloseLoadGroup;
+        const bool usesLds = instruction.unit() == Unit::LdsRead || instruction.unit() == Unit::LdsWrite ||
+                             instruction.has(ir::ToLds) || closesGroup;
+        visitShared(Scc, instruction.has(ir::ReadsScc), instruction.has(ir::WritesScc));
+        visitShared(M0, instruction.readsM0(), instruction.writesM0());
+        visitShared(Lds, usesLds, instruction.publishesLds());
+        visitShared(LoadGroup, instruction.has(ir::ToLds), closesGroup);
+        visitShared(Memory, instruction.isBuffer(), instruction.has(ir::OrdersMemory));
     }
 
     std::vector<Marks> marks_;
-    int scc_;
-    int lds_;
+    std::array<Marks, SharedCount> shared_{};
 };
 
 bool isMatrix(const Instruction& instruction) {

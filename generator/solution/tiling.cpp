@@ -45,6 +45,8 @@ Refusal shapeWorkgroup(Solution& solution) {
         return reject(Rejection::WaveSize, "WavefrontSize", parameters.wavefrontSize,
                       fmt::format("{} runs waves of {}", solution.target->name, waveSize));
     }
+    // As in TensileLite, this is a wish that a target may not grant.
+    parameters.preloadKernArgs = parameters.preloadKernArgs && solution.target->preloadsArguments;
     const std::vector<int>& field = parameters.matrixInstruction;
     if (!std::ranges::all_of(field, [](int value) { return value >= 1 && value <= largestField; }) ||
         !isPowerOfTwo(field[BlocksM]) || field[BlocksM] > field[Blocks] ||
@@ -87,7 +89,7 @@ Refusal chooseMatrixInstruction(Solution& solution) {
     }
     const int accumulators = solution.a().waveTile * solution.b().waveTile * solution.matrix->resultsPerLane() *
                              solution.registersPerResult();
-    if (accumulators >= solution.target->registersPerSimdLane) {
+    if (accumulators >= solution.target->vectorRegisters + solution.target->accumulationRegisters) {
         return rejectInstruction(solution, Rejection::RegisterOverflow,
                                  fmt::format("the accumulators alone take {} registers", accumulators));
     }

@@ -1,4 +1,4 @@
-// Shapes and pass counts are those of AMD's CDNA2, CDNA3 and CDNA4 instruction sets. Wait states follow LLVM's
+// Shapes and pass counts are those of AMD's instruction sets. Wait states follow LLVM's
 // GCNHazardRecognizer (checkMAIHazards90A, checkMAIVALUHazards).
 #include "generator/target/matrix_instruction.hpp"
 
@@ -61,6 +61,20 @@ constexpr Row rows[]{
     {F8,   {16, 32, 1},  { 0,  4,  4}},
     {F8,   {16, 128, 1}, { 0,  0,  8}},
 };
+
+/// Every WMMA instruction is one block of 16 x 16.
+struct WmmaRow {
+    Arch arch;
+    MatrixInput input;
+    int depth;
+};
+
+constexpr WmmaRow wmmaRows[]{
+    {Arch::Gfx1100, F16, 16}, {Arch::Gfx1100, Bf16, 16}, {Arch::Gfx1100, I8, 16},
+    {Arch::Gfx1201, F16, 16}, {Arch::Gfx1201, Bf16, 16}, {Arch::Gfx1201, I8, 16}, {Arch::Gfx1201, F8, 16},
+    {Arch::Gfx1250, F16, 32}, {Arch::Gfx1250, Bf16, 32}, {Arch::Gfx1250, I8, 64}, {Arch::Gfx1250, F8, 64},
+    {Arch::Gfx1250, F8, 128}, {Arch::Gfx1250, F32, 4},
+};
 // clang-format on
 
 std::string_view spellingOf(MatrixInput type) {
@@ -110,23 +124,51 @@ int chainWaitStates(Arch arch, const Row& row, int passes) {
     return row.shape.size == 4 && (row.input == F64 || arch != Arch::Gfx90a) ? passes : 0;
 }
 
+MatrixInstruction mfma(Arch arch, const Row& row, MatrixInput first, MatrixInput second) {
+    const int passes = row.passes.at(static_cast<int>(arch));
+    MatrixInstruction instruction{arch, first, second, row.shape};
+    instruction.resultWaitStates = resultWaitStates(arch, row.input, passes);
+    instruction.chainWaitStates = chainWaitStates(arch, row, passes);
+    spell(instruction);
+    return instruction;
+}
+
+MatrixInstruction wmma(const WmmaRow& row, MatrixInput first, MatrixInput second) {
+    MatrixInstruction instruction{row.arch, first, second, {16, row.depth, 1}};
+    instruction.lanes = 32;
+    instruction.inputCopies = row.arch == Arch::Gfx1100 ? 2 : 1;
+    if (row.input == I8) {
+        // The negation bits say that the inputs are signed.
+        instruction.mnemonic = fmt::format("v_wmma_i32_16x16x{}_iu8", row.depth);
+        instruction.modifiers = " neg_lo:[1,1,0]";
+    } else {
+        instruction.mnemonic = fmt::format("v_wmma_f32_16x16x{}_{}", row.depth, spellingOf(first));
+        instruction.mnemonic += row.input == F8 ? fmt::format("_{}", spellingOf(second)) : "";
+    }
+    return instruction;
+}
+
+std::vector<std::pair<MatrixInput, MatrixInput>> pairsOf(MatrixInput input) {
+    if (input == F8) {
+        return {{F8, F8}, {F8, B8}, {B8, F8}, {B8, B8}};
+    }
+    return {{input, input}};
+}
+
 std::vector<MatrixInstruction> expandRows() {
     std::vector<MatrixInstruction> table;
-    for (const Target& target : allTargets()) {
+    for (const Arch arch : {Arch::Gfx90a, Arch::Gfx942, Arch::Gfx950}) {
         for (const Row& row : rows) {
-            const int passes = row.passes.at(static_cast<int>(target.arch));
-            if (passes == 0) {
-                continue;
-            }
-            const auto types = row.input == F8 ? std::vector{F8, B8} : std::vector{row.input};
-            for (const MatrixInput first : types) {
-                for (const MatrixInput second : types) {
-                    table.push_back({target.arch, first, second, row.shape, "", "",
-                                     resultWaitStates(target.arch, row.input, passes),
-                                     chainWaitStates(target.arch, row, passes)});
-                    spell(table.back());
+            for (const auto& [first, second] : pairsOf(row.input)) {
+                if (row.passes.at(static_cast<int>(arch)) != 0) {
+                    table.push_back(mfma(arch, row, first, second));
                 }
             }
+        }
+    }
+    for (const WmmaRow& row : wmmaRows) {
+        for (const auto& [first, second] : pairsOf(row.input)) {
+            table.push_back(wmma(row, first, second));
         }
     }
     return table;

@@ -27,16 +27,22 @@ struct MatrixInstruction {
     std::string modifiers;
     int resultWaitStates; ///< Before a vector instruction may touch the result.
     int chainWaitStates;  ///< Before another matrix instruction may accumulate into it.
+    int lanes = 64;
+    int inputCopies = 1;      ///< gfx1100 wants the same inputs in both halves of the wave.
+    std::string scaleFormats; ///< Modifiers that follow the choice of scales.
 
     bool isDouble() const { return first == MatrixInput::F64; }
     /// Lanes that hold the same row, and different parts of K.
-    int depthLanes() const { return lanes / (shape.size * shape.blocks); }
+    int depthLanes() const { return lanes / (shape.size * shape.blocks * inputCopies); }
     int inputsPerLane() const { return shape.depth / depthLanes(); }
     int resultsPerLane() const { return shape.size * shape.size * shape.blocks / lanes; }
     /// Consecutive rows of the result that one lane holds.
-    int resultRun() const { return isDouble() ? 1 : 4; }
-
-    static constexpr int lanes = 64;
+    int resultRun() const {
+        if (arch >= Arch::Gfx1201) {
+            return resultsPerLane();
+        }
+        return isDouble() || arch == Arch::Gfx1100 ? 1 : 4;
+    }
 };
 
 std::span<const MatrixInstruction> allMatrixInstructions();

@@ -37,12 +37,13 @@ protected:
     }
 
     std::string withNops(Arch arch) {
-        ir::Program program = std::exchange(b, {}).finish();
-        insertNops(program, target::allTargets()[static_cast<int>(arch)]);
+        ir::Program program = std::exchange(b, ir::Builder(b.target())).finish();
+        program.target = &target::allTargets()[static_cast<int>(arch)];
+        insertNops(program);
         return ir::print(program);
     }
 
-    ir::Builder b;
+    ir::Builder b{*target::findTarget("gfx942")};
 };
 
 TEST_F(Pass, AWaitLeavesYoungerLoadsInFlight) {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "generator/ir/program.hpp"
+
+#include <string>
+
+// The words of an instruction that differ from target to target.
+namespace kernelpin::ir {
+
+std::string_view mnemonicOf(const Instruction& instruction, const target::Target& target);
+
+/// Of a buffer access. Each modifier has a space in front.
+std::string cacheModifiers(const Instruction& instruction, const target::Target& target);
+
+/// Of a matrix instruction: its formats, and the scales that it picks.
+std::string matrixModifiers(const Instruction& instruction, const target::Target& target);
+
+} // namespace kernelpin::ir

@@ -1,0 +1,56 @@
+// Barriers and fences mean the same everywhere, and take different instructions. The fences are those of LLVM's memory
+// model for the agent scope.
+#include "generator/passes/passes.hpp"
+
+#include <utility>
+
+namespace kernelpin::passes {
+namespace {
+
+using ir::Instruction;
+using ir::Op;
+using target::Arch;
+
+/// Makes this wave's stores reach the cache that the whole device shares.
+std::vector<Op> releaseSteps(Arch arch) {
+    switch (arch) {
+    case Arch::Gfx942:
+    case Arch::Gfx950: return {Op::BufferWbl2, Op::WaitForLoads, Op::WaitForStores};
+    case Arch::Gfx1250: return {Op::GlobalWb, Op::WaitForLoads, Op::WaitForStores};
+    default: return {Op::WaitForLoads, Op::WaitForStores};
+    }
+}
+
+/// Drops what nearer caches hold, once the load that saw the signal has returned.
+std::vector<Op> acquireSteps(Arch arch) {
+    switch (arch) {
+    case Arch::Gfx90a: return {Op::WaitForLoads, Op::BufferWbinvl1Vol};
+    case Arch::Gfx942:
+    case Arch::Gfx950: return {Op::WaitForLoads, Op::BufferInv};
+    case Arch::Gfx1100: return {Op::WaitForLoads, Op::WaitForStores, Op::BufferGl1Inv, Op::BufferGl0Inv};
+    default: return {Op::WaitForLoads, Op::WaitForStores, Op::GlobalInv};
+    }
+}
+
+} // namespace
+
+void expandSynchronization(ir::Program& program) {
+    const target::Target& target = *program.target;
+    std::vector<Instruction>& code = program.instructions;
+    const std::vector<Instruction> old = std::exchange(code, {});
+    code.reserve(old.size());
+    for (const Instruction& instruction : old) {
+        code.push_back(instruction);
+        if (instruction.op == Op::SBarrier && target.family == target::Family::Gfx12) {
+            code.back().op = Op::SBarrierSignal;
+            code.emplace_back(Op::SBarrierWait);
+        } else if (instruction.op == Op::ReleaseFence || instruction.op == Op::AcquireFence) {
+            const auto steps = instruction.op == Op::ReleaseFence ? releaseSteps : acquireSteps;
+            for (const Op step : steps(target.arch)) {
+                code.emplace_back(step);
+            }
+        }
+    }
+}
+
+} // namespace kernelpin::passes
