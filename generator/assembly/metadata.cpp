@@ -51,9 +51,18 @@ std::string problemText(const solution::Solution& solution) {
     field("transpose_b", problem.transposeB);
     field("batched", problem.batched);
     field("use_beta", problem.useBeta);
-    field("bias", static_cast<int>(problem.useBias));
+    field("bias", problem.useBias ? static_cast<int>(problem.biasDirection) : 0);
     field("bias_types", list(biasTypes));
-    field("scale_alpha_vec", static_cast<int>(problem.useScaleAlphaVec));
+    field("scale_alpha_vec", problem.useScaleAlphaVec ? static_cast<int>(problem.scaleAlphaVecDirection) : 0);
+    if (problem.scaleAB != config::InputScales::None) {
+        field("scale_ab", problem.scaleAB == config::InputScales::Scalar ? "scalar" : "vector");
+    }
+    if (problem.useScaleCD) {
+        field("scale_cd", true);
+    }
+    if (problem.auxiliary) {
+        field("type_e", spell(*problem.auxiliary));
+    }
     field("activation", spellingOf(problem.activation));
     field("macro_tile", list(std::array{a.rows, b.rows}));
     field("depth_u", solution.depth());

@@ -24,6 +24,12 @@ struct Parameters {
     int globalReadVectorWidthB;
     int localReadVectorWidth;
     int storeVectorWidth;
+    int vectorStore;
+    int storeRemapVectorWidth;
+    int numElementsPerBatchStore;
+    bool storePriorityOpt;
+    int storeSyncOpt;
+    int maxOccupancy;
     int vectorWidthA;
     int vectorWidthB;
     int transposeLds;

@@ -23,6 +23,7 @@ public:
     ProblemType run(const Settings& globals) {
         storePlainSettings();
         chooseTypes();
+        chooseInputScales();
         chooseVectors();
         chooseActivation();
         checkDependentTypes();
@@ -73,18 +74,26 @@ private:
         }
     }
 
-    /// Whether the vector runs along M. Other directions are not built.
-    bool usesVector(std::string_view name) {
-        const std::string direction = textOf(name, "0");
-        if (direction != "0" && direction != "1") {
+    bool usesVector(std::string_view name, Direction& direction) {
+        const int value = std::stoi(textOf(name, "0"));
+        if (value > static_cast<int>(Direction::Either)) {
             addUnbuilt(name);
+        } else if (value > 0) {
+            direction = static_cast<Direction>(value);
         }
-        return direction == "1";
+        return value > 0;
+    }
+
+    void chooseInputScales() {
+        const std::string scales = textOf("UseScaleAB");
+        if (!scales.empty()) {
+            problem_.scaleAB = scales == "Scalar" ? InputScales::Scalar : InputScales::Vector;
+        }
     }
 
     void chooseVectors() {
-        problem_.useScaleAlphaVec = usesVector("UseScaleAlphaVec");
-        problem_.useBias = usesVector("UseBias");
+        problem_.useScaleAlphaVec = usesVector("UseScaleAlphaVec", problem_.scaleAlphaVecDirection);
+        problem_.useBias = usesVector("UseBias", problem_.biasDirection);
         if (!problem_.useBias) {
             return;
         }
@@ -113,7 +122,7 @@ private:
         }
         problem_.activation = set == "all" ? ActivationSet::All : ActivationSet::HipblasltAll;
         if (textOf("UseE") == "1") {
-            addUnbuilt("UseE");
+            problem_.auxiliary = typeOf("DataTypeE", problem_.output);
         }
         // The activation may work in the output type, unless that is wider than the input and unlike the compute
         // type in width. TensileLite replaces any other choice with the compute type.
@@ -146,7 +155,6 @@ private:
         problem_.storedB = storedType("DataTypeB", typeB);
         requireType("MacDataTypeA", input, typeA);
         requireType("MacDataTypeB", input, typeB);
-        requireType("DataTypeE", problem_.output, problem_.output);
         requireType("DataTypeAmaxD", problem_.compute, problem_.compute);
     }
 

@@ -45,10 +45,18 @@ std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem) {
     word(BatchStrideB, "batch_stride_b", problem.batched);
     number(Alpha, "alpha");
     number(Beta, "beta", problem.useBeta);
+    pointer(ScaleA, "scale_a", problem.scaleAB != config::InputScales::None);
+    pointer(ScaleB, "scale_b", problem.scaleAB != config::InputScales::None);
+    pointer(ScaleC, "scale_c", problem.useScaleCD);
+    pointer(ScaleD, "scale_d", problem.useScaleCD);
     pointer(ScaleAlphaVec, "scale_alpha_vec", problem.useScaleAlphaVec);
     pointer(Bias, "bias", problem.useBias);
     word(BiasType, "bias_type", problem.useBias);
     word(BatchStrideBias, "batch_stride_bias", problem.useBias);
+    word(FactorDim, "factor_dim", problem.vectorDirection() == config::Direction::Either);
+    pointer(E, "E", problem.auxiliary.has_value());
+    word(LeadingE, "leading_e", problem.auxiliary.has_value());
+    word(BatchStrideE, "batch_stride_e", problem.auxiliary && problem.batched);
     number(ActivationFirst, "activation_first", activates);
     number(ActivationSecond, "activation_second", activates);
     word(Activation, "activation", activates);

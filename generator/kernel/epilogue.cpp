@@ -4,44 +4,74 @@
 
 #include "generator/kernel/activation.hpp"
 #include "generator/kernel/arithmetic.hpp"
-#include "generator/kernel/conversion.hpp"
-#include "generator/kernel/matrix_layout.hpp"
-#include "generator/kernel/output_window.hpp"
+#include "generator/kernel/output_tensor.hpp"
 #include "generator/kernel/row_vector.hpp"
+#include "generator/kernel/scales.hpp"
+#include "generator/kernel/store_remap.hpp"
 
 namespace kernelpin::kernel {
 namespace {
 
-class Epilogue {
-public:
-    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work)
-        : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), plan_(planStores(solution)),
-          math_(b, problem_.compute), narrowing_(b, *solution.target, problem_.compute, problem_.output, plan_.width),
-          d_(b, solution, entry, work, plan_, {Argument::D, Argument::LeadingD, Argument::BatchStrideD}),
-          alpha_(entry.number(b, Argument::Alpha)),
-          origin_{resultRowOfThread(solution, solution.a()).emit(b, entry.threadId, solution.threads),
-                  resultRowOfThread(solution, solution.b()).emit(b, entry.threadId, solution.threads)} {
-        if (problem_.useBeta) {
-            c_.emplace(b, solution, entry, work, plan_,
-                       TensorArguments{Argument::C, Argument::LeadingC, Argument::BatchStrideC});
-        }
-        if (problem_.useScaleAlphaVec) {
-            scale_.emplace(b, solution, entry, work, Argument::ScaleAlphaVec, std::vector{problem_.compute});
-        }
-        if (problem_.useBias) {
-            bias_.emplace(b, solution, entry, work, Argument::Bias, solution::storableBiasTypes(problem_));
-        }
+using config::Direction;
+
+/// The registers of one batch.
+struct BatchRegisters {
+    BatchRegisters(Builder& b, const Solution& solution, const StorePlan& plan) {
         const int registers = solution.registersPerResult();
-        for (std::size_t index = 0; index < plan_.rows.size() * plan_.columns.size(); ++index) {
-            vectors_.push_back(b.vgpr(plan_.width * registers));
-            for (int place = 0; place < plan_.width; ++place) {
-                values_.push_back(vectors_.back().slice(place * registers, registers));
+        for (int index = 0; index < plan.vectors(); ++index) {
+            vectors.push_back(b.vgpr(plan.width * registers));
+            for (int place = 0; place < plan.width; ++place) {
+                values.push_back(vectors.back().slice(place * registers, registers));
             }
         }
     }
 
+    std::vector<Reg> vectors; ///< A tuple for each store.
+    std::vector<Reg> values;  ///< The same registers, a value at a time.
+};
+
+void waitForOtherWaves(Builder& b, const Solution& solution) {
+    if (solution.stores.wavesMeet && solution.threads > solution.target->waveSize) {
+        b.emit(Op::SBarrier);
+    }
+}
+
+std::optional<StoreRemap> remapOf(Builder& b, const Solution& solution, const Entry& entry, const StorePlan& held) {
+    if (solution.parameters.storeRemapVectorWidth == 0) {
+        return std::nullopt;
+    }
+    // The pieces lie over tiles that slower waves may still be reading.
+    waitForOtherWaves(b, solution);
+    return StoreRemap(b, solution, entry, held);
+}
+
+class Epilogue {
+public:
+    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work)
+        : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), work_(work),
+          held_(planStores(solution)), remap_(remapOf(b, solution, entry, held_)),
+          plan_(remap_ ? remap_->plan() : held_), math_(b, problem_.compute),
+          d_(b, solution, entry, work, plan_, {Argument::D, Argument::LeadingD, Argument::BatchStrideD},
+             problem_.output),
+          alpha_(scaledAlpha(b, solution, entry)), origin_{plan_.firstRow.emit(b, entry.threadId, solution.threads),
+                                                           plan_.firstColumn.emit(b, entry.threadId, solution.threads)},
+          taken_(b, solution, held_), batch_(remap_ ? BatchRegisters(b, solution, plan_) : taken_) {
+        if (problem_.useBeta) {
+            c_.emplace(b, solution, entry, work, plan_,
+                       TensorArguments{Argument::C, Argument::LeadingC, Argument::BatchStrideC}, problem_.output);
+        }
+        if (problem_.auxiliary) {
+            e_.emplace(b, solution, entry, work, plan_,
+                       TensorArguments{Argument::E, Argument::LeadingE, Argument::BatchStrideE}, *problem_.auxiliary);
+        }
+        if (problem_.useScaleCD) {
+            scaleD_ = loadScale(b, solution, entry, Argument::ScaleD);
+            scaledBeta_ = c_ ? std::optional(scaledBeta(b, solution, entry)) : std::nullopt;
+        }
+    }
+
     void emit(Accumulators& accumulators) {
-        const int batches = static_cast<int>(plan_.batches.size());
+        const int batches = static_cast<int>(held_.batches.size());
         if (batches == 1) {
             takeBatch(accumulators, 0);
             finishBatch();
@@ -75,60 +105,93 @@ private:
     }
 
     void takeBatch(Accumulators& accumulators, int index) {
-        const StorePlan::Batch& batch = plan_.batches[index];
-        const StorePlan::Batch& previous = plan_.batches[std::max(0, index - 1)];
+        const StorePlan::Batch& batch = held_.batches[index];
+        const StorePlan::Batch& previous = held_.batches[std::max(0, index - 1)];
         if (batch.row != previous.row) {
             b_.emit(Op::VAddU32, {origin_.row, batch.row - previous.row, origin_.row});
         }
         if (batch.column != previous.column) {
             b_.emit(Op::VAddU32, {origin_.column, batch.column - previous.column, origin_.column});
         }
-        for (std::size_t value = 0; value < values_.size(); ++value) {
+        for (std::size_t value = 0; value < taken_.values.size(); ++value) {
             const auto [fragmentA, fragmentB, element] = batch.sources[value];
-            accumulators.copyOut(values_[value], fragmentA, fragmentB, element);
+            accumulators.copyOut(taken_.values[value], fragmentA, fragmentB, element);
         }
     }
 
     void finishBatch() {
-        b_.comment("Alpha");
-        const DataType sumType = problem_.input == DataType::I8 ? DataType::I32 : problem_.compute;
-        for (const Reg value : values_) {
-            widen(b_, sumType, problem_.compute, value, 0, value);
-            math_.multiply(value, alpha_);
+        if (remap_) {
+            remap_->exchange(taken_.vectors, batch_.vectors);
         }
-        if (scale_) {
-            b_.comment("The factors of alpha");
-            applyByRow(*scale_, &Arithmetic::multiply);
-        }
+        scaleSums();
         if (c_) {
             addC();
         }
-        if (bias_) {
+        if (problem_.useBias) {
             b_.comment("Bias");
-            applyByRow(*bias_, &Arithmetic::add);
+            applyVector(Argument::Bias, problem_.biasDirection, &Arithmetic::add);
+        }
+        if (e_) {
+            b_.comment("E");
+            e_->storeCopy(origin_, batch_.vectors);
         }
         if (problem_.activation != config::ActivationSet::None) {
-            emitActivation(b_, solution_, entry_, values_);
+            emitActivation(b_, solution_, entry_, batch_.values);
         }
-        storeD();
+        b_.comment("D");
+        if (scaleD_) {
+            for (const Reg value : batch_.values) {
+                math_.multiply(value, *scaleD_);
+            }
+        }
+        d_.store(origin_, batch_.vectors);
+        pause();
     }
 
-    void applyByRow(RowVector& vector, void (Arithmetic::*operation)(Reg, Reg)) {
-        const Label absent = b_.label("absent");
-        vector.branchIfNull(absent);
-        const std::vector<Reg> byRow = vector.load(plan_, origin_.row);
-        const std::size_t perRowVector = plan_.columns.size() * plan_.width;
-        for (std::size_t index = 0; index < values_.size(); ++index) {
-            (math_.*operation)(values_[index], byRow[index / perRowVector * plan_.width + index % plan_.width]);
+    void scaleSums() {
+        b_.comment("Alpha");
+        const DataType sumType = problem_.input == DataType::I8 ? DataType::I32 : problem_.compute;
+        for (const Reg value : batch_.values) {
+            widen(b_, sumType, problem_.compute, value, 0, value);
+            math_.multiply(value, alpha_);
         }
-        b_.place(absent);
+        if (problem_.scaleAB == config::InputScales::Vector) {
+            b_.comment("The scales of A and B");
+            applyVector(Argument::ScaleA, Direction::M, &Arithmetic::multiply);
+            applyVector(Argument::ScaleB, Direction::N, &Arithmetic::multiply);
+        }
+        if (problem_.useScaleAlphaVec) {
+            b_.comment("The factors of alpha");
+            applyVector(Argument::ScaleAlphaVec, problem_.scaleAlphaVecDirection, &Arithmetic::multiply);
+        }
+    }
+
+    void applyVector(Argument pointer, Direction direction, void (Arithmetic::*operation)(Reg, Reg)) {
+        const auto applyAlong = [&](Side side) {
+            const std::vector<Reg> elements =
+                RowVector(b_, solution_, entry_, work_, pointer, side).load(plan_, origin_);
+            for (std::size_t index = 0; index < elements.size(); ++index) {
+                (math_.*operation)(batch_.values[index], elements[index]);
+            }
+        };
+        const Label applied = b_.label("applied");
+        branchIfNull(b_, entry_, pointer, applied);
+        if (direction == Direction::Either) {
+            const Label alongN = b_.label("along_n");
+            b_.branchIf(Op::SCmpLgU32, entry_.word(Argument::FactorDim), 0, alongN);
+            applyAlong(Side::A);
+            b_.emit(Op::SBranch, {applied});
+            b_.place(alongN);
+        }
+        applyAlong(direction == Direction::M ? Side::A : Side::B);
+        b_.place(applied);
     }
 
     void addC() {
         b_.comment("With beta zero, C may hold NaN or not exist");
         const Label done = b_.label("c_added");
         b_.branchIf(Op::SCmpEqU32, entry_.magnitude(b_, Argument::Beta), 0, done);
-        const Reg beta = entry_.number(b_, Argument::Beta);
+        const Reg beta = scaledBeta_ ? *scaledBeta_ : entry_.number(b_, Argument::Beta);
         const int bytes = config::bytesOf(problem_.output);
         std::vector<std::pair<OutputWindow::Piece, Reg>> loaded;
         const auto load = [&](const OutputWindow::Piece& piece) {
@@ -138,7 +201,7 @@ private:
         const auto addLoaded = [&] {
             for (const auto& [piece, data] : loaded) {
                 for (int index = 0; index < piece.count; ++index) {
-                    math_.addProduct(values_[piece.vector * plan_.width + piece.first + index], beta,
+                    math_.addProduct(batch_.values[piece.vector * plan_.width + piece.first + index], beta,
                                      widen(b_, problem_.output, problem_.compute, data, index));
                 }
             }
@@ -148,40 +211,51 @@ private:
         b_.place(done);
     }
 
-    void storeD() {
-        b_.comment("D");
-        std::vector<Reg> packed(vectors_.size());
-        std::ranges::transform(vectors_, packed.begin(), [&](Reg vector) { return narrowing_.pack(vector); });
-        const int bytes = config::bytesOf(problem_.output);
-        const auto store = [&](const OutputWindow::Piece& piece) {
-            storeBuffer(b_, {packed[piece.vector], piece.first * bytes, piece.count * bytes}, d_.descriptor(),
-                        piece.address);
-        };
-        d_.forEachPiece(origin_, store, [] {});
+    /// Spreads the stores out in time, and keeps the waves' stores to neighbouring memory together.
+    void pause() {
+        // The instruction takes seven bits.
+        constexpr int longestSleep = 127;
+        if (const int length = solution_.parameters.storeSyncOpt; length > 0) {
+            b_.emit(Op::SSleep, {std::min(length - 1, longestSleep)});
+            waitForOtherWaves(b_, solution_);
+        }
     }
 
     Builder& b_;
     const Solution& solution_;
     const config::ProblemType& problem_;
     const Entry& entry_;
-    StorePlan plan_;
+    const WorkItem& work_;
+    StorePlan held_; ///< How the accumulators hold the results.
+    std::optional<StoreRemap> remap_;
+    const StorePlan& plan_; ///< How lanes hold them from alpha on.
     Arithmetic math_;
-    Narrowing narrowing_;
-    OutputWindow d_;
+    OutputTensor d_;
     Reg alpha_;
     BatchOrigin origin_;
+    BatchRegisters taken_;
+    BatchRegisters batch_;
     std::optional<OutputWindow> c_;
-    std::optional<RowVector> scale_;
-    std::optional<RowVector> bias_;
-    std::vector<Reg> vectors_; ///< The batch, a tuple for each store.
-    std::vector<Reg> values_;  ///< The same registers, a value at a time.
+    std::optional<OutputTensor> e_;
+    std::optional<Reg> scaledBeta_;
+    std::optional<Reg> scaleD_;
 };
 
 } // namespace
 
+void raisePriorityForLoop(Builder& b, const Solution& solution) {
+    constexpr int highest = 3;
+    if (solution.parameters.storePriorityOpt) {
+        b.emit(Op::SSetprio, {highest});
+    }
+}
+
 void emitEpilogue(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
                   Accumulators& accumulators) {
     b.comment("Epilogue");
+    if (solution.parameters.storePriorityOpt) {
+        b.emit(Op::SSetprio, {0});
+    }
     Epilogue(b, solution, entry, work).emit(accumulators);
 }
 

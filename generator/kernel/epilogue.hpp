@@ -5,7 +5,10 @@
 
 namespace kernelpin::kernel {
 
-/// Writes D = activation(alpha * scaleAlphaVec * accumulators + beta * C + bias).
+/// With StorePriorityOpt, lets the K loop that follows outrank the epilogues of other workgroups.
+void raisePriorityForLoop(Builder& b, const Solution& solution);
+
+/// Writes D, and E if there is one, as `ProblemType` defines them.
 void emitEpilogue(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
                   Accumulators& accumulators);
 

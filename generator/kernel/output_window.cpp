@@ -6,8 +6,8 @@
 namespace kernelpin::kernel {
 
 OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
-                           const StorePlan& plan, TensorArguments tensor)
-    : b_(b), plan_(plan), bytes_(config::bytesOf(solution.problem.output)), rowMultiple_(solution.a().rowMultiple),
+                           const StorePlan& plan, TensorArguments tensor, DataType type)
+    : b_(b), plan_(plan), bytes_(config::bytesOf(type)), rowMultiple_(solution.a().rowMultiple),
       rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
       leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)) {
     const TileSpan& columns = work.along(Side::B);

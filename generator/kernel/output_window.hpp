@@ -9,13 +9,7 @@
 
 namespace kernelpin::kernel {
 
-/// A lane's first element of the current batch, within the macro tile.
-struct BatchOrigin {
-    Reg row;
-    Reg column;
-};
-
-/// The workgroup's tile of C or D. Columns beyond N fail the range check; rows beyond M are masked.
+/// The workgroup's tile of C, D or E. Columns beyond N fail the range check; rows beyond M are masked.
 class OutputWindow {
 public:
     /// `count` rows of the batch's vector `vector`, from its row `first` on.
@@ -29,9 +23,10 @@ public:
 
     /// Emits the descriptor.
     OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, const StorePlan& plan,
-                 TensorArguments tensor);
+                 TensorArguments tensor, DataType type);
 
     Reg descriptor() const { return descriptor_; }
+    int elementBytes() const { return bytes_; }
 
     /// Calls `access` for each piece of a batch, and then `finish`. Where the edge of M can cut a vector, this happens
     /// on two paths: one for whole vectors, and one for pieces that no edge can cut.

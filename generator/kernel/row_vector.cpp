@@ -21,10 +21,11 @@ int shiftOf(DataType type) {
 } // namespace
 
 RowVector::RowVector(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, Argument pointer,
-                     std::vector<DataType> types)
-    : b_(b), entry_(entry), pointer_(pointer), compute_(solution.problem.compute), types_(std::move(types)),
+                     Side side)
+    : b_(b), entry_(entry), side_(side), stride_(work.along(side).stride), compute_(solution.problem.compute),
+      types_(pointer == Argument::Bias ? solution::storableBiasTypes(solution.problem) : std::vector{compute_}),
       descriptor_(newDescriptor(b)) {
-    const TileSpan& span = work.along(Side::A);
+    const TileSpan& span = work.along(side);
     const Operand shift = elementShift();
     Reg offset;
     if (pointer == Argument::Bias && work.batch) {
@@ -35,7 +36,12 @@ RowVector::RowVector(Builder& b, const Solution& solution, const Entry& entry, c
         offset = multiplyWide(b, span.first, b.scalar(Op::SLshlB32, {1, shift}));
     }
     offsetPointer(b, descriptor_, entry, pointer, offset[0], offset[1]);
-    sizeWindow(b, descriptor_, Op::SLshlB32, span.rows, shift);
+    Reg length = span.rows;
+    if (stride_) {
+        const Reg last = b.scalar(Op::SMulI32, {b.scalar(Op::SSubU32, {span.rows, 1}), *stride_});
+        length = b.scalar(Op::SAddU32, {last, 1});
+    }
+    sizeWindow(b, descriptor_, Op::SLshlB32, length, shift);
 }
 
 /// log2 of the element size.
@@ -50,14 +56,35 @@ Operand RowVector::elementShift() {
     return shift;
 }
 
-void RowVector::branchIfNull(Label target) {
-    b_.scalar(Op::SOrB32, {entry_.word(pointer_, 0), entry_.word(pointer_, 1)});
-    b_.emit(Op::SCbranchScc0, {target});
+void RowVector::loadAs(DataType type, Reg firstRow, const Elements& elements) {
+    // One element a load, so that the range check finds the edge exactly.
+    const int bytes = config::bytesOf(type);
+    const std::optional<Reg> step = stride_ ? std::optional(timesPowerOfTwo(b_, *stride_, bytes)) : std::nullopt;
+    const Reg start = step ? b_.vector(Op::VMulU32U24, {*step, firstRow})
+                           : (bytes == 1 ? firstRow : b_.vector(Op::VLshlrevB32, {shiftOf(type), firstRow}));
+    for (const auto& [row, element] : elements) {
+        Address address{start, row * bytes};
+        if (row > 0 && (step || address.offset >= StorePlan::offsetReach)) {
+            const Operand distance = step ? Operand(b_.scalar(Op::SMulI32, {*step, row})) : address.offset;
+            address = {b_.vector(Op::VAddU32, {distance, start}), 0};
+        }
+        loadBuffer(b_, element, bytes, descriptor_, address);
+    }
+    for (const auto& [row, element] : elements) {
+        widen(b_, type, compute_, element, 0, element);
+    }
 }
 
-std::vector<Reg> RowVector::load(const StorePlan& plan, Reg firstRow) {
-    std::vector<Reg> values(plan.rows.size() * plan.width);
-    std::ranges::generate(values, [&] { return b_.vgpr(registersFor(config::bytesOf(compute_))); });
+std::vector<Reg> RowVector::load(const StorePlan& plan, BatchOrigin origin) {
+    Elements elements;
+    std::vector<Reg> byValue;
+    for (int value = 0; value < plan.vectors() * plan.width; ++value) {
+        const int row = side_ == Side::A ? plan.rowOf(value) : plan.columnOf(value);
+        if (!elements.contains(row)) {
+            elements[row] = b_.vgpr(registersFor(config::bytesOf(compute_)));
+        }
+        byValue.push_back(elements[row]);
+    }
     const Label loaded = b_.label("row_values_loaded");
     for (const DataType type : types_) {
         const bool isLast = type == types_.back();
@@ -65,16 +92,7 @@ std::vector<Reg> RowVector::load(const StorePlan& plan, Reg firstRow) {
         if (!isLast) {
             b_.branchIf(Op::SCmpLgU32, entry_.word(Argument::BiasType), typeCodeOf(type), otherType);
         }
-        // One element a load, so that the range check finds the edge of M exactly.
-        const int bytes = config::bytesOf(type);
-        const Reg offset = bytes == 1 ? firstRow : b_.vector(Op::VLshlrevB32, {shiftOf(type), firstRow});
-        for (int index = 0; index < std::ssize(values); ++index) {
-            const int row = plan.rows[index / plan.width] + index % plan.width;
-            loadBuffer(b_, values[index], bytes, descriptor_, {offset, row * bytes});
-        }
-        for (const Reg value : values) {
-            widen(b_, type, compute_, value, 0, value);
-        }
+        loadAs(type, side_ == Side::A ? origin.row : origin.column, elements);
         if (!isLast) {
             b_.emit(Op::SBranch, {loaded});
             b_.place(otherType);
@@ -83,7 +101,7 @@ std::vector<Reg> RowVector::load(const StorePlan& plan, Reg firstRow) {
     if (types_.size() > 1) {
         b_.place(loaded);
     }
-    return values;
+    return byValue;
 }
 
 } // namespace kernelpin::kernel

@@ -3,25 +3,32 @@
 #include "generator/kernel/store_plan.hpp"
 #include "generator/kernel/work_item.hpp"
 
+#include <map>
+
 namespace kernelpin::kernel {
 
-/// An argument with one value for each row of D, which may be null: the bias, or the factors of alpha.
+/// An argument with one value for each row of a side: the bias, the factors of alpha, or the scales of A or B. Its
+/// descriptor lives for one batch only, since a kernel can have four of these and scalar registers are scarce.
 class RowVector {
 public:
     /// Emits the descriptor. With several types, the bias type argument picks one at run time.
     RowVector(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, Argument pointer,
-              std::vector<DataType> types);
+              Side side);
 
-    void branchIfNull(Label target);
-    /// The values for the rows of a batch, in the compute type.
-    std::vector<Reg> load(const StorePlan& plan, Reg firstRow);
+    /// The element for each value of a batch, in the compute type.
+    std::vector<Reg> load(const StorePlan& plan, BatchOrigin origin);
 
 private:
+    /// Registers by distance from the lane's first row of the batch.
+    using Elements = std::map<int, Reg>;
+
     Operand elementShift();
+    void loadAs(DataType type, Reg firstRow, const Elements& elements);
 
     Builder& b_;
     const Entry& entry_;
-    Argument pointer_;
+    Side side_;
+    std::optional<Reg> stride_;
     DataType compute_;
     std::vector<DataType> types_;
     Reg descriptor_;

@@ -8,11 +8,6 @@
 namespace kernelpin::kernel {
 namespace {
 
-/// Enough to keep several loads of C in flight, without costing occupancy.
-constexpr int batchRegisters = 16;
-/// Rows within a batch are told apart by a buffer instruction's 12-bit offset.
-constexpr int batchRowBytes = 4096;
-
 /// Whether the list falls into runs of `length` that are all spaced like the first.
 bool repeatsEvery(const std::vector<int>& list, int length) {
     for (int index = length; index < std::ssize(list); ++index) {
@@ -23,19 +18,23 @@ bool repeatsEvery(const std::vector<int>& list, int length) {
     return list.size() % length == 0;
 }
 
-/// The most vectors that fit a batch; among equals, the fewest rows, since each has a mask and a bias.
+/// The most vectors that fit a batch; among equals, the fewest rows, since each has a mask and a bias. A batch that
+/// goes through LDS has powers of two for sides and the most rows, since those are what makes the stores long.
 std::pair<int, int> chooseShape(const Solution& solution, const std::vector<int>& rows,
                                 const std::vector<int>& columns) {
     const int width = solution.parameters.storeVectorWidth;
-    const int most = batchRegisters / (width * solution.registersPerResult());
+    const int most = solution.stores.batchValues / width;
+    const bool remaps = solution.parameters.storeRemapVectorWidth > 0;
     std::pair best(1, 1);
     for (int height = 1; height <= std::min<int>(most, rows.size()); ++height) {
-        if ((rows[height - 1] + width) * config::bytesOf(solution.problem.compute) > batchRowBytes ||
+        if ((rows[height - 1] + width) * config::bytesOf(solution.problem.compute) > StorePlan::offsetReach ||
             !repeatsEvery(rows, height)) {
             continue;
         }
         for (int length = 1; height * length <= most; ++length) {
-            if (height * length > best.first * best.second && repeatsEvery(columns, length)) {
+            const int gain = height * length - best.first * best.second;
+            const bool isBetter = remaps ? gain >= 0 && isPowerOfTwo(height * length) : gain > 0;
+            if (isBetter && repeatsEvery(columns, length)) {
                 best = {height, length};
             }
         }
@@ -46,7 +45,9 @@ std::pair<int, int> chooseShape(const Solution& solution, const std::vector<int>
 } // namespace
 
 StorePlan planStores(const Solution& solution) {
-    StorePlan plan{solution.parameters.storeVectorWidth};
+    StorePlan plan{.width = solution.parameters.storeVectorWidth,
+                   .firstRow = resultRowOfThread(solution, solution.a()),
+                   .firstColumn = resultRowOfThread(solution, solution.b())};
     std::map<std::pair<int, int>, StorePlan::Source> sourceAt;
     std::set<int> vectorStarts;
     std::set<int> distinctColumns;

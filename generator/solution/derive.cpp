@@ -9,6 +9,8 @@ constexpr std::array steps{
     checkTypes,
     chooseMemoryTypes,
     checkBiasTypes,
+    checkAuxiliaryType,
+    checkVectorDirections,
     shapeWorkgroup,
     chooseMatrixInstruction,
     applyScheduleAlgorithm,
@@ -16,12 +18,16 @@ constexpr std::array steps{
     chooseVectorWidths,
     chooseLocalReadWidth,
     chooseGlobalReadWidths,
+    applyVectorStore,
     chooseStoreWidth,
     chooseLocalPrefetch,
     chooseLaunchValues,
     padLds,
     chooseLdsBuffers,
     choosePointerSwap,
+    chooseStoreBatch,
+    chooseStoreRemap,
+    limitOccupancy,
 };
 
 /// The rules of an unbuilt setting are unknown here, so these come before any rejection.

@@ -46,11 +46,20 @@ std::string problemName(const config::ProblemType& problem) {
             }
         }
     }
+    if (problem.vectorDirection() != config::Direction::M) {
+        name += problem.vectorDirection() == config::Direction::N ? "_FDN" : "_FDMN";
+    }
+    if (problem.auxiliary) {
+        name += fmt::format("_Aux{}", lettersOf(*problem.auxiliary));
+    }
     if (problem.activation != config::ActivationSet::None) {
         name += problem.activation == config::ActivationSet::All ? "_A" : "_HA";
         name += lettersOf(problem.compute);
     }
-    return name + (problem.useScaleAlphaVec ? "_SAV" : "") + "_UserArgs";
+    if (problem.scaleAB != config::InputScales::None) {
+        name += problem.scaleAB == config::InputScales::Scalar ? "_SAB" : "_SABV";
+    }
+    return name + (problem.useScaleCD ? "_SCD" : "") + (problem.useScaleAlphaVec ? "_SAV" : "") + "_UserArgs";
 }
 
 } // namespace

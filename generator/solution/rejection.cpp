@@ -11,6 +11,7 @@ constexpr RejectionInfo rejections[]{
     {TypeCombination, "type-combination", "The input, output, compute and bias types do not form a GEMM."},
     {TypeNotOnTarget, "type-not-on-target", "The target has no 8-bit floats."},
     {AccumulateTooNarrow, "accumulate-too-narrow", "Inputs under 32 bits need `HighPrecisionAccumulate`."},
+    {VectorDirectionsDiffer, "vector-directions-differ", "`UseBias` and `UseScaleAlphaVec` are both on, and differ."},
     {WaveSize, "wave-size", "The target does not run waves of this size."},
     {MatrixInstructionMalformed, "matrix-instruction-malformed",
      "The block, tile or wave counts of `MatrixInstruction` are out of range."},

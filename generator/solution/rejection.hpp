@@ -11,6 +11,7 @@ enum class Rejection {
     TypeCombination,
     TypeNotOnTarget,
     AccumulateTooNarrow,
+    VectorDirectionsDiffer,
     WaveSize,
     MatrixInstructionMalformed,
     MatrixInstructionNotOnTarget,

@@ -49,6 +49,18 @@ struct InputTile {
     int ldsOffset = 0;
 };
 
+/// How the epilogue takes its turns, and the LDS that it uses.
+struct StoreSetup {
+    /// Of a wave's piece of LDS: lanes that write a column each then fall on different banks.
+    static constexpr LdsPadding remapPadding{16, 128};
+
+    int batchValues = 0;   ///< The most results that a lane has in hand.
+    bool wavesMeet = true; ///< All waves of a workgroup run the epilogue together, so it may hold a barrier.
+    int remapOffset = 0;   ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
+    int remapWaveBytes = 0;
+    int ldsBytes = 0; ///< Up to the end of the last piece.
+};
+
 /// A valid candidate with every choice made. Kernel pieces only read it.
 struct Solution {
     config::ProblemType problem;
@@ -61,13 +73,15 @@ struct Solution {
     int readGroups = 0; ///< Groups of local reads in one loop trip.
     int ldsBuffers = 0;
     int ldsBufferBytes = 0;
+    int claimedLdsBytes = 0; ///< The least that the kernel declares, to limit its occupancy.
+    StoreSetup stores;
     LaunchValues launch;
 
     const InputTile& a() const { return inputs[0]; }
     const InputTile& b() const { return inputs[1]; }
     int depth() const { return parameters.depthU; }
     int inputBytes() const { return config::bytesOf(a().type); }
-    int ldsBytes() const { return ldsBuffers * ldsBufferBytes; }
+    int ldsBytes() const { return std::max({ldsBuffers * ldsBufferBytes, stores.ldsBytes, claimedLdsBytes}); }
     /// Matrix instructions along K that one group of local reads feeds.
     int stepsPerGroup() const { return readRun / matrix->inputsPerLane(); }
     /// Elements of a tile that are adjacent in global memory.

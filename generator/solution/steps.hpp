@@ -14,6 +14,8 @@ using Refusal = std::optional<Diagnostic>;
 Refusal checkTypes(Solution& solution);
 Refusal chooseMemoryTypes(Solution& solution);
 Refusal checkBiasTypes(Solution& solution);
+Refusal checkAuxiliaryType(Solution& solution);
+Refusal checkVectorDirections(Solution& solution);
 
 // tiling.cpp
 Refusal shapeWorkgroup(Solution& solution);
@@ -29,6 +31,12 @@ Refusal chooseStoreWidth(Solution& solution);
 // lds_layout.cpp
 Refusal padLds(Solution& solution);
 Refusal chooseLdsBuffers(Solution& solution);
+
+// stores.cpp
+Refusal applyVectorStore(Solution& solution);
+Refusal chooseStoreBatch(Solution& solution);
+Refusal chooseStoreRemap(Solution& solution);
+Refusal limitOccupancy(Solution& solution);
 
 // pipeline.cpp
 Refusal applyScheduleAlgorithm(Solution& solution);

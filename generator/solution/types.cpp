@@ -100,4 +100,27 @@ Refusal checkBiasTypes(Solution& solution) {
     return {};
 }
 
+Refusal checkAuxiliaryType(Solution& solution) {
+    const config::ProblemType& problem = solution.problem;
+    const DataType type = problem.auxiliary.value_or(problem.output);
+    const bool converts =
+        problem.compute == F32 ? isOneOf(type, {F16, Bf16, F8, B8, I32, I8}) : problem.compute == I32 && type == I8;
+    if (type != problem.compute && type != problem.output && !converts) {
+        return reject(Rejection::TypeCombination, "DataTypeE", lettersOf(type),
+                      fmt::format("ComputeDataType {} does not convert to it", lettersOf(problem.compute)));
+    }
+    return checkOnTarget(solution, "DataTypeE", type);
+}
+
+Refusal checkVectorDirections(Solution& solution) {
+    const config::ProblemType& problem = solution.problem;
+    if (problem.useScaleAlphaVec && problem.scaleAlphaVecDirection != problem.vectorDirection()) {
+        return reject(Rejection::VectorDirectionsDiffer, "UseScaleAlphaVec",
+                      static_cast<int>(problem.scaleAlphaVecDirection),
+                      fmt::format("UseBias is {}, and one name and argument serve both",
+                                  static_cast<int>(problem.biasDirection)));
+    }
+    return {};
+}
+
 } // namespace kernelpin::solution

@@ -1,0 +1,42 @@
+#include "generator/kernel/output_tensor.hpp"
+
+namespace kernelpin::kernel {
+
+OutputTensor::OutputTensor(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
+                           const StorePlan& plan, TensorArguments tensor, DataType type)
+    : b_(b), converts_(type != solution.problem.compute),
+      narrowing_(b, *solution.target, solution.problem.compute, type, plan.width),
+      window_(b, solution, entry, work, plan, tensor, type) {}
+
+void OutputTensor::store(BatchOrigin origin, std::span<const Reg> vectors) {
+    std::vector<Reg> packed(vectors.size());
+    std::ranges::transform(vectors, packed.begin(), [&](Reg vector) { return narrowing_.pack(vector); });
+    storePacked(origin, packed);
+}
+
+void OutputTensor::storeCopy(BatchOrigin origin, std::span<const Reg> vectors) {
+    if (!converts_) {
+        storePacked(origin, vectors);
+        return;
+    }
+    std::vector<Reg> packed;
+    for (const Reg vector : vectors) {
+        const Reg copy = b_.vgpr(vector.count);
+        for (int index = 0; index < vector.count; ++index) {
+            b_.emit(Op::VMovB32, {copy[index], vector[index]});
+        }
+        packed.push_back(narrowing_.pack(copy, b_.vgpr(registersFor(vector.count * window_.elementBytes()))));
+    }
+    storePacked(origin, packed);
+}
+
+void OutputTensor::storePacked(BatchOrigin origin, std::span<const Reg> packed) {
+    const int bytes = window_.elementBytes();
+    const auto store = [&](const OutputWindow::Piece& piece) {
+        storeBuffer(b_, {packed[piece.vector], piece.first * bytes, piece.count * bytes}, window_.descriptor(),
+                    piece.address);
+    };
+    window_.forEachPiece(origin, store, [] {});
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "generator/kernel/conversion.hpp"
+#include "generator/kernel/output_window.hpp"
+
+namespace kernelpin::kernel {
+
+/// D or E: converts a batch of results to the tensor's type, and stores it.
+class OutputTensor {
+public:
+    /// Emits the descriptor and the constants.
+    OutputTensor(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, const StorePlan& plan,
+                 TensorArguments tensor, DataType type);
+
+    /// `vectors`, a tuple for each of the plan's, are lost.
+    void store(BatchOrigin origin, std::span<const Reg> vectors);
+    /// The same, but `vectors` are kept.
+    void storeCopy(BatchOrigin origin, std::span<const Reg> vectors);
+
+private:
+    void storePacked(BatchOrigin origin, std::span<const Reg> packed);
+
+    Builder& b_;
+    bool converts_;
+    Narrowing narrowing_;
+    OutputWindow window_;
+};
+
+} // namespace kernelpin::kernel
