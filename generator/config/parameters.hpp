@@ -29,6 +29,9 @@ struct Parameters {
     int numElementsPerBatchStore;
     bool storePriorityOpt;
     int storeSyncOpt;
+    int nonTemporalC;
+    int nonTemporalD;
+    int nonTemporalE;
     int maxOccupancy;
     int vectorWidthA;
     int vectorWidthB;

@@ -124,9 +124,9 @@ constexpr auto established = std::to_array<Parameter>({
     {"NonTemporal", range(-1, 7), -1, "Cache bits for every tensor; -1 leaves them to each."},
     {"NonTemporalA", cacheBits, 0, "Cache bits for A."},
     {"NonTemporalB", cacheBits, 0, "Cache bits for B."},
-    {"NonTemporalC", cacheBits, 0, "Cache bits for C."},
-    {"NonTemporalD", cacheBits, 0, "Cache bits for D."},
-    {"NonTemporalE", cacheBits, 0, "Cache bits for E."},
+    {"NonTemporalC", cacheBits, 0, "Cache bits for C.", &P::nonTemporalC},
+    {"NonTemporalD", cacheBits, 0, "Cache bits for D.", &P::nonTemporalD},
+    {"NonTemporalE", cacheBits, 0, "Cache bits for E.", &P::nonTemporalE},
     {"NonTemporalWS", cacheBits, 0, "Cache bits for the workspace."},
     {"NonTemporalMetadata", cacheBits, 0, "Cache bits for the index of a sparse operand."},
 

@@ -51,18 +51,15 @@ public:
         : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), work_(work),
           held_(planStores(solution)), remap_(remapOf(b, solution, entry, held_)),
           plan_(remap_ ? remap_->plan() : held_), math_(b, problem_.compute),
-          d_(b, solution, entry, work, plan_, {Argument::D, Argument::LeadingD, Argument::BatchStrideD},
-             problem_.output),
-          alpha_(scaledAlpha(b, solution, entry)), origin_{plan_.firstRow.emit(b, entry.threadId, solution.threads),
-                                                           plan_.firstColumn.emit(b, entry.threadId, solution.threads)},
+          d_(b, solution, entry, work, plan_, Output::D), alpha_(scaledAlpha(b, solution, entry)),
+          origin_{plan_.firstRow.emit(b, entry.threadId, solution.threads),
+                  plan_.firstColumn.emit(b, entry.threadId, solution.threads)},
           taken_(b, solution, held_), batch_(remap_ ? BatchRegisters(b, solution, plan_) : taken_) {
         if (problem_.useBeta) {
-            c_.emplace(b, solution, entry, work, plan_,
-                       TensorArguments{Argument::C, Argument::LeadingC, Argument::BatchStrideC}, problem_.output);
+            c_.emplace(b, solution, entry, work, plan_, Output::C);
         }
         if (problem_.auxiliary) {
-            e_.emplace(b, solution, entry, work, plan_,
-                       TensorArguments{Argument::E, Argument::LeadingE, Argument::BatchStrideE}, *problem_.auxiliary);
+            e_.emplace(b, solution, entry, work, plan_, Output::E);
         }
         if (problem_.useScaleCD) {
             scaleD_ = loadScale(b, solution, entry, Argument::ScaleD);
@@ -196,7 +193,7 @@ private:
         std::vector<std::pair<OutputWindow::Piece, Reg>> loaded;
         const auto load = [&](const OutputWindow::Piece& piece) {
             const Reg data = loaded.emplace_back(piece, b_.vgpr(registersFor(piece.count * bytes))).second;
-            loadBuffer(b_, data, piece.count * bytes, c_->descriptor(), piece.address);
+            loadBuffer(b_, data, piece.count * bytes, c_->descriptor(), piece.address, c_->cache());
         };
         const auto addLoaded = [&] {
             for (const auto& [piece, data] : loaded) {

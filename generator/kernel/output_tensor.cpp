@@ -3,10 +3,9 @@
 namespace kernelpin::kernel {
 
 OutputTensor::OutputTensor(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
-                           const StorePlan& plan, TensorArguments tensor, DataType type)
-    : b_(b), converts_(type != solution.problem.compute),
-      narrowing_(b, *solution.target, solution.problem.compute, type, plan.width),
-      window_(b, solution, entry, work, plan, tensor, type) {}
+                           const StorePlan& plan, Output output)
+    : b_(b), window_(b, solution, entry, work, plan, output), converts_(window_.type() != solution.problem.compute),
+      narrowing_(b, *solution.target, solution.problem.compute, window_.type(), plan.width) {}
 
 void OutputTensor::store(BatchOrigin origin, std::span<const Reg> vectors) {
     std::vector<Reg> packed(vectors.size());
@@ -34,7 +33,7 @@ void OutputTensor::storePacked(BatchOrigin origin, std::span<const Reg> packed) 
     const int bytes = window_.elementBytes();
     const auto store = [&](const OutputWindow::Piece& piece) {
         storeBuffer(b_, {packed[piece.vector], piece.first * bytes, piece.count * bytes}, window_.descriptor(),
-                    piece.address);
+                    piece.address, window_.cache());
     };
     window_.forEachPiece(origin, store, [] {});
 }

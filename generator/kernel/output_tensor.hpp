@@ -10,7 +10,7 @@ class OutputTensor {
 public:
     /// Emits the descriptor and the constants.
     OutputTensor(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, const StorePlan& plan,
-                 TensorArguments tensor, DataType type);
+                 Output output);
 
     /// `vectors`, a tuple for each of the plan's, are lost.
     void store(BatchOrigin origin, std::span<const Reg> vectors);
@@ -21,9 +21,9 @@ private:
     void storePacked(BatchOrigin origin, std::span<const Reg> packed);
 
     Builder& b_;
+    OutputWindow window_;
     bool converts_;
     Narrowing narrowing_;
-    OutputWindow window_;
 };
 
 } // namespace kernelpin::kernel

@@ -5,16 +5,27 @@
 
 namespace kernelpin::kernel {
 
+OutputWindow::Tensor OutputWindow::tensorOf(const Solution& solution, Output output) {
+    using enum Argument;
+    const config::ProblemType& problem = solution.problem;
+    const config::Parameters& parameters = solution.parameters;
+    switch (output) {
+    case Output::C: return {{C, LeadingC, BatchStrideC}, problem.output, parameters.nonTemporalC};
+    case Output::D: return {{D, LeadingD, BatchStrideD}, problem.output, parameters.nonTemporalD};
+    default: return {{E, LeadingE, BatchStrideE}, *problem.auxiliary, parameters.nonTemporalE};
+    }
+}
+
 OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
-                           const StorePlan& plan, TensorArguments tensor, DataType type)
-    : b_(b), plan_(plan), bytes_(config::bytesOf(type)), rowMultiple_(solution.a().rowMultiple),
-      rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
-      leadingBytes_(timesPowerOfTwo(b, entry.word(tensor.leading), bytes_)) {
+                           const StorePlan& plan, Output output)
+    : b_(b), plan_(plan), tensor_(tensorOf(solution, output)), bytes_(config::bytesOf(tensor_.type)),
+      rowMultiple_(solution.a().rowMultiple), rows_(work.along(Side::A).rows), descriptor_(newDescriptor(b)),
+      leadingBytes_(timesPowerOfTwo(b, entry.word(tensor_.arguments.leading), bytes_)) {
     const TileSpan& columns = work.along(Side::B);
     if (columns.stride) {
         leadingBytes_ = b.scalar(Op::SMulI32, {leadingBytes_, *columns.stride});
     }
-    addressElement(b, descriptor_, entry, work, tensor, bytes_, work.along(Side::A).first, columns.first);
+    addressElement(b, descriptor_, entry, work, tensor_.arguments, bytes_, work.along(Side::A).first, columns.first);
     limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
                 timesPowerOfTwo(b, rows_, bytes_));
     for (std::size_t index = 1; index < plan.columns.size(); ++index) {

@@ -9,6 +9,8 @@
 
 namespace kernelpin::kernel {
 
+enum class Output { C, D, E };
+
 /// The workgroup's tile of C, D or E. Columns beyond N fail the range check; rows beyond M are masked.
 class OutputWindow {
 public:
@@ -23,20 +25,30 @@ public:
 
     /// Emits the descriptor.
     OutputWindow(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work, const StorePlan& plan,
-                 TensorArguments tensor, DataType type);
+                 Output output);
 
     Reg descriptor() const { return descriptor_; }
+    DataType type() const { return tensor_.type; }
     int elementBytes() const { return bytes_; }
+    ir::CachePolicy cache() const { return {static_cast<std::uint8_t>(tensor_.cacheHints)}; }
 
     /// Calls `access` for each piece of a batch, and then `finish`. Where the edge of M can cut a vector, this happens
     /// on two paths: one for whole vectors, and one for pieces that no edge can cut.
     void forEachPiece(BatchOrigin origin, const Access& access, const std::function<void()>& finish);
 
 private:
+    struct Tensor {
+        TensorArguments arguments;
+        DataType type;
+        int cacheHints;
+    };
+
+    static Tensor tensorOf(const Solution& solution, Output output);
     void walk(int count, Reg start, Reg firstRow, const Access& access);
 
     Builder& b_;
     const StorePlan& plan_;
+    Tensor tensor_;
     int bytes_;
     int rowMultiple_;
     Reg rows_;

@@ -25,6 +25,7 @@ constexpr std::array steps{
     padLds,
     chooseLdsBuffers,
     choosePointerSwap,
+    chooseOutputCacheHints,
     chooseStoreBatch,
     chooseStoreRemap,
     limitOccupancy,

@@ -34,6 +34,7 @@ Refusal chooseLdsBuffers(Solution& solution);
 
 // stores.cpp
 Refusal applyVectorStore(Solution& solution);
+Refusal chooseOutputCacheHints(Solution& solution);
 Refusal chooseStoreBatch(Solution& solution);
 Refusal chooseStoreRemap(Solution& solution);
 Refusal limitOccupancy(Solution& solution);

@@ -65,6 +65,15 @@ Refusal applyVectorStore(Solution& solution) {
     return {};
 }
 
+Refusal chooseOutputCacheHints(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    const int known = solution.target->cacheHintBits;
+    parameters.nonTemporalC &= solution.problem.useBeta ? known : 0;
+    parameters.nonTemporalD &= known;
+    parameters.nonTemporalE &= solution.problem.auxiliary ? known : 0;
+    return {};
+}
+
 Refusal chooseStoreBatch(Solution& solution) {
     const config::Parameters& parameters = solution.parameters;
     if (parameters.numElementsPerBatchStore == automatic) {

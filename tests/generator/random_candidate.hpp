@@ -19,6 +19,7 @@ public:
         candidate.target = &target::allTargets()[static_cast<int>(matrix.arch)];
         chooseProblem(candidate.problem, matrix);
         chooseParameters(candidate.parameters, matrix.shape);
+        chooseStores(candidate.parameters);
         return candidate;
     }
 
@@ -64,6 +65,33 @@ private:
             problem.biasTypes = config::defaultBiasTypes(problem);
         }
         oneTimeIn(3, problem.activation, {config::ActivationSet::All, config::ActivationSet::HipblasltAll});
+        chooseScalesAndAuxiliary(problem);
+    }
+
+    void chooseScalesAndAuxiliary(config::ProblemType& problem) {
+        using enum config::DataType;
+        config::Direction direction = config::Direction::M;
+        oneTimeIn(3, direction, {config::Direction::N, config::Direction::Either});
+        problem.biasDirection = problem.useBias ? direction : config::Direction::M;
+        problem.scaleAlphaVecDirection = problem.useScaleAlphaVec ? direction : config::Direction::M;
+        oneTimeIn(4, problem.scaleAB, {config::InputScales::Scalar, config::InputScales::Vector});
+        oneTimeIn(5, problem.useScaleCD, {true});
+        if (problem.activation != config::ActivationSet::None && coin()) {
+            problem.auxiliary =
+                oneOf({problem.output, problem.compute, problem.compute == F32 ? Bf16 : problem.output});
+        }
+    }
+
+    void chooseStores(config::Parameters& p) {
+        oneTimeIn(4, p.storeRemapVectorWidth, {-1, 1, 2, 4, 8});
+        oneTimeIn(4, p.numElementsPerBatchStore, {-1, 1, 2, 3, 16});
+        oneTimeIn(8, p.storePriorityOpt, {true});
+        oneTimeIn(8, p.storeSyncOpt, {1, 4, 255});
+        oneTimeIn(8, p.vectorStore, {0, 1});
+        oneTimeIn(8, p.maxOccupancy, {1, 3, 64});
+        for (int* hints : {&p.nonTemporalC, &p.nonTemporalD, &p.nonTemporalE}) {
+            oneTimeIn(8, *hints, {1, 2, 4, 7});
+        }
     }
 
     void chooseParameters(config::Parameters& p, target::MatrixShape shape) {
