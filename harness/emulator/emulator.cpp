@@ -14,7 +14,7 @@ const KernelImage& Program::image() const {
 }
 
 bool Program::preloadsKernargs() const {
-    return kernel_->descriptor.preloadDwords != 0;
+    return kernel_->hasPreloadPrologue();
 }
 
 std::vector<std::string> Program::staticHazards() const {

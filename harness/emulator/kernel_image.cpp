@@ -1,23 +1,24 @@
 #include "harness/emulator/kernel_image.hpp"
 
+#include "harness/emulator/code/target.hpp"
+
 namespace kernelpin::emulator {
 
 std::optional<Target> targetNamed(std::string_view name) {
-    for (const Target target : {Target::Gfx90a, Target::Gfx942, Target::Gfx950}) {
-        if (nameOf(target) == name) {
-            return target;
+    for (const TargetFacts& facts : allTargetFacts()) {
+        if (facts.name == name) {
+            return facts.target;
         }
     }
     return std::nullopt;
 }
 
 std::string_view nameOf(Target target) {
-    switch (target) {
-    case Target::Gfx90a: return "gfx90a";
-    case Target::Gfx942: return "gfx942";
-    case Target::Gfx950: return "gfx950";
-    }
-    return {};
+    return factsOf(target).name;
+}
+
+unsigned waveSizeOf(Target target) {
+    return factsOf(target).lanes;
 }
 
 } // namespace kernelpin::emulator

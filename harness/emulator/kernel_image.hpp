@@ -9,11 +9,13 @@
 
 namespace kernelpin::emulator {
 
-enum class Target { Gfx90a, Gfx942, Gfx950 };
+enum class Target { Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1200, Gfx1201, Gfx1250 };
 
 /// The target called `name` ("gfx942"), if it is emulated.
 std::optional<Target> targetNamed(std::string_view name);
 std::string_view nameOf(Target target);
+/// The lanes of a wave. Targets that have two wave sizes are emulated with 32.
+unsigned waveSizeOf(Target target);
 
 /// One instruction, as llvm-objdump decoded it.
 struct ListedInstruction {

@@ -39,6 +39,16 @@ bool endsInBranchOffset(std::string_view text, std::uint32_t firstWord) {
     return (isSopp && (text.starts_with("s_branch ") || text.starts_with("s_cbranch_"))) || text.starts_with("s_call_");
 }
 
+/// For gfx1250, LLVM follows a VGPR with a guess at its bank: "v1 /*v257*/".
+std::string withoutBankNotes(std::string text) {
+    constexpr std::string_view open = " /*";
+    constexpr std::string_view close = "*/";
+    for (std::size_t start = text.find(open); start != std::string::npos; start = text.find(open, start)) {
+        text.erase(start, std::min(text.find(close, start), text.size()) + close.size() - start);
+    }
+    return text;
+}
+
 /// A line is "\tTEXT // ADDRESS: WORD WORD <SYMBOL>".
 std::optional<ListedInstruction> parseInstruction(std::string_view line) {
     const std::size_t comment = line.find("// ");
@@ -51,7 +61,8 @@ std::optional<ListedInstruction> parseInstruction(std::string_view line) {
     if (!address) {
         return std::nullopt;
     }
-    ListedInstruction instruction{.address = *address, .text = std::string(support::trimmed(line.substr(0, comment)))};
+    ListedInstruction instruction{.address = *address,
+                                  .text = withoutBankNotes(std::string(support::trimmed(line.substr(0, comment))))};
     std::uint32_t firstWord = 0;
     for (std::string_view word = takeWord(rest); const auto value = numberIn(word, hexadecimal);
          word = takeWord(rest)) {
@@ -69,7 +80,7 @@ std::optional<ListedInstruction> parseInstruction(std::string_view line) {
 /// The assembler pads with s_nop or s_code_end, and the linker with zeros, which decode as this v_cndmask.
 bool isPadding(const ListedInstruction& instruction) {
     return instruction.text == "s_nop 0" || instruction.text == "s_code_end" || instruction.text == "v_illegal" ||
-           instruction.text == "v_cndmask_b32_e32 v0, s0, v0, vcc" || instruction.text == ".long 0x00000000";
+           instruction.text.starts_with("v_cndmask_b32_e32 v0, s0, v0, vcc") || instruction.text == ".long 0x00000000";
 }
 
 } // namespace

@@ -112,10 +112,9 @@ void LdsRaces::checkOwnWave(const LdsAccess& access, const WaitCounters& waits, 
         }
         if (const std::optional<Overlap> overlap = findOverlap(access, access.lanes, earlier)) {
             findings.report(FindingKind::MissingWait, place.after(earlier.instruction).inLane(overlap->lane),
-                            "the wave {} LDS byte {} while its own {} may be pending; s_waitcnt {}({}) is needed",
-                            verbOf(access), overlap->byte, earlier.writes ? "write" : "read",
-                            earlier.queue == Queue::Lds ? "lgkmcnt" : "vmcnt",
-                            waits.nextTicket(earlier.queue) - 1 - earlier.ticket);
+                            "the wave {} LDS byte {} while its own {} may be pending; {} is needed", verbOf(access),
+                            overlap->byte, earlier.writes ? "write" : "read",
+                            waits.waitFor(earlier.queue, earlier.ticket));
         }
     }
 }
@@ -175,8 +174,9 @@ void LdsRaces::reportRaces(const LdsAccess& access, LaneMask suspects, const std
 }
 
 void LdsRaces::passBarrier(std::span<const WaitCounters* const> waits) {
-    std::erase_if(log_,
-                  [&](const LdsAccess& access) { return waits[access.wave]->isComplete(access.queue, access.ticket); });
+    std::erase_if(log_, [&](const LdsAccess& access) {
+        return waits[access.wave]->wasCompleteAtSignal(access.queue, access.ticket);
+    });
     for (std::vector<std::size_t>& pending : pending_) {
         pending.clear();
     }

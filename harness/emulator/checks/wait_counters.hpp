@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace kernelpin::emulator {
 
@@ -14,20 +15,25 @@ using Ticket = std::uint64_t;
 
 /// One wave's memory operations that may still be in flight, and the registers that they will write.
 ///
-/// The emulator performs each operation at once; this records how late the hardware could. Vector memory operations
-/// complete in order, and so do LDS operations. Scalar ones complete in any order, so only a count of zero proves
-/// anything about them. A full counter stalls the wave, which proves the oldest operation complete.
+/// The emulator performs each operation at once; this records how late the hardware could. The operations of a
+/// queue complete in order, except that scalar ones complete in any order, so only a count of zero proves anything
+/// about them. A full counter stalls the wave, which proves the oldest operation complete.
 class WaitCounters {
 public:
-    static constexpr unsigned vmCapacity = 63;
-    static constexpr unsigned lgkmCapacity = 15;
+    static constexpr unsigned largestCapacity = 63;
 
-    void reset();
+    void reset(Target target);
     void issue(const Instruction& instruction, InstructionIndex index);
-    void wait(unsigned vmCount, unsigned lgkmCount);
+    /// Waits until the queue's counter is at most `remaining`.
+    void wait(Queue queue, unsigned remaining);
+    /// Notes what is complete now, which is all that the next barrier orders.
+    void signalBarrier();
 
     Ticket nextTicket(Queue queue) const { return stateOf(queue).issued; }
     bool isComplete(Queue queue, Ticket ticket) const { return ticket < stateOf(queue).completed; }
+    bool wasCompleteAtSignal(Queue queue, Ticket ticket) const { return ticket < stateOf(queue).signalled; }
+    /// The instruction that would wait for an operation, as the target spells it.
+    std::string waitFor(Queue queue, Ticket ticket) const;
 
     /// Whether the instruction names a register that a pending operation will write.
     bool touchesPending(const Instruction& instruction) const {
@@ -48,22 +54,27 @@ private:
     struct QueueState {
         Ticket issued = 0;
         Ticket completed = 0;
-        std::array<RegisterRange, vmCapacity + 1> results; ///< A ring, indexed by ticket.
+        Ticket signalled = 0;
+        unsigned capacity = 0;
+        std::array<RegisterRange, largestCapacity + 1> results; ///< A ring, indexed by ticket.
     };
 
     struct Writer {
         Ticket ticket = 0;
         InstructionIndex instruction = 0;
         Queue queue = Queue::None;
+        bool lowHalfOnly = false;
+        bool highHalfOnly = false;
     };
 
     const QueueState& stateOf(Queue queue) const { return queues_[static_cast<unsigned>(queue)]; }
+    QueueState& stateOf(Queue queue) { return queues_[static_cast<unsigned>(queue)]; }
     bool isPending(Register number) const { return (pending_[number / 64] >> number % 64 & 1) != 0; }
     void release(Register number) { pending_[number / 64] &= ~(std::uint64_t{1} << number % 64); }
     void completeInOrder(Queue queue, unsigned remaining);
-    void completeScalars();
 
-    std::array<QueueState, 3> queues_;
+    Target target_ = Target::Gfx942;
+    std::array<QueueState, queueCount> queues_;
     std::array<std::uint64_t, reg::end / 64 + 2> pending_{}; ///< A bit for each register.
     std::array<Writer, reg::end> writers_;                   ///< Meaningful for pending registers.
 };

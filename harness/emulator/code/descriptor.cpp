@@ -1,6 +1,8 @@
 #include "harness/emulator/code/descriptor.hpp"
 
 #include "harness/emulator/code/lanes.hpp"
+#include "harness/emulator/code/registers.hpp"
+#include "harness/emulator/code/target.hpp"
 
 #include <algorithm>
 
@@ -25,10 +27,14 @@ constexpr Field keepF32ResultDenormals{48, 17, 1};
 constexpr Field denormalMode16And64{48, 18, 2};
 constexpr Field dx10Clamp{48, 21, 1};
 constexpr Field f16Overflow{48, 26, 1};
-constexpr Field userSgprCount{52, 1, 5};
+constexpr Field workgroupProcessorMode{48, 29, 1};
+constexpr Field dynamicVgprs{52, 6, 1};
+constexpr Field narrowUserSgprCount{52, 1, 5};
+constexpr Field wideUserSgprCount{52, 1, 6};
 constexpr Field workgroupIds{52, 7, 3};
 constexpr Field workItemIds{52, 11, 2};
 constexpr Field userSgprKinds{56, 0, 7};
+constexpr Field wave32{56, 10, 1};
 constexpr Field preloadLength{56, 16, 7};
 constexpr Field preloadOffset{56, 23, 9};
 
@@ -39,7 +45,7 @@ constexpr unsigned kernargKind = 3;
 
 } // namespace
 
-Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes) {
+Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& bytes) {
     const auto dwords = std::bit_cast<std::array<std::uint32_t, 16>>(bytes);
     const auto read = [&](Field field) {
         return static_cast<std::uint32_t>(dwords[field.offset / 4] >> field.bit & lowBits(field.width));
@@ -47,10 +53,15 @@ Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes) {
 
     Descriptor descriptor;
     descriptor.ldsBytes = read(groupSegmentSize);
-    const unsigned vectorRegisters = (read(vgprGranules) + 1) * 8;
-    descriptor.vgprs = std::min((read(accumOffset) + 1) * 4, vectorRegisters);
+    const unsigned vectorRegisters = (read(vgprGranules) + 1) * factsOf(target).vgprGranule;
+    const bool isGfx9 = isIn(target, gfx9);
+    descriptor.vgprs = isGfx9 ? std::min((read(accumOffset) + 1) * 4, vectorRegisters) : vectorRegisters;
     descriptor.agprs = vectorRegisters - descriptor.vgprs;
-    descriptor.sgprs = (read(sgprGranules) + 1) * 8;
+    descriptor.sgprs = isGfx9 ? (read(sgprGranules) + 1) * 8 : reg::sgprCount;
+    if (isIn(target, gfx11 | gfx120x) && read(workgroupProcessorMode) == 0) {
+        descriptor.simds = 2;
+    }
+    const Field userSgprCount = isIn(target, gfx1250) ? wideUserSgprCount : narrowUserSgprCount;
 
     unsigned next = 0;
     for (unsigned kind = 0; kind < userSgprSizes.size(); ++kind) {
@@ -74,15 +85,19 @@ Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes) {
 
     descriptor.flushesF32Inputs = read(keepF32InputDenormals) == 0;
     descriptor.flushesF32Results = read(keepF32ResultDenormals) == 0;
-    descriptor.clampsNanToZero = read(dx10Clamp) != 0;
+    descriptor.clampsNanToZero = isIn(target, sinceGfx12) || read(dx10Clamp) != 0;
     constexpr unsigned keepAllDenormals = 3;
-    if (read(roundModes) != 0) {
+    if (isIn(target, gfx11 | gfx120x) && read(wave32) == 0) {
+        descriptor.unmodelledMode = "a wave of 64 lanes on this target";
+    } else if (isIn(target, gfx120x) && read(dynamicVgprs) != 0) {
+        descriptor.unmodelledMode = "dynamic VGPR allocation";
+    } else if (read(roundModes) != 0) {
         descriptor.unmodelledMode = "a rounding mode other than nearest even";
     } else if (read(denormalMode16And64) != keepAllDenormals) {
         descriptor.unmodelledMode = "flushing of f16 and f64 denormals";
     } else if (read(f16Overflow) != 0) {
         descriptor.unmodelledMode = "the fp16_overflow mode";
-    } else if (read(threadgroupSplit) != 0) {
+    } else if (isGfx9 && read(threadgroupSplit) != 0) {
         descriptor.unmodelledMode = "the tg_split mode";
     } else if (descriptor.firstPreloadSgpr + descriptor.preloadDwords > read(userSgprCount)) {
         descriptor.unmodelledMode = "a user SGPR count below the SGPRs asked for";

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/emulator/code/registers.hpp"
 #include "harness/emulator/kernel_image.hpp"
 
 #include <array>
@@ -15,26 +16,25 @@ struct Descriptor {
     unsigned vgprs = 0;
     unsigned agprs = 0;
     unsigned sgprs = 0; ///< With those that the hardware keeps for VCC, the XNACK mask and flat scratch.
+    unsigned simds = 4; ///< Those that share the workgroup's waves.
 
     // The SGPRs that hold something when a wave starts.
     std::optional<unsigned> kernargPointerSgpr;
     unsigned firstPreloadSgpr = 0;
     unsigned preloadDwords = 0;
     unsigned preloadOffsetDwords = 0;
-    std::array<std::optional<unsigned>, 3> workgroupIdSgprs;
+    std::array<std::optional<unsigned>, 3> workgroupIdSgprs; ///< Since gfx12 they only tell which ids are wanted.
     unsigned workItemDimensions = 1;
 
     bool flushesF32Inputs = false;
     bool flushesF32Results = false;
     bool clampsNanToZero = true;
     std::string_view unmodelledMode; ///< Empty if there is none.
+
+    /// One past the number of the last VGPR or AGPR.
+    unsigned vectorEnd() const { return agprs == 0 ? vgprs : reg::firstAgpr + agprs; }
 };
 
-Descriptor readDescriptor(const std::array<std::uint8_t, 64>& bytes);
-
-/// The LDS that one workgroup can have.
-constexpr std::uint32_t ldsCapacity(Target target) {
-    return (target == Target::Gfx950 ? 160 : 64) * 1024;
-}
+Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& bytes);
 
 } // namespace kernelpin::emulator

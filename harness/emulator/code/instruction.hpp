@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/emulator/code/registers.hpp"
-#include "harness/emulator/kernel_image.hpp"
+#include "harness/emulator/code/target.hpp"
 
 #include <array>
 #include <cstdint>
@@ -10,21 +10,8 @@
 
 namespace kernelpin::emulator {
 
-/// A set of targets.
-using Targets = unsigned;
-
-constexpr Targets only(Target target) {
-    return 1U << static_cast<unsigned>(target);
-}
-
-constexpr Targets gfx90a = only(Target::Gfx90a);
-constexpr Targets gfx942 = only(Target::Gfx942);
-constexpr Targets gfx950 = only(Target::Gfx950);
-constexpr Targets sinceGfx942 = gfx942 | gfx950;
-constexpr Targets everyTarget = gfx90a | sinceGfx942;
-
 /// What the checks need to know of an instruction's kind: a set of the bits in `trait`.
-using Traits = std::uint32_t;
+using Traits = std::uint64_t;
 
 namespace trait {
 
@@ -51,6 +38,13 @@ constexpr Traits branch = 1U << 18;
 constexpr Traits writesExec = 1U << 19;
 constexpr Traits lastInRun = 1U << 20;   ///< No instruction follows it in memory.
 constexpr Traits meetsHazard = 1U << 21; ///< It comes too soon after an instruction above it.
+constexpr Traits wmma = 1U << 22;
+constexpr Traits loadsLowHalf = 1U << 23; ///< A d16 load that leaves the other half of its register alone.
+constexpr Traits loadsHighHalf = 1U << 24;
+constexpr Traits permutesLanes = 1U << 25;
+constexpr Traits drainsValu = 1U << 26; ///< Waits until every earlier VALU has written its result.
+constexpr Traits doublePrecision = 1U << 27;
+constexpr Traits vectorNop = 1U << 28;
 
 } // namespace trait
 
@@ -69,8 +63,18 @@ struct RegisterUse {
     Role role = Role::Read;
 };
 
-/// Where an operation waits until it completes. LDS and scalar operations share lgkmcnt.
-enum class Queue : std::uint8_t { VectorMemory, Lds, ScalarMemory, None };
+/// Where an operation waits until it completes. Before gfx12, LDS and scalar operations share one counter.
+enum class Queue : std::uint8_t {
+    VectorMemory, ///< Loads and atomics that return; on gfx9, stores as well.
+    VectorStore,
+    Lds,
+    ScalarMemory,
+    Async, ///< Copies between memory and LDS that pass no register.
+    Tensor,
+    None,
+};
+
+constexpr unsigned queueCount = static_cast<unsigned>(Queue::None);
 
 struct Wave;
 
@@ -89,7 +93,9 @@ struct Instruction {
     std::uint8_t useCount = 0;
     std::uint8_t waitStates = 1; ///< How many it supplies.
     std::uint8_t passes = 0;     ///< A matrix instruction's length.
-    std::array<RegisterUse, 6> useList;
+    std::uint8_t banks = 0;      ///< The setting of s_set_vgpr_msb that it was decoded with.
+    std::uint8_t bankBitsUsed = 0;
+    std::array<RegisterUse, 10> useList;
     const void* opcode = nullptr; ///< Equal for instructions with the same mnemonic.
 
     bool is(Traits any) const { return (traits & any) != 0; }

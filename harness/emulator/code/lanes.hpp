@@ -6,6 +6,7 @@
 
 namespace kernelpin::emulator {
 
+/// The widest wave. A wave of 32 uses the low lanes, and the others are never active.
 constexpr unsigned waveSize = 64;
 
 /// One bit for each lane.

@@ -1,10 +1,12 @@
 #include "harness/emulator/code/registers.hpp"
 
+#include "harness/emulator/code/target.hpp"
+
 #include <fmt/core.h>
 
 namespace kernelpin::emulator {
 
-std::string registerName(Register number) {
+std::string registerName(Target target, Register number) {
     switch (number) {
     case reg::vcc: return "vcc_lo";
     case reg::vcc + 1: return "vcc_hi";
@@ -14,10 +16,14 @@ std::string registerName(Register number) {
     case reg::scc: return "scc";
     default: break;
     }
+    if (number >= reg::firstTtmp) {
+        return fmt::format("ttmp{}", number - reg::firstTtmp);
+    }
     if (number >= reg::firstScalar) {
         return fmt::format("s{}", number - reg::firstScalar);
     }
-    return number >= reg::firstAgpr ? fmt::format("a{}", number - reg::firstAgpr) : fmt::format("v{}", number);
+    const bool isAgpr = isIn(target, gfx9) && number >= reg::firstAgpr;
+    return isAgpr ? fmt::format("a{}", number - reg::firstAgpr) : fmt::format("v{}", number);
 }
 
 } // namespace kernelpin::emulator

@@ -18,10 +18,14 @@ bool isDigit(char c) {
     return c >= '0' && c <= '9';
 }
 
-/// Removes and returns the next word, without the comma that follows an operand.
+/// Removes and returns the next word, without the comma that follows an operand. Blanks within brackets do not end it.
 std::string_view takeWord(std::string_view& text) {
     const auto start = std::ranges::find_if_not(text, isBlank);
-    const auto stop = std::find_if(start, text.end(), isBlank);
+    int depth = 0;
+    const auto stop = std::find_if(start, text.end(), [&](char c) {
+        depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+        return depth == 0 && isBlank(c);
+    });
     std::string_view word(start, stop);
     text = {stop, text.end()};
     if (word.ends_with(',')) {
@@ -52,20 +56,23 @@ std::int64_t parseInteger(std::string_view word) {
 
 /// v3, a[0:15], s[2:3] and the like.
 std::optional<RegisterRange> numberedRegisters(std::string_view word) {
-    if (word.size() < 2 || (word[1] != '[' && !isDigit(word[1]))) {
+    struct File {
+        std::string_view prefix;
+        unsigned base;
+        unsigned limit;
+    };
+    // A range of VGPRs may run on into the next bank.
+    static constexpr File files[] = {{"v", 0, 2 * reg::bankSize},
+                                     {"s", reg::firstScalar, reg::sgprCount},
+                                     {"a", reg::firstAgpr, reg::bankSize},
+                                     {"ttmp", reg::firstTtmp, reg::ttmpCount}};
+    const std::size_t prefixSize = word.find_first_of("[0123456789");
+    const File* file = std::ranges::find(files, word.substr(0, prefixSize), &File::prefix);
+    if (prefixSize == std::string_view::npos || file == std::end(files)) {
         return std::nullopt;
     }
-    unsigned base = 0;
-    unsigned limit = reg::firstAgpr;
-    if (word[0] == 'a') {
-        base = reg::firstAgpr;
-    } else if (word[0] == 's') {
-        base = reg::firstScalar;
-        limit = reg::sgprCount;
-    } else if (word[0] != 'v') {
-        return std::nullopt;
-    }
-    std::string_view numbers = word.substr(1);
+    const auto [prefix, base, limit] = *file;
+    std::string_view numbers = word.substr(prefixSize);
     const std::size_t colon = unwrap(numbers, "[", "]") ? numbers.find(':') : std::string_view::npos;
     const std::int64_t first = parseInteger(numbers.substr(0, colon));
     const std::int64_t last = colon == std::string_view::npos ? first : parseInteger(numbers.substr(colon + 1));
@@ -95,6 +102,13 @@ std::optional<Operand> parseOperand(std::string_view word) {
     operand.signExtended = unwrap(word, "sext(", ")");
     operand.negated = unwrap(word, "neg(", ")") || (word.size() > 1 && !isDigit(word[1]) && unwrap(word, "-", ""));
     operand.absolute = unwrap(word, "|", "|");
+    operand.isWideLiteral = unwrap(word, "lit64(", ")");
+    unwrap(word, "lit(", ")");
+    if (word == "null") {
+        operand.kind = Operand::Kind::Integer;
+        operand.isNull = true;
+        return operand;
+    }
     if (isDigit(word[0]) || word[0] == '-') {
         if (word.find('.') != std::string_view::npos) {
             operand.kind = Operand::Kind::Real;
@@ -105,6 +119,9 @@ std::optional<Operand> parseOperand(std::string_view word) {
         }
         return operand;
     }
+    operand.half = unwrap(word, "", ".l")   ? Operand::Half::Low
+                   : unwrap(word, "", ".h") ? Operand::Half::High
+                                            : Operand::Half::Unnamed;
     std::optional<RegisterRange> registers = numberedRegisters(word);
     if (!registers) {
         registers = namedRegisters(word);
@@ -121,7 +138,7 @@ std::optional<Operand> parseOperand(std::string_view word) {
 
 std::string_view mnemonicOf(std::string_view text) {
     std::string_view word = takeWord(text);
-    for (const std::string_view suffix : {"_e32"sv, "_e64"sv, "_sdwa"sv}) {
+    for (const std::string_view suffix : {"_dpp"sv, "_e32"sv, "_e64"sv, "_sdwa"sv}) {
         unwrap(word, "", suffix);
     }
     return word;
@@ -139,7 +156,7 @@ void Statement::add(std::string_view word) {
         throw Unmodelled("so many operands");
     }
     if (const std::optional<Operand> operand = parseOperand(word)) {
-        if (modifierCount_ != 0) {
+        if (modifierCount_ != 0 && modifiers_[0].name != "hwreg") {
             throw Unmodelled(fmt::format("the operand {}", modifiers_[0].name));
         }
         operands_[operandCount_++] = *operand;

@@ -1,4 +1,4 @@
-// Branches, calls, waits and barriers.
+// Branches, calls, and instructions that only pass time.
 
 #include "harness/emulator/isa/decoder.hpp"
 
@@ -13,28 +13,11 @@ struct Nothing {};
 void doNothing(Wave& /*wave*/, const Nothing& /*operation*/) {}
 
 void endProgram(Wave& wave, const Nothing& /*operation*/) {
+    if (wave.barrierSignal) {
+        wave.findings().report(FindingKind::UnpairedBarrier, wave.place().after(*wave.barrierSignal),
+                               "the wave ends without waiting for the barrier that it signalled");
+    }
     wave.status = WaveStatus::Ended;
-}
-
-void enterBarrier(Wave& wave, const Nothing& /*operation*/) {
-    wave.status = WaveStatus::AtBarrier;
-    ++wave.effects;
-}
-
-struct Wait {
-    unsigned vmCount;
-    unsigned lgkmCount;
-};
-
-void wait(Wave& wave, const Wait& counts) {
-    wave.waits.wait(counts.vmCount, counts.lgkmCount);
-}
-
-void decodeWait(Decoder& decoder) {
-    Statement& statement = decoder.statement();
-    statement.takeInteger("expcnt"); // It counts exports and GDS, which these targets lack.
-    decoder.run<wait>(Wait{static_cast<unsigned>(statement.takeInteger("vmcnt", WaitCounters::vmCapacity)),
-                           static_cast<unsigned>(statement.takeInteger("lgkmcnt", WaitCounters::lgkmCapacity))});
 }
 
 struct Branch {
@@ -60,12 +43,13 @@ void branch(Wave& wave, const Branch& operation) {
 Opcode branchOpcode(std::string mnemonic, RegisterRange condition, bool takenIfZero) {
     return {std::move(mnemonic), everyTarget, [=](Decoder& decoder) {
                 const std::int64_t dwords = static_cast<std::int16_t>(decoder.takeInteger());
-                if (condition.count != 0) {
-                    decoder.use(condition, Role::Read);
+                const RegisterRange tested{condition.first, std::min(condition.count, decoder.maskDwords())};
+                if (tested.count != 0) {
+                    decoder.use(tested, Role::Read);
                 }
                 decoder.instruction().traits |= trait::branch;
                 decoder.run<branch>(
-                    Branch{{condition}, takenIfZero, decoder.kernel().indexAt(decoder.nextAddress() + 4 * dwords)});
+                    Branch{{tested}, takenIfZero, decoder.kernel().indexAt(decoder.nextAddress() + 4 * dwords)});
             }};
 }
 
@@ -111,9 +95,17 @@ void decodeNop(Decoder& decoder) {
     decoder.run<doNothing>(Nothing{});
 }
 
-/// Priorities and sleeps change only timing, on which no check relies.
+void decodeVectorNop(Decoder& decoder) {
+    decoder.instruction().traits |= trait::valu | trait::vectorNop;
+    decoder.run<doNothing>(Nothing{});
+}
+
+/// Priorities, sleeps, clauses and the like change only timing, on which no check relies.
 void decodeTimingHint(Decoder& decoder) {
-    decoder.takeInteger();
+    while (decoder.hasOperand()) {
+        decoder.takeOperand();
+    }
+    decoder.statement().takeAllModifiers();
     decoder.run<doNothing>(Nothing{});
 }
 
@@ -126,8 +118,15 @@ void addControlOpcodes(Opcodes& opcodes) {
                        {"s_nop", everyTarget, decodeNop},
                        {"s_setprio", everyTarget, decodeTimingHint},
                        {"s_sleep", everyTarget, decodeTimingHint},
-                       {"s_waitcnt", everyTarget, decodeWait},
-                       {"s_barrier", everyTarget, [](Decoder& decoder) { decoder.run<enterBarrier>(Nothing{}); }},
+                       {"v_nop", everyTarget, decodeVectorNop},
+                       {"s_clause", sinceGfx11, decodeTimingHint},
+                       {"s_delay_alu", sinceGfx11, decodeTimingHint},
+                       {"s_set_inst_prefetch_distance", gfx11, decodeTimingHint},
+                       {"s_prefetch_inst_pc_rel", sinceGfx12, decodeTimingHint},
+                       {"s_setprio_inc_wg", gfx1250, decodeTimingHint},
+                       {"s_waitcnt_depctr", gfx11, decodeTimingHint},
+                       {"s_wait_alu", sinceGfx12, decodeTimingHint},
+                       {"s_wait_xcnt", gfx1250, decodeTimingHint},
                        {"s_endpgm", everyTarget, [](Decoder& decoder) { decoder.run<endProgram>(Nothing{}); }},
                        {"s_getpc_b64", everyTarget, decodeCall<true, false>},
                        {"s_setpc_b64", everyTarget, decodeCall<false, true>},

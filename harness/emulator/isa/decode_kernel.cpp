@@ -1,5 +1,7 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 
+#include "harness/emulator/isa/bank_flow.hpp"
+
 #include <unordered_map>
 
 namespace kernelpin::emulator {
@@ -7,11 +9,13 @@ namespace {
 
 Opcodes allOpcodes() {
     Opcodes opcodes;
-    for (const auto add : {addControlOpcodes, addScalarAluOpcodes, addScalarMemoryOpcodes, addVectorIntegerOpcodes,
-                           addVectorFloatOpcodes, addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes,
-                           addVectorMemoryOpcodes, addLdsOpcodes}) {
+    for (const auto add :
+         {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addScalarAluOpcodes, addScalarMemoryOpcodes,
+          addVectorIntegerOpcodes, addVectorFloatOpcodes, addVectorCompareOpcodes, addCrossLaneOpcodes,
+          addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes}) {
         add(opcodes);
     }
+    renameOpcodes(opcodes);
     return opcodes;
 }
 
@@ -28,7 +32,7 @@ Instruction refusal(FindingKind kind, std::string message) {
     return {.action = {report, std::make_shared<Refusal>(Refusal{kind, std::move(message)})}};
 }
 
-Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex index) {
+Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex index, VgprBanks banks) {
     const std::string_view mnemonic = mnemonicOf(kernel.image.listing[index].text);
     const Opcode* opcode = findOpcode(kernel.image.target, mnemonic);
     if (opcode == nullptr) {
@@ -36,8 +40,8 @@ Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex inde
                        fmt::format("the opcode {} is not modelled for {}", mnemonic, nameOf(kernel.image.target)));
     }
     try {
-        Instruction instruction{.opcode = opcode};
-        Decoder decoder(kernel, index, instruction);
+        Instruction instruction{.banks = banks, .opcode = opcode};
+        Decoder decoder(kernel, index, kernel.image.listing[index].text, instruction);
         opcode->decode(decoder);
         decoder.finish();
         return instruction;
@@ -48,6 +52,9 @@ Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex inde
 
 /// The top of the SGPR allocation holds VCC, and since gfx942 always the XNACK mask and flat scratch as well.
 unsigned usableSgprs(const DecodedKernel& kernel) {
+    if (isIn(kernel.image.target, sinceGfx11)) {
+        return kernel.descriptor.sgprs;
+    }
     if (kernel.image.target != Target::Gfx90a) {
         return kernel.descriptor.sgprs - 6;
     }
@@ -65,16 +72,19 @@ void refuseUndeclaredRegisters(DecodedKernel& kernel) {
         unsigned declared;
         std::string_view name;
     };
-    const File files[] = {{0, reg::firstAgpr, kernel.descriptor.vgprs, "VGPRs"},
-                          {reg::firstAgpr, reg::firstScalar - reg::firstAgpr, kernel.descriptor.agprs, "AGPRs"},
-                          {reg::firstScalar, reg::sgprCount, usableSgprs(kernel), "SGPRs"}};
+    const Target target = kernel.image.target;
+    const Register firstAgpr = isIn(target, gfx9) ? reg::firstAgpr : reg::firstScalar;
+    const File files[] = {
+        {0, firstAgpr, kernel.descriptor.vgprs, "VGPRs"},
+        {firstAgpr, static_cast<unsigned>(reg::firstScalar - firstAgpr), kernel.descriptor.agprs, "AGPRs"},
+        {reg::firstScalar, reg::sgprCount, usableSgprs(kernel), "SGPRs"}};
     const auto excessOf = [&](const Instruction& instruction) -> std::optional<std::string> {
         for (const RegisterUse& use : instruction.uses()) {
             const unsigned last = use.range.end() - 1;
             for (const File& file : files) {
                 if (last >= file.first + file.declared && last < file.first + file.size) {
-                    return fmt::format("{} is beyond the {} {} that the descriptor declares", registerName(last),
-                                       file.declared, file.name);
+                    return fmt::format("{} is beyond the {} {} that the descriptor declares",
+                                       registerName(target, last), file.declared, file.name);
                 }
             }
         }
@@ -109,11 +119,12 @@ const Opcode* findOpcode(Target target, std::string_view mnemonic) {
 std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
     auto kernel = std::make_shared<DecodedKernel>();
     kernel->image = std::move(image);
-    kernel->descriptor = readDescriptor(kernel->image.descriptor);
+    kernel->descriptor = readDescriptor(kernel->image.target, kernel->image.descriptor);
     const std::vector<ListedInstruction>& listing = kernel->image.listing;
+    const std::vector<VgprBanks> banks = banksAtEachInstruction(*kernel);
     kernel->code.reserve(listing.size());
     for (InstructionIndex index = 0; index < listing.size(); ++index) {
-        Instruction& instruction = kernel->code.emplace_back(decodeInstruction(*kernel, index));
+        Instruction& instruction = kernel->code.emplace_back(decodeInstruction(*kernel, index, banks[index]));
         if (index + 1 == listing.size() || listing[index + 1].address != listing[index].address + listing[index].size) {
             instruction.traits |= trait::lastInRun;
         }

@@ -1,5 +1,6 @@
 #include "harness/emulator/isa/decoder.hpp"
 
+#include "harness/emulator/code/vgpr_banks.hpp"
 #include "harness/emulator/isa/number_formats.hpp"
 
 namespace kernelpin::emulator {
@@ -8,9 +9,9 @@ std::uint64_t constantBits(const Operand& operand, unsigned width, bool isFloat)
     switch (operand.kind) {
     case Operand::Kind::Integer: return operand.integer & lowBits(width);
     case Operand::Kind::Literal: {
-        // A literal has 32 bits. They are the high ones of an f64.
+        // A literal of 32 bits gives the high ones of an f64.
         const std::uint64_t bits = operand.integer;
-        return width == 64 && isFloat && bits >> 32 == 0 ? bits << 32 : bits & lowBits(width);
+        return width == 64 && isFloat && bits >> 32 == 0 && !operand.isWideLiteral ? bits << 32 : bits & lowBits(width);
     }
     case Operand::Kind::Real:
         if (width == 64) {
@@ -21,8 +22,12 @@ std::uint64_t constantBits(const Operand& operand, unsigned width, bool isFloat)
     }
 }
 
-Decoder::Decoder(const DecodedKernel& kernel, InstructionIndex index, Instruction& instruction)
-    : kernel_(kernel), index_(index), instruction_(instruction), statement_(kernel.image.listing[index].text) {}
+Decoder::Decoder(const DecodedKernel& kernel, InstructionIndex index, std::string_view text, Instruction& instruction)
+    : kernel_(kernel), index_(index), instruction_(instruction), statement_(text) {
+    if (isOn(gfx1250)) {
+        instruction.bankBitsUsed |= applyBanks(statement_, instruction.banks);
+    }
+}
 
 std::uint64_t Decoder::nextAddress() const {
     const ListedInstruction& listed = kernel_.image.listing[index_];
@@ -31,6 +36,9 @@ std::uint64_t Decoder::nextAddress() const {
 
 RegisterRange Decoder::takeRegisters(bool vectors, unsigned count, Role role) {
     const Operand& operand = takeOperand();
+    if (operand.isNull && !vectors && role == Role::Written && count <= 2) {
+        return {reg::discarded, static_cast<std::uint16_t>(count == 0 ? 2 : count)};
+    }
     const RegisterRange range = operand.registers;
     const bool sizeFits = count == 0 ? range.count <= 2 : range.count == count;
     if (!operand.isRegister() || operand.hasModifiers() || range.isVector() != vectors || !sizeFits) {

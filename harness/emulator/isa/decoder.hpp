@@ -27,12 +27,18 @@ std::uint64_t constantBits(const Operand& operand, unsigned width, bool isFloat)
 /// Turns one statement into an instruction. Whatever does not fit throws Unmodelled.
 class Decoder {
 public:
-    Decoder(const DecodedKernel& kernel, InstructionIndex index, Instruction& instruction);
+    Decoder(const DecodedKernel& kernel, InstructionIndex index, std::string_view text, Instruction& instruction);
 
     Statement& statement() { return statement_; }
     Instruction& instruction() { return instruction_; }
     const DecodedKernel& kernel() const { return kernel_; }
     Target target() const { return kernel_.image.target; }
+    bool isOn(Targets targets) const { return isIn(target(), targets); }
+    unsigned lanes() const { return waveSizeOf(target()); }
+    /// The registers that hold a bit for each lane: one or two.
+    std::uint16_t maskDwords() const { return lanes() / 32; }
+    RegisterRange exec() const { return {reg::exec, maskDwords()}; }
+    RegisterRange vcc() const { return {reg::vcc, maskDwords()}; }
     /// The address of the instruction that follows.
     std::uint64_t nextAddress() const;
 
@@ -91,6 +97,7 @@ using Opcodes = std::vector<Opcode>;
 
 // Each family of instructions adds its own opcodes.
 void addControlOpcodes(Opcodes& opcodes);
+void addSynchronisationOpcodes(Opcodes& opcodes);
 void addScalarAluOpcodes(Opcodes& opcodes);
 void addScalarMemoryOpcodes(Opcodes& opcodes);
 void addVectorIntegerOpcodes(Opcodes& opcodes);
@@ -100,5 +107,11 @@ void addCrossLaneOpcodes(Opcodes& opcodes);
 void addMatrixOpcodes(Opcodes& opcodes);
 void addVectorMemoryOpcodes(Opcodes& opcodes);
 void addLdsOpcodes(Opcodes& opcodes);
+void addWmmaOpcodes(Opcodes& opcodes);
+void addModeOpcodes(Opcodes& opcodes);
+void addScalarFloatOpcodes(Opcodes& opcodes);
+
+/// Opcodes are listed under their gfx9 names. This gives them the names that they have on later targets.
+void renameOpcodes(Opcodes& opcodes);
 
 } // namespace kernelpin::emulator

@@ -157,7 +157,7 @@ inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address) {
     const LaneMask undefined = wave.vectors.poisonedLanes(address) & active;
     if (undefined != 0) [[unlikely]] {
         wave.findings().report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),
-                               "the address in {} is undefined", registerName(address.first));
+                               "the address in {} is undefined", registerName(wave.target(), address.first));
     }
     return active & ~undefined;
 }

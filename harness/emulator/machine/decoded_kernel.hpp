@@ -18,6 +18,9 @@ struct DecodedKernel {
     HazardMap hazards;
     bool hasLoadsToLds = false;
 
+    /// All firmware for gfx1250 preloads arguments, so its kernels need no loader of their own.
+    bool hasPreloadPrologue() const { return descriptor.preloadDwords != 0 && isIn(image.target, gfx9); }
+
     std::optional<InstructionIndex> indexAt(std::uint64_t address) const {
         const auto found = std::ranges::lower_bound(image.listing, address, {}, &ListedInstruction::address);
         if (found == image.listing.end() || found->address != address) {

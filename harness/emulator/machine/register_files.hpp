@@ -3,8 +3,10 @@
 #include "harness/emulator/code/lanes.hpp"
 #include "harness/emulator/code/registers.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
 namespace kernelpin::emulator {
 
@@ -59,7 +61,13 @@ private:
 /// cost one byte to check, and a wave starts without touching its registers.
 class VectorFile {
 public:
-    void poisonAll() { taints_.fill(Taint::Everywhere); }
+    /// Gives a wave of `lanes` lanes `count` undefined registers.
+    void reset(unsigned count, unsigned lanes) {
+        values_.resize(std::max<std::size_t>(values_.size(), count));
+        poison_.resize(values_.size());
+        taints_.fill(Taint::Everywhere);
+        absentLanes_ = ~lowBits(lanes);
+    }
 
     const Lanes& values(Register number) const { return values_[number]; }
     bool isClean(Register number) const { return taints_[number] == Taint::None; }
@@ -88,12 +96,12 @@ public:
                 lanes |= nonZeroLanes(poison(number));
             }
         }
-        return lanes;
+        return lanes & ~absentLanes_;
     }
 
     /// Writes the lanes of `active`. `newPoison` is null for a clean value.
     void write(Register number, const Lanes& newValues, const Lanes* newPoison, LaneMask active) {
-        if (active == allLanes && newPoison == nullptr) {
+        if ((active | absentLanes_) == allLanes && newPoison == nullptr) {
             copyLanes(newValues, overwrite(number));
             return;
         }
@@ -101,8 +109,8 @@ public:
         expand(active, selected);
         blend(values_[number], newValues, selected, values_[number]);
         if (newPoison != nullptr || !isClean(number)) {
-            const bool any = blend(poison(number), newPoison ? *newPoison : noPoison, selected, poison_[number]);
-            taints_[number] = any ? Taint::Somewhere : Taint::None;
+            blend(poison(number), newPoison ? *newPoison : noPoison, selected, poison_[number]);
+            taints_[number] = (nonZeroLanes(poison_[number]) & ~absentLanes_) != 0 ? Taint::Somewhere : Taint::None;
         }
     }
 
@@ -128,21 +136,18 @@ private:
         return lanes;
     }();
 
-    /// Returns whether any bit of the result is set.
-    static bool blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
-        std::uint32_t any = 0;
+    static void blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
         Lanes blended; // `result` may be `old`, which would stop the loop from vectorising.
         for (unsigned lane = 0; lane < waveSize; ++lane) {
             blended[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
-            any |= blended[lane];
         }
         copyLanes(blended, result);
-        return any != 0;
     }
 
     std::array<Taint, reg::firstScalar> taints_{};
-    std::array<Lanes, reg::firstScalar> values_{};
-    std::array<Lanes, reg::firstScalar> poison_{};
+    std::vector<Lanes> values_;
+    std::vector<Lanes> poison_;
+    LaneMask absentLanes_ = 0; ///< The upper lanes of a wave of 32. What they hold means nothing.
 };
 
 } // namespace kernelpin::emulator

@@ -68,30 +68,29 @@ private:
 };
 
 bool Scheduler::canLaunch() {
-    constexpr unsigned simdsPerComputeUnit = 4;
-    constexpr unsigned registersPerSimd = 512;
     const DecodedKernel& kernel = device_.kernel;
     const Descriptor& descriptor = kernel.descriptor;
-    const bool skipsPrologue = descriptor.preloadDwords != 0 && dispatch_.firmwarePreloads;
+    const TargetFacts& facts = factsOf(kernel.image.target);
+    const bool skipsPrologue = kernel.hasPreloadPrologue() && dispatch_.firmwarePreloads;
     const std::uint64_t address = kernel.image.entry + (skipsPrologue ? preloadPrologueBytes : 0);
     const std::optional<InstructionIndex> entry = kernel.indexAt(address);
     entry_ = entry.value_or(kernel.code.size());
     const Place place{.instruction = entry_};
     const std::uint64_t threads = volumeOf(dispatch_.workgroupSize);
     const std::uint64_t wavesPerSimd =
-        (threads + simdsPerComputeUnit * waveSize - 1) / (simdsPerComputeUnit * waveSize);
+        (threads + descriptor.simds * facts.lanes - 1) / (descriptor.simds * facts.lanes);
 
     FindingLog& findings = device_.findings;
     if (!entry) {
         findings.report(FindingKind::OutOfBounds, place, "no instruction starts at the entry point {:#x}", address);
     } else if (!descriptor.unmodelledMode.empty()) {
         findings.report(FindingKind::NotModelled, place, "{} is not modelled", descriptor.unmodelledMode);
-    } else if (threads == 0 || threads > Workgroup::mostWaves * waveSize) {
+    } else if (threads == 0 || threads > Workgroup::mostThreads) {
         findings.report(FindingKind::ResourceLimit, place, "a workgroup cannot have {} threads", threads);
-    } else if (descriptor.ldsBytes > ldsCapacity(kernel.image.target)) {
+    } else if (descriptor.ldsBytes > facts.ldsBytes) {
         findings.report(FindingKind::ResourceLimit, place, "the kernel declares {} bytes of LDS, and {} has {}",
-                        descriptor.ldsBytes, nameOf(kernel.image.target), ldsCapacity(kernel.image.target));
-    } else if (wavesPerSimd * (descriptor.vgprs + descriptor.agprs) > registersPerSimd) {
+                        descriptor.ldsBytes, facts.name, facts.ldsBytes);
+    } else if (wavesPerSimd * (descriptor.vgprs + descriptor.agprs) > facts.vgprsPerSimd) {
         findings.report(FindingKind::ResourceLimit, place,
                         "{} threads with {} vector registers each do not fit on a compute unit", threads,
                         descriptor.vgprs + descriptor.agprs);

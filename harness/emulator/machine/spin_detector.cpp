@@ -11,8 +11,12 @@ std::uint64_t changesSeenBy(const Wave& wave) {
     return wave.effects + wave.device->stores;
 }
 
-std::uint64_t hashOf(const VectorFile& vectors) {
-    return XXH3_64bits(&vectors.values(0), reg::firstScalar * sizeof(Lanes));
+std::uint64_t hashOfVectors(const Wave& wave) {
+    std::uint64_t hash = 0;
+    for (Register number = 0; number < wave.device->kernel.descriptor.vectorEnd(); ++number) {
+        hash = XXH3_64bits_withSeed(wave.vectors.values(number).data(), wave.lanes * sizeof(std::uint32_t), hash);
+    }
+    return hash;
 }
 
 } // namespace
@@ -29,7 +33,7 @@ SpinDetector::Verdict SpinDetector::afterBackwardJump(const Wave& wave) {
         isWatching_ = false;
         return Verdict::Moving;
     }
-    const std::uint64_t hash = hashOf(wave.vectors);
+    const std::uint64_t hash = hashOfVectors(wave);
     if (!vectorHash_) {
         vectorHash_ = hash;
         freshReads_ = wave.freshReads;

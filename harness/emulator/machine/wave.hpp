@@ -52,19 +52,24 @@ struct Wave {
     Footprint* footprint = nullptr;
     std::array<std::uint32_t, 3> workgroup{};
     unsigned number = 0;
+    unsigned lanes = waveSize;
 
     WaveStatus status = WaveStatus::Ended;
     InstructionIndex current = 0;
     InstructionIndex next = 0;
     std::uint64_t effects = 0;    ///< LDS writes and barriers so far.
     std::uint64_t freshReads = 0; ///< Loads that bypass the cache, atomics and cache invalidations so far.
+    std::optional<InstructionIndex> barrierSignal; ///< One that the wave has yet to wait for.
+    std::uint8_t banks = 0;                        ///< What s_set_vgpr_msb last set.
 
     ScalarFile scalars;
     WaitCounters waits;
     HazardPath path;
     VectorFile vectors;
 
-    LaneMask exec() const { return scalars.read(execPair).bits; }
+    Target target() const { return device->kernel.image.target; }
+    LaneMask everyLane() const { return lowBits(lanes); }
+    LaneMask exec() const { return scalars.read(execPair).bits & everyLane(); }
     Place place() const { return {workgroup, number, current}; }
     FindingLog& findings() const { return device->findings; }
 

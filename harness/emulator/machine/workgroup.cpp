@@ -25,6 +25,21 @@ void preloadArguments(Wave& wave, const Descriptor& descriptor, std::uint64_t ke
     }
 }
 
+/// Since gfx12, x is in ttmp9, y and z are the halves of ttmp7, and ttmp8 has the wave's number in bits 25 to 29.
+void setTrapTemporaries(Wave& wave, const Descriptor& descriptor) {
+    constexpr unsigned waveNumberShift = 25;
+    constexpr std::uint32_t waveNumberBits = 0x1F << waveNumberShift;
+    constexpr std::uint32_t lowHalf = 0xFFFF;
+    const auto& [x, y, z] = wave.workgroup;
+    const auto& [hasX, hasY, hasZ] = descriptor.workgroupIdSgprs;
+    wave.scalars.write(reg::firstTtmp + 9, {x, hasX ? 0 : allBits});
+    wave.scalars.write(reg::firstTtmp + 7, {(y & lowHalf) | (hasZ ? z << 16 : 0), hasY || hasZ ? 0 : lowHalf});
+    wave.scalars.write(reg::firstTtmp + 8, {wave.number << waveNumberShift, ~waveNumberBits});
+    if (isIn(wave.target(), gfx1250)) {
+        wave.scalars.write(reg::firstTtmp + 6, {0}); // Its place in a cluster of one.
+    }
+}
+
 void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispatch) {
     wave.scalars.poisonAll();
     if (descriptor.kernargPointerSgpr) {
@@ -32,6 +47,10 @@ void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispat
     }
     if (dispatch.firmwarePreloads) {
         preloadArguments(wave, descriptor, dispatch.kernargAddress);
+    }
+    if (isIn(wave.target(), sinceGfx12)) {
+        setTrapTemporaries(wave, descriptor);
+        return;
     }
     for (unsigned axis = 0; axis < 3; ++axis) {
         if (const std::optional<unsigned> number = descriptor.workgroupIdSgprs[axis]) {
@@ -43,8 +62,8 @@ void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispat
 /// v0 holds the work-item's x, y and z in fields of ten bits.
 void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<std::uint32_t, 3>& size) {
     constexpr unsigned fieldBits = 10;
-    const unsigned first = wave.number * waveSize;
-    const LaneMask active = lowBits(size[0] * size[1] * size[2] - first);
+    const unsigned first = wave.number * wave.lanes;
+    const LaneMask active = lowBits(size[0] * size[1] * size[2] - first) & wave.everyLane();
     const auto enabled = static_cast<std::uint32_t>(lowBits(fieldBits * descriptor.workItemDimensions));
     const bool isFlat = size[1] * size[2] == 1;
     Lanes ids;
@@ -54,7 +73,7 @@ void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<s
                            : enabled & (item % size[0] | item / size[0] % size[1] << fieldBits |
                                         item / (size[0] * size[1]) << 2 * fieldBits);
     }
-    wave.vectors.poisonAll();
+    wave.vectors.reset(descriptor.vectorEnd(), wave.lanes);
     wave.vectors.write(0, ids, nullptr, active);
     wave.scalars.write(execPair, {active});
 }
@@ -70,7 +89,9 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
     const Descriptor& descriptor = device.kernel.descriptor;
     const auto& size = dispatch.workgroupSize;
     device_ = &device;
-    waveCount_ = (size[0] * size[1] * size[2] + waveSize - 1) / waveSize;
+    const Target target = device.kernel.image.target;
+    const unsigned lanes = waveSizeOf(target);
+    waveCount_ = (size[0] * size[1] * size[2] + lanes - 1) / lanes;
     while (slots_.size() < waveCount_) {
         slots_.push_back(std::make_unique<Slot>());
     }
@@ -92,7 +113,10 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
         wave.status = WaveStatus::Running;
         wave.current = entry;
         wave.next = entry;
-        wave.waits.reset();
+        wave.lanes = lanes;
+        wave.barrierSignal.reset();
+        wave.banks = 0;
+        wave.waits.reset(target);
         wave.path.reset(entry);
         setScalars(wave, descriptor, dispatch);
         setWorkItemIds(wave, descriptor, size);
@@ -111,6 +135,12 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
         const Instruction& instruction = code[index];
         wave.current = index;
         executed[index] = 1;
+        if (((wave.banks ^ instruction.banks) & instruction.bankBitsUsed) != 0) [[unlikely]] {
+            wave.fault(FindingKind::Hazard,
+                       "one path reaches the instruction with s_set_vgpr_msb {:#x}, and another with {:#x}", wave.banks,
+                       instruction.banks);
+            break;
+        }
         if (wave.waits.touchesPending(instruction)) [[unlikely]] {
             wave.waits.check(instruction, wave.place(), device_->findings);
         }
@@ -133,7 +163,7 @@ void Workgroup::afterUnusual(Slot& slot, const Instruction& instruction) {
     if (wave.status == WaveStatus::Ended || wave.status == WaveStatus::Faulted) {
         return;
     }
-    if (const LaneMask undefined = wave.scalars.read(execPair).poison) {
+    if (const LaneMask undefined = wave.scalars.read(execPair).poison & wave.everyLane()) {
         device_->findings.report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),
                                  "an undefined value reaches EXEC");
         wave.status = WaveStatus::Faulted;

@@ -19,7 +19,8 @@ struct Progress {
 /// The waves of one workgroup and their LDS. The object is large, and is launched again and again.
 class Workgroup {
 public:
-    static constexpr unsigned mostWaves = 16;
+    static constexpr unsigned mostThreads = 1024;
+    static constexpr unsigned mostWaves = mostThreads / halfWave;
 
     enum class Status {
         Running,

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/emulator/kernel_image.hpp"
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace kernelpin::emulator {
+
+/// A set of targets.
+using Targets = unsigned;
+
+constexpr Targets only(Target target) {
+    return 1U << static_cast<unsigned>(target);
+}
+
+constexpr bool isIn(Target target, Targets targets) {
+    return (only(target) & targets) != 0;
+}
+
+constexpr Targets gfx90a = only(Target::Gfx90a);
+constexpr Targets gfx942 = only(Target::Gfx942);
+constexpr Targets gfx950 = only(Target::Gfx950);
+constexpr Targets gfx11 = only(Target::Gfx1100) | only(Target::Gfx1101) | only(Target::Gfx1102);
+constexpr Targets gfx120x = only(Target::Gfx1200) | only(Target::Gfx1201);
+constexpr Targets gfx1250 = only(Target::Gfx1250);
+
+constexpr Targets sinceGfx942 = gfx942 | gfx950; ///< Within gfx9.
+constexpr Targets gfx9 = gfx90a | sinceGfx942;
+constexpr Targets sinceGfx12 = gfx120x | gfx1250;
+constexpr Targets sinceGfx11 = gfx11 | sinceGfx12;
+constexpr Targets everyTarget = gfx9 | sinceGfx11;
+
+struct TargetFacts {
+    Target target;
+    std::string_view name;
+    unsigned lanes;
+    std::uint32_t ldsBytes; ///< The most that one workgroup can have.
+    unsigned vgprsPerSimd;  ///< With the AGPRs.
+    unsigned vgprGranule;   ///< The unit in which the descriptor counts them.
+};
+
+std::span<const TargetFacts> allTargetFacts();
+const TargetFacts& factsOf(Target target);
+
+} // namespace kernelpin::emulator
