@@ -11,15 +11,15 @@ BenchmarkProblems:
   - - {OperationType: GEMM, DataType: c}
   - - OperationType: GEMM
       DataType: h
-      DataTypeA: f8
       ComputeDataType: s
       HighPrecisionAccumulate: True
       UseBias: 1
       BiasDataTypeList: [s, x]
-      UseScaleAlphaVec: 3
-      UseScaleAB: Vector
-      SetConstStrideBias: [[2, 0]]
+      UseScaleAlphaVec: 5
       Activation: True
       ActivationType: all
       ActivationComputeDataType: h
-      UseE: True
+      Gradient: True
+      GroupedGemm: True
+      OutputAmaxD: True
+      StochasticRounding: True

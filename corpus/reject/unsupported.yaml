@@ -34,7 +34,7 @@ BenchmarkProblems:
       TransposeB: False
       UseBeta: True
       Batched: True
-      UseScaleCD: True
+      Sparse: 1
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 2, 2, 2]]
         - DepthU: [32]

@@ -74,6 +74,19 @@ TEST(Parameters, DefaultsWrittenOutChangeNothing) {
     EXPECT_THAT(nameTokens(defaultParameters()), IsEmpty());
 }
 
+TEST(Parameters, HintsChangeNothingAndAreFew) {
+    int hints = 0;
+    for (const Parameter* row : parametersOf(Section::Solution)) {
+        if (row->isHint()) {
+            ++hints;
+            const Value other{std::get<int>(row->byDefault) == 0 ? 1 : 0};
+            EXPECT_EQ(toParameters({{std::string(row->name), other}}), defaultParameters()) << row->name;
+            EXPECT_NE(std::get<Hint>(row->field).reason, "") << row->name;
+        }
+    }
+    EXPECT_THAT(hints, testing::AllOf(testing::Gt(0), testing::Le(10)));
+}
+
 TEST(Parameters, OtherKeysOffTheirDefaultsAreUnbuilt) {
     EXPECT_EQ(listed(parametersFrom("StreamK: [3], GlobalReadPerMfma: [0.5], AssertSizeEqual: [{1: 8}]").unbuilt),
               "AssertSizeEqual=[[1,8]] GlobalReadPerMfma=0.5 StreamK=3");
@@ -122,17 +135,34 @@ TEST(ProblemType, AnActivationNeedsBothKeys) {
               ActivationSet::HipblasltAll);
 }
 
+TEST(ProblemType, ENeedsAnActivationAndHasTheTypeOfDByDefault) {
+    const std::string type = "DataType: h, ComputeDataType: s, UseE: true";
+    const std::string activated = type + ", Activation: true, ActivationType: all";
+    EXPECT_EQ(typeFrom(type).auxiliary, std::nullopt);
+    EXPECT_EQ(typeFrom(activated).auxiliary, F16);
+    EXPECT_EQ(typeFrom(activated + ", DataTypeE: s").auxiliary, F32);
+}
+
+TEST(ProblemType, ATypeInMemoryIsKeptOnlyWhereItDiffers) {
+    const ProblemType mixed = typeFrom("DataType: h, DataTypeA: f8, DataTypeB: h");
+    EXPECT_EQ(mixed.storedA, F8);
+    EXPECT_EQ(mixed.storedB, std::nullopt);
+    EXPECT_EQ(typeFrom("DataType: f8b8, DataTypeA: f8, DataTypeB: b8"), typeFrom("DataType: f8b8"));
+}
+
 TEST(ProblemType, WhatIsNotBuiltIsNamed) {
     const std::string activated = "DataType: h, ComputeDataType: s, Activation: true, ActivationType: all, ";
     const std::vector<std::pair<std::string, std::string>> cases{
         {"DataType: c", "DataType=C"},
-        {"DataType: h, DataTypeA: f8, DataTypeB: h", "DataTypeA=F8"},
+        {"DataType: h, DataTypeA: f8, DataTypeB: c", "DataTypeB=C"},
         {"DataType: f8b8, DataTypeA: f8, DataTypeB: b8", ""},
-        {"DataType: s, UseBias: 2, UseScaleAlphaVec: 3", "UseScaleAlphaVec=3 UseBias=2"},
+        {"DataType: s, UseBias: 2, UseScaleAlphaVec: 5", "UseScaleAlphaVec=5"},
         {"DataType: s, UseBias: 1, BiasDataTypeList: [s, x]", "BiasDataTypeList=[S,X]"},
         {"DataType: s, F32XdlMathOp: x, UseScaleAB: ''", "F32XdlMathOp=X"},
         {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
-        {activated + "UseE: true", "UseE=1"},
+        {activated + "UseE: true, DataTypeE: c", "DataTypeE=C"},
+        {"DataType: s, Sparse: 1, GroupedGemm: true, Gradient: true, OutputAmaxD: true, StochasticRounding: true",
+         "Gradient=1 GroupedGemm=1 OutputAmaxD=1 Sparse=1 StochasticRounding=1"},
         {activated + "ActivationComputeDataType: h", "ActivationComputeDataType=H"},
         {activated + "ActivationComputeDataType: d", ""},
     };
