@@ -105,6 +105,8 @@ void Narrowing::packPair(Reg destination, Reg first, Reg second) {
         b_.emit(Op::VPermB32, {destination, second, first, pairSelector_});
     } else if (output_ == Bf16) {
         b_.emit(Op::VLshrrevB32, {destination, 16, first});
+    } else if (output_ == I8 && destination != first) {
+        b_.emit(Op::VMovB32, {destination, first});
     }
 }
 

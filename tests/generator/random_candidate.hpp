@@ -13,8 +13,7 @@ public:
     explicit RandomCandidates(unsigned seed) : engine_(seed) {}
 
     Candidate next() {
-        const auto instructions = target::allMatrixInstructions();
-        const target::MatrixInstruction& matrix = instructions[engine_() % instructions.size()];
+        const target::MatrixInstruction& matrix = chooseInstruction();
         Candidate candidate;
         candidate.target = &target::allTargets()[static_cast<int>(matrix.arch)];
         chooseProblem(candidate.problem, matrix);
@@ -34,6 +33,18 @@ private:
     template <typename Value>
     void oneTimeIn(unsigned times, Value& value, std::initializer_list<Value> values) {
         value = engine_() % times == 0 ? oneOf(values) : value;
+    }
+
+    /// Every target is as likely as another, however many instructions it has.
+    const target::MatrixInstruction& chooseInstruction() {
+        const target::Arch arch = target::allTargets()[engine_() % target::allTargets().size()].arch;
+        const auto instructions = target::allMatrixInstructions();
+        while (true) {
+            const target::MatrixInstruction& matrix = instructions[engine_() % instructions.size()];
+            if (matrix.arch == arch) {
+                return matrix;
+            }
+        }
     }
 
     void chooseTypes(config::ProblemType& problem, const target::MatrixInstruction& matrix) {
@@ -77,8 +88,8 @@ private:
         oneTimeIn(4, problem.scaleAB, {config::InputScales::Scalar, config::InputScales::Vector});
         oneTimeIn(5, problem.useScaleCD, {true});
         if (problem.activation != config::ActivationSet::None && coin()) {
-            problem.auxiliary =
-                oneOf({problem.output, problem.compute, problem.compute == F32 ? Bf16 : problem.output});
+            problem.auxiliary = oneOf(
+                {problem.output, problem.compute, problem.compute == F32 ? oneOf({F16, Bf16, I8}) : problem.output});
         }
     }
 
