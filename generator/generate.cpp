@@ -33,23 +33,36 @@ solution::Refusal checkRegisters(const Solution& solution, const passes::Registe
 
 std::vector<DerivedValue> derivedValues(const Solution& solution) {
     const config::Parameters& resolved = solution.parameters;
-    return {{"MacroTile0", solution.a().rows},
-            {"MacroTile1", solution.b().rows},
-            {"DepthU", solution.depth()},
-            {"NumThreads", solution.threads},
-            {"VectorWidthA", resolved.vectorWidthA},
-            {"VectorWidthB", resolved.vectorWidthB},
-            {"GlobalReadVectorWidthA", resolved.globalReadVectorWidthA},
-            {"GlobalReadVectorWidthB", resolved.globalReadVectorWidthB},
-            {"LocalReadVectorWidth", resolved.localReadVectorWidth},
-            {"StoreVectorWidth", resolved.storeVectorWidth},
-            {"TransposeLDS", resolved.transposeLds},
-            {"LdsPadA", resolved.ldsPadA},
-            {"LdsPadB", resolved.ldsPadB},
-            {"LdsBlockSizePerPadA", resolved.ldsBlockSizePerPadA},
-            {"LdsBlockSizePerPadB", resolved.ldsBlockSizePerPadB},
-            {"1LDSBuffer", resolved.oneLdsBuffer},
-            {"LdsNumBytes", solution.ldsBytes()}};
+    std::vector<DerivedValue> values{{"MacroTile0", solution.a().rows},
+                                     {"MacroTile1", solution.b().rows},
+                                     {"DepthU", solution.depth()},
+                                     {"NumThreads", solution.threads},
+                                     {"VectorWidthA", resolved.vectorWidthA},
+                                     {"VectorWidthB", resolved.vectorWidthB},
+                                     {"GlobalReadVectorWidthA", resolved.globalReadVectorWidthA},
+                                     {"GlobalReadVectorWidthB", resolved.globalReadVectorWidthB},
+                                     {"LocalReadVectorWidth", resolved.localReadVectorWidth},
+                                     {"StoreVectorWidth", resolved.storeVectorWidth},
+                                     {"TransposeLDS", resolved.transposeLds},
+                                     {"LdsPadA", resolved.ldsPadA},
+                                     {"LdsPadB", resolved.ldsPadB},
+                                     {"LdsBlockSizePerPadA", resolved.ldsBlockSizePerPadA},
+                                     {"LdsBlockSizePerPadB", resolved.ldsBlockSizePerPadB},
+                                     {"1LDSBuffer", resolved.oneLdsBuffer},
+                                     {"LdsNumBytes", solution.ldsBytes()}};
+    if (resolved.directToLds != 0) {
+        values.push_back({"DirectToLds", resolved.directToLds});
+    }
+    if (resolved.bAddrInterleave) {
+        values.push_back({"AssertFree1DivByMT1LowbitGT1", solution.b().rows});
+        values.push_back({"LVCB", solution.b().lanesPerLine});
+    }
+    // With DepthU, MacroTile1 and LVCB, these are the fields of AssertKRingShiftTailWrapOnly.
+    if (resolved.kRingShift) {
+        values.push_back({"KRingShiftCacheLineBytes", solution.target->cacheLineBytes});
+        values.push_back({"KRingShiftElementBytes", solution.b().globalBytes()});
+    }
+    return values;
 }
 
 Outcome emit(const Solution& solution) {

@@ -43,8 +43,12 @@ std::string problemText(const solution::Solution& solution) {
     const auto list = [](const auto& values) { return fmt::format("[{}]", fmt::join(values, ", ")); };
     const auto& [a, b] = solution.inputs;
     field("format", 1);
-    field("type_a", spell(a.type));
-    field("type_b", spell(b.type));
+    for (const auto& [tile, letter] : {std::pair(&a, 'a'), {&b, 'b'}}) {
+        field(fmt::format("type_{}", letter), spell(tile->memoryType));
+        if (tile->type != tile->memoryType) {
+            field(fmt::format("type_mac_{}", letter), spell(tile->type));
+        }
+    }
     field("type_d", spell(problem.output));
     field("type_compute", spell(problem.compute));
     field("transpose_a", problem.transposeA);
@@ -68,6 +72,13 @@ std::string problemText(const solution::Solution& solution) {
     field("depth_u", solution.depth());
     field("size_multiples",
           list(std::array{a.rowMultiple, b.rowMultiple, solution.parameters.assertSummationElementMultiple}));
+    if (solution.parameters.bAddrInterleave) {
+        field("interleave_b", b.lanesPerLine);
+    }
+    if (solution.parameters.kRingShift) {
+        field("k_ring_shift", fmt::format("{{line_bytes: {}, read_widths: [{}, {}]}}", solution.target->cacheLineBytes,
+                                          a.loadWidth, b.loadWidth));
+    }
     return text;
 }
 

@@ -3,6 +3,7 @@
 #include "generator/config/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace kernelpin::config {
@@ -19,14 +20,25 @@ int toInteger(const Value& value) {
 }
 
 /// The row's value, if it goes into a field of one number or flag.
-std::optional<int> scalarOf(const Parameters& parameters, const Parameter& row) {
+std::optional<double> scalarOf(const Parameters& parameters, const Parameter& row) {
     if (const auto* number = std::get_if<int Parameters::*>(&row.field)) {
         return parameters.**number;
     }
     if (const auto* flag = std::get_if<bool Parameters::*>(&row.field)) {
         return parameters.**flag;
     }
+    if (const auto* rate = std::get_if<double Parameters::*>(&row.field)) {
+        return parameters.**rate;
+    }
     return std::nullopt;
+}
+
+/// "n1" for -1, "0p50" for a half.
+std::string tokenValue(double value) {
+    std::string text =
+        fmt::format("{}{:.{}f}", value < 0 ? "n" : "", std::abs(value), value == std::trunc(value) ? 0 : 2);
+    std::ranges::replace(text, '.', 'p');
+    return text;
 }
 
 void store(Parameters& parameters, const Parameter& row, const Value& value) {
@@ -34,6 +46,10 @@ void store(Parameters& parameters, const Parameter& row, const Value& value) {
         parameters.** number = toInteger(value);
     } else if (const auto* flag = std::get_if<bool Parameters::*>(&row.field)) {
         parameters.** flag = toInteger(value) != 0;
+    } else if (const auto* rate = std::get_if<double Parameters::*>(&row.field)) {
+        // A name has room for hundredths.
+        const double* fraction = std::get_if<double>(&value.content);
+        parameters.** rate = fraction != nullptr ? std::round(*fraction * 100) / 100 : toInteger(value);
     } else if (const auto* list = std::get_if<std::vector<int> Parameters::*>(&row.field)) {
         std::ranges::transform(std::get<Value::List>(value.content), std::back_inserter(parameters.**list), toInteger);
     } else if (std::holds_alternative<Unbuilt>(row.field)) {
@@ -78,11 +94,10 @@ std::vector<NameToken> nameTokens(const Parameters& parameters) {
     const Parameters defaults = defaultParameters();
     std::vector<NameToken> tokens;
     for (const Parameter* row : parametersOf(Section::Solution)) {
-        const std::optional<int> value = scalarOf(parameters, *row);
+        const std::optional<double> value = scalarOf(parameters, *row);
         const std::string token = value != scalarOf(defaults, *row) ? tokenOf(*row) : "";
         if (!token.empty()) {
-            const std::string text = fmt::format("{}{}{}", token, *value < 0 ? "n" : "", std::abs(*value));
-            tokens.push_back({std::string(row->name), text});
+            tokens.push_back({std::string(row->name), token + tokenValue(*value)});
         }
     }
     return tokens;

@@ -34,7 +34,7 @@ struct Hint {
 };
 
 /// Where a parameter's value goes. An `int` field takes the last number of a list.
-using Field = std::variant<Unbuilt, Interpreted, Hint, int Parameters::*, bool Parameters::*,
+using Field = std::variant<Unbuilt, Interpreted, Hint, int Parameters::*, bool Parameters::*, double Parameters::*,
                            std::vector<int> Parameters::*, bool ProblemType::*>;
 
 /// None, a number, or a value as `toString` spells it.

@@ -12,6 +12,7 @@ public:
 
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b);
     void copyOut(Reg destination, int fragmentA, int fragmentB, int element);
+    std::span<const Reg> tuples() const { return tuples_; }
 
 private:
     Reg tupleOf(int fragmentA, int fragmentB) const { return tuples_[fragmentB * solution_.a().waveTile + fragmentA]; }

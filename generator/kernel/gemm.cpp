@@ -1,7 +1,8 @@
 #include "generator/kernel/gemm.hpp"
 
 #include "generator/kernel/epilogue.hpp"
-#include "generator/kernel/k_loop.hpp"
+#include "generator/kernel/local_split.hpp"
+#include "generator/kernel/loop/k_loop.hpp"
 
 namespace kernelpin::kernel {
 
@@ -12,7 +13,10 @@ ir::Program buildGemm(const Solution& solution) {
     Accumulators accumulators(b, solution);
     const WorkItem work = locateWork(b, solution, entry);
     emitKLoop(b, solution, entry, work, accumulators);
+    const Label end = b.label("end");
+    skipLaterSplits(b, solution, entry.threadId, end);
     emitEpilogue(b, solution, entry, work, accumulators);
+    b.place(end);
     b.emit(Op::SEndpgm);
     return b.finish();
 }

@@ -1,5 +1,6 @@
 #include "generator/kernel/work_item.hpp"
 
+#include "generator/kernel/line_alignment.hpp"
 #include "generator/kernel/scalar_math.hpp"
 
 namespace kernelpin::kernel {
@@ -69,6 +70,9 @@ WorkItem locateWork(Builder& b, const Solution& solution, const Entry& entry) {
         TileSpan& span = work.spans[side];
         span.first = b.scalar(Op::SMulI32, {span.index, rows});
         span.rows = b.scalar(Op::SMinU32, {b.scalar(Op::SSubU32, {sizes[side], span.first}), rows});
+    }
+    if (solution.parameters.bAddrInterleave) {
+        interleaveColumns(b, solution, work.spans[1]);
     }
     return work;
 }

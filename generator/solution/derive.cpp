@@ -12,19 +12,28 @@ constexpr std::array steps{
     checkAuxiliaryType,
     checkVectorDirections,
     shapeWorkgroup,
+    splitWorkgroup,
     chooseMatrixInstruction,
     applyScheduleAlgorithm,
     orientLds,
+    chooseRoutes,
     chooseVectorWidths,
     chooseLocalReadWidth,
     chooseGlobalReadWidths,
+    dealLoads,
+    settleDirectToLds,
+    chooseLoadAddressing,
+    chooseInputCacheHints,
+    checkRingShift,
     applyVectorStore,
     chooseStoreWidth,
     chooseLocalPrefetch,
     chooseLaunchValues,
     padLds,
+    reserveSplitLds,
     chooseLdsBuffers,
     choosePointerSwap,
+    resolveIssueOrder,
     chooseOutputCacheHints,
     chooseStoreBatch,
     chooseStoreRemap,
@@ -42,11 +51,6 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     if (parameters.matrixInstruction.size() != 9) {
         found.push_back(unsupported("MatrixInstruction", matrixInstructionText(parameters)));
     }
-    for (const auto& [name, stored] : {std::pair("DataTypeA", problem.storedA), {"DataTypeB", problem.storedB}}) {
-        if (stored) {
-            found.push_back(unsupported(name, config::lettersOf(*stored)));
-        }
-    }
     const auto require = [&](bool isBuilt, std::string_view name, int value) {
         if (!isBuilt) {
             found.push_back(unsupported(name, std::to_string(value)));
@@ -55,14 +59,12 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     const auto requirePowerOfTwo = [&](std::string_view name, int value) {
         require(value < 0 || isPowerOfTwo(value), name, value);
     };
-    require(parameters.localSplitU == 1, "LocalSplitU", parameters.localSplitU);
     require(parameters.depthU != config::automatic, "DepthU", parameters.depthU);
     require(parameters.prefetchGlobalRead <= 2, "PrefetchGlobalRead", parameters.prefetchGlobalRead);
     require(parameters.scheduleIterAlg <= 3, "ScheduleIterAlg", parameters.scheduleIterAlg);
     require(parameters.staggerUMapping <= 4, "StaggerUMapping", parameters.staggerUMapping);
     requirePowerOfTwo("VectorWidthA", parameters.vectorWidthA);
     requirePowerOfTwo("VectorWidthB", parameters.vectorWidthB);
-    requirePowerOfTwo("LocalReadVectorWidth", parameters.localReadVectorWidth);
     return found;
 }
 

@@ -21,7 +21,7 @@ bool depthLanesShareBanks(const Solution& solution) {
 
 /// In elements: enough to move one lane's read just past its neighbour's.
 int automaticPad(const Solution& solution, const InputTile& tile) {
-    const int bytes = solution.inputBytes();
+    const int bytes = tile.ldsBytes();
     if (tile.kContiguousInLds) {
         const int readBytes = solution.readRun * bytes;
         const bool doubled = depthLanesShareBanks(solution) && (readBytes == 4 || readBytes == widestAccess);
@@ -37,9 +37,9 @@ int automaticPad(const Solution& solution, const InputTile& tile) {
 /// In bytes: the distance between the reads of two neighbouring lanes, or groups of lanes.
 int automaticBlock(const Solution& solution, const InputTile& tile) {
     if (tile.kContiguousInLds) {
-        return roundUp(solution.depth() * solution.inputBytes() * tile.vectorWidth, bankRowBytes);
+        return roundUp(tile.depth * tile.ldsBytes() * tile.vectorWidth, bankRowBytes);
     }
-    return depthLanesShareBanks(solution) ? tile.rows * solution.inputBytes() * solution.readRun : 0;
+    return depthLanesShareBanks(solution) ? tile.rows * tile.ldsBytes() * solution.readRun : 0;
 }
 
 Refusal padTile(Solution& solution, InputTile& tile) {
@@ -47,15 +47,23 @@ Refusal padTile(Solution& solution, InputTile& tile) {
     auto [padName, pad] = pick(tile, "LdsPad", parameters.ldsPadA, parameters.ldsPadB);
     auto [blockName, block] =
         pick(tile, "LdsBlockSizePerPad", parameters.ldsBlockSizePerPadA, parameters.ldsBlockSizePerPadB);
-    pad = pad == automatic ? automaticPad(solution, tile) : pad;
-    block = block == automatic ? automaticBlock(solution, tile) : block;
-    if (pad == 0) {
-        block = 0;
+    const bool padIsAutomatic = pad == automatic;
+    const bool blockIsAutomatic = block == automatic;
+    pad = padIsAutomatic ? automaticPad(solution, tile) : pad;
+    block = blockIsAutomatic ? automaticBlock(solution, tile) : block;
+    if (tile.route == Route::DirectToLds) {
+        // Gaps can only fall between the loads of a wave.
+        const int loadBytes = directLoadBytes(solution, tile);
+        block = blockIsAutomatic ? roundUp(std::max(block, 1), loadBytes) : block;
+        pad = padIsAutomatic ? (block > 0 && block % loadBytes == 0 ? roundUp(pad, tile.loadWidth) : 0) : pad;
+    }
+    if (pad == 0 || tile.route == Route::DirectToVgpr) {
+        pad = block = 0;
         return {};
     }
 
-    const int bytes = solution.inputBytes();
-    const int line = tile.kContiguousInLds ? solution.depth() : tile.rows;
+    const int bytes = tile.ldsBytes();
+    const int line = tile.kContiguousInLds ? tile.depth : tile.rows;
     tile.padding = {pad * bytes, block != 0 ? block : line * bytes};
     // A misaligned read is split, but no finer than whole registers.
     const int readBytes = (tile.kContiguousInLds ? solution.readRun : tile.vectorWidth) * bytes;
@@ -72,6 +80,9 @@ bool prefersOneBuffer(const Solution& solution) {
     constexpr int smallLds = 32 * 1024;
     constexpr int largeAccumulators = 128 * 1024;
     const int doubled = 2 * solution.ldsBufferBytes;
+    if (solution.loadsToLds()) {
+        return doubled > solution.target->ldsBytes && solution.parameters.prefetchGlobalRead == 1;
+    }
     const int accumulatorBytes = solution.a().rows * solution.b().rows * config::bytesOf(solution.problem.compute);
     return doubled > (accumulatorBytes > largeAccumulators ? solution.target->ldsBytes : smallLds);
 }
@@ -83,9 +94,22 @@ Refusal padLds(Solution& solution) {
         if (Refusal refusal = padTile(solution, tile)) {
             return refusal;
         }
+        if (tile.route == Route::DirectToVgpr) {
+            continue;
+        }
         tile.ldsOffset = solution.ldsBufferBytes;
-        const int lastByte = tile.rows * solution.depth() * solution.inputBytes() - 1;
+        const int lastByte = tile.rows * tile.depth * tile.ldsBytes() - 1;
         solution.ldsBufferBytes += roundUp(tile.padding.apply(lastByte) + 1, widestAccess);
+    }
+    return {};
+}
+
+Refusal reserveSplitLds(Solution& solution) {
+    // The sums go in several rounds rather than cost occupancy. A round moves 16 bytes or more of each later thread.
+    const int splits = solution.parameters.localSplitU;
+    if (splits > 1) {
+        const int leastBytes = solution.threads / splits * (splits - 1) * widestAccess;
+        solution.splitLdsBytes = std::max(leastBytes, solution.ldsBufferBytes);
     }
     return {};
 }
@@ -99,7 +123,11 @@ Refusal chooseLdsBuffers(Solution& solution) {
         return reject(Rejection::OneLdsBufferWithoutPrefetch, "1LDSBuffer", oneBuffer,
                       "PrefetchGlobalRead 0 has only one buffer to begin with");
     }
-    solution.ldsBuffers = prefetches && oneBuffer == 0 ? 2 : 1;
+    if (oneBuffer == 1 && solution.loadsToLds() && solution.parameters.prefetchGlobalRead > 1) {
+        return reject(Rejection::OneLdsBufferWithDirectLoads, "1LDSBuffer", oneBuffer,
+                      "with PrefetchGlobalRead 2, loads to LDS need a buffer while another is read");
+    }
+    solution.ldsBuffers = prefetches && oneBuffer == 0 && solution.ldsBufferBytes > 0 ? 2 : 1;
     if (solution.ldsBytes() > solution.target->ldsBytes) {
         return reject(Rejection::LdsOverflow, "DepthU", solution.depth(),
                       fmt::format("a {} x {} macro tile then needs {} bytes of LDS, and {} has {}", solution.a().rows,

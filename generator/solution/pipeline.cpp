@@ -38,6 +38,24 @@ Refusal choosePointerSwap(Solution& solution) {
     return {};
 }
 
+Refusal resolveIssueOrder(Solution& solution) {
+    // What leaves the loop as it is resolves to its default, and so stays out of the name.
+    config::Parameters& parameters = solution.parameters;
+    const bool spreads = parameters.prefetchGlobalRead > 0 && parameters.scheduleIterAlg % 2 == 1;
+    parameters.scheduleGlobalRead |= !spreads;
+    parameters.scheduleLocalWrite |= !spreads;
+    if (!spreads || !parameters.scheduleGlobalRead) {
+        parameters.globalReadPerMfma = 1;
+    }
+    if (!spreads || !parameters.scheduleLocalWrite) {
+        parameters.localWritePerMfma = config::automatic;
+    }
+    if (solution.a().route != solution.b().route) {
+        parameters.swapReadOrder = parameters.alternateReadOrder = false;
+    }
+    return {};
+}
+
 Refusal chooseLaunchValues(Solution& solution) {
     const config::Parameters& parameters = solution.parameters;
     solution.launch.workGroupMapping = parameters.workGroupMapping;

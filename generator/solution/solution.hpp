@@ -31,6 +31,20 @@ struct LdsPadding {
     int alignment() const { return padBytes == 0 ? widestAccess : std::min(widestAccess, padBytes & -padBytes); }
 };
 
+/// An input's way from global memory to the matrix instructions.
+enum class Route {
+    Staged,       ///< To registers, and from there through LDS.
+    DirectToLds,  ///< Buffer loads write LDS themselves.
+    DirectToVgpr, ///< Each lane loads its own fragments.
+};
+
+/// The values of WaveSeparateGlobalRead: how the lines of a tile are dealt to the waves that load it.
+enum class WaveSeparation {
+    None,   ///< Each load of the workgroup covers neighbouring lines.
+    Blocks, ///< Each wave has one run of neighbouring lines.
+    Turns,  ///< The waves take a line each, in turn.
+};
+
 /// One input's share of a workgroup: `rows` x DepthU elements. B's "rows" are columns of D.
 struct InputTile {
     Side side = Side::A;
@@ -44,9 +58,22 @@ struct InputTile {
     int loadWidth = 0;                                   ///< Elements in one global load.
     int rowMultiple = 1;                                 ///< What the problem's M or N is asserted to be a multiple of.
     bool kContiguous = false;
-    bool kContiguousInLds = false;
+    bool kContiguousInLds = false;                    ///< Under DirectToVgpr: in the registers that are loaded.
+    config::DataType ldsType = config::DataType::F32; ///< As it lies there.
+    Route route = Route::Staged;
+    int depth = 0;        ///< Elements of a row in one loop trip.
+    int lanesPerLine = 0; ///< Neighbouring threads that load from one line.
+    WaveSeparation waveSeparation = WaveSeparation::None;
+    int cacheHints = 0; ///< NonTemporal bits.
+    int readWidth = 0;  ///< Elements of K in one LDS read.
     LdsPadding padding;
     int ldsOffset = 0;
+
+    int globalBytes() const { return config::bytesOf(memoryType); }
+    int ldsBytes() const { return config::bytesOf(ldsType); }
+    /// Elements that are adjacent in global memory.
+    int lineLength() const { return kContiguous ? depth : rows; }
+    int lineCount() const { return kContiguous ? rows : depth; }
 };
 
 /// How the epilogue takes its turns, and the LDS that it uses.
@@ -69,10 +96,12 @@ struct Solution {
     const target::MatrixInstruction* matrix = nullptr;
     std::array<InputTile, 2> inputs;
     int threads = 0;
-    int readRun = 0;    ///< Consecutive K elements that a lane fetches in one group of local reads.
-    int readGroups = 0; ///< Groups of local reads in one loop trip.
+    int readRun = 0;      ///< Consecutive K elements that a lane fetches.
+    int runsPerGroup = 0; ///< Such runs in one group of local reads.
+    int readGroups = 0;   ///< Groups of local reads in one loop trip.
     int ldsBuffers = 0;
     int ldsBufferBytes = 0;
+    int splitLdsBytes = 0;   ///< What LocalSplitU adds up its splits in.
     int claimedLdsBytes = 0; ///< The least that the kernel declares, to limit its occupancy.
     StoreSetup stores;
     LaunchValues launch;
@@ -81,12 +110,14 @@ struct Solution {
     const InputTile& b() const { return inputs[1]; }
     int depth() const { return parameters.depthU; }
     int inputBytes() const { return config::bytesOf(a().type); }
-    int ldsBytes() const { return std::max({ldsBuffers * ldsBufferBytes, stores.ldsBytes, claimedLdsBytes}); }
+    int ldsBytes() const {
+        return std::max({ldsBuffers * ldsBufferBytes, splitLdsBytes, stores.ldsBytes, claimedLdsBytes});
+    }
     /// Matrix instructions along K that one group of local reads feeds.
-    int stepsPerGroup() const { return readRun / matrix->inputsPerLane(); }
-    /// Elements of a tile that are adjacent in global memory.
-    int lineLength(const InputTile& tile) const { return tile.kContiguous ? depth() : tile.rows; }
-    int lineCount(const InputTile& tile) const { return tile.kContiguous ? tile.rows : depth(); }
+    int stepsPerGroup() const { return runsPerGroup * readRun / matrix->inputsPerLane(); }
+    int groupDepth() const { return runsPerGroup * readRun * matrix->depthLanes(); }
+    /// Whether some load writes LDS itself, and so has to wait for its buffer.
+    bool loadsToLds() const { return a().route == Route::DirectToLds || b().route == Route::DirectToLds; }
     int registersPerResult() const { return matrix->isDouble() ? 2 : 1; }
 };
 

@@ -10,6 +10,8 @@ namespace kernelpin::solution {
 
 using Refusal = std::optional<Diagnostic>;
 
+constexpr int mostThreads = 1024;
+
 // types.cpp
 Refusal checkTypes(Solution& solution);
 Refusal chooseMemoryTypes(Solution& solution);
@@ -22,6 +24,20 @@ Refusal shapeWorkgroup(Solution& solution);
 Refusal chooseMatrixInstruction(Solution& solution);
 Refusal orientLds(Solution& solution);
 
+// routes.cpp
+Refusal splitWorkgroup(Solution& solution);
+Refusal chooseRoutes(Solution& solution);
+Refusal dealLoads(Solution& solution);
+Refusal chooseLoadAddressing(Solution& solution);
+Refusal chooseInputCacheHints(Solution& solution);
+Refusal checkRingShift(Solution& solution);
+
+// direct_to_lds.cpp
+bool asksDirectToLds(const Solution& solution, const InputTile& tile);
+/// What one load of a wave fills.
+int directLoadBytes(const Solution& solution, const InputTile& tile);
+Refusal settleDirectToLds(Solution& solution);
+
 // widths.cpp
 Refusal chooseVectorWidths(Solution& solution);
 Refusal chooseLocalReadWidth(Solution& solution);
@@ -30,6 +46,7 @@ Refusal chooseStoreWidth(Solution& solution);
 
 // lds_layout.cpp
 Refusal padLds(Solution& solution);
+Refusal reserveSplitLds(Solution& solution);
 Refusal chooseLdsBuffers(Solution& solution);
 
 // stores.cpp
@@ -43,6 +60,7 @@ Refusal limitOccupancy(Solution& solution);
 Refusal applyScheduleAlgorithm(Solution& solution);
 Refusal chooseLocalPrefetch(Solution& solution);
 Refusal choosePointerSwap(Solution& solution);
+Refusal resolveIssueOrder(Solution& solution);
 Refusal chooseLaunchValues(Solution& solution);
 
 /// A parameter that exists once for A and once for B.

@@ -9,7 +9,6 @@ namespace {
 enum Field { M, N, K, Blocks, BlocksM, WaveTileM, WaveTileN, WavesM, WavesN };
 
 constexpr int largestField = 1024;
-constexpr int mostThreads = 1024;
 
 target::MatrixInput matrixInputOf(config::DataType type) {
     using config::DataType;

@@ -13,37 +13,97 @@ constexpr int skinny = -2;
 /// A buffer instruction's offset field has 12 bits.
 constexpr int longestLine = 4096;
 
-Refusal checkFitsOneAccess(const Solution& solution, std::string_view parameter, int width) {
-    if (width * solution.inputBytes() > widestAccess) {
-        return reject(Rejection::AccessTooWide, parameter, width,
-                      fmt::format("that is {} bytes, and an access moves at most {}", width * solution.inputBytes(),
-                                  widestAccess));
+Refusal checkFitsOneAccess(std::string_view parameter, int width, int elementBytes) {
+    if (width * elementBytes > widestAccess) {
+        return reject(
+            Rejection::AccessTooWide, parameter, width,
+            fmt::format("that is {} bytes, and an access moves at most {}", width * elementBytes, widestAccess));
     }
     return {};
 }
 
+SideParameter loadWidthOf(Solution& solution, const InputTile& tile) {
+    return pick(tile, "GlobalReadVectorWidth", solution.parameters.globalReadVectorWidthA,
+                solution.parameters.globalReadVectorWidthB);
+}
+
+bool readsAlongK(const Solution& solution) {
+    return solution.a().kContiguousInLds || solution.b().kContiguousInLds;
+}
+
 /// The widest read that leaves at least two groups in a trip, so that one can be fetched while another is used.
-int automaticLocalReadWidth(const Solution& solution) {
+/// Under DirectToVgpr the reads are loads, and follow their width.
+int automaticLocalReadWidth(Solution& solution) {
     const int inputs = solution.matrix->inputsPerLane();
-    const int steps = solution.depth() / solution.matrix->shape.depth;
-    int width = solution.parameters.transposeLds != 0 ? std::max(inputs, widestAccess / solution.inputBytes()) : inputs;
+    for (const InputTile& tile : solution.inputs) {
+        if (tile.route == Route::DirectToVgpr && tile.kContiguous && loadWidthOf(solution, tile).value > 0) {
+            return std::max(inputs, loadWidthOf(solution, tile).value);
+        }
+    }
+    const int steps = solution.depth() / solution.parameters.localSplitU / solution.matrix->shape.depth;
+    int width = readsAlongK(solution) ? std::max(inputs, widestAccess / solution.inputBytes()) : inputs;
     while (width > inputs && (steps <= width / inputs || steps % (width / inputs) != 0)) {
         width /= 2;
     }
     return width;
 }
 
+Refusal checkLocalReadWidth(const Solution& solution, std::string_view name, int width) {
+    // An input of more than 16 bytes a lane takes several reads, however wide they are asked to be.
+    const int inputs = solution.matrix->inputsPerLane();
+    const int bytes = solution.inputBytes();
+    if (width < inputs && (inputs * bytes <= widestAccess || width * bytes < widestAccess / 2)) {
+        return reject(Rejection::LocalReadTooNarrow, name, width,
+                      fmt::format("the matrix instruction takes {} elements from each lane", inputs));
+    }
+    if (width <= inputs) {
+        return {};
+    }
+    if (!readsAlongK(solution)) {
+        return reject(Rejection::WideLocalReadNeedsTransposeLds, name, width,
+                      "with TransposeLDS 0, K is not contiguous in LDS");
+    }
+    return checkFitsOneAccess(name, width, std::min(solution.a().ldsBytes(), solution.b().ldsBytes()));
+}
+
+/// What one read of a lane covers under DirectToVgpr.
+int elementsPerRead(const Solution& solution, const InputTile& tile) {
+    return tile.kContiguous ? solution.readRun : tile.vectorWidth;
+}
+
 int automaticLoadWidth(const Solution& solution, const InputTile& tile) {
-    const int widest =
-        std::min(tile.kContiguousInLds ? solution.readRun : widestAccess, widestAccess / solution.inputBytes());
-    const int perThread = std::max(1, tile.rows * solution.depth() / solution.threads);
-    return std::gcd(widest, std::gcd(perThread, solution.lineLength(tile)));
+    const int fitting = widestAccess / std::max(tile.globalBytes(), tile.ldsBytes());
+    if (tile.route == Route::DirectToVgpr) {
+        return std::min(fitting, elementsPerRead(solution, tile));
+    }
+    const int perThread = std::max(1, tile.rows * tile.depth / solution.threads);
+    const int dividing = std::gcd(perThread, tile.lineLength());
+    if (tile.route == Route::DirectToLds) {
+        const bool takesWidest = solution.target->directToLdsBytes == widestAccess && dividing % fitting == 0;
+        return takesWidest ? fitting : std::gcd(dividing, std::max(1, 4 / tile.globalBytes()));
+    }
+    return std::gcd(dividing, std::min(tile.kContiguousInLds ? solution.readRun : widestAccess, fitting));
+}
+
+Refusal checkLoadsDivide(const Solution& solution, const InputTile& tile, std::string_view name, int width) {
+    if (tile.route == Route::DirectToVgpr) {
+        // Narrow loads would each overwrite the whole of their shared register.
+        const int read = elementsPerRead(solution, tile);
+        if (read % width != 0 || (width < read && width * tile.globalBytes() < 4)) {
+            return reject(Rejection::DirectToVgprLayout, name, width,
+                          fmt::format("each lane needs runs of {} elements, in whole registers", read));
+        }
+    } else if (!isPowerOfTwo(width) || tile.lineLength() % width != 0 ||
+               tile.rows * tile.depth % (width * solution.threads) != 0) {
+        return reject(Rejection::TileNotDivisibleIntoLoads, name, width,
+                      fmt::format("a {} x {} tile does not split evenly among {} threads", tile.rows, tile.depth,
+                                  solution.threads));
+    }
+    return {};
 }
 
 Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
-    config::Parameters& parameters = solution.parameters;
-    auto [name, width] =
-        pick(tile, "GlobalReadVectorWidth", parameters.globalReadVectorWidthA, parameters.globalReadVectorWidthB);
+    auto [name, width] = loadWidthOf(solution, tile);
     if (width == skinny && (tile.kContiguous || tile.rows != solution.matrix->shape.size)) {
         return reject(Rejection::SkinnyReadOnWideTile, name, width,
                       "the tile is wider than one instruction, or contiguous along K");
@@ -51,17 +111,14 @@ Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
     if (width < 0) {
         width = width == skinny ? 1 : automaticLoadWidth(solution, tile);
     }
-    if (Refusal refusal = checkFitsOneAccess(solution, name, width)) {
+    if (Refusal refusal = checkFitsOneAccess(name, width, tile.globalBytes())) {
         return refusal;
     }
-    const int line = solution.lineLength(tile);
-    if (!isPowerOfTwo(width) || line % width != 0 || tile.rows * solution.depth() % (width * solution.threads) != 0) {
-        return reject(Rejection::TileNotDivisibleIntoLoads, name, width,
-                      fmt::format("a {} x {} tile does not split evenly among {} threads", tile.rows, solution.depth(),
-                                  solution.threads));
+    if (Refusal refusal = checkLoadsDivide(solution, tile, name, width)) {
+        return refusal;
     }
-    if (line * solution.inputBytes() > longestLine) {
-        return reject(Rejection::TileLineTooLong, tile.kContiguous ? "DepthU" : "MacroTile", line,
+    if (tile.lineLength() * tile.globalBytes() > longestLine) {
+        return reject(Rejection::TileLineTooLong, tile.kContiguous ? "DepthU" : "MacroTile", tile.lineLength(),
                       fmt::format("a load's offset reaches {} bytes along a line", longestLine));
     }
     tile.loadWidth = width;
@@ -81,7 +138,7 @@ Refusal chooseVectorWidths(Solution& solution) {
             return reject(Rejection::WaveTileNotVectorMultiple, name, width,
                           fmt::format("it does not divide the wave tile of {}", tile.waveTile));
         }
-        if (Refusal refusal = checkFitsOneAccess(solution, name, width)) {
+        if (Refusal refusal = checkFitsOneAccess(name, width, std::min(solution.inputBytes(), tile.ldsBytes()))) {
             return refusal;
         }
         tile.vectorWidth = width;
@@ -90,34 +147,44 @@ Refusal chooseVectorWidths(Solution& solution) {
 }
 
 Refusal chooseLocalReadWidth(Solution& solution) {
-    constexpr std::string_view name = "LocalReadVectorWidth";
-    int& width = solution.parameters.localReadVectorWidth;
-    if (width == automatic) {
-        width = automaticLocalReadWidth(solution);
-    }
-    // An input of more than 16 bytes a lane takes several reads, however wide they are asked to be.
+    config::Parameters& parameters = solution.parameters;
     const int inputs = solution.matrix->inputsPerLane();
-    const int narrowest = std::min(inputs, widestAccess / solution.inputBytes());
-    if (width < narrowest) {
-        return reject(Rejection::LocalReadTooNarrow, name, width,
-                      fmt::format("the matrix instruction takes {} elements from each lane", inputs));
+    const int common = parameters.localReadVectorWidth == automatic ? automaticLocalReadWidth(solution)
+                                                                    : parameters.localReadVectorWidth;
+    const auto ownWidth = [&](const InputTile& tile) {
+        return pick(tile, "LocalReadVectorWidth", parameters.localReadVectorWidthA, parameters.localReadVectorWidthB);
+    };
+    // A and B must give each lane the same K. So the wider sets the run, and the other reads it in pieces.
+    solution.readRun = inputs;
+    for (InputTile& tile : solution.inputs) {
+        const auto [name, own] = ownWidth(tile);
+        tile.readWidth = own == automatic ? common : own;
+        if (Refusal refusal =
+                checkLocalReadWidth(solution, own == automatic ? "LocalReadVectorWidth" : name, tile.readWidth)) {
+            return refusal;
+        }
+        solution.readRun = std::max(solution.readRun, tile.readWidth);
     }
-    width = std::max(width, inputs);
-    if (width > inputs && solution.parameters.transposeLds == 0) {
-        return reject(Rejection::WideLocalReadNeedsTransposeLds, name, width,
-                      "with TransposeLDS 0, K is not contiguous in LDS");
+    parameters.localReadVectorWidth = solution.readRun;
+    for (InputTile& tile : solution.inputs) {
+        const int widest = std::min(solution.readRun, widestAccess / tile.ldsBytes());
+        const bool readsLdsAlongK = tile.kContiguousInLds && tile.route != Route::DirectToVgpr;
+        tile.readWidth = readsLdsAlongK ? std::min(tile.readWidth, widest) : widest;
+        ownWidth(tile).value = tile.readWidth == widest ? automatic : tile.readWidth;
     }
-    if (Refusal refusal = checkFitsOneAccess(solution, name, width > inputs ? width : narrowest)) {
-        return refusal;
+
+    // A wide read already serves several steps of an inner unroll.
+    solution.runsPerGroup = std::max(1, parameters.innerUnroll * inputs / solution.readRun);
+    parameters.innerUnroll = solution.runsPerGroup > 1 ? parameters.innerUnroll : 1;
+    const int depth = solution.depth() / parameters.localSplitU;
+    if (depth % solution.groupDepth() != 0) {
+        const bool unrolls = solution.runsPerGroup > 1;
+        return reject(Rejection::DepthNotLocalReadMultiple, unrolls ? "InnerUnroll" : "LocalReadVectorWidth",
+                      unrolls ? parameters.innerUnroll : solution.readRun,
+                      fmt::format("a wave reads {} elements of K at a time, and {} is {}", solution.groupDepth(),
+                                  parameters.localSplitU > 1 ? "its part of DepthU" : "DepthU", depth));
     }
-    const int groupDepth = width * solution.matrix->depthLanes();
-    if (solution.depth() % groupDepth != 0) {
-        return reject(
-            Rejection::DepthNotLocalReadMultiple, name, width,
-            fmt::format("a wave reads {} elements of K at a time, and DepthU is {}", groupDepth, solution.depth()));
-    }
-    solution.readRun = width;
-    solution.readGroups = solution.depth() / groupDepth;
+    solution.readGroups = depth / solution.groupDepth();
     return {};
 }
 

@@ -20,6 +20,7 @@ constexpr Target gfx90a() {
     row.preloadsArguments = true;
     row.descriptorFlags = cdnaRawBuffer;
     row.cacheHintBits = 3;
+    row.cacheLineBytes = 64;
     row.directToLdsBytes = 4;
     row.addsDoublesAtomically = true;
     return row;
@@ -31,6 +32,7 @@ constexpr Target gfx942() {
     row.name = "gfx942";
     row.float8 = Float8Format::Fnuz;
     row.cacheHintBits = 7;
+    row.cacheLineBytes = 128;
     return row;
 }
 

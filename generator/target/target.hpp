@@ -47,7 +47,8 @@ struct Target {
     bool rangeChecksScalarOffset = false;
     /// An access that crosses the end of its window keeps every dword before it. gfx1250 may drop one of those too.
     bool rangeChecksEachDword = true;
-    int cacheHintBits = 7;        ///< The bits of TensileLite's NonTemporal values that have a spelling.
+    int cacheHintBits = 7; ///< The bits of TensileLite's NonTemporal values that have a spelling.
+    int cacheLineBytes = 128;
     int directToLdsBytes = 0;     ///< The widest buffer load straight to LDS, for each lane.
     bool mergesHalfLoads = false; ///< A d16 load keeps the register's other half. With ECC registers it clears it.
     bool addsDoublesAtomically = false;

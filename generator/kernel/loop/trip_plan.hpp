@@ -30,10 +30,16 @@ public:
     Window reads(int group) const;
     /// For shuffles that the group's matrix instruction `firstUse` is the first to need.
     int pack(int groupStart, int firstUse) const;
-    Window loads() const;
+    /// For the loads that replace a group's fragments: each as soon as its registers are free.
+    int refill(int groupStart) const { return isOneRun() ? total_ : groupStart; }
+    /// With one prefetch.
+    Window loads(int count) const;
     /// With one LDS buffer, every wave has read it by here.
     int bufferFree() const { return bufferFree_; }
-    Window writes() const;
+    Window writes(int count) const;
+    /// With two prefetches. Each also follows the write of its register.
+    Window reloads(int count) const;
+    Window loadsAfterPublish(int count) const { return atLoadRate(publish_, total_, count); }
     /// Every wave has written the next trip's tiles by here.
     int publish() const { return publish_; }
 
@@ -42,6 +48,8 @@ public:
     int request(int ideal, int position) const;
 
 private:
+    Window atLoadRate(int begin, int latest, int count) const;
+
     const Solution& solution_;
     int perStep_;
     int perGroup_;

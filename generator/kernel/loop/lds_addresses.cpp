@@ -1,4 +1,4 @@
-#include "generator/kernel/lds_addresses.hpp"
+#include "generator/kernel/loop/lds_addresses.hpp"
 
 #include <stdexcept>
 
@@ -16,9 +16,9 @@ LdsAddresses::LdsAddresses(Builder& b, const Solution& solution, const InputTile
                            const TilePoint<ThreadMap>& ofThread, const std::vector<TilePoint<int>>& points,
                            int startBuffer)
     : solution_(solution), tile_(tile) {
-    const int bytes = solution.inputBytes();
-    strides_ = tile.kContiguousInLds ? TilePoint<int>{solution.depth() * bytes, bytes}
-                                     : TilePoint<int>{bytes, tile.rows * bytes};
+    const int bytes = tile.ldsBytes();
+    strides_ =
+        tile.kContiguousInLds ? TilePoint<int>{tile.depth * bytes, bytes} : TilePoint<int>{bytes, tile.rows * bytes};
     const ThreadMap threadOffset = unpadded(ofThread);
     for (int thread = 0; thread < solution.threads; ++thread) {
         placesInBlock_.push_back(threadOffset.at(thread) % tile.padding.blockBytes);
@@ -92,9 +92,25 @@ Address LdsAddresses::of(TilePoint<int> point, int buffer) const {
     return {base->reg, positionOf(offset, buffer) - base->position};
 }
 
-void LdsAddresses::move(Builder& b, Op op, Reg distance) const {
+void LdsAddresses::makeScalar(Builder& b) {
+    for (Base& base : bases_) {
+        base.reg = b.scalar(Op::VReadfirstlaneB32, {base.reg});
+    }
+}
+
+void LdsAddresses::add(Builder& b, Reg distance) const {
     for (const Base& base : bases_) {
-        b.emit(op, {base.reg, distance, base.reg});
+        b.emit(Op::VAddU32, {base.reg, distance, base.reg});
+    }
+}
+
+void LdsAddresses::subtract(Builder& b, Reg distance) const {
+    for (const Base& base : bases_) {
+        if (base.reg.file == ir::RegFile::Scalar) {
+            b.emit(Op::SSubU32, {base.reg, base.reg, distance});
+        } else {
+            b.emit(Op::VSubrevU32, {base.reg, distance, base.reg});
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-#include "generator/kernel/trip_plan.hpp"
+#include "generator/kernel/loop/trip_plan.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -7,6 +7,10 @@ namespace {
 constexpr int ldsLatency = 3;
 /// Shuffles go this many matrix instructions before their use, which covers the wait states between the two units.
 constexpr int packLead = 2;
+
+int slotsFor(int count, double perMatrixInstruction) {
+    return static_cast<int>(count / perMatrixInstruction);
+}
 
 } // namespace
 
@@ -39,22 +43,41 @@ Window TripPlan::reads(int group) const {
     return {begin, begin + (group < ahead_ || ahead_ == 0 ? 0 : perGroup_ / 2)};
 }
 
-Window TripPlan::loads() const {
-    return {0, isOneRun() ? 0 : publish_ / 3};
+Window TripPlan::atLoadRate(int begin, int latest, int count) const {
+    const bool spreads = solution_.parameters.scheduleGlobalRead && !isOneRun();
+    return {begin, spreads ? std::min(latest, begin + slotsFor(count, solution_.parameters.globalReadPerMfma)) : begin};
+}
+
+Window TripPlan::loads(int count) const {
+    return atLoadRate(0, publish_ * 2 / 3, count);
+}
+
+Window TripPlan::reloads(int count) const {
+    const Window written = writes(count);
+    return atLoadRate(solution_.parameters.scheduleGlobalRead ? written.begin : written.end, publish_, count);
 }
 
 int TripPlan::pack(int groupStart, int firstUse) const {
     return isOneRun() ? 0 : groupStart + std::max(0, firstUse - packLead);
 }
 
-Window TripPlan::writes() const {
+Window TripPlan::writes(int count) const {
     if (isOneRun()) {
         return {publish_, publish_};
     }
     // With one prefetch the data was asked for in this same trip, so it gets as long as possible to arrive.
-    const int earliest = solution_.parameters.prefetchGlobalRead == 1 ? publish_ * 2 / 3 : 0;
-    const int begin = std::max(earliest, bufferFree_);
-    return {begin, std::max(begin, publish_ - ldsLatency)};
+    const config::Parameters& parameters = solution_.parameters;
+    const bool isLate = parameters.prefetchGlobalRead == 1;
+    const int begin = std::max(isLate ? publish_ * 2 / 3 : 0, bufferFree_);
+    const int end = std::max(begin, publish_ - ldsLatency);
+    if (!parameters.scheduleLocalWrite) {
+        return {end, end};
+    }
+    if (parameters.localWritePerMfma == config::automatic) {
+        return {begin, end};
+    }
+    const int slots = slotsFor(count, parameters.localWritePerMfma);
+    return isLate ? Window{std::max(bufferFree_, end - slots), end} : Window{begin, std::min(end, begin + slots)};
 }
 
 int TripPlan::request(int ideal, int position) const {

@@ -1,23 +1,29 @@
-#include "generator/kernel/k_loop.hpp"
+#include "generator/kernel/loop/k_loop.hpp"
 
-#include "generator/kernel/pipeline.hpp"
+#include "generator/kernel/epilogue.hpp"
+#include "generator/kernel/line_alignment.hpp"
+#include "generator/kernel/local_split.hpp"
+#include "generator/kernel/loop/buffer_loader.hpp"
+#include "generator/kernel/loop/pipeline.hpp"
 #include "generator/kernel/scalar_math.hpp"
 
 namespace kernelpin::kernel {
 namespace {
 
-/// Whole trips load the last row of a line as part of a dword, and so reach up to three bytes past it. This is how many
+/// Whole trips load the last row of a line as part of a unit, and so may reach past it. This is how many
 /// lines they must then leave to the tail, at most, so as to stay inside the tensor.
 int guardLines(const Solution& solution) {
-    const bool needed = std::ranges::any_of(
-        solution.inputs, [&](const InputTile& tile) { return TileLoader::endsInsideDword(solution, tile); });
-    return needed ? 4 / solution.inputBytes() - 1 : 0;
+    int lines = 0;
+    for (const InputTile& tile : solution.inputs) {
+        lines = std::max(lines, raggedUnit(solution, tile) - 1);
+    }
+    return lines;
 }
 
 Reg countTrips(Builder& b, const Solution& solution, const WorkItem& work, Reg depth) {
     std::optional<Reg> rows;
     for (const InputTile& tile : solution.inputs) {
-        if (TileLoader::endsInsideDword(solution, tile)) {
+        if (raggedUnit(solution, tile) > 1) {
             const Reg own = work.along(tile.side).rows;
             rows = rows ? b.scalar(Op::SOrB32, {*rows, own}) : own;
         }
@@ -36,8 +42,8 @@ void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, R
     b.comment("The tail of K");
     const Reg left = b.scalar(Op::SSubU32, {depth, b.scalar(Op::SMulI32, {trips, solution.depth()})});
     b.branchIf(Op::SCmpEqU32, left, 0, done);
-    for (TileLoader& loader : path.loaders) {
-        loader.beginTail(trips);
+    for (TileLoader* loader : path.loaders()) {
+        loader->beginTail(trips);
     }
     // With several guard lines, what is left can exceed DepthU.
     const bool repeats = guardLines(solution) > 1;
@@ -48,23 +54,22 @@ void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, R
     if (!path.swapsRegisters()) {
         path.barrier();
     }
-    for (TileLoader& loader : path.loaders) {
-        loader.copyTail(left);
+    for (TileLoader* loader : path.loaders()) {
+        loader->copyTail(left);
     }
     path.publish(repeats);
 
-    const int groupDepth = solution.depth() / solution.readGroups;
     for (int group = 0; group < solution.readGroups; ++group) {
         if (group > 0) {
-            b.branchIf(Op::SCmpLeI32, left, group * groupDepth, done);
+            b.branchIf(Op::SCmpLeI32, left, group * solution.groupDepth(), done);
         }
         const DataPath::Landings landings = path.newLandings();
         path.readGroup(landings, group, 0, [](int, int) {});
-        path.multiplyGroup(landings, [](int) {});
+        path.multiplyGroup(landings, group, [](int) {});
     }
     if (repeats) {
-        for (TileLoader& loader : path.loaders) {
-            loader.advanceTail();
+        for (TileLoader* loader : path.loaders()) {
+            loader->cursor().advance();
         }
         b.emit(Op::SSubU32, {left, left, solution.depth()});
         b.branchIf(Op::SCmpGtI32, left, 0, again);
@@ -74,16 +79,24 @@ void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, R
 } // namespace
 
 void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
-               Accumulators& accumulators) {
+               Accumulators& accumulators, const std::optional<DepthShare>& share) {
+    raisePriorityForLoop(b, solution);
     const Label summed = b.label("summed");
     b.comment("With alpha zero, A and B need not exist");
     b.branchIf(Op::SCmpEqU32, entry.magnitude(b, Argument::Alpha), 0, summed);
 
-    DataPath path(b, solution, entry, work, accumulators);
+    DepthWalk walk;
+    if (share) {
+        walk = {divideByConstant(b, share->first, solution.depth()), share->tripStride};
+    }
+    if (solution.parameters.kRingShift) {
+        walk.ringShift = ringShift(b, solution, entry, work);
+    }
+    DataPath path({b, solution, entry, work, walk}, accumulators);
     const bool hasTail =
         solution.parameters.assertSummationElementMultiple % solution.depth() != 0 || guardLines(solution) > 0;
     const Label afterTrips = hasTail ? b.label("tail") : summed;
-    const Reg depth = entry.word(Argument::K);
+    const Reg depth = share ? share->length : entry.word(Argument::K);
     b.comment("Whole trips");
     const Reg trips = countTrips(b, solution, work, depth);
     b.branchIf(Op::SCmpEqU32, trips, 0, afterTrips);
@@ -93,6 +106,9 @@ void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const W
         emitTail(b, solution, path, depth, trips, summed);
     }
     b.place(summed);
+    if (solution.parameters.localSplitU > 1) {
+        reduceSplits(b, solution, entry.threadId, accumulators);
+    }
 }
 
 } // namespace kernelpin::kernel

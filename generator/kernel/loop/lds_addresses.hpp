@@ -25,8 +25,12 @@ public:
     /// The address of a listed point. `buffer` counts from where the registers point.
     Address of(TilePoint<int> point, int buffer) const;
 
-    /// Moves every register by `distance`, with `v_add_u32` or `v_subrev_u32`.
-    void move(Builder& b, Op op, Reg distance) const;
+    /// Keeps only the addresses of each wave's first lane, in scalar registers.
+    void makeScalar(Builder& b);
+
+    /// These move every register.
+    void add(Builder& b, Reg distance) const;
+    void subtract(Builder& b, Reg distance) const;
 
 private:
     struct Base {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/kernel/data_path.hpp"
+#include "generator/kernel/loop/data_path.hpp"
 
 namespace kernelpin::kernel {
 

@@ -1,0 +1,135 @@
+#include "generator/kernel/loop/fragment_packer.hpp"
+
+#include "generator/kernel/byte_selectors.hpp"
+#include "generator/kernel/matrix_layout.hpp"
+#include "generator/kernel/scales.hpp"
+
+#include <utility>
+
+namespace kernelpin::kernel {
+
+TilePoint<ThreadMap> readPointOfThread(const Solution& solution, const InputTile& tile) {
+    const int splits = solution.parameters.localSplitU;
+    const ThreadMap split = ThreadMap::field(log2Of(solution.threads / splits), splits);
+    return {inputRowOfThread(solution, tile), inputDepthOfThread(solution) + split * (solution.depth() / splits)};
+}
+
+FragmentPacker::FragmentPacker(const LoopContext& context, const InputTile& tile)
+    : b_(context.b), solution_(context.solution), tile_(tile), bytes_(tile.ldsBytes()) {
+    const int runDepth = solution_.groupDepth() / solution_.runsPerGroup;
+    for (int run = 0; run < solution_.runsPerGroup; ++run) {
+        for (int depth = 0; depth < (tile.kContiguousInLds ? 1 : solution_.readRun); ++depth) {
+            for (int fragment = 0; fragment < tile.waveTile; fragment += tile.kContiguousInLds ? 1 : tile.vectorWidth) {
+                points_.push_back({inputRowOfFragment(solution_, tile, fragment), run * runDepth + depth});
+            }
+        }
+    }
+    if (!tile.kContiguousInLds && bytes_ < 4 && tile.vectorWidth > 1) {
+        const auto selector = [&](bool needed, int bits) { return needed ? b_.scalar(Op::SMovB32, {bits}) : Reg{}; };
+        joinHalves_ = {selector(true, joinLowHalves), selector(true, joinHighHalves)};
+        interleaveBytes_ = {selector(bytes_ == 1, interleaveLowBytes),
+                            selector(bytes_ == 1 && tile.vectorWidth > 2, interleaveHighBytes)};
+    }
+    if (tile.ldsType != tile.type) {
+        converter_.emplace(b_, *solution_.target, tile.ldsType, tile.type, solution_.matrix->inputsPerLane(),
+                           scaleBeforeNarrowing(b_, solution_, context.entry, tile));
+    }
+}
+
+TilePoint<int> FragmentPacker::pointOf(int index, int group, int element) const {
+    TilePoint<int> point{points_[index].row, points_[index].depth + group * solution_.groupDepth()};
+    (tile_.kContiguousInLds ? point.depth : point.row) += element;
+    return point;
+}
+
+FragmentPacker::Landing FragmentPacker::newLanding() {
+    const int registers = registersFor(elementsPerRead() * bytes_);
+    Landing landing(points_.size());
+    if (!landsInPlace()) {
+        std::ranges::generate(landing, [&] { return b_.vgpr(registers); });
+        return landing;
+    }
+    const int inputs = solution_.matrix->inputsPerLane();
+    for (int step = 0; step < solution_.stepsPerGroup(); ++step) {
+        for (int fragment = 0; fragment < tile_.waveTile; ++fragment) {
+            const Reg tuple = b_.vgpr(fragmentRegisters());
+            for (int element = 0; element < inputs; ++element) {
+                landing[(step * inputs + element) * tile_.waveTile + fragment] =
+                    tuple.slice(element * registers, registers);
+            }
+        }
+    }
+    return landing;
+}
+
+Reg FragmentPacker::sourceOf(const Landing& landing, int step, int fragment, int element) const {
+    const int depth = step * solution_.matrix->inputsPerLane() + element;
+    const Reg vector = landing[(depth * tile_.waveTile + fragment) / tile_.vectorWidth];
+    return vector[fragment % tile_.vectorWidth * bytes_ / 4];
+}
+
+Reg FragmentPacker::gatherWide(const Landing& landing, int step, int fragment) {
+    const int inputs = solution_.matrix->inputsPerLane();
+    if (inputs == 1 || landsInPlace()) {
+        return sourceOf(landing, step, fragment, 0).slice(0, fragmentRegisters());
+    }
+    const Reg tuple = b_.vgpr(fragmentRegisters());
+    const int parts = bytes_ / 4;
+    for (int index = 0; index < tuple.count; ++index) {
+        b_.emit(Op::VMovB32, {tuple[index], sourceOf(landing, step, fragment, index / parts)[index % parts]});
+    }
+    return tuple;
+}
+
+/// Transposes: a read's register holds one K of several fragments, and a fragment's holds several K of one.
+/// `packed` are the one or two fragments that share a pair of elements in each read.
+void FragmentPacker::packNarrow(const Landing& landing, int step, int firstFragment, std::span<Reg> packed) {
+    const int firstByte = firstFragment % tile_.vectorWidth * bytes_;
+    const auto source = [&](int element) { return sourceOf(landing, step, firstFragment, element); };
+    const auto half = [&](int element) {
+        return bytes_ == 2 ? source(element)
+                           : b_.vector(Op::VPermB32,
+                                       {source(element + 1), source(element), interleaveBytes_.at(firstByte % 4 / 2)});
+    };
+    std::ranges::generate(packed, [&] { return b_.vgpr(fragmentRegisters()); });
+    for (int index = 0; index < fragmentRegisters(); ++index) {
+        if (tile_.vectorWidth == 1) {
+            std::vector<Reg> elements(4 / bytes_);
+            std::ranges::generate(elements, [&, element = index * 4 / bytes_]() mutable { return source(element++); });
+            joinNarrow(b_, packed[0][index], elements, bytes_);
+            continue;
+        }
+        const Reg low = half(index * 4 / bytes_);
+        const Reg high = half((index * 4 + 2) / bytes_);
+        for (std::size_t which = 0; which < packed.size(); ++which) {
+            b_.emit(Op::VPermB32, {packed[which][index], high, low, joinHalves_.at(which)});
+        }
+    }
+}
+
+FragmentReader::Fragments FragmentPacker::fragments(const Landing& landing,
+                                                    const FragmentReader::BeforePack& beforePack) {
+    const int stepsPerRun = solution_.stepsPerGroup() / solution_.runsPerGroup;
+    const int packedTogether = std::min(tile_.vectorWidth, 2);
+    FragmentReader::Fragments result(solution_.stepsPerGroup(), std::vector<Reg>(tile_.waveTile));
+    for (int step = 0; step < std::ssize(result); ++step) {
+        for (int fragment = 0; fragment < tile_.waveTile; ++fragment) {
+            beforePack(step, fragment);
+            if (tile_.kContiguousInLds) {
+                const Reg run = landing[step / stepsPerRun * tile_.waveTile + fragment];
+                result[step][fragment] = run.slice(step % stepsPerRun * fragmentRegisters(), fragmentRegisters());
+            } else if (bytes_ >= 4) {
+                result[step][fragment] = gatherWide(landing, step, fragment);
+            } else if (fragment % packedTogether == 0) {
+                packNarrow(landing, step, fragment, std::span(result[step]).subspan(fragment, packedTogether));
+            }
+            if (converter_) {
+                const Reg converted = b_.vgpr(registersFor(solution_.matrix->inputsPerLane() * solution_.inputBytes()));
+                converter_->convert(converted, std::exchange(result[step][fragment], converted));
+            }
+        }
+    }
+    return result;
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "generator/kernel/conversion.hpp"
+#include "generator/kernel/loop/feed.hpp"
+#include "generator/kernel/loop/lds_addresses.hpp"
+
+namespace kernelpin::kernel {
+
+/// A thread's own point in a tile, from which its reads count. Under LocalSplitU, each split has its part of DepthU.
+TilePoint<ThreadMap> readPointOfThread(const Solution& solution, const InputTile& tile);
+
+/// Says what a lane reads for its fragments, from LDS or straight from memory, and makes the fragments of that.
+/// Where K is contiguous, a read fetches a run of K for one fragment. Otherwise it fetches one K for a vector of
+/// fragments, and shuffles gather each fragment's K.
+class FragmentPacker {
+public:
+    using Landing = FragmentReader::Landing;
+
+    /// Emits the constants of the shuffles.
+    FragmentPacker(const LoopContext& context, const InputTile& tile);
+
+    int reads() const { return static_cast<int>(points_.size()); }
+    int elementsPerRead() const { return tile_.kContiguousInLds ? solution_.readRun : tile_.vectorWidth; }
+    /// From the thread's own point to element `element` of a read.
+    TilePoint<int> pointOf(int index, int group, int element) const;
+
+    Landing newLanding();
+    FragmentReader::Fragments fragments(const Landing& landing, const FragmentReader::BeforePack& beforePack);
+
+private:
+    /// Reads of whole registers that each serve one fragment can land side by side, with nothing left to gather.
+    bool landsInPlace() const { return !tile_.kContiguousInLds && bytes_ >= 4 && tile_.vectorWidth == 1; }
+    int fragmentRegisters() const { return registersFor(solution_.matrix->inputsPerLane() * bytes_); }
+    /// With rows contiguous: the register that holds the first byte of a fragment's element.
+    Reg sourceOf(const Landing& landing, int step, int fragment, int element) const;
+    Reg gatherWide(const Landing& landing, int step, int fragment);
+    void packNarrow(const Landing& landing, int step, int firstFragment, std::span<Reg> packed);
+
+    Builder& b_;
+    const Solution& solution_;
+    const InputTile& tile_;
+    int bytes_;
+    std::vector<TilePoint<int>> points_; ///< Of the reads of group 0.
+    std::array<Reg, 2> joinHalves_;
+    std::array<Reg, 2> interleaveBytes_;
+    std::optional<Converter> converter_;
+};
+
+} // namespace kernelpin::kernel

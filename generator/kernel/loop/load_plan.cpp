@@ -1,0 +1,39 @@
+#include "generator/kernel/loop/load_plan.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+/// A thread's first line, and the distance to each next one.
+struct Lines {
+    ThreadMap first;
+    int step;
+};
+
+Lines dealLines(const Solution& solution, const InputTile& tile) {
+    const int waveSize = solution.target->waveSize;
+    const int waves = solution.threads / waveSize;
+    const int together =
+        (tile.waveSeparation == solution::WaveSeparation::None ? solution.threads : waveSize) / tile.lanesPerLine;
+    const ThreadMap ofLane = ThreadMap::field(log2Of(tile.lanesPerLine), together);
+    const ThreadMap wave = ThreadMap::field(log2Of(waveSize), waves);
+    switch (tile.waveSeparation) {
+    case solution::WaveSeparation::Blocks: return {ofLane + wave * (tile.lineCount() / waves), together};
+    case solution::WaveSeparation::Turns: return {ofLane * waves + wave, together * waves};
+    default: return {ofLane, together};
+    }
+}
+
+} // namespace
+
+LoadPlan planSharedLoads(const Solution& solution, const InputTile& tile) {
+    const Lines lines = dealLines(solution, tile);
+    LoadPlan plan{{lines.first, ThreadMap::field(0, tile.lanesPerLine) * tile.loadWidth}};
+    for (int index = 0; index < tile.lineCount() * tile.lanesPerLine / solution.threads; ++index) {
+        for (int along = 0; along < tile.lineLength(); along += tile.lanesPerLine * tile.loadWidth) {
+            plan.vectors.push_back({index * lines.step, along});
+        }
+    }
+    return plan;
+}
+
+} // namespace kernelpin::kernel

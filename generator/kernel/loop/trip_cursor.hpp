@@ -1,0 +1,44 @@
+#pragma once
+
+#include "generator/kernel/vocabulary.hpp"
+
+namespace kernelpin::kernel {
+
+/// Where a workgroup's trips lie along K. Its trip t is trip `first` + t x `stride` of the whole problem.
+struct DepthWalk {
+    std::optional<Reg> first;
+    std::optional<Reg> stride;
+    std::optional<Reg> ringShift; ///< KRingShift: elements by which whole trips start late.
+};
+
+/// Keeps a 64-bit address on the trip that a loader fetches next.
+class TripCursor {
+public:
+    /// `address` is the register pair to keep, and `origin` the tile's address where K is 0.
+    TripCursor(Builder& b, const DepthWalk& walk, Reg address, Reg origin, Operand tripBytes);
+
+    /// From the origin to one of the workgroup's trips, in bytes.
+    Reg distanceTo(Reg trip);
+    void moveTo(Reg trip);
+    void moveToOrigin();
+
+    /// A staggered walk starts at `firstTrip`, and returns to trip 0 after the last of `trips`.
+    void beginWalk(Reg firstTrip, Reg trips);
+    /// Picks the next step of that walk: back to trip 0 if SCC is set.
+    Reg selectStep();
+    void advance(Reg step);
+    void advance() { advance(step_); }
+
+private:
+    Reg strided(Reg trips);
+
+    Builder& b_;
+    DepthWalk walk_;
+    Reg address_;
+    Reg origin_;
+    Operand tripBytes_;
+    Reg step_;
+    Reg wrap_;
+};
+
+} // namespace kernelpin::kernel
