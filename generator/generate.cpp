@@ -25,10 +25,9 @@ solution::Refusal checkRegisters(const Solution& solution, const passes::Registe
         assembly::allocatedVectorRegisters(used) <= target.registersPerWave(solution.threads)) {
         return {};
     }
-    return reject(Rejection::RegisterOverflow, "MatrixInstruction",
-                  solution::matrixInstructionText(solution.parameters),
-                  fmt::format("with DepthU {}, the kernel needs {} vector, {} accumulation and {} scalar registers",
-                              solution.depth(), used.vector, used.accumulator, used.scalar));
+    return rejectTile(solution, Rejection::RegisterOverflow,
+                      fmt::format("with DepthU {}, the kernel needs {} vector, {} accumulation and {} scalar registers",
+                                  solution.depth(), used.vector, used.accumulator, used.scalar));
 }
 
 std::vector<DerivedValue> derivedValues(const Solution& solution) {

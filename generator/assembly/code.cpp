@@ -13,6 +13,14 @@ std::string preloadingLine(const solution::Solution& solution) {
                                               : "";
 }
 
+std::string workgroupIdLines(const target::Target& target) {
+    std::string lines;
+    for (const char axis : std::string_view(target.family == target::Family::Gfx12 ? "xyz" : "x")) {
+        lines += fmt::format("  .amdhsa_system_sgpr_workgroup_id_{} 1\n", axis);
+    }
+    return lines;
+}
+
 std::string registerFileDirective(const FinishedKernel& kernel) {
     if (kernel.solution.target->accumulationRegisters == 0) {
         return ".amdhsa_wavefront_size32 1";
@@ -45,8 +53,7 @@ std::string codeText(const FinishedKernel& kernel) {
   .amdhsa_kernarg_size {argumentBytes}
   .amdhsa_user_sgpr_count {userSgprs}
   .amdhsa_user_sgpr_kernarg_segment_ptr 1
-{preloading}  .amdhsa_system_sgpr_workgroup_id_x 1
-  .amdhsa_next_free_sgpr {sgprs}
+{preloading}{workgroupIds}  .amdhsa_next_free_sgpr {sgprs}
   .amdhsa_next_free_vgpr {vgprs}
   {registerFile}
   .amdhsa_float_denorm_mode_32 3
@@ -55,7 +62,8 @@ std::string codeText(const FinishedKernel& kernel) {
 )",
         "target"_a = kernel.solution.target->name, "name"_a = kernel.name, "instructions"_a = ir::print(kernel.program),
         "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = argumentBytes,
-        "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution), "preloading"_a = preloadingLine(kernel.solution),
+        "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution),
+        "workgroupIds"_a = workgroupIdLines(*kernel.solution.target), "preloading"_a = preloadingLine(kernel.solution),
         "sgprs"_a = kernel.registers.scalar, "vgprs"_a = allocatedVectorRegisters(kernel.registers),
         "registerFile"_a = registerFileDirective(kernel));
 }

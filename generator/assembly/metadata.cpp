@@ -51,6 +51,9 @@ std::string problemText(const solution::Solution& solution) {
     }
     field("type_d", spell(problem.output));
     field("type_compute", spell(problem.compute));
+    if (problem.xf32) {
+        field("xf32", true);
+    }
     field("transpose_a", problem.transposeA);
     field("transpose_b", problem.transposeB);
     field("batched", problem.batched);

@@ -9,8 +9,6 @@
 namespace kernelpin::config {
 namespace {
 
-constexpr std::size_t shortInstructionLength = 4;
-
 int toInteger(const Value& value) {
     if (const auto* list = std::get_if<Value::List>(&value.content)) {
         return toInteger(list->back());
@@ -80,13 +78,14 @@ Parameters toParameters(const Settings& settings) {
     for (const Setting& setting : settings) {
         store(parameters, *findParameter(Section::Solution, setting.name), setting.value);
     }
-    // Nine numbers replace these two. Four leave the tile to them, and only their defaults are built.
-    for (const std::string_view name : {"ThreadTile", "WorkGroup"}) {
-        const Value* value = find(settings, name);
-        if (value != nullptr && parameters.matrixInstruction.size() == shortInstructionLength) {
-            addUnlessDefault(parameters.unbuilt, *findParameter(Section::Solution, name), *value);
+    const auto storePair = [&](std::string_view name, std::array<int, 2>& pair) {
+        if (const Value* value = find(settings, name)) {
+            const auto& list = std::get<Value::List>(value->content);
+            pair = {toInteger(list[0]), toInteger(list[1])};
         }
-    }
+    };
+    storePair("WorkGroup", parameters.workGroup);
+    storePair("ThreadTile", parameters.threadTile);
     return parameters;
 }
 

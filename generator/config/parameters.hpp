@@ -2,6 +2,7 @@
 
 #include "generator/config/unbuilt.hpp"
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -75,6 +76,10 @@ struct Parameters {
     int staggerUStride;
     int staggerUMapping;
     std::vector<UnbuiltSetting> unbuilt;
+    bool miArchVgpr;
+    std::array<int, 2> workGroup{16,
+                                 16}; ///< Along M and N. Nine numbers of MatrixInstruction replace this and the next.
+    std::array<int, 2> threadTile{4, 4};
 
     bool operator==(const Parameters&) const = default;
 };

@@ -67,6 +67,13 @@ private:
         problem_.input = typeOf("DataType", F32);
         problem_.output = typeOf("DestDataType", problem_.input);
         problem_.compute = typeOf("ComputeDataType", problem_.output);
+        const std::string multiplied = problem_.input == F32 ? textOf("F32XdlMathOp", "S") : "S";
+        problem_.xf32 = multiplied == "X";
+        // For gfx950 and gfx1250, TensileLite makes xf32 out of three bf16 products.
+        const bool isEmulated = target_.arch == target::Arch::Gfx950 || target_.arch == target::Arch::Gfx1250;
+        if (problem_.xf32 ? isEmulated : multiplied != "S") {
+            addUnbuilt("F32XdlMathOp");
+        }
         // Older configs leave the compute type narrow, and mean the accumulator's.
         if (problem_.highPrecisionAccumulate && problem_.compute == problem_.input) {
             const bool isHalf = problem_.input == F16 || problem_.input == Bf16;

@@ -34,6 +34,7 @@ struct ProblemType {
     bool useScaleAlphaVec = false;
     ActivationSet activation = ActivationSet::None;
     std::vector<UnbuiltSetting> unbuilt;
+    bool xf32 = false; ///< The multiplier sees only the first 10 bits of an f32 input's fraction.
     Direction biasDirection = Direction::M;
     Direction scaleAlphaVecDirection = Direction::M;
     InputScales scaleAB = InputScales::None;

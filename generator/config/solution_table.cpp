@@ -24,7 +24,8 @@ constexpr auto established = std::to_array<Parameter>({
     // The tile.
     {"MatrixInstruction", integers({0, 4, 9}), "[]",
      "The instruction's M, N, K and blocks; then blocks along M, "
-     "instructions a wave along M and N, waves along M and N.",
+     "instructions a wave along M and N, waves along M and N. "
+     "With four numbers or none, WorkGroup and ThreadTile give the tile.",
      &P::matrixInstruction, Role::Code, ""},
     {"DepthU", range(2, 1024, {automatic}), 16, "Elements of K in one trip of the main loop.",
      &P::depthU, Role::Code, ""},
@@ -34,11 +35,12 @@ constexpr auto established = std::to_array<Parameter>({
     {"ThreadTile", integers({2}, 1, 1024), "[4,4]",
      "Results for each thread along M and N. A nine-number MatrixInstruction replaces it.",
      Interpreted{}, Role::Code, ""},
-    {"WavefrontSize", oneOf({automatic, 32, 64}), 64, "Lanes in a wave.", &P::wavefrontSize},
+    {"WavefrontSize", oneOf({automatic, 32, 64}), 64, "Lanes in a wave; -1 takes the target's.", &P::wavefrontSize},
     {"MacroTile", integers({2}, 1, 1024), {}, "Results for each workgroup along M and N."},
     {"InnerUnroll", oneOf({1, 2, 4, 8, 16, 32, 64}), 1, "Steps of K whose LDS reads are issued together.",
      &P::innerUnroll},
-    {"MIArchVgpr", flag, 0, "Accumulate in ordinary vector registers."},
+    {"MIArchVgpr", flag, 0, "Accumulate in ordinary vector registers. Always on where there are no others.",
+     &P::miArchVgpr},
     {"SourceSwap", flag, 0,
      "Exchange the matrix instruction's operands, so that neighbouring lanes hold neighbouring rows.",
      &P::sourceSwap},

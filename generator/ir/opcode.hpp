@@ -65,6 +65,9 @@ enum Trait : std::uint16_t {
     X(SWaitKmcnt,          "s_wait_kmcnt",              Control,        NoResult) \
     X(SWaitTensorcnt,      "s_wait_tensorcnt",          Control,        NoResult) \
     X(SWaitXcnt,           "s_wait_xcnt",               Control,        NoResult) \
+    X(SWaitVectorResults,  "s_waitcnt_depctr depctr_va_vdst(0)", Control,        NoResult) \
+    X(SWaitScalarWrites,   "s_wait_alu depctr_sa_sdst(0)", Control,        NoResult) \
+    X(SWaitMaskWrites,     "s_wait_alu depctr_va_sdst(0)", Control,        NoResult) \
     X(BufferWbl2,          "buffer_wbl2 sc1",           WriteBack,      NoResult) \
     X(GlobalWb,            "global_wb scope:SCOPE_DEV", WriteBack,      NoResult) \
     X(BufferWbinvl1Vol,    "buffer_wbinvl1_vol",        Control,        NoResult) \
@@ -132,6 +135,7 @@ enum Trait : std::uint16_t {
     X(VCvtU32F64,          "v_cvt_u32_f64",             Vector,         Plain) \
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \
+    X(VFmacF32,            "v_fmac_f32",                Vector,         ReadsResult) \
     X(VLshlAddU32,         "v_lshl_add_u32",            Vector,         NoLiteral) \
     X(VLshlOrB32,          "v_lshl_or_b32",             Vector,         NoLiteral) \
     X(VLshlrevB32,         "v_lshlrev_b32",             Vector,         Plain) \
@@ -151,6 +155,7 @@ enum Trait : std::uint16_t {
     X(VMulHiU32,           "v_mul_hi_u32",              Vector,         NoLiteral) \
     X(VMulLoU32,           "v_mul_lo_u32",              Vector,         NoLiteral) \
     X(VMulU32U24,          "v_mul_u32_u24",             Vector,         Plain) \
+    X(VNop,                "v_nop",                     Vector,         NoResult) \
     X(VPermB32,            "v_perm_b32",                Vector,         NoLiteral) \
     X(VReadfirstlaneB32,   "v_readfirstlane_b32",       Vector,         Plain) \
     X(VRndneF32,           "v_rndne_f32",               Vector,         Plain) \

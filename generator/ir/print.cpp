@@ -82,7 +82,7 @@ private:
         } else if (value.kind == Operand::Kind::Target) {
             write(FMT_COMPILE(".L{}_{}"), program_.labelNames[value.value], value.value);
         } else if (value.kind == Operand::Kind::Special) {
-            constexpr std::array names{"m0", "null", "ttmp9"};
+            constexpr std::array names{"m0", "null", "ttmp7", "ttmp9"};
             write(names.at(value.value));
         } else if (value.isLiteral()) {
             write(FMT_COMPILE("{:#x}"), static_cast<unsigned>(value.value));

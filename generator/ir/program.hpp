@@ -31,7 +31,7 @@ struct Label {
 };
 
 /// Scalar registers that the allocator does not own.
-enum class Special : std::uint8_t { M0, Null, Ttmp9 };
+enum class Special : std::uint8_t { M0, Null, Ttmp7, Ttmp9 };
 
 struct Operand {
     enum class Kind : std::uint8_t { Integer, Float, Register, Target, Special };

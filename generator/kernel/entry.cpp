@@ -43,6 +43,10 @@ int declaredUserSgprs(const Solution& solution) {
 Entry::Entry(Builder& b, const Solution& solution)
     : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), workgroupId(findWorkgroupId(b, solution)),
       compute_(solution.problem.compute), layout_(argumentLayout(solution.problem)) {
+    if (b.target().family == target::Family::Gfx12) {
+        workgroupY = b.scalar(Op::SAndB32, {ir::Special::Ttmp7, 0xffff});
+        workgroupZ = b.scalar(Op::SLshrB32, {ir::Special::Ttmp7, 16});
+    }
     const Reg address = b.entryRegisters(ir::RegFile::Scalar, 0, 2);
     const auto keep = [&](Reg loaded) {
         for (int index = 0; index < loaded.count; ++index) {

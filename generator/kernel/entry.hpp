@@ -22,7 +22,9 @@ public:
     Reg magnitude(Builder& b, Argument argument) const;
 
     Reg threadId;
-    Reg workgroupId;
+    Reg workgroupId; ///< Along x. The grid is flat, except on gfx12.
+    std::optional<Reg> workgroupY;
+    std::optional<Reg> workgroupZ;
 
 private:
     const ArgumentSlot& slotOf(Argument argument) const;

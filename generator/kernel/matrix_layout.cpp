@@ -25,9 +25,9 @@ bool isFirstSource(const Solution& solution, const InputTile& tile) {
     return (tile.side == Side::A) != solution.parameters.sourceSwap;
 }
 
-/// A 4x4 result is too small to fill a wave, so its blocks lie across lanes. Larger ones lie across registers.
+/// A result of up to 4x4 is too small to fill a wave, so its blocks lie across lanes. Larger ones lie across registers.
 bool blocksInLanes(const Solution& solution) {
-    return solution.matrix->shape.size == 4;
+    return solution.matrix->shape.size <= 4;
 }
 
 /// Lanes before the result's row first changes.

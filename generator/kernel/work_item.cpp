@@ -59,7 +59,10 @@ WorkItem locateWork(Builder& b, const Solution& solution, const Entry& entry) {
         work.spans[side].tiles = divideByConstant(b, b.scalar(Op::SAddU32, {sizes[side], rows - 1}), rows);
     }
     Reg serial = entry.workgroupId;
-    if (solution.problem.batched) {
+    if (entry.workgroupY) {
+        serial = b.scalar(Op::SAddU32, {b.scalar(Op::SMulI32, {*entry.workgroupY, work.spans[0].tiles}), serial});
+        work.batch = solution.problem.batched ? entry.workgroupZ : std::nullopt;
+    } else if (solution.problem.batched) {
         const Division split = divide(b, serial, b.scalar(Op::SMulI32, {work.spans[0].tiles, work.spans[1].tiles}));
         work.batch = split.quotient;
         serial = split.remainder;

@@ -2,6 +2,7 @@
 
 #include "generator/ir/program.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -23,6 +24,18 @@ struct Insertion {
 
 /// `insertions` holds, for each block, its new instructions in order.
 void applyInsertions(ir::Program& program, const std::vector<std::vector<Insertion>>& insertions);
+
+/// A merge for states that are sets: says whether `items` grew.
+template <typename Item>
+bool addMissing(std::vector<Item>& items, const std::vector<Item>& others) {
+    const std::size_t before = items.size();
+    for (const Item& each : others) {
+        if (std::ranges::find(items, each) == items.end()) {
+            items.push_back(each);
+        }
+    }
+    return items.size() != before;
+}
 
 /// Carries a state down every path until it is stable, and inserts what the state asks for.
 /// `state.step(instruction, before)` appends what must precede the instruction, and moves past both.

@@ -1,3 +1,4 @@
+// The hazards of the gfx9 targets.
 // Each rule gives the wait states (instructions or NOPs) that must separate two instructions. The rules cover what the
 // kernel pieces can emit, and name the check in LLVM's GCNHazardRecognizer that they follow.
 #include "generator/passes/control_flow.hpp"
@@ -64,11 +65,20 @@ int afterVector(const Pair& pair, Arch arch) {
     return needed;
 }
 
+/// Memory instructions see an f64 result later than vector instructions do.
+int memoryWaitStates(const target::MatrixInstruction& matrix) {
+    const int forDoubles = matrix.shape.size == 4 ? 9 : 18;
+    return std::max(matrix.resultWaitStates, matrix.isDouble() ? forDoubles : 0);
+}
+
 /// checkMAIHazards90A and checkMAIVALUHazards. Accumulators are only ever chained whole, or copied out.
 int afterMatrix(const Pair& pair) {
     const target::MatrixInstruction& matrix = *pair.earlier.matrix;
     if (!pair.feeds() && !pair.later.result().overlaps(pair.earlier.result())) {
         return 0;
+    }
+    if (isMemory(pair.later) && pair.feeds()) {
+        return memoryWaitStates(matrix);
     }
     return pair.later.unit() == Unit::Matrix ? matrix.chainWaitStates : matrix.resultWaitStates;
 }
@@ -94,7 +104,7 @@ int waitStatesBetween(const Pair& pair, Arch arch) {
 /// The wait states after which no rule can apply to an instruction.
 int horizonOf(const Instruction& each) {
     if (each.unit() == Unit::Matrix) {
-        return each.matrix->resultWaitStates;
+        return memoryWaitStates(*each.matrix);
     }
     return isVector(each) || each.unit() == Unit::BufferStore || each.writesM0() ? longestVectorRule : 0;
 }
@@ -125,15 +135,7 @@ public:
         }
     }
 
-    bool merge(const RecentInstructions& other) {
-        const std::size_t before = recent_.size();
-        for (const Recent& each : other.recent_) {
-            if (std::ranges::find(recent_, each) == recent_.end()) {
-                recent_.push_back(each);
-            }
-        }
-        return recent_.size() != before;
-    }
+    bool merge(const RecentInstructions& other) { return addMissing(recent_, other.recent_); }
 
 private:
     struct Recent {
@@ -151,9 +153,7 @@ private:
 } // namespace
 
 void insertNops(ir::Program& program) {
-    if (program.target->family == target::Family::Gfx9) {
-        insertAlongPaths(program, RecentInstructions(program.target->arch));
-    }
+    insertAlongPaths(program, RecentInstructions(program.target->arch));
 }
 
 } // namespace kernelpin::passes

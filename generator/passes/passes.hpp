@@ -19,23 +19,26 @@ struct RegisterCounts {
 /// Replaces virtual registers by physical ones. Throws std::logic_error if one is read before it is written.
 RegisterCounts allocateRegisters(ir::Program& program);
 
-/// Puts the target's instructions in place of barriers and fences.
-void expandSynchronization(ir::Program& program);
+/// Puts the target's instructions in place of barriers, fences, and matrix instructions of one element.
+void lower(ir::Program& program);
 
 /// Adds the loosest wait before each use of a loaded register, and before each barrier.
 void insertWaits(ir::Program& program);
 
-/// Adds the fewest wait states that the hardware needs and does not enforce.
+/// Adds the fewest wait states that a gfx9 target needs and does not enforce.
 void insertNops(ir::Program& program);
+
+/// The same for later targets.
+void insertStalls(ir::Program& program);
 
 /// Adds the `s_set_vgpr_msb` instructions that reach vector registers from 256 up.
 void selectRegisterBanks(ir::Program& program);
 
 /// All the passes that follow allocation.
 inline void finishCode(ir::Program& program) {
-    expandSynchronization(program);
+    lower(program);
     insertWaits(program);
-    insertNops(program);
+    (program.target->family == target::Family::Gfx9 ? insertNops : insertStalls)(program);
     selectRegisterBanks(program);
 }
 

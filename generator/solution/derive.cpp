@@ -48,9 +48,6 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
             found.push_back(unsupported(setting.name, setting.value));
         }
     }
-    if (parameters.matrixInstruction.size() != 9) {
-        found.push_back(unsupported("MatrixInstruction", matrixInstructionText(parameters)));
-    }
     const auto require = [&](bool isBuilt, std::string_view name, int value) {
         if (!isBuilt) {
             found.push_back(unsupported(name, std::to_string(value)));

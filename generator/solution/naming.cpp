@@ -22,7 +22,7 @@ std::string typesOf(const config::ProblemType& problem) {
         return std::string(lettersOf(problem.input));
     }
     if (problem.input == config::DataType::F32) {
-        return "S";
+        return problem.xf32 ? "S_MX_" : "S";
     }
     return fmt::format("{}{}{}_", lettersOf(problem.input), lettersOf(problem.output), lettersOf(problem.compute));
 }
@@ -68,14 +68,22 @@ std::string kernelName(const Solution& solution) {
     const auto& [a, b] = solution.inputs;
     const auto [size, depth, blocks] = solution.matrix->shape;
     std::vector<config::NameToken> tokens = config::nameTokens(solution.parameters);
-    // The head gives neither the instruction's depth nor how blocks and waves are arranged.
-    tokens.push_back({"MIBlock", fmt::format("MIB{0}_{0}_{1}_{2}_{3}_{4}", size, depth, blocks, a.blocks, b.blocks)});
-    tokens.push_back({"MIWaveGroup", fmt::format("MIWG{}_{}", a.waves, b.waves)});
-    tokens.push_back({"MIWaveTile", fmt::format("MIWT{}_{}", a.waveTile, b.waveTile)});
+    std::string instruction;
+    if (solution.matrix->isMultiplyAdd()) {
+        tokens.push_back({"ThreadTile", fmt::format("TT{}_{}", a.waveTile, b.waveTile)});
+        tokens.push_back({"WorkGroup", fmt::format("WG{}_{}", a.blocks * a.waves, b.blocks * b.waves)});
+    } else {
+        // The head gives neither the instruction's depth nor how blocks and waves are arranged.
+        instruction = fmt::format("_MI{0}x{0}x{1}", size, blocks);
+        tokens.push_back(
+            {"MIBlock", fmt::format("MIB{0}_{0}_{1}_{2}_{3}_{4}", size, depth, blocks, a.blocks, b.blocks)});
+        tokens.push_back({"MIWaveGroup", fmt::format("MIWG{}_{}", a.waves, b.waves)});
+        tokens.push_back({"MIWaveTile", fmt::format("MIWT{}_{}", a.waveTile, b.waveTile)});
+    }
     std::ranges::sort(tokens, {}, &config::NameToken::parameter);
 
-    std::string name = fmt::format("{}_MT{}x{}x{}_MI{}x{}x{}_SN", problemName(solution.problem), a.rows, b.rows,
-                                   solution.depth(), size, size, blocks);
+    std::string name =
+        fmt::format("{}_MT{}x{}x{}{}_SN", problemName(solution.problem), a.rows, b.rows, solution.depth(), instruction);
     for (const config::NameToken& token : tokens) {
         name += "_" + token.text;
     }

@@ -13,6 +13,8 @@ constexpr RejectionInfo rejections[]{
     {AccumulateTooNarrow, "accumulate-too-narrow", "Inputs under 32 bits need `HighPrecisionAccumulate`."},
     {VectorDirectionsDiffer, "vector-directions-differ", "`UseBias` and `UseScaleAlphaVec` are both on, and differ."},
     {WaveSize, "wave-size", "The target does not run waves of this size."},
+    {WorkgroupNotWholeWaves, "workgroup-not-whole-waves",
+     "`WorkGroup` is not a whole number of waves, or exceeds 1024 threads."},
     {MatrixInstructionMalformed, "matrix-instruction-malformed",
      "The block, tile or wave counts of `MatrixInstruction` are out of range."},
     {MatrixInstructionNotOnTarget, "matrix-instruction-not-on-target",

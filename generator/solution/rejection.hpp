@@ -13,6 +13,7 @@ enum class Rejection {
     AccumulateTooNarrow,
     VectorDirectionsDiffer,
     WaveSize,
+    WorkgroupNotWholeWaves,
     MatrixInstructionMalformed,
     MatrixInstructionNotOnTarget,
     DepthNotMatrixMultiple,

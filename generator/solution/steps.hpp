@@ -74,7 +74,7 @@ inline SideParameter pick(const InputTile& tile, std::string_view stem, int& for
                                 : SideParameter{std::string(stem) + 'B', forB};
 }
 
-/// MatrixInstruction's value as a config spells it.
-std::string matrixInstructionText(const config::Parameters& parameters);
+/// A rejection that names whichever parameter shapes the tile: MatrixInstruction, or ThreadTile where that is empty.
+Diagnostic rejectTile(const Solution& solution, Rejection rejection, std::string_view cause);
 
 } // namespace kernelpin::solution

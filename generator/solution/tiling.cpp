@@ -24,39 +24,99 @@ target::MatrixInput matrixInputOf(config::DataType type) {
     }
 }
 
-Diagnostic rejectInstruction(const Solution& solution, Rejection rejection, std::string_view cause) {
-    return reject(rejection, "MatrixInstruction", matrixInstructionText(solution.parameters), cause);
+std::string listText(std::span<const int> numbers) {
+    return fmt::format("[{}]", fmt::join(numbers, ", "));
+}
+
+/// Every way to give a tile, as the nine numbers. With no instruction, each lane is a block of one element.
+std::vector<int> nineNumbers(const config::Parameters& parameters) {
+    std::vector<int> field = parameters.matrixInstruction;
+    if (field.size() > BlocksM) {
+        return field;
+    }
+    if (field.empty()) {
+        field = {1, 1, 1, parameters.wavefrontSize};
+    }
+    // WorkGroup's first number counts rows of instructions, and ThreadTile's second counts columns.
+    const auto [threadsM, threadsN] = parameters.workGroup;
+    const auto share = [](int whole, int parts) { return parts > 0 && whole % parts == 0 ? whole / parts : 0; };
+    const int spanM = share(threadsM, field[M]);
+    const int blocksM = std::min(spanM, field[Blocks]);
+    const int wavesM = share(spanM, blocksM);
+    field.insert(field.end(), {blocksM, parameters.threadTile[0], share(parameters.threadTile[1], field[N]), wavesM,
+                               share(share(threadsM * threadsN, parameters.wavefrontSize), wavesM)});
+    return field;
+}
+
+Refusal chooseWaveSize(Solution& solution) {
+    const target::Target& target = *solution.target;
+    int& lanes = solution.parameters.wavefrontSize;
+    lanes = lanes == config::automatic ? target.waveSize : lanes;
+    if (lanes == target.waveSize) {
+        return {};
+    }
+    if (target.alsoRunsWave64) {
+        return unsupported("WavefrontSize", std::to_string(lanes));
+    }
+    return reject(Rejection::WaveSize, "WavefrontSize", lanes,
+                  fmt::format("{} runs waves of {}", target.name, target.waveSize));
+}
+
+/// Thread maps are made of bit fields, so threads along each side must come in powers of two.
+Refusal checkCounts(const Solution& solution, const std::vector<int>& field) {
+    const config::Parameters& parameters = solution.parameters;
+    const int waveSize = solution.target->waveSize;
+    const bool isShort = parameters.matrixInstruction.size() != field.size();
+    if (isShort) {
+        const auto [threadsM, threadsN] = parameters.workGroup;
+        const int threads = threadsM * threadsN * parameters.localSplitU;
+        const std::string text = listText(std::array{threadsM, threadsN, parameters.localSplitU});
+        if (threads % waveSize != 0 || threads > mostThreads) {
+            return reject(Rejection::WorkgroupNotWholeWaves, "WorkGroup", text,
+                          fmt::format("that is {} threads, and a workgroup holds whole waves of {}, up to {} threads",
+                                      threads, waveSize, mostThreads));
+        }
+        if (!isPowerOfTwo(threadsM * threadsN) || threadsM * threadsN < waveSize) {
+            return unsupported("WorkGroup", text);
+        }
+    }
+    if (!std::ranges::all_of(field, [](int value) { return value >= 1 && value <= largestField; }) ||
+        !isPowerOfTwo(field[BlocksM]) || field[BlocksM] > field[Blocks] ||
+        field[WavesM] * field[WavesN] * waveSize > mostThreads) {
+        return rejectTile(solution, Rejection::MatrixInstructionMalformed,
+                          isShort ? "WorkGroup must span whole instructions along M, and ThreadTile along N"
+                                  : "counts must be positive, blocks along M must divide the blocks, and a workgroup "
+                                    "holds at most 1024 threads");
+    }
+    if (!isPowerOfTwo(field[WavesM] * field[WavesN])) {
+        return unsupported("MatrixInstruction", listText(field));
+    }
+    return {};
 }
 
 } // namespace
 
-std::string matrixInstructionText(const config::Parameters& parameters) {
-    return fmt::format("[{}]", fmt::join(parameters.matrixInstruction, ", "));
+Diagnostic rejectTile(const Solution& solution, Rejection rejection, std::string_view cause) {
+    const config::Parameters& parameters = solution.parameters;
+    return parameters.matrixInstruction.empty()
+               ? reject(rejection, "ThreadTile", listText(parameters.threadTile), cause)
+               : reject(rejection, "MatrixInstruction", listText(parameters.matrixInstruction), cause);
 }
 
 Refusal shapeWorkgroup(Solution& solution) {
+    if (Refusal refusal = chooseWaveSize(solution)) {
+        return refusal;
+    }
     config::Parameters& parameters = solution.parameters;
     const int waveSize = solution.target->waveSize;
-    if (parameters.wavefrontSize == config::automatic) {
-        parameters.wavefrontSize = waveSize;
+    const std::vector<int> field = nineNumbers(parameters);
+    if (Refusal refusal = checkCounts(solution, field)) {
+        return refusal;
     }
-    if (parameters.wavefrontSize != waveSize) {
-        return reject(Rejection::WaveSize, "WavefrontSize", parameters.wavefrontSize,
-                      fmt::format("{} runs waves of {}", solution.target->name, waveSize));
-    }
-    // As in TensileLite, this is a wish that a target may not grant.
+    // As in TensileLite, a target that leaves no choice settles these.
     parameters.preloadKernArgs = parameters.preloadKernArgs && solution.target->preloadsArguments;
-    const std::vector<int>& field = parameters.matrixInstruction;
-    if (!std::ranges::all_of(field, [](int value) { return value >= 1 && value <= largestField; }) ||
-        !isPowerOfTwo(field[BlocksM]) || field[BlocksM] > field[Blocks] ||
-        field[WavesM] * field[WavesN] * waveSize > mostThreads) {
-        return rejectInstruction(solution, Rejection::MatrixInstructionMalformed,
-                                 "counts must be positive, blocks along M must divide the blocks, and a workgroup "
-                                 "holds at most 1024 threads");
-    }
-    if (!isPowerOfTwo(field[WavesM] * field[WavesN])) {
-        return unsupported("MatrixInstruction", matrixInstructionText(parameters));
-    }
+    parameters.miArchVgpr =
+        !parameters.matrixInstruction.empty() && (parameters.miArchVgpr || solution.target->accumulationRegisters == 0);
 
     auto& [a, b] = solution.inputs;
     // As in TensileLite, the blocks along M are used up before the waves are.
@@ -74,23 +134,30 @@ Refusal shapeWorkgroup(Solution& solution) {
 }
 
 Refusal chooseMatrixInstruction(Solution& solution) {
-    const std::vector<int>& field = solution.parameters.matrixInstruction;
+    const std::vector<int> field = nineNumbers(solution.parameters);
+    const bool hasInstruction = !solution.parameters.matrixInstruction.empty();
     auto first = matrixInputOf(solution.a().type);
     auto second = matrixInputOf(solution.b().type);
+    if (solution.problem.xf32) {
+        first = second = target::MatrixInput::Xf32;
+    }
     if (solution.parameters.sourceSwap) {
         std::swap(first, second);
     }
     solution.matrix = findMatrixInstruction(solution.target->arch, first, second, {field[M], field[K], field[Blocks]});
-    if (solution.matrix == nullptr || field[M] != field[N]) {
-        return rejectInstruction(solution, Rejection::MatrixInstructionNotOnTarget,
-                                 fmt::format("{} has no such instruction for {} inputs", solution.target->name,
-                                             config::lettersOf(solution.problem.input)));
+    if (solution.matrix == nullptr && !hasInstruction) {
+        return unsupported("MatrixInstruction", "[]");
+    }
+    if (solution.matrix == nullptr || field[M] != field[N] || solution.matrix->isMultiplyAdd() == hasInstruction) {
+        return rejectTile(solution, Rejection::MatrixInstructionNotOnTarget,
+                          fmt::format("{} has no such instruction for {} inputs", solution.target->name,
+                                      solution.problem.xf32 ? "X" : config::lettersOf(solution.problem.input)));
     }
     const int accumulators = solution.a().waveTile * solution.b().waveTile * solution.matrix->resultsPerLane() *
                              solution.registersPerResult();
     if (accumulators >= solution.target->vectorRegisters + solution.target->accumulationRegisters) {
-        return rejectInstruction(solution, Rejection::RegisterOverflow,
-                                 fmt::format("the accumulators alone take {} registers", accumulators));
+        return rejectTile(solution, Rejection::RegisterOverflow,
+                          fmt::format("the accumulators alone take {} registers", accumulators));
     }
     if (solution.depth() < field[K] || solution.depth() % field[K] != 0) {
         return reject(Rejection::DepthNotMatrixMultiple, "DepthU", solution.depth(),
@@ -108,7 +175,8 @@ Refusal orientLds(Solution& solution) {
     const bool anyKContiguous = solution.a().kContiguous || solution.b().kContiguous;
     int& transpose = solution.parameters.transposeLds;
     if (transpose == config::automatic) {
-        transpose = anyKContiguous ? 1 : 0;
+        // A multiply-add takes one K of many rows.
+        transpose = anyKContiguous && !solution.matrix->isMultiplyAdd() ? 1 : 0;
     } else if (transpose == 1 && !anyKContiguous) {
         return reject(Rejection::TransposeLdsWithoutKContiguous, "TransposeLDS", transpose,
                       "neither A nor B is contiguous along K");

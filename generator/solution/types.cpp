@@ -68,6 +68,9 @@ Refusal checkTypes(Solution& solution) {
                                   lettersOf(problem.output), lettersOf(problem.compute)));
     }
     if (config::bytesOf(problem.input) < 4 && !problem.highPrecisionAccumulate) {
+        if (solution.target->family != target::Family::Gfx9) {
+            return unsupported("HighPrecisionAccumulate", "false"); // WMMA can accumulate in 16 bits.
+        }
         return reject(Rejection::AccumulateTooNarrow, "HighPrecisionAccumulate", "false",
                       fmt::format("matrix instructions accumulate {} inputs in 32 bits", lettersOf(problem.input)));
     }

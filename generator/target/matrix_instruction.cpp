@@ -26,6 +26,8 @@ constexpr Row rows[]{
     {F32,  {16, 1, 4},   { 8,  8,  8}},
     {F32,  {16, 4, 1},   { 8,  8,  8}},
     {F32,  {4, 1, 16},   { 2,  2,  2}},
+    {Xf32, {32, 4, 1},   { 0,  8,  0}},
+    {Xf32, {16, 8, 1},   { 0,  4,  0}},
     {F64,  {16, 4, 1},   { 8,  8, 16}},
     {F64,  {4, 4, 4},    { 4,  4,  4}},
     {F16,  {32, 4, 2},   {16, 16, 16}},
@@ -79,6 +81,7 @@ constexpr WmmaRow wmmaRows[]{
 
 std::string_view spellingOf(MatrixInput type) {
     switch (type) {
+    case Xf32: return "xf32";
     case F64: return "f64";
     case F16: return "f16";
     case Bf16: return "bf16";
@@ -137,6 +140,10 @@ MatrixInstruction wmma(const WmmaRow& row, MatrixInput first, MatrixInput second
     MatrixInstruction instruction{row.arch, first, second, {16, row.depth, 1}};
     instruction.lanes = 32;
     instruction.inputCopies = row.arch == Arch::Gfx1100 ? 2 : 1;
+    if (row.arch == Arch::Gfx1250 && row.input != F32) {
+        // fixWMMACoexecutionHazards: half the instruction's latency.
+        instruction.resultWaitStates = row.input == I8 ? 8 : 4;
+    }
     if (row.input == I8) {
         // The negation bits say that the inputs are signed.
         instruction.mnemonic = fmt::format("v_wmma_i32_16x16x{}_iu8", row.depth);
@@ -169,6 +176,12 @@ std::vector<MatrixInstruction> expandRows() {
     for (const WmmaRow& row : wmmaRows) {
         for (const auto& [first, second] : pairsOf(row.input)) {
             table.push_back(wmma(row, first, second));
+        }
+    }
+    for (const Target& target : allTargets()) {
+        for (const MatrixInput input : {F32, F64}) {
+            table.push_back({target.arch, input, input, {1, 1, target.waveSize}});
+            table.back().lanes = target.waveSize;
         }
     }
     return table;

@@ -7,7 +7,7 @@
 
 namespace kernelpin::target {
 
-enum class MatrixInput { F32, F64, F16, Bf16, I8, F8, B8 };
+enum class MatrixInput { F32, F64, F16, Bf16, I8, F8, B8, Xf32 };
 
 /// `blocks` independent products, each of a size x depth matrix and a depth x size one.
 struct MatrixShape {
@@ -25,20 +25,22 @@ struct MatrixInstruction {
     MatrixShape shape;
     std::string mnemonic;
     std::string modifiers;
-    int resultWaitStates; ///< Before a vector instruction may touch the result.
+    int resultWaitStates; ///< Before a vector instruction may touch the result. gfx1250 counts only those.
     int chainWaitStates;  ///< Before another matrix instruction may accumulate into it.
     int lanes = 64;
     int inputCopies = 1;      ///< gfx1100 wants the same inputs in both halves of the wave.
     std::string scaleFormats; ///< Modifiers that follow the choice of scales.
 
     bool isDouble() const { return first == MatrixInput::F64; }
+    /// A fused multiply-add is the least matrix instruction: each lane is a block of one element.
+    bool isMultiplyAdd() const { return shape.size == 1; }
     /// Lanes that hold the same row, and different parts of K.
     int depthLanes() const { return lanes / (shape.size * shape.blocks * inputCopies); }
     int inputsPerLane() const { return shape.depth / depthLanes(); }
     int resultsPerLane() const { return shape.size * shape.size * shape.blocks / lanes; }
     /// Consecutive rows of the result that one lane holds.
     int resultRun() const {
-        if (arch >= Arch::Gfx1201) {
+        if (arch >= Arch::Gfx1201 || isMultiplyAdd()) {
             return resultsPerLane();
         }
         return isDouble() || arch == Arch::Gfx1100 ? 1 : 4;

@@ -52,6 +52,7 @@ constexpr Target gfx950() {
 constexpr Target gfx1100() {
     Target row{Arch::Gfx1100, "gfx1100", 32, 64 * kibibyte, 256, 1536, 106, Float8Format::None, false};
     row.family = Family::Gfx11;
+    row.alsoRunsWave64 = true;
     row.registerGranule = 24;
     row.alignsVectorTuples = false;
     row.leastInitialSgprs = 16;
@@ -113,6 +114,10 @@ constexpr std::array targets{gfx90a(), gfx942(), gfx950(), gfx1100(), gfx1201(),
 constexpr std::array siblings{gfx1101(), gfx1102(), gfx1200()};
 
 } // namespace
+
+const Target& Target::first() const {
+    return targets.at(static_cast<int>(arch));
+}
 
 int Target::registersPerWave(int threads) const {
     // The waves of a workgroup share four SIMDs.

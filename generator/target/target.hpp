@@ -34,6 +34,7 @@ struct Target {
     bool convertsToBfloat16; ///< Has v_cvt_pk_bf16_f32.
 
     Family family = Family::Gfx9;
+    bool alsoRunsWave64 = false; ///< Kernels are built only for `waveSize`.
     int accumulationRegisters = 0;
     int registerGranule = 8;        ///< A wave's share of the file is a multiple of this.
     bool alignsVectorTuples = true; ///< They start on an even register.
@@ -57,6 +58,9 @@ struct Target {
     bool hasScaledMatrices = false;
     bool countsTranslations = false; ///< A replay re-reads an access's registers until xcnt has counted it off.
 
+    /// The first target with this instruction set. What a config says of that one holds for its siblings too.
+    const Target& first() const;
+    bool isSibling() const { return name != first().name; }
     /// Scalar registers in a lane mask.
     int maskRegisters() const { return waveSize / 32; }
     /// Vector and accumulation registers that each wave of a workgroup of this size can have.

@@ -7,7 +7,7 @@ namespace kernelpin::cli {
 
 std::vector<corpus::Case> casesFor(const CorpusChoice& choice, unsigned jobs, const Console& console) {
     const target::Target* target = choice.arch.empty() ? nullptr : &corpus::targetNamed(choice.arch);
-    corpus::Corpus loaded = corpus::loadCorpus(choice.corpus, jobs);
+    corpus::Corpus loaded = corpus::loadCorpus(choice.corpus, jobs, choice.arch);
     for (const std::string& warning : loaded.warnings) {
         console.err << warning << '\n';
     }

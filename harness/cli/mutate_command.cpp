@@ -25,7 +25,7 @@ constexpr int reportFormat = 1;
 
 /// The distinct kernels of the chosen cases, each named by its first case and its own name.
 std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const Console& console) {
-    corpus::Corpus corpus = corpus::loadCorpus(options.corpus, options.jobs);
+    corpus::Corpus corpus = corpus::loadCorpus(options.corpus, options.jobs, options.arch);
     for (const std::string& warning : corpus.warnings) {
         console.err << warning << '\n';
     }

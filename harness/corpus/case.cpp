@@ -54,7 +54,8 @@ config::ProblemType Case::problemType() const {
 
 bool Case::hasMark(std::string_view mark) const {
     return std::ranges::any_of(config->marks, [&](const std::string& written) {
-        return written == mark || written == fmt::format("{}-{}", mark, target->name);
+        return written == mark || written == fmt::format("{}-{}", mark, target->name) ||
+               written == fmt::format("{}-{}", mark, target->first().name);
     });
 }
 
@@ -63,7 +64,9 @@ bool Case::expectsFailure() const {
 }
 
 bool Case::expectsRejection() const {
-    return std::ranges::count(sizeGroup().rejectingTargets, target->name) != 0;
+    return std::ranges::any_of(sizeGroup().rejectingTargets, [&](const std::string& name) {
+        return name == target->name || name == target->first().name;
+    });
 }
 
 std::string Case::fingerprint() const {

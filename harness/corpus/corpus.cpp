@@ -85,7 +85,11 @@ std::vector<fs::path> findConfigs(const fs::path& folder) {
     return files;
 }
 
-Corpus loadCorpus(const fs::path& path, unsigned jobs) {
+Corpus loadCorpus(const fs::path& path, unsigned jobs, std::string_view arch) {
+    std::span targets = target::allTargets();
+    if (!arch.empty() && targetNamed(arch).isSibling()) {
+        targets = std::span(&targetNamed(arch), 1);
+    }
     if (fs::is_regular_file(path)) {
         return loadSelection(path);
     }
@@ -96,7 +100,7 @@ Corpus loadCorpus(const fs::path& path, unsigned jobs) {
     Corpus corpus;
     for (std::size_t index = 0; index < files.size(); ++index) {
         const std::string file = files[index].lexically_relative(path).generic_string();
-        for (const target::Target& target : target::allTargets()) {
+        for (const target::Target& target : targets) {
             for (Case& each : casesOf(file, loaded[index].config, target)) {
                 each.path = files[index];
                 if (!each.hasMark("skip")) {
@@ -111,11 +115,13 @@ Corpus loadCorpus(const fs::path& path, unsigned jobs) {
 
 const target::Target& targetNamed(std::string_view name) {
     std::vector<std::string_view> names;
-    for (const target::Target& target : target::allTargets()) {
-        if (config::equalsIgnoringCase(target.name, name)) {
-            return target;
+    for (const std::span targets : {target::allTargets(), target::siblingTargets()}) {
+        for (const target::Target& target : targets) {
+            if (config::equalsIgnoringCase(target.name, name)) {
+                return target;
+            }
+            names.push_back(target.name);
         }
-        names.push_back(target.name);
     }
     throw support::InputError(fmt::format("there is no target '{}'; the targets are {}", name, fmt::join(names, ", ")));
 }

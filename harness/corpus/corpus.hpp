@@ -30,7 +30,8 @@ struct Corpus {
 
 /// Each size group of each config in the folder, on each target that no `skip-<target>` mark rules out.
 /// `path` may also be a selection file that `corpus cover` wrote. Throws InputError.
-Corpus loadCorpus(const std::filesystem::path& path, unsigned jobs = 0);
+/// Where `arch` names a sibling target, the cases are that target's alone.
+Corpus loadCorpus(const std::filesystem::path& path, unsigned jobs = 0, std::string_view arch = {});
 
 /// The target called `name`. Throws an InputError that lists the targets.
 const target::Target& targetNamed(std::string_view name);

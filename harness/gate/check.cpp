@@ -30,6 +30,12 @@ bool isChosen(const Options& options, std::string_view id, std::string_view targ
            (options.arch.empty() || target.empty() || target == options.arch);
 }
 
+/// A corpus has cases for a sibling target only when `--arch` names it, so other runs leave its baselines alone.
+bool isOfUnnamedSibling(const Options& options, const baseline::Baseline& saved) {
+    const target::Target* target = target::findTarget(saved.target);
+    return saved.origin == baseline::Origin::Corpus && options.arch.empty() && target != nullptr && target->isSibling();
+}
+
 /// The commonest reasons, so that an empty case shows its real cause.
 std::string describeEmptyCase(const baseline::Baseline& baseline) {
     constexpr std::size_t reasonsShown = 3;
@@ -164,7 +170,8 @@ private:
             }
             Saved saved = Store::read(path);
             const std::optional<baseline::Baseline>& found = saved.baseline;
-            if (found ? found->origin == source_->origin() && isChosen(options_, found->id, found->target)
+            if (found ? found->origin == source_->origin() && isChosen(options_, found->id, found->target) &&
+                            !isOfUnnamedSibling(options_, *found)
                       : options_.filters.empty()) {
                 orphans.push_back(std::move(saved));
             }

@@ -27,10 +27,7 @@ struct KernelJob {
 class CorpusSource : public CaseSource {
 public:
     explicit CorpusSource(const Options& options)
-        : options_(options), corpus_(corpus::loadCorpus(options.corpus, options.jobs)) {
-        if (!options.arch.empty()) {
-            corpus::targetNamed(options.arch);
-        }
+        : options_(options), corpus_(corpus::loadCorpus(options.corpus, options.jobs, options.arch)) {
         std::ranges::for_each(corpus_.warnings, options.warn);
     }
 

@@ -19,6 +19,14 @@ public:
         chooseProblem(candidate.problem, matrix);
         chooseParameters(candidate.parameters, matrix.shape);
         chooseStores(candidate.parameters);
+        candidate.parameters.wavefrontSize = matrix.lanes;
+        candidate.parameters.miArchVgpr = oneOf({false, false, true});
+        if (matrix.isMultiplyAdd()) {
+            candidate.parameters.matrixInstruction.clear();
+            candidate.parameters.workGroup = oneOf<std::array<int, 2>>({{8, 8}, {16, 4}, {4, 32}, {16, 16}, {128, 1}});
+            candidate.parameters.threadTile = {oneOf({1, 2, 3, 4}), oneOf({1, 2, 4})};
+            candidate.parameters.depthU *= 2;
+        }
         return candidate;
     }
 
@@ -57,6 +65,7 @@ private:
         };
         switch (matrix.first) {
         case Input::F32: return set(F32, F32, F32);
+        case Input::Xf32: problem.xf32 = true; return set(F32, F32, F32);
         case Input::F64: return set(F64, F64, F64);
         case Input::F16: return set(F16, oneOf({F16, F32}), F32);
         case Input::Bf16: return set(Bf16, oneOf({Bf16, F16, F32}), F32);

@@ -92,12 +92,11 @@ TEST(Parameters, OtherKeysOffTheirDefaultsAreUnbuilt) {
               "AssertSizeEqual=[[1,8]] GlobalReadPerMfma=0.5 StreamK=3");
 }
 
-TEST(Parameters, OnlyNineNumbersReplaceTheThreadTile) {
-    const std::string tile = "WorkGroup: [[16, 8, 2]], ThreadTile: [[2, 32]], MatrixInstruction: ";
-    const Parameters nine = parametersFrom(tile + "[[16, 16, 4, 1, 1, 1, 1, 1, 1]]");
-    EXPECT_EQ(nine.localSplitU, 2);
-    EXPECT_THAT(nine.unbuilt, IsEmpty());
-    EXPECT_EQ(listed(parametersFrom(tile + "[[16, 16, 4, 1]]").unbuilt), "ThreadTile=[2,32] WorkGroup=[16,8,2]");
+TEST(Parameters, WorkGroupGivesThreadsAndTheSplitOfK) {
+    const Parameters parameters = parametersFrom("WorkGroup: [[16, 8, 2]], ThreadTile: [[2, 32]]");
+    EXPECT_EQ(parameters.workGroup, (std::array{16, 8}));
+    EXPECT_EQ(parameters.localSplitU, 2);
+    EXPECT_EQ(parameters.threadTile, (std::array{2, 32}));
 }
 
 TEST(Parameters, TokensLeaveOutTheHeadAndLaunchValues) {

@@ -32,15 +32,26 @@ std::vector<Op> acquireSteps(Arch arch) {
     }
 }
 
+/// It was a matrix instruction for the loop and the scheduler. To the hardware it is an ordinary one.
+Instruction multiplyAdd(const Instruction& product) {
+    const auto& operands = product.operands;
+    Instruction plain = product.matrix->isDouble()
+                            ? Instruction(Op::VFmaF64, {operands[0], operands[1], operands[2], operands[3]})
+                            : Instruction(Op::VFmacF32, {operands[0], operands[1], operands[2]});
+    plain.comment = product.comment;
+    return plain;
+}
+
 } // namespace
 
-void expandSynchronization(ir::Program& program) {
+void lower(ir::Program& program) {
     const target::Target& target = *program.target;
     std::vector<Instruction>& code = program.instructions;
     const std::vector<Instruction> old = std::exchange(code, {});
     code.reserve(old.size());
     for (const Instruction& instruction : old) {
-        code.push_back(instruction);
+        const bool isMultiplyAdd = instruction.matrix != nullptr && instruction.matrix->isMultiplyAdd();
+        code.push_back(isMultiplyAdd ? multiplyAdd(instruction) : instruction);
         if (instruction.op == Op::SBarrier && target.family == target::Family::Gfx12) {
             code.back().op = Op::SBarrierSignal;
             code.emplace_back(Op::SBarrierWait);
