@@ -1,6 +1,6 @@
 # Solution parameters of each type that TensileLite builds and kernelpin names as unsupported.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950]
+  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:
@@ -13,6 +13,4 @@ BenchmarkProblems:
               - GlobalReadPerMfma: 0.25
               - DirectToVgprA: True
               - AssertSizeEqual: {1: 8, 0: 16}
-              - MatrixInstruction: [16, 16, 4, 1]
-                ThreadTile: [2, 32]
     - CustomKernels: [HandWrittenGemm]

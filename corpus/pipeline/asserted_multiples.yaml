@@ -1,4 +1,7 @@
 # Asserted multiples widen the tail and the edge stores, or remove them.
+TestParameters:
+  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
+
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

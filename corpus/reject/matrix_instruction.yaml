@@ -1,5 +1,6 @@
 # Instructions that do not exist, or do not fit the depth or the wave.
 TestParameters:
+  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:

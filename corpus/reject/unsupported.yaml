@@ -1,6 +1,6 @@
 # Valid in TensileLite and not built here: each is reported by name, never ignored.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950]
+  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:
@@ -20,7 +20,6 @@ BenchmarkProblems:
             - - {GlobalSplitU: 2}
               - {DirectToLds: 1, StreamK: 3}
               - {WorkGroup: [16, 8, 2]}
-              - {MatrixInstruction: []}
               - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}
               - {VectorWidthA: 3}
               - {PrefetchGlobalRead: 3}

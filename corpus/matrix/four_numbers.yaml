@@ -1,0 +1,18 @@
+# A four-number MatrixInstruction leaves the tile to WorkGroup and ThreadTile.
+TestParameters:
+  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
+
+BenchmarkProblems:
+  - - OperationType: GEMM
+      DataType: S
+      DestDataType: S
+      ComputeDataType: S
+      TransposeA: False
+      TransposeB: True
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 4, 1]]
+        - DepthU: [8]
+        - WorkGroup: [[32, 4, 1]]
+        - ThreadTile: [[1, 32]]
