@@ -24,9 +24,9 @@ BenchmarkProblems:
         - AssertFree1ElementMultiple: [4]
 
   - - OperationType: GEMM
-      DataType: B
-      DestDataType: B
-      ComputeDataType: S
+      DataType: I8
+      DestDataType: I
+      ComputeDataType: I
       HighPrecisionAccumulate: True
       TransposeA: True
       TransposeB: False
@@ -35,8 +35,18 @@ BenchmarkProblems:
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
         - WavefrontSize: [32]
-        - DepthU: [32]
+        - DepthU: [64]
         - LocalReadVectorWidth: [16]
+
+  - - OperationType: GEMM
+      DataType: B
+      DestDataType: B
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      UseBeta: True
+      Batched: True
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 1, 1, 1]]
         - WavefrontSize: [32]
