@@ -97,7 +97,11 @@ public:
             }
         }
         for (auto& [target, group] : unitsByTarget) {
-            dump("llvm-objdump", {"-d", "-z", "--mcpu=" + target}, group,
+            std::vector<std::string> arguments{"-d", "-z", "--mcpu=" + target};
+            if (target.starts_with("gfx12")) {
+                arguments.emplace_back("--mattr=+real-true16"); // Or an instruction on v1.h is not decoded.
+            }
+            dump("llvm-objdump", std::move(arguments), group,
                  [](Unit& unit, std::string_view text) { unit.listing = parseDisassembly(text); });
             std::erase_if(group, [](const Unit* unit) { return unit->failed() || unit->source->isCodeObject(); });
             if (options_.sourceLines && !group.empty()) {

@@ -20,6 +20,10 @@ void endProgram(Wave& wave, const Nothing& /*operation*/) {
     wave.status = WaveStatus::Ended;
 }
 
+void releaseVectors(Wave& wave, const Nothing& /*operation*/) {
+    wave.vectors.reset(0, wave.lanes);
+}
+
 struct Branch {
     ScalarSource condition;
     bool takenIfZero = false;
@@ -109,6 +113,14 @@ void decodeTimingHint(Decoder& decoder) {
     decoder.run<doNothing>(Nothing{});
 }
 
+/// The one message that is modelled gives the wave's VGPRs back just before it ends.
+void decodeMessage(Decoder& decoder) {
+    if (decoder.statement().takeText("sendmsg") != "MSG_DEALLOC_VGPRS") {
+        decoder.refuse("this message");
+    }
+    decoder.run<releaseVectors>(Nothing{});
+}
+
 } // namespace
 
 void addControlOpcodes(Opcodes& opcodes) {
@@ -118,6 +130,7 @@ void addControlOpcodes(Opcodes& opcodes) {
                        {"s_nop", everyTarget, decodeNop},
                        {"s_setprio", everyTarget, decodeTimingHint},
                        {"s_sleep", everyTarget, decodeTimingHint},
+                       {"s_sendmsg", sinceGfx11, decodeMessage},
                        {"v_nop", everyTarget, decodeVectorNop},
                        {"s_clause", sinceGfx11, decodeTimingHint},
                        {"s_delay_alu", sinceGfx11, decodeTimingHint},

@@ -14,10 +14,10 @@ struct LaneAccess {
 /// The lane's number, with poison if it is not known.
 ScalarValue chosenLane(const Wave& wave, const LaneAccess& access) {
     if (!access.lane) {
-        return {firstLane(wave.exec()) % waveSize};
+        return {firstLane(wave.exec()) % wave.lanes};
     }
     const ScalarValue lane = access.lane->read(wave);
-    return {lane.bits % waveSize, lane.poison % waveSize};
+    return {lane.bits % wave.lanes, lane.poison % wave.lanes};
 }
 
 void readLane(Wave& wave, const LaneAccess& access) {
@@ -65,7 +65,7 @@ struct Swap {
 };
 
 void swapLanes(Wave& wave, const Swap& swap) {
-    if (wave.exec() != allLanes) {
+    if (wave.exec() != wave.everyLane()) {
         wave.fault(FindingKind::NotModelled, "a lane swap with inactive lanes is not modelled");
         return;
     }
@@ -90,6 +90,50 @@ void decodeSwap(Decoder& decoder) {
     };
     decoder.instruction().traits |= trait::valu | trait::swapsLanes;
     decoder.run<swapLanes>(Swap{take(), take(), Run});
+}
+
+/// v_permlane16_b32 and v_permlanex16_b32. Each lane reads the lane that a 4-bit selector names in its own row of 16,
+/// or in the other row.
+struct RowPermutation {
+    Register destination = 0;
+    Register source = 0;
+    std::array<ScalarSource, 2> selectors;
+    unsigned rowFlip = 0;
+    bool readsInactive = false;    ///< FI
+    bool zeroesIfInactive = false; ///< BOUND_CTRL. Without either, a lane whose source is inactive is left alone.
+};
+
+void permuteRows(Wave& wave, const RowPermutation& permutation) {
+    constexpr unsigned row = 16;
+    const LaneMask readable = permutation.readsInactive ? allLanes : wave.exec();
+    LaneMask written = wave.exec();
+    Lanes values{};
+    Lanes poison{};
+    forEachLane(wave.exec(), [&](unsigned lane) {
+        const ScalarValue selectors = permutation.selectors[lane % row / 8].read(wave);
+        const unsigned from = ((lane / row * row) ^ permutation.rowFlip) + (selectors.bits >> lane % 8 * 4) % row;
+        if (selectors.poison != 0) {
+            poison[lane] = allBits;
+        } else if (hasLane(readable, from)) {
+            values[lane] = wave.vectors.values(permutation.source)[from];
+            poison[lane] = wave.vectors.poison(permutation.source)[from];
+        } else if (!permutation.zeroesIfInactive) {
+            written &= ~(LaneMask{1} << lane);
+        }
+    });
+    wave.vectors.write(permutation.destination, values, &poison, written);
+}
+
+template <unsigned RowFlip>
+void decodeRowPermutation(Decoder& decoder) {
+    const unsigned controls = decoder.statement().takeBits("op_sel");
+    decoder.instruction().traits |= trait::valu | trait::permutesLanes;
+    decoder.run<permuteRows>(RowPermutation{decoder.takeVectors(1, Role::Written).first,
+                                            decoder.takeVectors(1, Role::Read).first,
+                                            {decoder.takeScalarSource(32), decoder.takeScalarSource(32)},
+                                            RowFlip,
+                                            (controls & 1) != 0,
+                                            (controls & 2) != 0});
 }
 
 /// v_mbcnt: the base plus the mask's bits that belong to lower lanes.
@@ -145,7 +189,7 @@ void gather(Wave& wave, const Gather& operation) {
     Lanes values;
     Lanes poison;
     for (unsigned lane = 0; lane < waveSize; ++lane) {
-        const unsigned from = (wave.vectors.values(operation.address)[lane] + operation.offset) / 4 % waveSize;
+        const unsigned from = (wave.vectors.values(operation.address)[lane] + operation.offset) / 4 % wave.lanes;
         values[lane] = hasLane(active, from) ? data[from] : 0;
         poison[lane] = addressPoison[lane] != 0 ? allBits : (hasLane(active, from) ? dataPoison[from] : 0);
     }
@@ -169,8 +213,10 @@ void addCrossLaneOpcodes(Opcodes& opcodes) {
                                       {"v_writelane_b32", everyTarget, decodeWriteLane},
                                       {"v_mbcnt_lo_u32_b32", everyTarget, decodeBitCount<0>},
                                       {"v_mbcnt_hi_u32_b32", everyTarget, decodeBitCount<halfWave>},
-                                      {"v_permlane16_swap_b32", gfx950, decodeSwap<16>},
+                                      {"v_permlane16_swap_b32", gfx950 | gfx1250, decodeSwap<16>},
                                       {"v_permlane32_swap_b32", gfx950, decodeSwap<32>},
+                                      {"v_permlane16_b32", sinceGfx11, decodeRowPermutation<0>},
+                                      {"v_permlanex16_b32", sinceGfx11, decodeRowPermutation<16>},
                                       {"ds_bpermute_b32", everyTarget, decodeGather},
                                   });
 }

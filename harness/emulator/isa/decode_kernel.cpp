@@ -1,6 +1,7 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 
 #include "harness/emulator/isa/bank_flow.hpp"
+#include "harness/emulator/isa/dual_issue.hpp"
 
 #include <unordered_map>
 
@@ -10,9 +11,9 @@ namespace {
 Opcodes allOpcodes() {
     Opcodes opcodes;
     for (const auto add :
-         {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addScalarAluOpcodes, addScalarMemoryOpcodes,
-          addVectorIntegerOpcodes, addVectorFloatOpcodes, addVectorCompareOpcodes, addCrossLaneOpcodes,
-          addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes}) {
+         {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addWmmaOpcodes, addScalarFloatOpcodes,
+          addScalarAluOpcodes, addScalarMemoryOpcodes, addVectorIntegerOpcodes, addVectorFloatOpcodes,
+          addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes}) {
         add(opcodes);
     }
     renameOpcodes(opcodes);
@@ -32,21 +33,30 @@ Instruction refusal(FindingKind kind, std::string message) {
     return {.action = {report, std::make_shared<Refusal>(Refusal{kind, std::move(message)})}};
 }
 
-Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex index, VgprBanks banks) {
-    const std::string_view mnemonic = mnemonicOf(kernel.image.listing[index].text);
+Instruction decodeText(const DecodedKernel& kernel, InstructionIndex index, std::string_view text, VgprBanks banks) {
+    const std::string_view mnemonic = mnemonicOf(text);
     const Opcode* opcode = findOpcode(kernel.image.target, mnemonic);
     if (opcode == nullptr) {
-        return refusal(FindingKind::NotModelled,
-                       fmt::format("the opcode {} is not modelled for {}", mnemonic, nameOf(kernel.image.target)));
+        throw Unmodelled(fmt::format("the opcode {}", mnemonic));
     }
+    Instruction instruction{.banks = banks, .opcode = opcode};
+    Decoder decoder(kernel, index, text, instruction);
+    opcode->decode(decoder);
+    decoder.finish();
+    return instruction;
+}
+
+Instruction decodeInstruction(const DecodedKernel& kernel, InstructionIndex index, VgprBanks banks) {
+    const std::string_view text = kernel.image.listing[index].text;
     try {
-        Instruction instruction{.banks = banks, .opcode = opcode};
-        Decoder decoder(kernel, index, kernel.image.listing[index].text, instruction);
-        opcode->decode(decoder);
-        decoder.finish();
-        return instruction;
+        if (!isDualIssue(text)) {
+            return decodeText(kernel, index, text, banks);
+        }
+        const auto [first, second] = splitDualIssue(text);
+        return joinDualIssue(decodeText(kernel, index, first, banks), decodeText(kernel, index, second, banks));
     } catch (const Unmodelled& unmodelled) {
-        return refusal(FindingKind::NotModelled, fmt::format("{} is not modelled", unmodelled.what()));
+        return refusal(FindingKind::NotModelled,
+                       fmt::format("{} is not modelled for {}", unmodelled.what(), nameOf(kernel.image.target)));
     }
 }
 

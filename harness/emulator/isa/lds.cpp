@@ -67,7 +67,8 @@ struct Row {
 void decode(Decoder& decoder, const Row& row, bool writes) {
     Statement& statement = decoder.statement();
     const unsigned dwords = row.shape.dwords();
-    LdsOperation operation{.shape = row.shape, .partCount = row.offsetUnit == 0 ? 1U : 2U};
+    LdsOperation operation{.shape = writes ? row.shape : shapeOfLoad(decoder, row.shape),
+                           .partCount = row.offsetUnit == 0 ? 1U : 2U};
     if (!writes) {
         const Register first = decoder.takeVectors(dwords * operation.partCount, Role::Written).first;
         operation.data = {first, static_cast<Register>(first + dwords)};

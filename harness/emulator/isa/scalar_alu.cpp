@@ -122,7 +122,8 @@ void decode(Decoder& decoder, const Row& row) {
         row.form == Form::Compare || row.form == Form::CompareSigned16 || row.form == Form::CompareUnsigned16;
     if (!compares) {
         operation.destination = decoder.takeScalars(0, Role::Written);
-        operation.resultMask = lowBits(32 * operation.destination.count);
+        const bool isDiscarded = operation.destination.first == reg::discarded;
+        operation.resultMask = lowBits(isDiscarded ? width : 32 * operation.destination.count);
     }
     const bool hasImmediate = row.form == Form::MoveImmediate || row.form == Form::UpdateImmediate;
     a = hasImmediate ? immediate(true) : decoder.takeScalarSource(width);
@@ -134,9 +135,9 @@ void decode(Decoder& decoder, const Row& row) {
     case Form::CompareSigned16: b = immediate(true); break;
     case Form::CompareUnsigned16: b = immediate(false); break;
     case Form::SaveExec:
-        b = {execPair};
-        operation.savedExec = std::exchange(operation.destination, execPair);
-        decoder.use(execPair, Role::Written);
+        b = {{reg::exec, static_cast<U16>(width / 32)}};
+        operation.savedExec = std::exchange(operation.destination, b.registers);
+        decoder.use(b.registers, Role::Written);
         break;
     case Form::Unary:
     case Form::MoveImmediate: break;
@@ -179,6 +180,9 @@ std::vector<Row> arithmeticRows() {
         {"s_lshl2_add_u32", Binary, Carry, shiftAndAdd<2>},
         {"s_lshl3_add_u32", Binary, Carry, shiftAndAdd<3>},
         {"s_lshl4_add_u32", Binary, Carry, shiftAndAdd<4>},
+        {"s_add_nc_u64", Binary, Kept, [](Inputs in) { return in.a + in.b; }},
+        {"s_sub_nc_u64", Binary, Kept, [](Inputs in) { return in.a - in.b; }},
+        {"s_mul_u64", Binary, Kept, [](Inputs in) { return in.a * in.b; }},
         {"s_mul_i32", Binary, Kept, [](Inputs in) { return in.a * in.b; }},
         {"s_mulk_i32", UpdateImmediate, Kept, [](Inputs in) { return in.a * in.b; }},
         {"s_mul_hi_u32", Binary, Kept, [](Inputs in) { return in.a * in.b >> 32; }},
@@ -216,6 +220,7 @@ std::vector<Row> bitRows() {
         {"s_brev_b32", Unary, Kept, [](Inputs in) -> U64 { return reverseBits(in.a); }, first},
         {"s_pack_ll_b32_b16", Binary, Kept, [](Inputs in) { return in.b << 16 | (in.a & 0xFFFF); }, bitwise},
         {"s_pack_lh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | (in.a & 0xFFFF); }, bitwise},
+        {"s_pack_hl_b32_b16", Binary, Kept, [](Inputs in) { return in.b << 16 | in.a >> 16; }, bitwise},
         {"s_pack_hh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | in.a >> 16; }, bitwise},
         {"s_flbit_i32_b32", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros<U32>(in.a); }},
         {"s_flbit_i32_b64", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros(in.a); }},
@@ -274,7 +279,7 @@ void addScalarAluOpcodes(Opcodes& opcodes) {
     std::vector<Row> eitherWidth = eitherWidthRows();
     for (const auto& [name, function] : logicalFunctions) {
         eitherWidth.push_back({fmt::format("s_{}", name), Form::Binary, Scc::NonZero, function, bitwise});
-        rows.push_back({fmt::format("s_{}_saveexec_b64", name), Form::SaveExec, Scc::NonZero, function, bitwise});
+        eitherWidth.push_back({fmt::format("s_{}_saveexec", name), Form::SaveExec, Scc::NonZero, function, bitwise});
     }
     for (const Row& row : eitherWidth) {
         rows.emplace_back(row).mnemonic += "_b32";

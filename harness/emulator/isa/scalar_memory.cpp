@@ -11,6 +11,7 @@ struct ScalarAccess {
     RegisterRange data;
     RegisterRange base;
     ScalarSource offset;
+    unsigned offsetUnit = 1;
     I64 displacement = 0;
     bool glc = false; ///< A load bypasses the cache; an atomic returns the old value.
     U32 (*update)(U32, U32) = nullptr;
@@ -24,7 +25,7 @@ std::optional<U64> addressOf(Wave& wave, const ScalarAccess& operation, DeviceAc
         wave.fault(FindingKind::Poison, "the address is undefined");
         return std::nullopt;
     }
-    const U64 address = base.bits + offset.bits + operation.displacement;
+    const U64 address = base.bits + offset.bits * operation.offsetUnit + operation.displacement;
     access.requireAligned(address, {});
     return address & ~U64{3};
 }
@@ -69,6 +70,15 @@ enum class Kind { Load, Store, Atomic };
 
 ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
     ScalarAccess operation{.glc = decoder.statement().takeFlag("glc")};
+    if (decoder.isOn(sinceGfx11)) {
+        Statement& statement = decoder.statement();
+        statement.takeFlag("dlc");
+        statement.takeFlag("nv");
+        statement.takeText("th");
+        const std::optional<std::string_view> scope = statement.takeText("scope");
+        operation.glc |= scope == "SCOPE_DEV" || scope == "SCOPE_SYS";
+        operation.offsetUnit = statement.takeFlag("scale_offset") ? 4 * dwords : 1;
+    }
     const bool returnsData = kind == Kind::Load || (kind == Kind::Atomic && operation.glc);
     operation.data = decoder.takeScalars(dwords, returnsData ? Role::Written : Role::Read);
     if (operation.data.overlaps(execPair)) {
@@ -79,7 +89,7 @@ ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
         operation.offset = {decoder.takeScalars(1, Role::Read)};
         operation.displacement = decoder.statement().takeInteger("offset");
     } else {
-        operation.displacement = decoder.takeInteger();
+        operation.displacement = decoder.takeInteger() + decoder.statement().takeInteger("offset");
     }
     decoder.instruction().queue = Queue::ScalarMemory;
     return operation;
@@ -88,7 +98,7 @@ ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
 } // namespace
 
 void addScalarMemoryOpcodes(Opcodes& opcodes) {
-    for (const unsigned dwords : {1, 2, 4, 8, 16}) {
+    for (const unsigned dwords : {1, 2, 3, 4, 8, 16}) {
         const std::string size = dwords == 1 ? "dword" : fmt::format("dwordx{}", dwords);
         opcodes.push_back({"s_load_" + size, everyTarget,
                            [=](Decoder& decoder) { decoder.run<load>(takeOperands(decoder, Kind::Load, dwords)); }});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/emulator/isa/bit_operations.hpp"
-#include "harness/emulator/machine/wave.hpp"
+#include "harness/emulator/isa/decoder.hpp"
 
 #include <cstring>
 
@@ -19,9 +19,20 @@ struct AccessShape {
     std::uint8_t bytes = 4;
     Extension extension = Extension::Zero;
     bool highHalf = false;
+    bool keepsOtherHalf = false;
 
     unsigned dwords() const { return (bytes + 3) / 4; }
 };
+
+/// A load's shape on its target. With SRAM ECC the hardware writes whole registers, so a d16 load zeroes the other
+/// half. gfx11 and gfx120x have no such ECC, and keep it.
+inline AccessShape shapeOfLoad(Decoder& decoder, AccessShape shape) {
+    if (decoder.isOn(gfx11 | gfx120x) && decoder.statement().mnemonic().find("_d16") != std::string_view::npos) {
+        shape.keepsOtherHalf = true;
+        decoder.instruction().traits |= shape.highHalf ? trait::loadsHighHalf : trait::loadsLowHalf;
+    }
+    return shape;
+}
 
 /// Calls `function` with the size as a type, so that each lane's copy is one move.
 template <class Function>
@@ -84,7 +95,6 @@ public:
     const U8* dataOf(unsigned lane) const { return reinterpret_cast<const U8*>(&data_[lane * dwords]); }
     const U8* statesOf(unsigned lane) const { return reinterpret_cast<const U8*>(&states_[lane * dwords]); }
 
-    /// With SRAM ECC the hardware writes whole registers, so a d16 load zeroes the other half.
     void toRegisters(Wave& wave, Register first, AccessShape shape, LaneMask active) const {
         U32 common = definedDword;
         for (const U32 states : states_) {
@@ -93,11 +103,21 @@ public:
         std::array<Lanes, dwords> values;
         std::array<Lanes, dwords> poison;
         separate(data_, values, [&](U32 bits) { return place(bits, shape); });
-        if (common != definedDword) {
+        const bool hasPoison = common != definedDword || (Bytes < 4 && shape.keepsOtherHalf);
+        if (hasPoison) {
             separate(states_, poison, [&](U32 states) { return place(poisonOfStates(states), shape); });
         }
+        if (Bytes < 4 && shape.keepsOtherHalf) {
+            const U32 kept = shape.highHalf ? 0x0000'FFFF : 0xFFFF'0000;
+            const Lanes& oldValues = wave.vectors.values(first);
+            const Lanes& oldPoison = wave.vectors.poison(first);
+            for (unsigned lane = 0; lane < waveSize; ++lane) {
+                values[0][lane] |= oldValues[lane] & kept;
+                poison[0][lane] |= oldPoison[lane] & kept;
+            }
+        }
         for (unsigned dword = 0; dword < dwords; ++dword) {
-            wave.vectors.write(first + dword, values[dword], common != definedDword ? &poison[dword] : nullptr, active);
+            wave.vectors.write(first + dword, values[dword], hasPoison ? &poison[dword] : nullptr, active);
         }
     }
 

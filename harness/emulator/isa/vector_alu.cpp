@@ -1,4 +1,5 @@
-// Decodes the operands and modifiers of vector ALU instructions: VOP1, VOP2, VOP3, VOP3P, VOPC and SDWA.
+// Decodes the operands and modifiers of vector ALU instructions: VOP1, VOP2, VOP3, VOP3P, VOPC, SDWA and
+// the 16-bit registers of gfx11.
 
 #include "harness/emulator/isa/vector_alu.hpp"
 
@@ -33,6 +34,7 @@ private:
     void applyFloatMode();
     VectorSource takeSource(LaneType type, unsigned registerCount);
     std::optional<BitField> takeSdwaField(std::string_view name);
+    BitField takeByteSel() { return {static_cast<std::uint8_t>(8 * statement_.takeInteger("byte_sel")), 8}; }
     /// Clears a bit of op_sel, so that any left at the end is known to be unmodelled.
     bool takeOpSel(unsigned index);
 
@@ -42,6 +44,7 @@ private:
     const LaneKernel& kernel_;
     unsigned opSel_;
     unsigned writtenSources_ = 0; ///< How many the statement lists.
+    Operand::Half resultHalf_ = Operand::Half::Unnamed;
     VectorOperation operation_;
 };
 
@@ -73,11 +76,14 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
     ++writtenSources_;
     VectorSource source{
         .type = type, .signExtends = operand.signExtended, .absolute = operand.absolute, .negates = operand.negated};
+    if (operand.half != Operand::Half::Unnamed) {
+        source.field = operand.half == Operand::Half::High ? highHalf : lowHalf;
+    }
     if (!operand.isRegister()) {
         source.constant =
             constantBits(operand, type.isMask() ? waveSize : std::max<unsigned>(type.bits, 16), type.isFloat);
-        // An inline integer is sign-extended to the whole dword, which SDWA and op_sel can see.
-        if (operand.kind == Operand::Kind::Integer && type.bits < 32 && !type.isMask()) {
+        // An integer fills the whole dword, which SDWA and op_sel can see.
+        if (operand.kind != Operand::Kind::Real && type.bits < 32 && !type.isMask()) {
             source.constant = static_cast<U32>(operand.integer);
         }
     } else if (operand.registers.count == registerCount && !(type.isMask() && operand.registers.isVector())) {
@@ -92,10 +98,16 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
 void VectorDecoder::takeDestinations() {
     if (kernel_.result.bits != 0) {
         const unsigned bits = kernel_.result.bits * operation_.partCount;
+        resultHalf_ = std::exchange(statement_.operand(0).half, Operand::Half::Unnamed);
         operation_.destination = decoder_.takeVectors(bits == 64 ? 2 : 1, Role::Written);
     }
+    if (opcode_.flagsToExec && decoder_.isOn(sinceGfx11)) {
+        operation_.flags = decoder_.exec(); // They go nowhere else.
+        decoder_.use(operation_.flags, Role::Written);
+        return;
+    }
     if (kernel_.hasFlag) {
-        operation_.flags = decoder_.takeScalars(2, Role::Written);
+        operation_.flags = decoder_.takeScalars(decoder_.maskDwords(), Role::Written);
     }
     if (opcode_.flagsToExec) {
         operation_.flagsToExec = true;
@@ -111,21 +123,25 @@ void VectorDecoder::takePlainSources() {
         const bool isLast = index + 1 == kernel_.sourceCount;
         const Role lastRole = decoder_.instruction().is(trait::dot) ? Role::Accumulator : Role::Read;
         if (isLast && form == VectorForm::Accumulating) {
-            source = {operation_.destination, type};
+            source = {operation_.destination, type, resultHalf_ == Operand::Half::High ? highHalf : BitField{}};
             decoder_.use(source.registers, lastRole);
         } else if (isLast && opcode_.variant) {
             source = {.type = type, .constant = *opcode_.variant};
         } else if (isLast && form == VectorForm::TruthTable) {
             source = {.type = type, .constant = static_cast<U64>(statement_.takeInteger("bitop3"))};
         } else {
-            source = takeSource(type, type.isMask() ? 2 : type.dwords());
+            source = takeSource(type, type.isMask() ? decoder_.maskDwords() : type.dwords());
             if (isLast && form == VectorForm::Dot && source.registers.count != 0) {
                 Instruction& instruction = decoder_.instruction();
                 instruction.useList[instruction.useCount - 1].role = lastRole;
             }
         }
-        if (type.bits == 16 && form != VectorForm::Unpacking && takeOpSel(index)) {
+        const bool readsHalf = form == VectorForm::Unpacking ? decoder_.isOn(sinceGfx12) : type.bits == 16;
+        if (readsHalf && takeOpSel(index)) {
             source.field = highHalf;
+        }
+        if (type.bits == 8 && form == VectorForm::Plain && decoder_.isOn(sinceGfx12)) {
+            source.field = takeByteSel();
         }
         if (index < 2) {
             source.field = takeSdwaField(index == 0 ? "src0_sel" : "src1_sel").value_or(source.field);
@@ -142,7 +158,9 @@ void VectorDecoder::takePackedSources() {
         if (type.bits == 16) {
             source.field = high ? highHalf : lowHalf;
         } else if (source.registers.count != 0) {
-            source.registers = {static_cast<Register>(source.registers.first + (high ? 1 : 0)), 1};
+            // gfx1250 reads only the first of a pair of SGPRs, for both elements.
+            const bool readsSecond = high && (source.registers.isVector() || decoder_.isOn(gfx9));
+            source.registers = {static_cast<Register>(source.registers.first + (readsSecond ? 1 : 0)), 1};
         } else if (high && source.constant != 0) {
             decoder_.refuse("the high half of a constant");
         }
@@ -215,7 +233,7 @@ void VectorDecoder::takeClamp() {
     }
     if (opcode_.saturating.run != nullptr) {
         operation_.kernel = opcode_.saturating.run;
-    } else if (kernel_.result.isFloat && kernel_.result.bits <= 32) {
+    } else if (kernel_.result.isFloat && kernel_.result.bits <= 32 && kernel_.sources[0].bits != 8) {
         operation_.clamps = true;
         operation_.clampsNanToZero = decoder_.kernel().descriptor.clampsNanToZero;
     } else {
@@ -228,11 +246,18 @@ void VectorDecoder::placeResult() {
     const unsigned bits = kernel_.result.bits * operation_.partCount;
     // LLVM's op_sel has a bit for each source and then one for the destination.
     const bool isMixed = form == VectorForm::Mixed || form == VectorForm::MixedHigh;
-    if (form == VectorForm::IntoByte) {
+    if (form == VectorForm::IntoByte && decoder_.isOn(sinceGfx12)) {
+        operation_.field = takeByteSel();
+    } else if (resultHalf_ != Operand::Half::Unnamed) {
+        operation_.field = resultHalf_ == Operand::Half::High ? highHalf : lowHalf;
+        opSel_ = 0; // What is left of it says the same.
+    } else if (form == VectorForm::IntoByte) {
         const unsigned byte = (takeOpSel(2) ? 1 : 0) + (takeOpSel(3) ? 2 : 0);
         operation_.field = {static_cast<std::uint8_t>(8 * byte), 8};
-    } else if (bits == 16 && (isMixed || form == VectorForm::KeepsHalf || form == VectorForm::Packing)) {
-        operation_.field = form == VectorForm::MixedHigh || takeOpSel(writtenSources_) ? highHalf : lowHalf;
+    } else if (bits == 16 &&
+               (decoder_.isOn(sinceGfx11) || isMixed || form == VectorForm::KeepsHalf || form == VectorForm::Packing)) {
+        const unsigned resultBit = form == VectorForm::Accumulating ? kernel_.sourceCount : writtenSources_;
+        operation_.field = form == VectorForm::MixedHigh || takeOpSel(resultBit) ? highHalf : lowHalf;
     }
     if (!operation_.field.isWhole()) {
         operation_.unusedBits = UnusedBits::Preserve;
@@ -278,6 +303,10 @@ void VectorDecoder::decode() {
     operation_.poison = opcode_.poison;
     operation_.result = kernel_.result;
     decoder_.instruction().traits |= trait::valu | opcode_.traits;
+
+    if (kernel_.result.isFloat && kernel_.result.bits == 64) {
+        decoder_.instruction().traits |= trait::doublePrecision;
+    }
 
     takeDestinations();
     takeSources();

@@ -1,38 +1,19 @@
 // Vector floating-point arithmetic and conversions.
 
+#include "harness/emulator/isa/float_operations.hpp"
 #include "harness/emulator/isa/vector_alu.hpp"
 
 #include <cmath>
-#include <limits>
 
 namespace kernelpin::emulator {
 namespace {
 
 using enum VectorForm;
 
-/// A NaN loses to a number, and -0 is below +0.
-template <class Real>
-Real maximum(Real a, Real b) {
-    return a > b || std::isnan(b) || (a == b && std::signbit(b)) ? a : b;
-}
-
-template <class Real>
-Real minimum(Real a, Real b) {
-    return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b;
-}
-
 /// With a NaN among the three, the hardware gives their minimum.
 float median(float a, float b, float c) {
     const bool hasNan = std::isnan(a) || std::isnan(b) || std::isnan(c);
     return hasNan ? minimum(minimum(a, b), c) : maximum(minimum(a, b), minimum(maximum(a, b), c));
-}
-
-/// Rounds towards zero and saturates. NaN gives 0.
-template <class Integer>
-Integer toInteger(double value) {
-    using Limits = std::numeric_limits<Integer>;
-    const double number = std::isnan(value) ? 0 : value;
-    return static_cast<Integer>(std::min<double>(std::max<double>(number, Limits::min()), Limits::max()));
 }
 
 /// a * b + c with a sticky last bit, so that rounding it again to f16 is the same as rounding once.
@@ -77,8 +58,8 @@ void addSingles(Opcodes& opcodes) {
         {"v_mul_f32", product},
         {"v_pk_mul_f32", product, arithmetic, Packed},
         {"v_fma_f32", fused},
-        {"v_fmaak_f32", fused, arithmetic, Plain, sinceGfx942},
-        {"v_fmamk_f32", fused, arithmetic, Plain, sinceGfx942},
+        {"v_fmaak_f32", fused, arithmetic, Plain, sinceGfx942 | sinceGfx11},
+        {"v_fmamk_f32", fused, arithmetic, Plain, sinceGfx942 | sinceGfx11},
         {"v_fmac_f32", fused, arithmetic, Accumulating},
         {"v_pk_fma_f32", fused, arithmetic, Packed},
         {"v_fma_mix_f32", fused, arithmetic, Mixed},
@@ -89,6 +70,14 @@ void addSingles(Opcodes& opcodes) {
         {"v_min3_f32", rare([](float a, float b, float c) { return minimum(minimum(a, b), c); })},
         {"v_max3_f32", rare([](float a, float b, float c) { return maximum(maximum(a, b), c); })},
         {"v_med3_f32", lanes([](float a, float b, float c) { return median(a, b, c); })},
+        {"v_minmax_f32", rare([](float a, float b, float c) { return maximum(minimum(a, b), c); }),
+         arithmetic, Plain, sinceGfx11},
+        {"v_maxmin_f32", rare([](float a, float b, float c) { return minimum(maximum(a, b), c); }),
+         arithmetic, Plain, sinceGfx11},
+        {"v_minimum_f32", rare([](float a, float b) { return unlessNan(minimum(a, b), a, b); }),
+         arithmetic, Plain, sinceGfx12},
+        {"v_maximum_f32", rare([](float a, float b) { return unlessNan(maximum(a, b), a, b); }),
+         arithmetic, Plain, sinceGfx12},
         {"v_rndne_f32", lanes([](float a) { return std::nearbyint(a); })},
         {"v_trunc_f32", rare([](float a) { return std::trunc(a); })},
         {"v_floor_f32", rare([](float a) { return std::floor(a); })},
@@ -107,6 +96,7 @@ void addTranscendentals(Opcodes& opcodes) {
         {"v_log_f32", rare([](float a) { return std::log2(a); })},
         {"v_sqrt_f32", rare([](float a) { return std::sqrt(a); })},
         {"v_rsq_f32", rare([](float a) { return static_cast<float>(1 / std::sqrt(double{a})); })},
+        {"v_tanh_f32", rare([](float a) { return std::tanh(a); }), arithmetic, Plain, gfx1250},
         {"v_rcp_f16", rare([](Half a) { return Half{1 / a.value}; })},
         {"v_exp_f16", rare([](Half a) { return Half{std::exp2(a.value)}; })},
         {"v_rcp_f64", rare([](double a) { return 1 / a; })},
@@ -124,6 +114,8 @@ void addDoubles(Opcodes& opcodes) {
         {"v_mul_f64", lanes([](double a, double b) { return a * b; })},
         {"v_fma_f64", fused, arithmetic, Plain, everyTarget, trait::fmaF64},
         {"v_fmac_f64", fused, arithmetic, Accumulating, everyTarget, trait::fmaF64},
+        {"v_fmaak_f64", fused, arithmetic, Plain, gfx1250},
+        {"v_fmamk_f64", fused, arithmetic, Plain, gfx1250},
         {"v_min_f64", rare([](double a, double b) { return minimum(a, b); })},
         {"v_max_f64", rare([](double a, double b) { return maximum(a, b); })},
         {"v_rndne_f64", rare([](double a) { return std::nearbyint(a); })},
@@ -152,6 +144,9 @@ void addHalves(Opcodes& opcodes) {
         {"v_max_f16", greatest},
         {"v_pk_max_f16", greatest, arithmetic, Packed},
         {"v_fma_f16", fused, arithmetic, KeepsHalf},
+        {"v_fmac_f16", fused, arithmetic, Accumulating, sinceGfx11},
+        {"v_fmaak_f16", fused, arithmetic, Plain, sinceGfx11},
+        {"v_fmamk_f16", fused, arithmetic, Plain, sinceGfx11},
         {"v_pk_fma_f16", fused, arithmetic, Packed},
         {"v_fma_mixlo_f16", mixed, arithmetic, Mixed},
         {"v_fma_mixhi_f16", mixed, arithmetic, MixedHigh},
@@ -181,9 +176,10 @@ void addConversions(Opcodes& opcodes) {
         {"v_cvt_f32_ubyte1", rare([](U16 a) { return static_cast<float>(a >> 8); })},
         {"v_cvt_f32_ubyte2", rare([](U32 a) { return static_cast<float>(a >> 16 & 0xFF); })},
         {"v_cvt_f32_ubyte3", rare([](U32 a) { return static_cast<float>(a >> 24); })},
-        {"v_cvt_pk_f16_f32", toHalf, arithmetic, Packing, gfx950},
-        {"v_cvt_pk_bf16_f32", lanes([](float a) -> U16 { return narrowToBf16(a); }), arithmetic, Packing, gfx950},
-        {"v_cvt_f32_bf16", lanes([](U16 a) { return widenBf16(a); }), arithmetic, Plain, gfx950},
+        {"v_cvt_pk_f16_f32", toHalf, arithmetic, Packing, gfx950 | gfx1250},
+        {"v_cvt_pk_bf16_f32", lanes([](float a) -> U16 { return narrowToBf16(a); }),
+         arithmetic, Packing, gfx950 | gfx1250},
+        {"v_cvt_f32_bf16", lanes([](U16 a) { return widenBf16(a); }), arithmetic, Plain, gfx950 | gfx1250},
     });
 }
 
@@ -209,8 +205,8 @@ void addVectorFloatOpcodes(Opcodes& opcodes) {
     }
     addEightBitConversions<fp8Fnuz>(opcodes, "fp8", gfx942);
     addEightBitConversions<bf8Fnuz>(opcodes, "bf8", gfx942);
-    addEightBitConversions<fp8Ocp>(opcodes, "fp8", gfx950);
-    addEightBitConversions<bf8Ocp>(opcodes, "bf8", gfx950);
+    addEightBitConversions<fp8Ocp>(opcodes, "fp8", gfx950 | sinceGfx12);
+    addEightBitConversions<bf8Ocp>(opcodes, "bf8", gfx950 | sinceGfx12);
 }
 
 } // namespace kernelpin::emulator

@@ -78,7 +78,7 @@ void addMovesAndLogic(Opcodes& opcodes) {
         {"v_accvgpr_write_b32", move, bitwise},
         {"v_accvgpr_mov_b32", move, bitwise},
         {"v_pk_mov_b32", move, bitwise, PackedMove},
-        {"v_mov_b64", lanes([](U64 a) { return a; }), bitwise, Plain, sinceGfx942},
+        {"v_mov_b64", lanes([](U64 a) { return a; }), bitwise, Plain, sinceGfx942 | gfx1250},
         {"v_pack_b32_f16", lanes([](U16 a) { return a; }), bitwise, Packing},
         {"v_cndmask_b32", lanes([](U32 a, U32 b, bool second) { return second ? b : a; }), bitwise},
         {"v_not_b32", rare([](U32 a) { return ~a; }), bitwise},
@@ -90,9 +90,11 @@ void addMovesAndLogic(Opcodes& opcodes) {
         {"v_and_or_b32", lanes([](U32 a, U32 b, U32 c) { return (a & b) | c; }), bitwise},
         {"v_bfi_b32", rare([](U32 mask, U32 a, U32 b) { return (a & mask) | (b & ~mask); }), bitwise},
         {"v_bitop3_b32", rare([](U32 a, U32 b, U32 c, U32 table) { return lookUpBits(a, b, c, table); }),
-         bitwise, TruthTable, gfx950},
+         bitwise, TruthTable, gfx950 | gfx1250},
         {"v_bitop3_b16", rare([](U16 a, U16 b, U16 c, U32 table) -> U16 { return lookUpBits(a, b, c, table); }),
-         bitwise, TruthTable, gfx950},
+         bitwise, TruthTable, gfx950 | gfx1250},
+        {"v_bitop2_b32", rare([](U32 a, U32 b, U32 table) { return lookUpBits(a, b, 0, table); }),
+         bitwise, TruthTable, gfx1250},
         {"v_perm_b32", lanes([](U32 high, U32 low, U32 selectors) { return permuteBytes(high, low, selectors); }),
          bitwiseIn(0, 1)},
         {"v_bfrev_b32", rare([](U32 a) { return reverseBits(a); }), bitwise},
@@ -150,7 +152,7 @@ void addSums(Opcodes& opcodes) {
         {"v_add_lshl_u32", lanes([](U32 a, U32 b, U32 count) { return (a + b) << count % 32; })},
         {"v_lshl_add_u32", lanes([](U32 a, U32 count, U32 b) { return (a << count % 32) + b; })},
         {"v_lshl_add_u64", rare([](U64 a, U32 count, U64 b) { return (a << count % 8) + b; }),
-         arithmetic, Plain, sinceGfx942},
+         arithmetic, Plain, sinceGfx942 | gfx1250},
         {"v_sad_u32", rare([](U32 a, U32 b, U32 c) { return std::max(a, b) - std::min(a, b) + c; })},
     });
 }
@@ -227,12 +229,54 @@ void addSixteenBits(Opcodes& opcodes) {
         {"v_pk_mad_u16", multiplyAdd, arithmetic, Packed},
     });
 }
+
+void addSinceGfx11(Opcodes& opcodes) {
+    const VectorOpcode rows[] = {
+        {"v_mov_b16", lanes([](U16 a) { return a; }), bitwise},
+        {"v_not_b16", rare([](U16 a) -> U16 { return ~a; }), bitwise},
+        {"v_and_b16", rare([](U16 a, U16 b) -> U16 { return a & b; }), bitwise},
+        {"v_or_b16", rare([](U16 a, U16 b) -> U16 { return a | b; }), bitwise},
+        {"v_xor_b16", rare([](U16 a, U16 b) -> U16 { return a ^ b; }), bitwise},
+        {"v_cndmask_b16", rare([](U16 a, U16 b, bool second) { return second ? b : a; }), bitwise},
+        {"v_xor3_b32", rare([](U32 a, U32 b, U32 c) { return a ^ b ^ c; }), bitwise},
+        {"v_cvt_u32_u16", rare([](U16 a) -> U32 { return a; }), bitwise},
+        {"v_cvt_i32_i16", rare([](I16 a) -> I32 { return a; }), bitwise},
+        {"v_minmax_u32", rare([](U32 a, U32 b, U32 c) { return std::max(std::min(a, b), c); })},
+        {"v_maxmin_u32", rare([](U32 a, U32 b, U32 c) { return std::min(std::max(a, b), c); })},
+        {"v_minmax_i32", rare([](I32 a, I32 b, I32 c) { return std::max(std::min(a, b), c); })},
+        {"v_maxmin_i32", rare([](I32 a, I32 b, I32 c) { return std::min(std::max(a, b), c); })},
+    };
+    for (VectorOpcode row : rows) {
+        row.targets = sinceGfx11;
+        addVectorOpcodes(opcodes, {row});
+    }
+}
+
+void addGfx1250(Opcodes& opcodes) {
+    const VectorOpcode rows[] = {
+        {"v_add_nc_u64", lanes([](U64 a, U64 b) { return a + b; })},
+        {"v_sub_nc_u64", rare([](U64 a, U64 b) { return a - b; })},
+        {"v_mul_u64", rare([](U64 a, U64 b) { return a * b; })},
+        {"v_mad_u32", lanes([](U32 a, U32 b, U32 c) { return a * b + c; })},
+        {"v_mad_nc_u64_u32", rare([](U32 a, U32 b, U64 c) { return U64{a} * b + c; })},
+        {"v_mad_nc_i64_i32", rare([](I32 a, I32 b, U64 c) -> U64 { return I64{a} * b + c; })},
+        {"v_min_u64", rare([](U64 a, U64 b) { return std::min(a, b); })},
+        {"v_max_u64", rare([](U64 a, U64 b) { return std::max(a, b); })},
+        {"v_min_i64", rare([](I64 a, I64 b) { return std::min(a, b); })},
+        {"v_max_i64", rare([](I64 a, I64 b) { return std::max(a, b); })},
+    };
+    for (VectorOpcode row : rows) {
+        row.targets = gfx1250;
+        addVectorOpcodes(opcodes, {row});
+    }
+}
 // clang-format on
 
 } // namespace
 
 void addVectorIntegerOpcodes(Opcodes& opcodes) {
-    for (const auto family : {addMovesAndLogic, addShifts, addSums, addProducts, addExtremes, addSixteenBits}) {
+    for (const auto family :
+         {addMovesAndLogic, addShifts, addSums, addProducts, addExtremes, addSixteenBits, addSinceGfx11, addGfx1250}) {
         family(opcodes);
     }
 }

@@ -165,6 +165,18 @@ CachePolicy takeCachePolicy(Decoder& decoder) {
         statement.takeFlag("scc");
         return {glc, glc};
     }
+    if (decoder.isOn(gfx11)) {
+        const bool glc = statement.takeFlag("glc");
+        statement.takeFlag("slc");
+        statement.takeFlag("dlc");
+        return {glc, glc};
+    }
+    if (decoder.isOn(sinceGfx12)) {
+        const std::optional<std::string_view> scope = statement.takeText("scope");
+        statement.takeFlag("nv");
+        return {scope == "SCOPE_DEV" || scope == "SCOPE_SYS",
+                statement.takeText("th").value_or("").ends_with("RETURN")};
+    }
     statement.takeFlag("nt");
     return {statement.takeFlag("sc1"), statement.takeFlag("sc0")};
 }
@@ -218,10 +230,11 @@ void takeDataAndAddress(Decoder& decoder, bool isBuffer, std::optional<Role> dat
         addressing.scalarPart = decoder.takeScalars(2, Role::Read);
     }
     addressing.displacement = decoder.statement().takeInteger("offset");
+    addressing.offsetUnit = decoder.statement().takeFlag("scale_offset") ? operation.shape.bytes : 1;
 }
 
 void decodeLoad(Decoder& decoder, bool isBuffer, AccessShape shape, bool namesLds) {
-    VectorAccess operation{.shape = shape, .bypassesCache = takeCachePolicy(decoder).bypasses};
+    VectorAccess operation{.shape = shapeOfLoad(decoder, shape), .bypassesCache = takeCachePolicy(decoder).bypasses};
     operation.intoLds = decoder.statement().takeFlag("lds") || namesLds;
     if (operation.intoLds) {
         if (shape.bytes < 4) {
@@ -236,6 +249,9 @@ void decodeLoad(Decoder& decoder, bool isBuffer, AccessShape shape, bool namesLd
 
 void decodeStore(Decoder& decoder, bool isBuffer, AccessShape shape) {
     takeCachePolicy(decoder);
+    if (decoder.isOn(sinceGfx11)) {
+        decoder.instruction().queue = Queue::VectorStore;
+    }
     VectorAccess operation{.shape = shape};
     takeDataAndAddress(decoder, isBuffer, Role::StoreData, operation);
     if (shape.bytes > 8) {

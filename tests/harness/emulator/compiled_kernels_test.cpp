@@ -39,7 +39,7 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
     const std::unique_ptr<void, int (*)(void*)> host(dlopen(library.c_str(), RTLD_NOW), dlclose);
     ASSERT_NE(host, nullptr) << dlerror();
 
-    for (const Target target : allTargets) {
+    for (const Target target : mainTargets) {
         const auto object = compile(folder.path() / "device.o", {"-c", "--target=amdgcn-amd-amdhsa", "-nogpulib",
                                                                  fmt::format("-mcpu={}", nameOf(target))});
         const toolchain::LoadResult loaded =

@@ -9,6 +9,10 @@
 namespace kernelpin::emulator::testing {
 
 inline constexpr Target allTargets[] = {Target::Gfx90a, Target::Gfx942, Target::Gfx950};
+inline constexpr Target wave32Targets[] = {Target::Gfx1100, Target::Gfx1201, Target::Gfx1250};
+/// One of each family.
+inline constexpr Target mainTargets[] = {Target::Gfx90a,  Target::Gfx942,  Target::Gfx950,
+                                         Target::Gfx1100, Target::Gfx1201, Target::Gfx1250};
 
 /// A few instructions, and what makes them a kernel.
 ///

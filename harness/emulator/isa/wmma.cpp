@@ -1,0 +1,132 @@
+// The dense, unscaled WMMA instructions of each target, and their modifiers.
+
+#include "harness/emulator/isa/number_formats.hpp"
+#include "harness/emulator/isa/wmma_operation.hpp"
+
+namespace kernelpin::emulator {
+namespace {
+
+using enum WmmaType;
+
+struct Row {
+    std::string mnemonic;
+    Targets targets;
+    unsigned depth;
+    WmmaType a;
+    WmmaType d;
+    std::uint8_t passes = 0; ///< On gfx1250, the cycles for which it runs beside other VALUs. They decide the hazards.
+    WmmaType b = a;
+    WmmaType c = d;
+};
+
+// clang-format off
+std::vector<Row> namedRows() {
+    constexpr Targets rdna = gfx11 | gfx120x;
+    return {
+        {"v_wmma_f32_16x16x16_f16", rdna, 16, F16, F32},
+        {"v_wmma_f32_16x16x16_bf16", rdna, 16, Bf16, F32},
+        {"v_wmma_f16_16x16x16_f16", rdna, 16, F16, F16},
+        {"v_wmma_bf16_16x16x16_bf16", rdna, 16, Bf16, Bf16},
+        {"v_wmma_i32_16x16x16_iu8", rdna, 16, U8, I32},
+        {"v_wmma_i32_16x16x16_iu4", rdna, 16, U4, I32},
+        {"v_wmma_i32_16x16x32_iu4", gfx120x, 32, U4, I32},
+        {"v_wmma_f32_16x16x4_f32", gfx1250, 4, F32, F32},
+        {"v_wmma_f32_16x16x32_f16", gfx1250, 32, F16, F32, 8},
+        {"v_wmma_f32_16x16x32_bf16", gfx1250, 32, Bf16, F32, 8},
+        {"v_wmma_f16_16x16x32_f16", gfx1250, 32, F16, F16, 8},
+        {"v_wmma_bf16_16x16x32_bf16", gfx1250, 32, Bf16, Bf16, 8},
+        {"v_wmma_bf16f32_16x16x32_bf16", gfx1250, 32, Bf16, Bf16, 8, Bf16, F32},
+        {"v_wmma_i32_16x16x64_iu8", gfx1250, 64, U8, I32, 16},
+    };
+}
+// clang-format on
+
+void addEightBitFloatRows(std::vector<Row>& rows) {
+    for (const auto& [nameA, a] : {std::pair{"fp8", Fp8}, std::pair{"bf8", Bf8}}) {
+        for (const auto& [nameB, b] : {std::pair{"fp8", Fp8}, std::pair{"bf8", Bf8}}) {
+            rows.push_back({fmt::format("v_wmma_f32_16x16x16_{}_{}", nameA, nameB), gfx120x, 16, a, F32, 0, b});
+            for (const unsigned depth : {64, 128}) {
+                const std::string shapeAndTypes = fmt::format("16x16x{}_{}_{}", depth, nameA, nameB);
+                rows.push_back({"v_wmma_f32_" + shapeAndTypes, gfx1250, depth, a, F32, 8, b});
+                rows.push_back({"v_wmma_f16_" + shapeAndTypes, gfx1250, depth, a, F16, 8, b});
+            }
+        }
+    }
+}
+
+/// With integers, neg_lo makes a factor signed. With floats, neg_lo and neg_hi negate the low and the high elements of
+/// a factor, while for C the first negates and the second takes the absolute value.
+void takeSigns(Decoder& decoder, WmmaOperation& operation) {
+    const unsigned low = decoder.statement().takeBits("neg_lo");
+    const unsigned high = decoder.statement().takeBits("neg_hi");
+    const bool isInteger = operation.d.type == I32;
+    unsigned bit = 1;
+    for (WmmaMatrix* factor : {&operation.a, &operation.b}) {
+        const bool isLowSet = (low & bit) != 0;
+        const bool isHighSet = (high & bit) != 0;
+        if (isInteger && isLowSet && !isHighSet) {
+            factor->type = factor->type == U8 ? I8 : I4;
+        } else if (bitsIn(factor->type) == 16) {
+            factor->flippedBits = (isLowSet ? f16.sign() : 0) | (isHighSet ? f32Sign : 0);
+        } else if (isLowSet || isHighSet) {
+            decoder.refuse("this negation of a factor");
+        }
+        bit <<= 1;
+    }
+    if (isInteger && ((low | high) & bit) != 0) {
+        decoder.refuse("a negation of C");
+    }
+    const std::uint32_t sign = bitsIn(operation.c.type) == 16 ? f16.sign() : f32Sign;
+    operation.c.flippedBits = (low & bit) != 0 ? sign : 0;
+    operation.c.clearedBits = (high & bit) != 0 ? sign : 0;
+}
+
+std::uint32_t constantOf(const Operand& operand, WmmaType type) {
+    if (type == Bf16 && operand.kind == Operand::Kind::Real) {
+        return narrowToBf16(static_cast<float>(operand.real));
+    }
+    return constantBits(operand, bitsIn(type), type != I32);
+}
+
+void decode(Decoder& decoder, const Row& row) {
+    constexpr unsigned resultsPerLane = 8;
+    constexpr unsigned accumulatorBit = 4;
+    Statement& statement = decoder.statement();
+    const bool isGfx11 = decoder.isOn(gfx11);
+    const unsigned factorRegisters = (isGfx11 ? row.depth : row.depth / 2) * bitsIn(row.a) / 32;
+    const auto resultRegisters = [&](WmmaType type) { return resultsPerLane * (isGfx11 ? 32 : bitsIn(type)) / 32; };
+
+    WmmaOperation operation{.c = {.type = row.c}, .hasGfx11Layout = isGfx11};
+    operation.d = {decoder.takeVectors(resultRegisters(row.d), Role::Written), row.d};
+    operation.a = {decoder.takeVectors(factorRegisters, Role::Read), row.a};
+    operation.b = {decoder.takeVectors(factorRegisters, Role::Read), row.b};
+    if (decoder.peek().isRegister()) {
+        operation.c.registers = decoder.takeVectors(resultRegisters(row.c), Role::Accumulator);
+    } else {
+        operation.constant = constantOf(decoder.takeOperand(), row.c);
+    }
+    takeSigns(decoder, operation);
+    operation.saturates = row.d == I32 && statement.takeFlag("clamp");
+    if (isGfx11 && bitsIn(row.d) == 16) {
+        operation.usesHighHalves = (statement.takeBits("op_sel") & accumulatorBit) != 0;
+    }
+    // These let the hardware keep a factor from one instruction to the next, to save power.
+    statement.takeFlag("matrix_a_reuse");
+    statement.takeFlag("matrix_b_reuse");
+
+    decoder.instruction().passes = row.passes;
+    decoder.instruction().traits |= trait::wmma;
+    setWmmaAction(decoder, operation);
+}
+
+} // namespace
+
+void addWmmaOpcodes(Opcodes& opcodes) {
+    std::vector<Row> rows = namedRows();
+    addEightBitFloatRows(rows);
+    for (const Row& row : rows) {
+        opcodes.push_back({row.mnemonic, row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
+    }
+}
+
+} // namespace kernelpin::emulator

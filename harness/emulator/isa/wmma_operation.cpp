@@ -1,0 +1,291 @@
+// Runs a WMMA. It ignores EXEC, sums in f32 with one rounding a step, and rounds a 16-bit result once at the end.
+
+#include "harness/emulator/isa/wmma_operation.hpp"
+
+#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/number_formats.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace kernelpin::emulator {
+namespace {
+
+constexpr unsigned size = 16;
+constexpr unsigned lanes = 2 * size;
+constexpr unsigned resultsPerLane = size * size / lanes;
+constexpr unsigned mostFactorsPerLane = 64;
+constexpr LaneMask oneHalf = lowBits(size);
+
+/// A matrix as the lanes hold it: [slot][lane].
+template <class Value, unsigned Slots>
+struct alignas(64) Held : std::array<std::array<Value, lanes>, Slots> {};
+
+using Factors = Held<float, mostFactorsPerLane>;
+using Sums = Held<float, resultsPerLane>;
+using ResultBits = Held<U32, resultsPerLane>;
+using ResultPoison = std::array<LaneMask, resultsPerLane>;
+
+unsigned slotsOf(const WmmaMatrix& factor) {
+    return factor.registers.count * 32 / bitsIn(factor.type);
+}
+
+/// The row of C and D that a half of the wave has in a slot.
+unsigned rowAt(const WmmaOperation& operation, unsigned half, unsigned slot) {
+    return operation.hasGfx11Layout ? 2 * slot + half : resultsPerLane * half + slot;
+}
+
+/// Where a slot of C or D lies.
+struct Position {
+    Register number;
+    unsigned shift;
+    U32 mask;
+};
+
+Position positionOf(const WmmaOperation& operation, const WmmaMatrix& matrix, unsigned slot) {
+    constexpr U32 lowHalf = 0xFFFF;
+    const Register first = matrix.registers.first;
+    if (bitsIn(matrix.type) == 32) {
+        return {static_cast<Register>(first + slot), 0, allBits};
+    }
+    const bool isHigh = operation.hasGfx11Layout ? operation.usesHighHalves : slot % 2 != 0;
+    const unsigned shift = isHigh ? 16 : 0;
+    return {static_cast<Register>(first + (operation.hasGfx11Layout ? slot : slot / 2)), shift, lowHalf << shift};
+}
+
+/// Calls `use` with the function that makes a float of an element in the low bits of a dword.
+template <class Use>
+void withWidening(WmmaType type, const Use& use) {
+    switch (type) {
+    case WmmaType::F16: return use([](U32 bits) { return widen<f16>(bits); });
+    case WmmaType::Bf16: return use([](U32 bits) { return widenBf16(bits); });
+    case WmmaType::Fp8: return use([](U32 bits) { return widen<fp8Ocp>(bits); });
+    case WmmaType::Bf8: return use([](U32 bits) { return widen<bf8Ocp>(bits); });
+    // The products of these, and the sum of up to 64 of them, are exact in f32.
+    case WmmaType::I8: return use([](U32 bits) -> float { return signExtend(bits, 8); });
+    case WmmaType::U8: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xFF); });
+    case WmmaType::I4: return use([](U32 bits) -> float { return signExtend(bits, 4); });
+    case WmmaType::U4: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xF); });
+    default: return use([](U32 bits) { return floatOf(bits); });
+    }
+}
+
+void loadFactor(const Wave& wave, const WmmaMatrix& factor, Factors& to) {
+    const unsigned bits = bitsIn(factor.type);
+    const U32 flipped = factor.flippedBits;
+    withWidening(factor.type, [&](const auto& widening) {
+        unsigned slot = 0;
+        for (Register number = factor.registers.first; number < factor.registers.end(); ++number) {
+            const Lanes& from = wave.vectors.values(number);
+            for (unsigned shift = 0; shift < 32; shift += bits, ++slot) {
+#pragma omp simd
+                for (unsigned lane = 0; lane < lanes; ++lane) {
+                    to[slot][lane] = widening((from[lane] ^ flipped) >> shift);
+                }
+            }
+        }
+    });
+}
+
+void loadAccumulator(const Wave& wave, const WmmaOperation& operation, ResultBits& to) {
+    const WmmaMatrix& c = operation.c;
+    const U32 fromRegister = c.registers.count == 0 ? 0 : allBits;
+    for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
+        const Position position = positionOf(operation, c, slot);
+        const Lanes& from = wave.vectors.values(position.number & fromRegister);
+#pragma omp simd
+        for (unsigned lane = 0; lane < lanes; ++lane) {
+            const U32 bits = (from[lane] >> position.shift & fromRegister) | operation.constant;
+            to[slot][lane] = (bits & ~c.clearedBits) ^ c.flippedBits;
+        }
+    }
+}
+
+/// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums.
+void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, Sums& sums) {
+    const unsigned slots = slotsOf(operation.a);
+    const unsigned lanesWithFactors = operation.hasGfx11Layout ? size : lanes;
+    const unsigned rowStep = rowAt(operation, 0, 1);
+    for (unsigned half = 0; half < 2; ++half) {
+        float rows[resultsPerLane][size];
+#pragma GCC unroll 8
+        for (unsigned row = 0; row < resultsPerLane; ++row) {
+            std::memcpy(rows[row], &sums[row][half * size], sizeof rows[row]);
+        }
+        for (unsigned first = 0; first < lanesWithFactors; first += size) {
+            for (unsigned slot = 0; slot < slots; ++slot) {
+                const float* column = &a[slot][first + rowAt(operation, half, 0)];
+                const float* line = &b[slot][first];
+#pragma GCC unroll 8
+                for (unsigned row = 0; row < resultsPerLane; ++row) {
+                    const float factor = column[row * rowStep];
+#pragma omp simd
+                    for (unsigned index = 0; index < size; ++index) {
+                        rows[row][index] = std::fma(factor, line[index], rows[row][index]);
+                    }
+                }
+            }
+        }
+#pragma GCC unroll 8
+        for (unsigned row = 0; row < resultsPerLane; ++row) {
+            std::memcpy(&sums[row][half * size], rows[row], sizeof rows[row]);
+        }
+    }
+}
+
+template <class From, class To, class Convert>
+void convertResults(const From& from, To& to, const Convert& convert) {
+    for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
+#pragma omp simd
+        for (unsigned lane = 0; lane < lanes; ++lane) {
+            to[slot][lane] = convert(from[slot][lane], to[slot][lane]);
+        }
+    }
+}
+
+/// `bits` holds C, which an integer sum has yet to take in, and receives D.
+void narrowSums(const WmmaOperation& operation, const Sums& sums, ResultBits& bits) {
+    using Limits = std::numeric_limits<I32>;
+    switch (operation.d.type) {
+    case WmmaType::F16: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return narrow<f16>(sum); });
+    case WmmaType::Bf16: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return narrowToBf16(sum); });
+    case WmmaType::F32: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return bitsOf(sum); });
+    default: break;
+    }
+    if (operation.saturates) {
+        convertResults(sums, bits, [](float sum, U32 c) {
+            return std::clamp<I64>(static_cast<I64>(sum) + static_cast<I32>(c), Limits::min(), Limits::max());
+        });
+    } else {
+        convertResults(sums, bits, [](float sum, U32 c) { return static_cast<I32>(sum) + c; });
+    }
+}
+
+/// Poisons the rows of D whose bits are set in `rows`, in the columns of `columns`.
+void spoil(const WmmaOperation& operation, LaneMask rows, LaneMask columns, ResultPoison& poison) {
+    for (unsigned half = 0; half < 2; ++half) {
+        for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
+            if (hasLane(rows, rowAt(operation, half, slot))) {
+                poison[slot] |= (columns & oneHalf) << half * size;
+            }
+        }
+    }
+}
+
+LaneMask inEitherHalf(LaneMask mask) {
+    return (mask | mask >> size) & oneHalf;
+}
+
+/// An undefined integer times zero is zero, so integer products are followed one k at a time.
+void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, ResultPoison& poison) {
+    const unsigned bits = bitsIn(operation.a.type);
+    for (unsigned slot = 0; slot < slotsOf(operation.a); ++slot) {
+        const auto lanesOf = [&](const WmmaMatrix& factor, bool orNonZero) {
+            const Register number = factor.registers.first + slot * bits / 32;
+            const U32 field = lowBits(bits) << slot * bits % 32;
+            const Lanes& undefined = wave.vectors.poison(number);
+            const Lanes& values = wave.vectors.values(number);
+            const LaneMask found = wave.everyLane() & lanesWhere([&](unsigned lane) {
+                                       return ((undefined[lane] | (orNonZero ? values[lane] : 0)) & field) != 0;
+                                   });
+            return operation.hasGfx11Layout ? inEitherHalf(found) : found;
+        };
+        const LaneMask undefinedA = lanesOf(operation.a, false);
+        const LaneMask undefinedB = lanesOf(operation.b, false);
+        for (unsigned first = 0; (undefinedA | undefinedB) != 0 && first < lanes; first += size) {
+            spoil(operation, undefinedA >> first, lanesOf(operation.b, true) >> first, poison);
+            spoil(operation, lanesOf(operation.a, true) >> first, undefinedB >> first, poison);
+        }
+    }
+}
+
+ResultPoison followPoison(const Wave& wave, const WmmaOperation& operation) {
+    ResultPoison poison{};
+    for (unsigned slot = 0; operation.c.registers.count != 0 && slot < resultsPerLane; ++slot) {
+        const Position position = positionOf(operation, operation.c, slot);
+        const Lanes& undefined = wave.vectors.poison(position.number);
+        poison[slot] =
+            wave.everyLane() & lanesWhere([&](unsigned lane) { return (undefined[lane] & position.mask) != 0; });
+    }
+    if (operation.d.type == WmmaType::I32) {
+        spreadIntegerPoison(wave, operation, poison);
+    } else {
+        spoil(operation, inEitherHalf(wave.vectors.poisonedLanes(operation.a.registers)), oneHalf, poison);
+        spoil(operation, oneHalf, inEitherHalf(wave.vectors.poisonedLanes(operation.b.registers)), poison);
+    }
+    return poison;
+}
+
+/// On gfx11 the hardware takes each factor from either half of the wave, so the halves must be copies.
+void requireCopies(Wave& wave, RegisterRange registers, char name) {
+    for (Register number = registers.first; number < registers.end(); ++number) {
+        const Lanes& values = wave.vectors.values(number);
+        if (std::memcmp(&values[0], &values[size], size * sizeof(U32)) == 0) {
+            continue;
+        }
+        const Lanes& poison = wave.vectors.poison(number);
+        for (unsigned lane = 0; lane < size; ++lane) {
+            if (((values[lane] ^ values[lane + size]) & ~poison[lane] & ~poison[lane + size]) != 0) {
+                wave.findings().report(FindingKind::Poison, wave.place().inLane(lane + size),
+                                       "the result is undefined, as lanes {} and {} hold different parts of {} in {}",
+                                       lane, lane + size, name, registerName(wave.target(), number));
+                return;
+            }
+        }
+    }
+}
+
+void storeResults(Wave& wave, const WmmaOperation& operation, const ResultBits& bits, const ResultPoison* poison) {
+    for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
+        const Position position = positionOf(operation, operation.d, slot);
+        if (position.mask == allBits && poison == nullptr) {
+            std::memcpy(wave.vectors.overwrite(position.number).data(), bits[slot].data(), sizeof bits[slot]);
+            continue;
+        }
+        Lanes values = wave.vectors.values(position.number);
+        Lanes undefined = wave.vectors.poison(position.number);
+        const auto spoiled = static_cast<U32>(poison != nullptr ? (*poison)[slot] : 0);
+        for (unsigned lane = 0; lane < lanes; ++lane) {
+            values[lane] = (values[lane] & ~position.mask) | bits[slot][lane] << position.shift;
+            undefined[lane] = (undefined[lane] & ~position.mask) | ((0 - (spoiled >> lane & 1)) & position.mask);
+        }
+        wave.vectors.write(position.number, values, &undefined, wave.everyLane());
+    }
+}
+
+void execute(Wave& wave, const WmmaOperation& operation) {
+    if (operation.hasGfx11Layout) {
+        requireCopies(wave, operation.a.registers, 'A');
+        requireCopies(wave, operation.b.registers, 'B');
+    }
+    std::optional<ResultPoison> poison;
+    if (!wave.vectors.isClean(operation.a.registers) || !wave.vectors.isClean(operation.b.registers) ||
+        !wave.vectors.isClean(operation.c.registers)) [[unlikely]] {
+        poison = followPoison(wave, operation);
+    }
+    Factors a;
+    Factors b;
+    ResultBits bits;
+    Sums sums{};
+    loadFactor(wave, operation.a, a);
+    loadFactor(wave, operation.b, b);
+    loadAccumulator(wave, operation, bits);
+    switch (operation.c.type) {
+    case WmmaType::F32: convertResults(bits, sums, [](U32 c, float /*sum*/) { return floatOf(c); }); break;
+    case WmmaType::F16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widen<f16>(c); }); break;
+    case WmmaType::Bf16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widenBf16(c); }); break;
+    default: break;
+    }
+    multiply(operation, a, b, sums);
+    narrowSums(operation, sums, bits);
+    storeResults(wave, operation, bits, poison ? &*poison : nullptr);
+}
+
+} // namespace
+
+void setWmmaAction(Decoder& decoder, const WmmaOperation& operation) {
+    decoder.runVectorised<execute>(operation);
+}
+
+} // namespace kernelpin::emulator

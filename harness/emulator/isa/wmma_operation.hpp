@@ -1,0 +1,47 @@
+#pragma once
+
+#include "harness/emulator/isa/decoder.hpp"
+
+namespace kernelpin::emulator {
+
+/// The type of a WMMA's matrix.
+enum class WmmaType : std::uint8_t { F32, F16, Bf16, Fp8, Bf8, I32, I8, U8, I4, U4 };
+
+constexpr unsigned bitsIn(WmmaType type) {
+    switch (type) {
+    case WmmaType::F32:
+    case WmmaType::I32: return 32;
+    case WmmaType::F16:
+    case WmmaType::Bf16: return 16;
+    case WmmaType::I4:
+    case WmmaType::U4: return 4;
+    default: return 8;
+    }
+}
+
+struct WmmaMatrix {
+    RegisterRange registers;
+    WmmaType type = WmmaType::F32;
+    std::uint32_t clearedBits = 0; ///< The signs that the modifiers clear in each register,
+    std::uint32_t flippedBits = 0; ///< and then those that they flip.
+};
+
+/// D = A * B + C, with 16 rows and 16 columns.
+///
+/// Lanes i and i + 16 hold row i of A, and column i of B, C and D. On gfx11 both hold all of k, and they take the even
+/// and the odd rows of C and D, a register for each. Since gfx12 each holds half of k, and they take the first and the
+/// last eight rows, packed. Which values of k go where is alike in A and B, so it cannot change the sum.
+struct WmmaOperation {
+    WmmaMatrix a;
+    WmmaMatrix b;
+    WmmaMatrix c; ///< With no registers for a constant.
+    WmmaMatrix d;
+    std::uint32_t constant = 0;
+    bool hasGfx11Layout = false;
+    bool usesHighHalves = false; ///< Where a 16-bit C and D lie on gfx11.
+    bool saturates = false;
+};
+
+void setWmmaAction(Decoder& decoder, const WmmaOperation& operation);
+
+} // namespace kernelpin::emulator
