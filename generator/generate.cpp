@@ -48,7 +48,14 @@ std::vector<DerivedValue> derivedValues(const Solution& solution) {
                                      {"LdsBlockSizePerPadA", resolved.ldsBlockSizePerPadA},
                                      {"LdsBlockSizePerPadB", resolved.ldsBlockSizePerPadB},
                                      {"1LDSBuffer", resolved.oneLdsBuffer},
-                                     {"LdsNumBytes", solution.ldsBytes()}};
+                                     {"LdsNumBytes", solution.ldsBytes()},
+                                     {"GlobalSplitU", solution.split.streams() ? 0 : resolved.globalSplitU}};
+    if (solution.split.streams()) {
+        values.insert(values.end(), {{"StreamK", resolved.streamK},
+                                     {"StreamKAtomic", resolved.streamKAtomic},
+                                     {"StreamKForceDPOnly", resolved.streamKForceDpOnly},
+                                     {"StreamKXCCMapping", resolved.streamKXccMapping}});
+    }
     if (resolved.directToLds != 0) {
         values.push_back({"DirectToLds", resolved.directToLds});
     }
@@ -64,24 +71,40 @@ std::vector<DerivedValue> derivedValues(const Solution& solution) {
     return values;
 }
 
-Outcome emit(const Solution& solution) {
-    ir::Program program = kernel::buildGemm(solution);
-    passes::schedule(program);
-    const passes::RegisterCounts registers = passes::allocateRegisters(program);
-    if (const solution::Refusal refusal = checkRegisters(solution, registers)) {
-        return refused({*refusal});
+/// Builds a kernel and runs the passes over it.
+solution::Refusal compile(assembly::FinishedKernel& kernel) {
+    const Solution& solution = kernel.solution;
+    kernel.program = kernel::buildGemm(solution);
+    passes::schedule(kernel.program);
+    kernel.registers = passes::allocateRegisters(kernel.program);
+    if (solution::Refusal refusal = checkRegisters(solution, kernel.registers)) {
+        return refusal;
     }
-    passes::finishCode(program);
-    if (!passes::branchesReach(program)) {
-        return refused(
-            {reject(Rejection::LoopTooLong, "DepthU", solution.depth(), "a branch cannot span the unrolled loop")});
+    passes::finishCode(kernel.program);
+    if (!passes::branchesReach(kernel.program)) {
+        return reject(Rejection::LoopTooLong, "DepthU", solution.depth(), "a branch cannot span the unrolled loop");
     }
+    return {};
+}
 
+Outcome emit(const Solution& solution) {
     const std::string name = solution::kernelName(solution);
-    const assembly::FinishedKernel finished{solution, name, program, registers};
+    std::vector<assembly::FinishedKernel> kernels{{solution, name}};
+    for (const solution::Stage stage : solution.split.followUps()) {
+        kernels.push_back({followUpOf(solution, stage), followUpName(name, stage)});
+    }
+    std::string code;
+    for (assembly::FinishedKernel& kernel : kernels) {
+        if (const solution::Refusal refusal = compile(kernel)) {
+            return refused({*refusal});
+        }
+        code += codeText(kernel);
+    }
+    const passes::RegisterCounts& registers = kernels.front().registers;
     return {Status::Accepted,
             {},
-            Kernel{name, solution::fileNameOf(name), codeText(finished), metadataText(finished),
+            Kernel{name, solution::fileNameOf(name), std::move(code),
+                   metadataText(kernels.front(), std::span(kernels).subspan(1)),
                    Resources{registers.vector, registers.accumulator, registers.scalar, solution.ldsBytes()}},
             solution.launch,
             derivedValues(solution)};

@@ -35,9 +35,9 @@ struct Resources {
 struct Kernel {
     std::string name;
     std::string fileName; ///< Ends in ".s". A long name is cut and hashed.
-    std::string code;     ///< Instructions and kernel descriptor: plain LLVM syntax, one instruction a line.
+    std::string code;     ///< Instructions and descriptor, then those of any follow-ups. Plain LLVM syntax.
     std::string metadata; ///< The metadata block, short of its launch values.
-    Resources resources;
+    Resources resources;  ///< Of the main kernel.
 
     bool operator==(const Kernel&) const = default;
 };

@@ -8,8 +8,8 @@ BenchmarkProblems:
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 4, 1, 1, 1, 1, 1, 1]]
         - Groups:
-            - - GlobalSplitU: 2
-                GlobalSplitUAlgorithm: SingleBuffer
+            - - StreamK: 3
+                WorkAssignment: Hybrid
               - GlobalReadPerMfma: 0.25
               - DirectToVgprA: True
               - AssertSizeEqual: {1: 8, 0: 16}

@@ -17,8 +17,8 @@ BenchmarkProblems:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 2, 2, 2]]
         - DepthU: [32]
         - Groups:
-            - - {GlobalSplitU: 2}
-              - {DirectToLds: 1, StreamK: 3}
+            - - {StreamKFixupTreeReduction: 1}
+              - {DirectToLds: 1, StreamK: 5}
               - {WorkGroup: [16, 8, 2]}
               - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}
               - {VectorWidthA: 3}

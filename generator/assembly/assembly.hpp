@@ -9,9 +9,9 @@
 namespace kernelpin::assembly {
 
 struct FinishedKernel {
-    const solution::Solution& solution;
-    const std::string& name;
-    const ir::Program& program;
+    solution::Solution solution;
+    std::string name;
+    ir::Program program;
     passes::RegisterCounts registers;
 };
 
@@ -25,11 +25,11 @@ inline int allocatedVectorRegisters(const passes::RegisterCounts& registers) {
     return accumulatorOffset(registers) + registers.accumulator;
 }
 
-/// The instructions and the kernel descriptor.
+/// The instructions and the kernel descriptor. A follow-up's text goes after its main kernel's.
 std::string codeText(const FinishedKernel& kernel);
 
 /// The metadata block up to its list of launches, and the rest of it.
-std::string metadataText(const FinishedKernel& kernel);
+std::string metadataText(const FinishedKernel& kernel, std::span<const FinishedKernel> followUps);
 std::string launchesText(std::span<const solution::LaunchValues> launches);
 
 } // namespace kernelpin::assembly

@@ -7,6 +7,14 @@
 namespace kernelpin::assembly {
 namespace {
 
+std::string headerLines(const solution::Solution& solution) {
+    if (solution.stage != solution::Stage::Main) {
+        return "";
+    }
+    return fmt::format(".amdgcn_target \"amdgcn-amd-amdhsa--{}\"\n.amdhsa_code_object_version 5\n",
+                       solution.target->name);
+}
+
 std::string preloadingLine(const solution::Solution& solution) {
     const int dwords = solution.parameters.preloadKernArgs ? kernel::preloadedDwords : 0;
     return solution.target->preloadsArguments ? fmt::format("  .amdhsa_user_sgpr_kernarg_preload_length {}\n", dwords)
@@ -32,19 +40,19 @@ std::string registerFileDirective(const FinishedKernel& kernel) {
 
 std::string codeText(const FinishedKernel& kernel) {
     using namespace fmt::literals;
-    const int argumentBytes = kernel::argumentBytes(kernel::argumentLayout(kernel.solution.problem));
+    const int argumentBytes = kernel::argumentBytes(kernel::argumentLayout(kernel.solution));
+    constexpr std::array<std::string_view, 3> labelPrefixes{"", "before_", "after_"};
+    const std::string_view labelPrefix = labelPrefixes.at(static_cast<int>(kernel.solution.stage));
     return fmt::format(
-        R"(.amdgcn_target "amdgcn-amd-amdhsa--{target}"
-.amdhsa_code_object_version 5
-
+        R"({header}
 .text
 .protected {name}
 .globl {name}
 .p2align 8
 .type {name},@function
 {name}:
-{instructions}.Lend:
-.size {name}, .Lend-{name}
+{instructions}.L{labels}end:
+.size {name}, .L{labels}end-{name}
 
 .rodata
 .p2align 6
@@ -60,12 +68,12 @@ std::string codeText(const FinishedKernel& kernel) {
   .amdhsa_float_denorm_mode_16_64 3
 .end_amdhsa_kernel
 )",
-        "target"_a = kernel.solution.target->name, "name"_a = kernel.name, "instructions"_a = ir::print(kernel.program),
-        "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = argumentBytes,
-        "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution),
-        "workgroupIds"_a = workgroupIdLines(*kernel.solution.target), "preloading"_a = preloadingLine(kernel.solution),
-        "sgprs"_a = kernel.registers.scalar, "vgprs"_a = allocatedVectorRegisters(kernel.registers),
-        "registerFile"_a = registerFileDirective(kernel));
+        "header"_a = headerLines(kernel.solution), "labels"_a = labelPrefix,
+        "workgroupIds"_a = workgroupIdLines(*kernel.solution.target), "name"_a = kernel.name,
+        "instructions"_a = ir::print(kernel.program, labelPrefix), "lds"_a = kernel.solution.ldsBytes(),
+        "argumentBytes"_a = argumentBytes, "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution),
+        "preloading"_a = preloadingLine(kernel.solution), "sgprs"_a = kernel.registers.scalar,
+        "vgprs"_a = allocatedVectorRegisters(kernel.registers), "registerFile"_a = registerFileDirective(kernel));
 }
 
 } // namespace kernelpin::assembly

@@ -21,6 +21,12 @@ std::string_view spellingOf(config::ActivationSet set) {
     return spellings.at(static_cast<int>(set));
 }
 
+/// A further key of a one-line map, unless it has the value that its absence stands for.
+template <typename Value>
+std::string keyUnless(std::string_view key, Value value, Value implied) {
+    return value == implied ? "" : fmt::format(", {}: {}", key, value);
+}
+
 std::string argumentsText(const std::vector<kernel::ArgumentSlot>& slots) {
     std::string text;
     for (const kernel::ArgumentSlot& slot : slots) {
@@ -85,17 +91,43 @@ std::string problemText(const solution::Solution& solution) {
     return text;
 }
 
-} // namespace
+std::string streamKText(const solution::Solution& solution) {
+    const config::Parameters& parameters = solution.parameters;
+    return fmt::format("      stream_k: {{mode: {}{}{}{}{}}}\n", parameters.streamK,
+                       keyUnless("atomic", parameters.streamKAtomic, false),
+                       keyUnless("whole_tiles", parameters.streamKForceDpOnly, false),
+                       keyUnless("xcc_mapping", parameters.streamKXccMapping, 0),
+                       keyUnless("debug", parameters.debugStreamK, 0));
+}
 
-std::string metadataText(const FinishedKernel& kernel) {
+std::string slicesText(const solution::Solution& solution) {
+    constexpr std::array<std::string_view, 3> algorithms{"single_buffer", "multiple_buffer", "single_kernel"};
+    const solution::Reduction reduction = solution.split.reduction;
+    const int counters = reduction == solution::Reduction::LastArrival ? solution.resultWaves() : 1;
+    return fmt::format("      global_split_u: {{algorithm: {}{}{}}}\n",
+                       algorithms.at(static_cast<int>(solution.parameters.splitAlgorithm)),
+                       reduction == solution::Reduction::AtomicsInD ? "" : ", workspace: tiles",
+                       keyUnless("counters_per_tile", counters, 1));
+}
+
+/// How the work is shared among workgroups and kernels.
+std::string sharingText(const solution::Solution& solution, std::span<const FinishedKernel> followUps) {
+    std::string text = solution.launch.xcc > 1 ? "      xcc_mapping: true\n" : "";
+    text += solution.split.hasSlices ? slicesText(solution) : "";
+    text += solution.split.streams() ? streamKText(solution) : "";
+    text += followUps.empty() ? "" : "      follow_ups:\n";
+    for (const FinishedKernel& followUp : followUps) {
+        text += fmt::format("        - {{kernel: {}, when: {}}}\n", followUp.name,
+                            followUp.solution.stage == solution::Stage::Before ? "before" : "after");
+    }
+    return text;
+}
+
+/// One item of `amdhsa.kernels`, as far as LLVM knows its keys.
+std::string kernelText(const FinishedKernel& kernel) {
     const solution::Solution& solution = kernel.solution;
-    const std::vector<kernel::ArgumentSlot> arguments = kernel::argumentLayout(solution.problem);
-    return fmt::format(R"(
-.amdgpu_metadata
----
-amdhsa.version: [1, 2]
-amdhsa.kernels:
-  - .name: {name}
+    const std::vector<kernel::ArgumentSlot> arguments = kernel::argumentLayout(solution);
+    return fmt::format(R"(  - .name: {name}
     .symbol: {name}.kd
     .group_segment_fixed_size: {lds}
     .private_segment_fixed_size: 0
@@ -107,20 +139,33 @@ amdhsa.kernels:
     .vgpr_count: {vgprs}
     .agpr_count: {agprs}
     .args:
-{arguments}{problem})",
+{arguments})",
                        "name"_a = kernel.name, "lds"_a = solution.ldsBytes(),
                        "argumentBytes"_a = kernel::argumentBytes(arguments), "threads"_a = solution.threads,
                        "waveSize"_a = solution.target->waveSize, "sgprs"_a = kernel.registers.scalar,
                        "vgprs"_a = allocatedVectorRegisters(kernel.registers), "agprs"_a = kernel.registers.accumulator,
-                       "arguments"_a = argumentsText(arguments), "problem"_a = problemText(solution));
+                       "arguments"_a = argumentsText(arguments));
+}
+
+} // namespace
+
+std::string metadataText(const FinishedKernel& kernel, std::span<const FinishedKernel> followUps) {
+    // The main kernel comes last, so that its launches can be appended.
+    std::string text = "\n.amdgpu_metadata\n---\namdhsa.version: [1, 2]\namdhsa.kernels:\n";
+    for (const FinishedKernel& followUp : followUps) {
+        text += fmt::format("{}    .kernelpin: {{format: 1, follows: {}}}\n", kernelText(followUp), kernel.name);
+    }
+    return text + kernelText(kernel) + problemText(kernel.solution) + sharingText(kernel.solution, followUps);
 }
 
 std::string launchesText(std::span<const solution::LaunchValues> launches) {
     std::string text = "      launches:\n";
     for (const solution::LaunchValues& launch : launches) {
-        text +=
-            fmt::format("        - {{work_group_mapping: {}, stagger_u: {}, stagger_shift: {}, stagger_mapping: {}}}\n",
-                        launch.workGroupMapping, launch.staggerU, launch.staggerShift, launch.staggerMapping);
+        text += fmt::format("        - {{work_group_mapping: {}, stagger_u: {}, stagger_shift: {}, stagger_mapping: {}",
+                            launch.workGroupMapping, launch.staggerU, launch.staggerShift, launch.staggerMapping);
+        text += keyUnless("split", launch.split, 1) + keyUnless("split_coalesced", launch.splitCoalesced, false) +
+                keyUnless("split_round_robin", launch.splitRoundRobin, false) + keyUnless("xcc", launch.xcc, 1) +
+                keyUnless("xcc_group", launch.xccGroup, -1) + "}\n";
     }
     return text + "...\n.end_amdgpu_metadata\n";
 }

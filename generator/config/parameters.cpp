@@ -55,6 +55,15 @@ void store(Parameters& parameters, const Parameter& row, const Value& value) {
     }
 }
 
+/// For an enumeration that lists the words of the parameter's row.
+template <typename Choice>
+void storeWord(Choice& field, const Settings& settings, std::string_view name) {
+    if (const Value* value = find(settings, name)) {
+        const Domain::Words& words = findParameter(Section::Solution, name)->domain.words;
+        field = static_cast<Choice>(std::ranges::find(words, std::get<std::string>(value->content)) - words.begin());
+    }
+}
+
 Parameters defaultsOfTable() {
     Parameters parameters{};
     for (const Parameter* row : parametersOf(Section::Solution)) {
@@ -78,6 +87,8 @@ Parameters toParameters(const Settings& settings) {
     for (const Setting& setting : settings) {
         store(parameters, *findParameter(Section::Solution, setting.name), setting.value);
     }
+    storeWord(parameters.splitAlgorithm, settings, "GlobalSplitUAlgorithm");
+    storeWord(parameters.tileStrategy, settings, "TileProcessingStrategy");
     const auto storePair = [&](std::string_view name, std::array<int, 2>& pair) {
         if (const Value* value = find(settings, name)) {
             const auto& list = std::get<Value::List>(value->content);

@@ -11,6 +11,10 @@ namespace kernelpin::config {
 /// The value that asks derivation to choose.
 constexpr int automatic = -1;
 
+// Each of these lists the words of a parameter, in the order of its table row.
+enum class SplitAlgorithm { SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel, AtomicDest };
+enum class TileStrategy { None, DataParallel, StreamK };
+
 /// How to compute a problem: one candidate's solution parameters. The parameter table describes each of them.
 struct Parameters {
     std::vector<int> matrixInstruction; ///< Empty, or 4 or 9 numbers.
@@ -75,6 +79,20 @@ struct Parameters {
     int staggerU;
     int staggerUStride;
     int staggerUMapping;
+    int workGroupMappingXcc;
+    int workGroupMappingXccGroup;
+    int globalSplitU;
+    SplitAlgorithm splitAlgorithm = SplitAlgorithm::MultipleBuffer;
+    bool splitCoalesced;
+    bool splitRoundRobin;
+    int streamK;
+    bool streamKAtomic;
+    bool streamKForceDpOnly;
+    int streamKXccMapping;
+    int debugStreamK;
+    TileStrategy tileStrategy = TileStrategy::None;
+    int persistentXccMapping;
+    int nonTemporalWorkspace;
     std::vector<UnbuiltSetting> unbuilt;
     bool miArchVgpr;
     std::array<int, 2> workGroup{16,

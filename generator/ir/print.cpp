@@ -10,7 +10,8 @@ namespace {
 
 class Printer {
 public:
-    explicit Printer(const Program& program) : program_(program), target_(*program.target) {}
+    Printer(const Program& program, std::string_view labelPrefix)
+        : program_(program), target_(*program.target), labelPrefix_(labelPrefix) {}
 
     std::string run() {
         for (const Instruction& instruction : program_.instructions) {
@@ -80,7 +81,7 @@ private:
             write(value.negated ? "-" : "");
             registers(value.reg);
         } else if (value.kind == Operand::Kind::Target) {
-            write(FMT_COMPILE(".L{}_{}"), program_.labelNames[value.value], value.value);
+            write(FMT_COMPILE(".L{}{}_{}"), labelPrefix_, program_.labelNames[value.value], value.value);
         } else if (value.kind == Operand::Kind::Special) {
             constexpr std::array names{"m0", "null", "ttmp7", "ttmp9"};
             write(names.at(value.value));
@@ -105,13 +106,14 @@ private:
 
     const Program& program_;
     const target::Target& target_;
+    std::string_view labelPrefix_;
     fmt::memory_buffer text_;
 };
 
 } // namespace
 
-std::string print(const Program& program) {
-    return Printer(program).run();
+std::string print(const Program& program, std::string_view labelPrefix) {
+    return Printer(program, labelPrefix).run();
 }
 
 } // namespace kernelpin::ir

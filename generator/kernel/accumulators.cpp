@@ -5,15 +5,21 @@ namespace kernelpin::kernel {
 using ir::RegFile;
 
 Accumulators::Accumulators(Builder& b, const Solution& solution) : b_(b), solution_(solution) {
-    b.comment("Clear the accumulators");
     const int count = solution.matrix->resultsPerLane() * solution.registersPerResult();
     const bool isOrdinary = solution.parameters.miArchVgpr || solution.matrix->isMultiplyAdd();
     const int room = isOrdinary ? 0 : solution.target->accumulationRegisters;
     for (int index = 0; index < solution.a().waveTile * solution.b().waveTile; ++index) {
         const bool fits = (index + 1) * count <= room;
         tuples_.push_back(b.declare(fits ? RegFile::Accumulator : RegFile::Vector, count));
-        for (int part = 0; part < count; ++part) {
-            b.emit(fits ? Op::VAccvgprWrite : Op::VMovB32, {tuples_.back()[part], 0});
+    }
+    clear();
+}
+
+void Accumulators::clear() {
+    b_.comment("Clear the accumulators");
+    for (const Reg tuple : tuples_) {
+        for (int part = 0; part < tuple.count; ++part) {
+            b_.emit(tuple.file == RegFile::Accumulator ? Op::VAccvgprWrite : Op::VMovB32, {tuple[part], 0});
         }
     }
 }

@@ -10,6 +10,8 @@ public:
     /// Emits their clearing. Those that the accumulation registers cannot hold go to ordinary ones.
     Accumulators(Builder& b, const Solution& solution);
 
+    void clear();
+
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b);
     void copyOut(Reg destination, int fragmentA, int fragmentB, int element);
     std::span<const Reg> tuples() const { return tuples_; }

@@ -2,8 +2,15 @@
 
 namespace kernelpin::kernel {
 
-std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem) {
+std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     using enum Argument;
+    const config::ProblemType& problem = solution.problem;
+    const solution::Split& split = solution.split;
+    const bool isMain = solution.stage == solution::Stage::Main;
+    const bool streams = isMain && split.streams();
+    const bool hasFlags = streams && !solution.parameters.streamKAtomic;
+    const bool hasCounters = split.reduction == solution::Reduction::LastArrival;
+    const bool slicesReplaceD = isMain && split.hasSlices && split.reduction != solution::Reduction::AtomicsInD;
     std::vector<ArgumentSlot> slots;
     int offset = 0;
     const auto add = [&](bool present, Argument argument, std::string_view name, int bytes, bool isPointer) {
@@ -31,10 +38,12 @@ std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem) {
     word(N, "size_n");
     word(Batches, "batches", problem.batched);
     word(K, "size_k");
-    pointer(D, "D");
+    pointer(slicesReplaceD ? Workspace : D, "D");
     pointer(C, "C");
     pointer(A, "A");
     pointer(B, "B");
+    pointer(Workspace, "workspace", hasFlags);
+    pointer(Signals, "flags", hasFlags);
     word(LeadingD, "leading_d");
     word(BatchStrideD, "batch_stride_d", problem.batched);
     word(LeadingC, "leading_c");
@@ -60,6 +69,22 @@ std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem) {
     number(ActivationFirst, "activation_first", activates);
     number(ActivationSecond, "activation_second", activates);
     word(Activation, "activation", activates);
+    pointer(D, "real_d", hasCounters);
+    pointer(Signals, "counters", hasCounters);
+    word(Unread, "zero", hasCounters);
+    word(Unread, "tiles_m_magic", streams);
+    word(Unread, "tiles_m_shift", streams);
+    word(TripsPerTile, "trips_per_tile", streams);
+    word(Unread, "trips_per_tile_magic", streams);
+    word(Unread, "trips_per_tile_shift", streams);
+    word(Unread, "tiles_magic", streams);
+    word(Unread, "tiles_shift", streams);
+    word(TotalTrips, "total_trips", streams);
+    word(TripsPerWorkgroup, "trips_per_workgroup", streams);
+    word(Unread, "stream_k_grid", streams && split.dealsWholeTiles());
+    word(SplitTiles, "split_tiles", streams && split.dealsWholeTiles());
+    word(ExtraTrips, "extra_trips", streams && split.dealsWholeTiles());
+    pointer(Workspace, "workspace", !isMain);
     return slots;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/config/problem_type.hpp"
+#include "generator/solution/solution.hpp"
 
 #include <string_view>
 #include <vector>
@@ -46,6 +46,14 @@ enum class Argument {
     ActivationFirst,
     ActivationSecond,
     Activation,
+    Workspace,
+    Signals, ///< Stream-K's flags, or the counters of a split in one kernel.
+    TripsPerTile,
+    TotalTrips,
+    TripsPerWorkgroup,
+    SplitTiles,
+    ExtraTrips,
+    Unread, ///< The host passes it, and these kernels have no use for it.
 };
 
 struct ArgumentSlot {
@@ -56,8 +64,8 @@ struct ArgumentSlot {
     int bytes;
 };
 
-/// The arguments of this problem's kernels, packed with no alignment.
-std::vector<ArgumentSlot> argumentLayout(const config::ProblemType& problem);
+/// The arguments of a kernel, packed with no alignment.
+std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution);
 
 inline int argumentBytes(const std::vector<ArgumentSlot>& layout) {
     return layout.back().offset + layout.back().bytes;

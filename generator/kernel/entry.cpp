@@ -27,6 +27,12 @@ Reg preload(Builder& b, Reg address) {
     return preloaded;
 }
 
+void appendEach(std::vector<Reg>& dwords, Reg tuple) {
+    for (int index = 0; index < tuple.count; ++index) {
+        dwords.push_back(tuple[index]);
+    }
+}
+
 Reg findWorkgroupId(Builder& b, const Solution& solution) {
     if (b.target().family == target::Family::Gfx12) {
         return b.scalar(Op::SMovB32, {ir::Special::Ttmp9});
@@ -42,28 +48,35 @@ int declaredUserSgprs(const Solution& solution) {
 
 Entry::Entry(Builder& b, const Solution& solution)
     : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), workgroupId(findWorkgroupId(b, solution)),
-      compute_(solution.problem.compute), layout_(argumentLayout(solution.problem)) {
-    if (b.target().family == target::Family::Gfx12) {
+      compute_(solution.problem.compute), layout_(argumentLayout(solution)),
+      address_(b.entryRegisters(ir::RegFile::Scalar, 0, 2)) {
+    if (b.target().family == target::Family::Gfx12 &&
+        (solution.stage != solution::Stage::Main || !solution.split.streams())) {
         workgroupY = b.scalar(Op::SAndB32, {ir::Special::Ttmp7, 0xffff});
         workgroupZ = b.scalar(Op::SLshrB32, {ir::Special::Ttmp7, 16});
     }
-    const Reg address = b.entryRegisters(ir::RegFile::Scalar, 0, 2);
-    const auto keep = [&](Reg loaded) {
-        for (int index = 0; index < loaded.count; ++index) {
-            dwords_.push_back(loaded[index]);
-        }
-    };
     if (solution.parameters.preloadKernArgs) {
-        keep(preload(b, address));
+        appendEach(dwords_, preload(b, address_));
     }
+    loadMissing(b);
+}
+
+void Entry::loadMissing(Builder& b) {
     b.comment("Arguments");
     const unsigned total = argumentBytes(layout_) / 4;
     while (dwords_.size() < total) {
         const auto first = static_cast<unsigned>(dwords_.size());
         const Reg loaded = b.sgpr(static_cast<int>(std::min(8U, std::bit_floor(total - first))));
-        loadScalars(b, loaded, address, static_cast<int>(first));
-        keep(loaded);
+        loadScalars(b, loaded, address_, static_cast<int>(first));
+        appendEach(dwords_, loaded);
     }
+}
+
+Entry Entry::reloaded(Builder& b) const {
+    Entry fresh = *this;
+    fresh.dwords_.clear();
+    fresh.loadMissing(b);
+    return fresh;
 }
 
 const ArgumentSlot& Entry::slotOf(Argument argument) const {

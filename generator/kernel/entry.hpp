@@ -14,6 +14,9 @@ public:
     /// Emits the loads of the arguments.
     Entry(Builder& b, const Solution& solution);
 
+    /// Loads the arguments anew, so that the earlier copies need not be kept.
+    Entry reloaded(Builder& b) const;
+
     /// One dword of an argument. The halves of a pointer need not be neighbours.
     Reg word(Argument argument, int index = 0) const;
     /// An argument of the compute type; a double comes as an aligned pair.
@@ -27,10 +30,12 @@ public:
     std::optional<Reg> workgroupZ;
 
 private:
+    void loadMissing(Builder& b);
     const ArgumentSlot& slotOf(Argument argument) const;
 
     DataType compute_;
     std::vector<ArgumentSlot> layout_;
+    Reg address_;
     std::vector<Reg> dwords_;
 };
 

@@ -147,9 +147,8 @@ private:
 
     void scaleSums() {
         b_.comment("Alpha");
-        const DataType sumType = problem_.input == DataType::I8 ? DataType::I32 : problem_.compute;
         for (const Reg value : batch_.values) {
-            widen(b_, sumType, problem_.compute, value, 0, value);
+            widen(b_, solution_.sumType(), problem_.compute, value, 0, value);
             math_.multiply(value, alpha_);
         }
         if (problem_.scaleAB == config::InputScales::Vector) {

@@ -3,20 +3,37 @@
 #include "generator/kernel/epilogue.hpp"
 #include "generator/kernel/local_split.hpp"
 #include "generator/kernel/loop/k_loop.hpp"
+#include "generator/kernel/split/slices.hpp"
+#include "generator/kernel/split/stream_k.hpp"
 
 namespace kernelpin::kernel {
+namespace {
+
+/// For a workgroup with one tile, and all of its K or one slice.
+void emitTile(Builder& b, const Solution& solution, const Entry& entry) {
+    // Clearing needs no argument, so it hides their latency.
+    Accumulators accumulators(b, solution);
+    const WorkItem work = locateWork(b, solution, entry);
+    const auto share = work.slice ? std::optional(shareOfSlice(b, solution, entry, work)) : std::nullopt;
+    emitKLoop(b, solution, entry, work, accumulators, share);
+    const Label end = b.label("end");
+    skipLaterSplits(b, solution, entry.threadId, end);
+    (share ? deliverSlice : emitEpilogue)(b, solution, entry, work, accumulators);
+    b.place(end);
+}
+
+} // namespace
 
 ir::Program buildGemm(const Solution& solution) {
     Builder b(*solution.target);
     const Entry entry(b, solution);
-    // Clearing needs no argument, so it hides their latency.
-    Accumulators accumulators(b, solution);
-    const WorkItem work = locateWork(b, solution, entry);
-    emitKLoop(b, solution, entry, work, accumulators);
-    const Label end = b.label("end");
-    skipLaterSplits(b, solution, entry.threadId, end);
-    emitEpilogue(b, solution, entry, work, accumulators);
-    b.place(end);
+    if (solution.stage != solution::Stage::Main) {
+        emitFollowUp(b, solution, entry);
+    } else if (solution.split.streams()) {
+        emitStreamK(b, solution, entry);
+    } else {
+        emitTile(b, solution, entry);
+    }
     b.emit(Op::SEndpgm);
     return b.finish();
 }

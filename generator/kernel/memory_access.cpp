@@ -63,6 +63,11 @@ void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address, ir::
     }
 }
 
+void addToBuffer(Builder& b, DataType type, Reg value, Reg descriptor, Address address) {
+    const Op floating = type == DataType::F64 ? Op::BufferAtomicAddF64 : Op::BufferAtomicAddF32;
+    accessBuffer(b, type == DataType::I32 ? Op::BufferAtomicAddU32 : floating, value, descriptor, address);
+}
+
 void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment) {
     const int piece = std::min(bytes, alignment);
     for (int done = 0; done < bytes; done += piece) {

@@ -29,6 +29,9 @@ void writeLds(Builder& b, Bytes source, Address address, int alignment);
 /// M0 + `address.offset` + i x their size.
 void accessBuffer(Builder& b, Op op, Reg data, Reg descriptor, Address address, ir::CachePolicy cache = {});
 
+/// Adds one f32, f64 or i32 a lane, atomically across the device.
+void addToBuffer(Builder& b, DataType type, Reg value, Reg descriptor, Address address);
+
 /// Joins zero-extended bytes or halves, the lowest first, into one register.
 void joinNarrow(Builder& b, Reg destination, std::span<const Reg> parts, int partBytes);
 

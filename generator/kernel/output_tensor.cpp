@@ -4,7 +4,8 @@ namespace kernelpin::kernel {
 
 OutputTensor::OutputTensor(Builder& b, const Solution& solution, const Entry& entry, const WorkItem& work,
                            const StorePlan& plan, Output output)
-    : b_(b), window_(b, solution, entry, work, plan, output), converts_(window_.type() != solution.problem.compute),
+    : b_(b), adds_(solution.stores.addsToD), window_(b, solution, entry, work, plan, output),
+      converts_(window_.type() != solution.problem.compute),
       narrowing_(b, *solution.target, solution.problem.compute, window_.type(), plan.width) {}
 
 void OutputTensor::store(BatchOrigin origin, std::span<const Reg> vectors) {
@@ -35,7 +36,15 @@ void OutputTensor::storePacked(BatchOrigin origin, std::span<const Reg> packed) 
         storeBuffer(b_, {packed[piece.vector], piece.first * bytes, piece.count * bytes}, window_.descriptor(),
                     piece.address, window_.cache());
     };
-    window_.forEachPiece(origin, store, [] {});
+    const auto add = [&](const OutputWindow::Piece& piece) {
+        const int registers = registersFor(bytes);
+        Address address = piece.address;
+        for (int index = piece.first; index < piece.first + piece.count; ++index, address.offset += bytes) {
+            addToBuffer(b_, window_.type(), packed[piece.vector].slice(index * registers, registers),
+                        window_.descriptor(), address);
+        }
+    };
+    window_.forEachPiece(origin, adds_ ? OutputWindow::Access(add) : store, [] {});
 }
 
 } // namespace kernelpin::kernel

@@ -21,6 +21,7 @@ private:
     void storePacked(BatchOrigin origin, std::span<const Reg> packed);
 
     Builder& b_;
+    bool adds_;
     OutputWindow window_;
     bool converts_;
     Narrowing narrowing_;

@@ -29,6 +29,19 @@ Reg divideByConstant(Builder& b, Reg dividend, int divisor) {
     return b.scalar(Op::SLshrB32, {b.scalar(Op::SMulHiU32, {dividend, reciprocal}), shift});
 }
 
+Reg multiplyAdd(Builder& b, Reg left, Operand right, Reg addend) {
+    return b.scalar(Op::SAddU32, {b.scalar(Op::SMulI32, {left, right}), addend});
+}
+
+Reg evenStart(Builder& b, Reg taker, Reg each, Reg extra) {
+    return multiplyAdd(b, taker, each, b.scalar(Op::SMinU32, {taker, extra}));
+}
+
+Reg evenCount(Builder& b, Reg taker, Reg each, Reg extra) {
+    b.emit(Op::SCmpLtI32, {taker, extra});
+    return b.scalar(Op::SAddcU32, {each, 0});
+}
+
 Division divide(Builder& b, Reg dividend, Reg divisor) {
     // (dividend + 1/2) / divisor is never within 2^-33 of a whole number, relative to its size. One Newton step takes
     // v_rcp_f64 well past that, so truncation gives the quotient with no correction.

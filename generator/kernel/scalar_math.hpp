@@ -14,6 +14,13 @@ Reg timesPowerOfTwo(Builder& b, Reg count, int factor);
 /// Rounded down, for a dividend below 2^31.
 Reg divideByConstant(Builder& b, Reg dividend, int divisor);
 
+Reg multiplyAdd(Builder& b, Reg left, Operand right, Reg addend);
+
+/// Consecutive items are shared out, `each` to every taker and one more to the first `extra`. These give where the
+/// share of taker number `taker` starts, and its size.
+Reg evenStart(Builder& b, Reg taker, Reg each, Reg extra);
+Reg evenCount(Builder& b, Reg taker, Reg each, Reg extra);
+
 struct Division {
     Reg quotient;
     Reg remainder;

@@ -1,13 +1,86 @@
 #include "generator/kernel/work_item.hpp"
 
+#include "generator/kernel/die_mapping.hpp"
+#include "generator/kernel/launch_words.hpp"
 #include "generator/kernel/line_alignment.hpp"
 #include "generator/kernel/scalar_math.hpp"
 
 namespace kernelpin::kernel {
 namespace {
 
-Reg bitField(Builder& b, Reg word, int first, int bits) {
-    return b.scalar(Op::SBfeU32, {word, bits << 16 | first});
+constexpr std::array sizeArguments{Argument::M, Argument::N};
+
+WorkItem countTiles(Builder& b, const Solution& solution, const Entry& entry) {
+    b.comment("The tile of this workgroup");
+    WorkItem work;
+    for (const int side : {0, 1}) {
+        const int rows = solution.inputs[side].rows;
+        work.spans[side].tiles =
+            divideByConstant(b, b.scalar(Op::SAddU32, {entry.word(sizeArguments[side]), rows - 1}), rows);
+    }
+    return work;
+}
+
+/// Takes the batch out of a flat number, and returns the rest. A batch has `slices` workgroups for each tile, or one.
+Reg takeBatch(Builder& b, const Solution& solution, Reg serial, WorkItem& work, std::optional<Reg> slices = {}) {
+    if (!solution.problem.batched) {
+        return serial;
+    }
+    const Reg tiles = b.scalar(Op::SMulI32, {work.spans[0].tiles, work.spans[1].tiles});
+    const Division split = divide(b, serial, slices ? b.scalar(Op::SMulI32, {tiles, *slices}) : tiles);
+    work.batch = split.quotient;
+    return split.remainder;
+}
+
+struct GridPoint {
+    Reg x;
+    Reg y;
+};
+
+/// From gfx12 on, a grid has three dimensions, and z is the batch. Before, it is flat.
+GridPoint findInGrid(Builder& b, const Solution& solution, const Entry& entry, Reg x, WorkItem& work,
+                     std::optional<Reg> slices) {
+    if (!entry.workgroupY) {
+        const Division split = divide(b, takeBatch(b, solution, x, work, slices), work.spans[0].tiles);
+        return {split.remainder, split.quotient};
+    }
+    if (solution.problem.batched) {
+        work.batch = entry.workgroupZ;
+    }
+    return {x, *entry.workgroupY};
+}
+
+/// Takes the slice out of y, and returns the rest. Round robin makes it the slow part.
+Reg takeSlice(Builder& b, const Entry& entry, Reg y, WorkItem& work, Reg slices) {
+    testField(b, entry, splitRoundRobin);
+    const auto [slow, fast] = divide(b, y, b.scalar(Op::SCselectB32, {work.spans[1].tiles, slices}));
+    testField(b, entry, splitRoundRobin);
+    work.slice = b.scalar(Op::SCselectB32, {slow, fast});
+    return b.scalar(Op::SCselectB32, {fast, slow});
+}
+
+/// Settles the batch and the slice. Returns the workgroup's number among those that share both.
+Reg serialInGrid(Builder& b, const Solution& solution, const Entry& entry, Reg x, WorkItem& work) {
+    if (!solution.split.hasSlices && !entry.workgroupY) {
+        return takeBatch(b, solution, x, work);
+    }
+    const auto slices = solution.split.hasSlices ? std::optional(readField(b, entry, splitFactor)) : std::nullopt;
+    const GridPoint point = findInGrid(b, solution, entry, x, work, slices);
+    const Reg y = slices ? takeSlice(b, entry, point.y, work, *slices) : point.y;
+    return multiplyAdd(b, y, work.spans[0].tiles, point.x);
+}
+
+/// Finds the rows and columns of a tile whose indices are known.
+void measureTile(Builder& b, const Solution& solution, const Entry& entry, WorkItem& work) {
+    for (const int side : {0, 1}) {
+        const int rows = solution.inputs[side].rows;
+        TileSpan& span = work.spans[side];
+        span.first = b.scalar(Op::SMulI32, {span.index, rows});
+        span.rows = b.scalar(Op::SMinU32, {b.scalar(Op::SSubU32, {entry.word(sizeArguments[side]), span.first}), rows});
+    }
+    if (solution.parameters.bAddrInterleave) {
+        interleaveColumns(b, solution, work.spans[1]);
+    }
 }
 
 /// Workgroups that run together should share rows of A and B in the L2 cache. So tiles are visited in bands that are
@@ -34,10 +107,7 @@ void mapToBands(Builder& b, const Entry& entry, Reg serial, WorkItem& work) {
 /// The number that StaggerUMapping picks to tell workgroups apart.
 Reg staggerKey(Builder& b, const Entry& entry, const WorkItem& work) {
     const auto& [m, n] = work.spans;
-    const Reg column =
-        work.batch ? b.scalar(Op::SAddU32, {b.scalar(Op::SMulI32, {*work.batch, n.tiles}), n.index}) : n.index;
-    const Reg serial = b.scalar(Op::SAddU32, {b.scalar(Op::SMulI32, {column, m.tiles}), m.index});
-    const std::array<Operand, 4> keys{m.index, n.index, work.batch ? Operand(*work.batch) : 0, serial};
+    const std::array<Operand, 4> keys{m.index, n.index, work.batch ? Operand(*work.batch) : 0, tileNumber(b, work)};
 
     const Reg mapping = b.scalar(Op::SLshrB32, {entry.word(Argument::SplitAndStagger), 29});
     Operand key = -1;
@@ -51,42 +121,38 @@ Reg staggerKey(Builder& b, const Entry& entry, const WorkItem& work) {
 } // namespace
 
 WorkItem locateWork(Builder& b, const Solution& solution, const Entry& entry) {
-    b.comment("The tile of this workgroup");
-    const std::array sizes{entry.word(Argument::M), entry.word(Argument::N)};
-    WorkItem work;
-    for (const int side : {0, 1}) {
-        const int rows = solution.inputs[side].rows;
-        work.spans[side].tiles = divideByConstant(b, b.scalar(Op::SAddU32, {sizes[side], rows - 1}), rows);
+    const bool isMain = solution.stage == solution::Stage::Main;
+    const Reg x = isMain ? positionOnDies(b, solution, entry) : entry.workgroupId;
+    WorkItem work = countTiles(b, solution, entry);
+    if (isMain) {
+        mapToBands(b, entry, serialInGrid(b, solution, entry, x, work), work);
+    } else {
+        const GridPoint point = findInGrid(b, solution, entry, x, work, std::nullopt);
+        work.spans[0].index = point.x;
+        work.spans[1].index = point.y;
     }
-    Reg serial = entry.workgroupId;
-    if (entry.workgroupY) {
-        serial = b.scalar(Op::SAddU32, {b.scalar(Op::SMulI32, {*entry.workgroupY, work.spans[0].tiles}), serial});
-        work.batch = solution.problem.batched ? entry.workgroupZ : std::nullopt;
-    } else if (solution.problem.batched) {
-        const Division split = divide(b, serial, b.scalar(Op::SMulI32, {work.spans[0].tiles, work.spans[1].tiles}));
-        work.batch = split.quotient;
-        serial = split.remainder;
-    }
-    mapToBands(b, entry, serial, work);
-    for (const int side : {0, 1}) {
-        const int rows = solution.inputs[side].rows;
-        TileSpan& span = work.spans[side];
-        span.first = b.scalar(Op::SMulI32, {span.index, rows});
-        span.rows = b.scalar(Op::SMinU32, {b.scalar(Op::SSubU32, {sizes[side], span.first}), rows});
-    }
-    if (solution.parameters.bAddrInterleave) {
-        interleaveColumns(b, solution, work.spans[1]);
-    }
+    measureTile(b, solution, entry, work);
     return work;
+}
+
+WorkItem locateTile(Builder& b, const Solution& solution, const Entry& entry, Reg serial) {
+    WorkItem work = countTiles(b, solution, entry);
+    mapToBands(b, entry, takeBatch(b, solution, serial, work), work);
+    measureTile(b, solution, entry, work);
+    return work;
+}
+
+Reg tileNumber(Builder& b, const WorkItem& work) {
+    const auto& [m, n] = work.spans;
+    return multiplyAdd(b, work.batch ? multiplyAdd(b, *work.batch, n.tiles, n.index) : n.index, m.tiles, m.index);
 }
 
 Reg staggeredStart(Builder& b, const Entry& entry, const WorkItem& work, Reg trips) {
     // Workgroups that start at different K spread over the memory channels. There are StaggerU starting points,
     // 2^shift trips apart, or the largest power of two that K has room for.
     b.comment("Stagger");
-    const Reg packed = entry.word(Argument::SplitAndStagger);
-    const Reg shift = bitField(b, packed, 24, 5);
-    const Reg wanted = bitField(b, packed, 16, 8);
+    const Reg shift = readField(b, entry, staggerShift);
+    const Reg wanted = readField(b, entry, staggerPoints);
     const Reg points = b.scalar(Op::SMinU32, {wanted, b.scalar(Op::SLshrB32, {trips, shift})});
     // With no point at all the count of leading zeros is -1, and a shift by that clears the mask.
     const Reg mask = b.scalar(Op::SLshrB32, {0x7fffffff, b.scalar(Op::SFlbitI32B32, {points})});

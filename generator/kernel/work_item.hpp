@@ -17,12 +17,19 @@ struct TileSpan {
 struct WorkItem {
     std::array<TileSpan, 2> spans;
     std::optional<Reg> batch;
+    std::optional<Reg> slice; ///< Of K, under GlobalSplitU.
 
     const TileSpan& along(Side side) const { return spans[static_cast<int>(side)]; }
 };
 
-/// Turns the flat workgroup id into a tile, in the order that WorkGroupMapping asks for.
+/// Turns the workgroup's place in the grid into a tile. A main kernel takes them in WorkGroupMapping's order.
 WorkItem locateWork(Builder& b, const Solution& solution, const Entry& entry);
+
+/// The tile that workgroup number `serial` would have in a flat grid of one workgroup a tile.
+WorkItem locateTile(Builder& b, const Solution& solution, const Entry& entry, Reg serial);
+
+/// Counts along M, then along N, then through the batches.
+Reg tileNumber(Builder& b, const WorkItem& work);
 
 /// The trip, below `trips`, at which this workgroup starts its walk along K.
 Reg staggeredStart(Builder& b, const Entry& entry, const WorkItem& work, Reg trips);

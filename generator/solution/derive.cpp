@@ -14,6 +14,8 @@ constexpr std::array steps{
     shapeWorkgroup,
     splitWorkgroup,
     chooseMatrixInstruction,
+    chooseSplit,
+    chooseDieMapping,
     applyScheduleAlgorithm,
     orientLds,
     chooseRoutes,
@@ -60,6 +62,10 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     require(parameters.prefetchGlobalRead <= 2, "PrefetchGlobalRead", parameters.prefetchGlobalRead);
     require(parameters.scheduleIterAlg <= 3, "ScheduleIterAlg", parameters.scheduleIterAlg);
     require(parameters.staggerUMapping <= 4, "StaggerUMapping", parameters.staggerUMapping);
+    require(parameters.globalSplitU != config::automatic || parameters.streamK != 0, "GlobalSplitU",
+            parameters.globalSplitU);
+    require(parameters.streamK <= 3, "StreamK", parameters.streamK);
+    require(parameters.workGroupMappingXcc != config::automatic, "WorkGroupMappingXCC", parameters.workGroupMappingXcc);
     requirePowerOfTwo("VectorWidthA", parameters.vectorWidthA);
     requirePowerOfTwo("VectorWidthB", parameters.vectorWidthB);
     return found;

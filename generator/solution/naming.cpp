@@ -62,6 +62,20 @@ std::string problemName(const config::ProblemType& problem) {
     return name + (problem.useScaleCD ? "_SCD" : "") + (problem.useScaleAlphaVec ? "_SAV" : "") + "_UserArgs";
 }
 
+/// These two factors reach the kernel as arguments, so its name only says that there are many.
+void nameSplit(const Solution& solution, std::vector<config::NameToken>& tokens) {
+    for (config::NameToken& token : tokens) {
+        if (token.parameter == "GlobalSplitU" || token.parameter == "WorkGroupMappingXCC") {
+            token.text = token.text.substr(0, token.text.find_first_of("0123456789")) + 'M';
+        }
+    }
+    const config::SplitAlgorithm algorithm = solution.parameters.splitAlgorithm;
+    if (algorithm != config::SplitAlgorithm::MultipleBuffer) {
+        tokens.push_back(
+            {"GlobalSplitUAlgorithm", algorithm == config::SplitAlgorithm::SingleBuffer ? "GSUASB" : "GSUAMBSK"});
+    }
+}
+
 } // namespace
 
 std::string kernelName(const Solution& solution) {
@@ -80,6 +94,7 @@ std::string kernelName(const Solution& solution) {
         tokens.push_back({"MIWaveGroup", fmt::format("MIWG{}_{}", a.waves, b.waves)});
         tokens.push_back({"MIWaveTile", fmt::format("MIWT{}_{}", a.waveTile, b.waveTile)});
     }
+    nameSplit(solution, tokens);
     std::ranges::sort(tokens, {}, &config::NameToken::parameter);
 
     std::string name =
@@ -88,6 +103,10 @@ std::string kernelName(const Solution& solution) {
         name += "_" + token.text;
     }
     return name;
+}
+
+std::string followUpName(const std::string& kernelName, Stage stage) {
+    return kernelName + (stage == Stage::Before ? "_init" : "_reduce");
 }
 
 std::string fileNameOf(const std::string& kernelName) {

@@ -3,6 +3,7 @@
 #include "generator/config/parameters.hpp"
 #include "generator/config/problem_type.hpp"
 #include "generator/solution/launch_values.hpp"
+#include "generator/solution/split.hpp"
 #include "generator/target/matrix_instruction.hpp"
 
 #include <algorithm>
@@ -83,6 +84,7 @@ struct StoreSetup {
 
     int batchValues = 0;   ///< The most results that a lane has in hand.
     bool wavesMeet = true; ///< All waves of a workgroup run the epilogue together, so it may hold a barrier.
+    bool addsToD = false;  ///< Results are added to D atomically, not stored.
     int remapOffset = 0;   ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
     int remapWaveBytes = 0;
     int ldsBytes = 0; ///< Up to the end of the last piece.
@@ -105,6 +107,8 @@ struct Solution {
     int claimedLdsBytes = 0; ///< The least that the kernel declares, to limit its occupancy.
     StoreSetup stores;
     LaunchValues launch;
+    Split split;
+    Stage stage = Stage::Main;
 
     const InputTile& a() const { return inputs[0]; }
     const InputTile& b() const { return inputs[1]; }
@@ -118,8 +122,20 @@ struct Solution {
     int groupDepth() const { return runsPerGroup * readRun * matrix->depthLanes(); }
     /// Whether some load writes LDS itself, and so has to wait for its buffer.
     bool loadsToLds() const { return a().route == Route::DirectToLds || b().route == Route::DirectToLds; }
+    /// What the accumulators hold.
+    config::DataType sumType() const {
+        return problem.input == config::DataType::I8 ? config::DataType::I32 : problem.compute;
+    }
+    /// The waves that hold results once the K loop is over.
+    int resultWaves() const { return a().waves * b().waves; }
     int registersPerResult() const { return matrix->isDouble() ? 2 : 1; }
 };
+
+/// The solution as one of its follow-up kernels sees it: the same tile and epilogue, and no K loop.
+Solution followUpOf(Solution solution, Stage stage);
+
+/// The solution whose epilogue adds one scaled share of K to D. The other terms are there already.
+Solution termOf(Solution solution);
 
 /// The bias types that a kernel can be given at run time. A pair of input types is not one of them.
 std::vector<config::DataType> storableBiasTypes(const config::ProblemType& problem);

@@ -38,6 +38,10 @@ bool asksDirectToLds(const Solution& solution, const InputTile& tile);
 int directLoadBytes(const Solution& solution, const InputTile& tile);
 Refusal settleDirectToLds(Solution& solution);
 
+// split.cpp
+Refusal chooseSplit(Solution& solution);
+Refusal chooseDieMapping(Solution& solution);
+
 // widths.cpp
 Refusal chooseVectorWidths(Solution& solution);
 Refusal chooseLocalReadWidth(Solution& solution);

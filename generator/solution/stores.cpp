@@ -84,7 +84,7 @@ Refusal chooseStoreBatch(Solution& solution) {
         vectors = std::min(vectors, parameters.numElementsPerBatchStore);
     }
     solution.stores.batchValues = std::max(1, vectors) * parameters.storeVectorWidth;
-    solution.stores.wavesMeet = parameters.localSplitU == 1;
+    solution.stores.wavesMeet = parameters.localSplitU == 1 && solution.split.reduction != Reduction::LastArrival;
     return {};
 }
 

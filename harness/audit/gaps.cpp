@@ -136,6 +136,9 @@ private:
             for (const corpus::DistinctKernel& kernel : results[index].kernels) {
                 const record::Record record = record::recordAssembly(kernel.assembly());
                 emitted[index].insert(record.opcodes.begin(), record.opcodes.end());
+                for (const record::Record& followUp : record.followUps) {
+                    emitted[index].insert(followUp.opcodes.begin(), followUp.opcodes.end());
+                }
             }
         });
         // A record leaves out the suffix that chooses an encoding.

@@ -35,8 +35,11 @@ void draw(Slot& slot, std::span<const toolchain::Source> kernels, std::uint64_t 
 void judge(Trial& trial, const verify::KernelResult& result, const toolchain::Source& original) {
     const record::Record before = record::recordAssembly(original.content);
     const record::Record after = record::recordAssembly(trial.mutant.assembly);
-    trial.changesOpcodeDigest = before.opcodeDigest != after.opcodeDigest;
-    trial.changesCodeDigest = before.codeDigest != after.codeDigest;
+    const auto changes = [&](std::string record::Record::* digest) {
+        return before.digests(digest) != after.digests(digest);
+    };
+    trial.changesOpcodeDigest = changes(&record::Record::opcodeDigest);
+    trial.changesCodeDigest = changes(&record::Record::codeDigest);
     if (result.verdict != verify::Verdict::Passed) {
         trial.finding = result.findings.empty() ? nameOf(result.verdict) : result.findings.front().kind;
         trial.mutant.assembly = std::string();

@@ -98,11 +98,23 @@ std::string describeStatus(const Entry& entry) {
                                             : std::string(toString(entry.status));
 }
 
+KernelSide sideOf(const record::Record& kernel) {
+    return {kernel.name, kernel.codeDigest, kernel.figures};
+}
+
 std::optional<KernelSide> sideOf(const Entry* entry) {
-    if (entry == nullptr || !entry->kernel) {
-        return std::nullopt;
-    }
-    return KernelSide{entry->kernel->name, entry->kernel->codeDigest, entry->kernel->figures};
+    return entry != nullptr && entry->kernel ? std::optional(sideOf(*entry->kernel)) : std::nullopt;
+}
+
+/// Such as "reduce": a follow-up's name is its main kernel's, and one more word.
+std::string roleOf(const record::Record& followUp) {
+    return followUp.name.substr(followUp.name.rfind('_') + 1);
+}
+
+Words rolesOfFollowUps(const record::Record& kernel) {
+    Words roles;
+    std::ranges::transform(kernel.followUps, std::back_inserter(roles), roleOf);
+    return roles;
 }
 
 class Comparison {
@@ -184,20 +196,51 @@ private:
         }
         const record::Record& old = *before.kernel;
         const record::Record& now = *after.kernel;
-        const bool seesCode = level_ == Level::Code;
-        if (old.opcodeDigest != now.opcodeDigest || old.opcodes != now.opcodes) {
-            const std::string opcodes = gainedAndLost(old.opcodes, now.opcodes);
-            report(ChangeKind::Opcodes, opcodes.empty() ? "the saved digest does not match its opcodes" : opcodes);
-        } else if (seesCode && old.codeDigest != now.codeDigest) {
-            report(ChangeKind::Code, describeCode(old.figures, now.figures));
-        } else if (seesCode && before.launch != after.launch) {
-            report(ChangeKind::Code, fmt::format("launch values {} -> {}", before.launch, after.launch));
-        } else if (seesCode && old.figures != now.figures) {
-            report(ChangeKind::Resources, describeResources(old.figures, now.figures));
+        if (const std::optional<Difference> difference = findDifference(old, now, before.launch, after.launch)) {
+            report(difference->kind, difference->summary);
         } else if (old.name != now.name) {
             const std::string summary = describeRename(old.name, now.name);
             report(ChangeKind::Renamed, old.codeDigest == now.codeDigest ? summary : "same opcodes, new name");
         }
+        if (rolesOfFollowUps(old) != rolesOfFollowUps(now)) {
+            report(ChangeKind::Opcodes, "follow-ups " + gainedAndLost(rolesOfFollowUps(old), rolesOfFollowUps(now)));
+            return;
+        }
+        for (std::size_t i = 0; i < now.followUps.size(); ++i) {
+            if (const std::optional<Difference> difference = findDifference(old.followUps[i], now.followUps[i])) {
+                changes_.push_back({difference->kind,
+                                    fmt::format("follow-up {}: {}", roleOf(now.followUps[i]), difference->summary),
+                                    after.key, sideOf(old.followUps[i]), sideOf(now.followUps[i])});
+            }
+        }
+    }
+
+    struct Difference {
+        ChangeKind kind;
+        std::string summary;
+    };
+
+    /// The gravest one that the level sees, names apart.
+    std::optional<Difference> findDifference(const record::Record& old, const record::Record& now,
+                                             std::string_view oldLaunch = {}, std::string_view newLaunch = {}) const {
+        if (old.opcodeDigest != now.opcodeDigest || old.opcodes != now.opcodes) {
+            const std::string opcodes = gainedAndLost(old.opcodes, now.opcodes);
+            return Difference{ChangeKind::Opcodes,
+                              opcodes.empty() ? "the saved digest does not match its opcodes" : opcodes};
+        }
+        if (level_ != Level::Code) {
+            return std::nullopt;
+        }
+        if (old.codeDigest != now.codeDigest) {
+            return Difference{ChangeKind::Code, describeCode(old.figures, now.figures)};
+        }
+        if (oldLaunch != newLaunch) {
+            return Difference{ChangeKind::Code, fmt::format("launch values {} -> {}", oldLaunch, newLaunch)};
+        }
+        if (old.figures != now.figures) {
+            return Difference{ChangeKind::Resources, describeResources(old.figures, now.figures)};
+        }
+        return std::nullopt;
     }
 
     void compareDiagnostics(const Baseline& before, const Baseline& after) {

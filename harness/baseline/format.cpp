@@ -25,6 +25,36 @@ Json candidateCounts(const Baseline& baseline) {
     return counts;
 }
 
+void writeRecord(const record::Record& kernel, Json& object) {
+    object["name"] = kernel.name;
+    object["opcodes"] = kernel.opcodeDigest;
+    object["code"] = kernel.codeDigest;
+    writeFigures(kernel.figures, object);
+    if (kernel.undecodedWords != 0) {
+        object["undecoded"] = kernel.undecodedWords;
+    }
+    for (const record::Record& followUp : kernel.followUps) {
+        writeRecord(followUp, object["follow_ups"].emplace_back());
+    }
+}
+
+record::Record readRecord(const Json& object, const Json& opcodeSets) {
+    record::Record kernel;
+    object.at("name").get_to(kernel.name);
+    object.at("opcodes").get_to(kernel.opcodeDigest);
+    object.at("code").get_to(kernel.codeDigest);
+    kernel.figures = readFigures(object);
+    kernel.undecodedWords = object.value("undecoded", 0);
+    const auto& opcodes = opcodeSets.at(kernel.opcodeDigest).get_ref<const std::string&>();
+    for (const std::string_view opcode : support::split(opcodes, ' ')) {
+        kernel.opcodes.emplace_back(opcode);
+    }
+    for (const Json& followUp : object.value("follow_ups", Json::array())) {
+        kernel.followUps.push_back(readRecord(followUp, opcodeSets));
+    }
+    return kernel;
+}
+
 Json toJson(const Entry& entry) {
     Json line = Json::object();
     if (!entry.kernel || entry.key != entry.kernel->name) {
@@ -35,13 +65,7 @@ Json toJson(const Entry& entry) {
         line["diagnostics"] = entry.diagnosticCodes;
     }
     if (entry.kernel) {
-        line["name"] = entry.kernel->name;
-        line["opcodes"] = entry.kernel->opcodeDigest;
-        line["code"] = entry.kernel->codeDigest;
-        writeFigures(entry.kernel->figures, line);
-        if (entry.kernel->undecodedWords != 0) {
-            line["undecoded"] = entry.kernel->undecodedWords;
-        }
+        writeRecord(*entry.kernel, line);
     }
     if (!entry.launch.empty()) {
         line["launch"] = entry.launch;
@@ -54,16 +78,7 @@ Entry readEntry(const Json& line, const Json& opcodeSets) {
                 .diagnosticCodes = line.value("diagnostics", std::vector<std::string>()),
                 .launch = line.value("launch", "")};
     if (entry.status == Status::Accepted) {
-        record::Record& kernel = entry.kernel.emplace();
-        line.at("name").get_to(kernel.name);
-        line.at("opcodes").get_to(kernel.opcodeDigest);
-        line.at("code").get_to(kernel.codeDigest);
-        kernel.figures = readFigures(line);
-        kernel.undecodedWords = line.value("undecoded", 0);
-        const auto& opcodes = opcodeSets.at(kernel.opcodeDigest).get_ref<const std::string&>();
-        for (const std::string_view opcode : support::split(opcodes, ' ')) {
-            kernel.opcodes.emplace_back(opcode);
-        }
+        entry.kernel = readRecord(line, opcodeSets);
     }
     entry.key = entry.kernel ? line.value("key", entry.kernel->name) : line.at("key").get<std::string>();
     return entry;
@@ -150,6 +165,9 @@ std::string toText(const Baseline& baseline) {
         kernels.push_back(jsonText(toJson(entry)));
         if (entry.kernel) {
             opcodeSets.emplace(entry.kernel->opcodeDigest, &*entry.kernel);
+            for (const record::Record& followUp : entry.kernel->followUps) {
+                opcodeSets.emplace(followUp.opcodeDigest, &followUp);
+            }
         }
     }
     std::vector<std::string> sets;

@@ -29,6 +29,9 @@ record::Record FreshCase::inspect(const record::Listing& listing, std::span<cons
     }
     if (keepsAssembly) {
         assembly.try_emplace(record.codeDigest, record::writeAssembly(listing));
+        for (std::size_t i = 0; i < record.followUps.size(); ++i) {
+            assembly.try_emplace(record.followUps[i].codeDigest, record::writeAssembly(listing.followUps[i]));
+        }
     }
     return record;
 }

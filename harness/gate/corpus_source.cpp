@@ -12,8 +12,13 @@ namespace {
 using report::ProblemKind;
 
 std::string describeLaunch(const solution::LaunchValues& launch) {
-    return fmt::format("WGM{} SU{} SUS{} SUM{}", launch.workGroupMapping, launch.staggerU, launch.staggerShift,
-                       launch.staggerMapping);
+    std::string text = fmt::format("WGM{} SU{} SUS{} SUM{}", launch.workGroupMapping, launch.staggerU,
+                                   launch.staggerShift, launch.staggerMapping);
+    if (launch.split > 1) {
+        text +=
+            fmt::format(" GSU{} GSUC{:d} GSUWGMRR{:d}", launch.split, launch.splitCoalesced, launch.splitRoundRobin);
+    }
+    return launch.xcc > 1 ? fmt::format("{} WGMXCC{} WGMXCCG{}", text, launch.xcc, launch.xccGroup) : text;
 }
 
 /// One kernel of one case: the unit of work, so that a large case spreads over the cores.

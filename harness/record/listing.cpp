@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <unordered_map>
+#include <utility>
 
 namespace kernelpin::record {
 namespace {
@@ -25,16 +26,29 @@ public:
         for (const std::string_view line : lines) {
             readLine(support::trimmed(line.substr(0, line.find("//"))));
         }
+        finishKernel();
+        for (Listing& kernel : finished_) {
+            kernel.threads = threadsByName_[finished_.size() == 1 ? nameInMetadata_ : kernel.name];
+        }
+        Listing first = std::move(finished_.front());
+        std::move(finished_.begin() + 1, finished_.end(), std::back_inserter(first.followUps));
+        return first;
+    }
+
+private:
+    void finishKernel() {
         for (const auto& [index, label] : branches_) {
             if (const auto found = labels_.find(label); found != labels_.end()) {
                 listing_.instructions[index].target = found->second;
             }
         }
         listing_.dropPadding();
-        return std::move(listing_);
+        finished_.push_back(std::exchange(listing_, {.target = listing_.target}));
+        address_ = 0;
+        labels_.clear();
+        branches_.clear();
     }
 
-private:
     void readLine(std::string_view line) {
         const auto [word, rest] = splitWord(line);
         if (word.empty()) {
@@ -54,8 +68,10 @@ private:
 
     void readMetadata(std::string_view line) {
         const auto [key, value] = splitWord(line);
-        if (key == ".max_flat_workgroup_size:") {
-            listing_.threads = parseInteger(value).value_or(0);
+        if (key == ".name:") {
+            nameInMetadata_ = value;
+        } else if (key == ".max_flat_workgroup_size:") {
+            threadsByName_[nameInMetadata_] = parseInteger(value).value_or(0);
         }
         inMetadata_ = key != ".end_amdgpu_metadata";
     }
@@ -73,6 +89,9 @@ private:
             inMetadata_ = true;
         } else if (directive == ".text" || directive == ".rodata" || directive == ".section") {
             inCode_ = directive == ".text" || rest.starts_with(".text");
+            if (inCode_ && !listing_.name.empty() && !listing_.instructions.empty()) {
+                finishKernel();
+            }
         } else if (directive == ".p2align" && inCode_) {
             constexpr std::uint32_t largestAlignment = 12;
             while (address_ % (1U << std::min(number, largestAlignment)) != 0) {
@@ -96,6 +115,9 @@ private:
     }
 
     Listing listing_;
+    std::vector<Listing> finished_;
+    std::string_view nameInMetadata_;
+    std::unordered_map<std::string_view, unsigned> threadsByName_;
     std::uint32_t address_ = 0;
     bool inCode_ = true;
     bool inMetadata_ = false;

@@ -67,6 +67,7 @@ struct Listing {
     unsigned threads = 0; ///< The most in a workgroup.
     std::vector<Instruction> instructions;
     std::vector<RegisterUse> uses;
+    std::vector<Listing> followUps; ///< The later kernels of the same generated file.
 
     /// Parses a line of plain LLVM syntax and adds it. With no `size`, the size is worked out from the operands.
     Instruction& append(std::string_view text, std::uint32_t address, std::optional<std::uint32_t> size);
@@ -85,7 +86,8 @@ struct Listing {
     std::string textOf(const Instruction& instruction, std::span<const unsigned> labels) const;
 };
 
-/// Reads one kernel as our generator or `writeAssembly` prints it: no macros, symbols or expressions. It needs no LLVM.
+/// Reads a kernel and its follow-ups as our generator or `writeAssembly` prints them: no macros, symbols or
+/// expressions. It needs no LLVM.
 Listing readAssembly(std::string_view text);
 
 Listing listingOf(const toolchain::Kernel& kernel);

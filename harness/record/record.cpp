@@ -56,7 +56,14 @@ Record recordOf(const Listing& listing) {
     record.codeDigest = fmt::format("{:016x}", codeDigest(listing, flow));
     record.undecodedWords = std::ranges::count_if(
         listing.instructions, [](const Instruction& instruction) { return instruction.opcode->name == undecodedWord; });
+    std::ranges::transform(listing.followUps, std::back_inserter(record.followUps), recordOf);
     return record;
+}
+
+std::vector<std::string> Record::digests(std::string Record::* digest) const {
+    std::vector<std::string> all{this->*digest};
+    std::ranges::transform(followUps, std::back_inserter(all), digest);
+    return all;
 }
 
 Record recordAssembly(std::string_view text) {

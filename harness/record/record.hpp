@@ -54,8 +54,11 @@ struct Record {
     std::string codeDigest;
     Figures figures;
     int undecodedWords = 0;
+    std::vector<Record> followUps;
 
     bool operator==(const Record&) const = default;
+    /// One of the digests, of this kernel and then of each follow-up.
+    std::vector<std::string> digests(std::string Record::* digest) const;
 };
 
 Record recordOf(const Listing& listing);

@@ -17,7 +17,7 @@ protected:
     GenerateCommand() {
         support::writeFile(config, R"(BenchmarkProblems:
 - - {DataType: s}
-  - ForkParameters: [MatrixInstruction: &mi [[16, 16, 4, 1, 1, 1, 1, 1, 1]], DepthU: [32, 3], GlobalSplitU: [1, 2]]
+  - ForkParameters: [MatrixInstruction: &mi [[16, 16, 4, 1, 1, 1, 1, 1, 1]], DepthU: [32, 3], GlobalSplitU: [1, -1]]
   - ForkParameters: [MatrixInstruction: *mi, DepthU: [32], WorkGroupMapping: [3]]
 - - {DataType: c}
 )");

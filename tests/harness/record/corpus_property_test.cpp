@@ -14,6 +14,7 @@
 #include <gtest/gtest.h>
 #include <map>
 #include <random>
+#include <utility>
 
 namespace kernelpin::record {
 namespace {
@@ -159,6 +160,10 @@ std::string reordered(std::string_view text, std::mt19937& random) {
     return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
+std::vector<std::string> codeDigestsOf(std::string_view text) {
+    return recordAssembly(text).digests(&Record::codeDigest);
+}
+
 std::mt19937 seeded() {
     return std::mt19937(1); // NOLINT(bugprone-random-generator-seed): a failure must come back on the next run.
 }
@@ -170,7 +175,8 @@ TEST(CorpusDigests, IgnoreTheNamesOfRegistersAndLabels) {
         const Listing after = readAssembly(renamed(kernel.content, random));
         ASSERT_NE(recordOf(before).figures.vgprs, 0);
         ASSERT_NE(writeAssembly(before), writeAssembly(after));
-        EXPECT_EQ(recordOf(before).codeDigest, recordOf(after).codeDigest) << kernel.name;
+        EXPECT_EQ(recordOf(before).digests(&Record::codeDigest), recordOf(after).digests(&Record::codeDigest))
+            << kernel.name;
         EXPECT_TRUE(diffInstructions(before, after, 10).rows.empty()) << kernel.name;
     }
 }
@@ -180,7 +186,7 @@ TEST(CorpusDigests, IgnoreTheOrderOfIndependentInstructions) {
     for (const toolchain::Source& kernel : kernels()) {
         const std::string after = reordered(kernel.content, random);
         ASSERT_NE(kernel.content, after);
-        EXPECT_EQ(recordAssembly(kernel.content).codeDigest, recordAssembly(after).codeDigest) << kernel.name;
+        EXPECT_EQ(codeDigestsOf(kernel.content), codeDigestsOf(after)) << kernel.name;
     }
 }
 
@@ -189,12 +195,12 @@ TEST(CorpusDigests, SeeNearlyEverySeededFault) {
     std::size_t seeded = 0;
     std::vector<std::string> unseen;
     for (const toolchain::Source& kernel : kernels()) {
-        const std::string digest = recordAssembly(kernel.content).codeDigest;
+        const std::vector<std::string> digests = codeDigestsOf(kernel.content);
         for (std::size_t i = 0; i < faultsOfEachKind * audit::faultKinds.size(); ++i) {
             const auto mutant =
                 audit::seedFault(kernel.content, audit::faultKinds[i % audit::faultKinds.size()], seeded);
             seeded += mutant ? 1 : 0;
-            if (mutant && recordAssembly(mutant->assembly).codeDigest == digest) {
+            if (mutant && codeDigestsOf(mutant->assembly) == digests) {
                 unseen.push_back(fmt::format("{} -> {}", mutant->before, mutant->after));
             }
         }
@@ -205,20 +211,30 @@ TEST(CorpusDigests, SeeNearlyEverySeededFault) {
     EXPECT_LE(unseen.size() * 1000, seeded);
 }
 
+void expectSameAsDecoded(const Listing& written, const std::vector<toolchain::Kernel>& assembled) {
+    const auto namesake = std::ranges::find(assembled, written.name, &toolchain::Kernel::name);
+    ASSERT_NE(namesake, assembled.end()) << written.name;
+    const Listing decoded = listingOf(*namesake);
+    ASSERT_EQ(written.instructions.size(), decoded.instructions.size()) << written.name;
+    for (std::size_t at = 0; at < written.instructions.size(); ++at) {
+        const Instruction& ours = written.instructions[at];
+        const Instruction& theirs = decoded.instructions[at];
+        ASSERT_TRUE(ours.shape == theirs.shape && ours.size == theirs.size) << ours.text << " is " << theirs.text;
+    }
+    EXPECT_EQ(written.setup.directives(), decoded.setup.directives());
+    EXPECT_TRUE(recordOf(written) == recordOf(decoded)) << written.name;
+}
+
 TEST(CorpusDigests, AreTheSameFromTheTextAsFromTheCodeObject) {
     const auto loaded = toolchain::loadKernels(toolchain::Llvm(), kernels(), {.sourceLines = false});
     for (std::size_t i = 0; i < loaded.size(); ++i) {
         ASSERT_EQ(loaded[i].error, "");
-        const Listing written = readAssembly(kernels()[i].content);
-        const Listing decoded = listingOf(loaded[i].kernels.front());
-        ASSERT_EQ(written.instructions.size(), decoded.instructions.size()) << kernels()[i].name;
-        for (std::size_t at = 0; at < written.instructions.size(); ++at) {
-            const Instruction& ours = written.instructions[at];
-            const Instruction& theirs = decoded.instructions[at];
-            ASSERT_TRUE(ours.shape == theirs.shape && ours.size == theirs.size) << ours.text << " is " << theirs.text;
+        Listing written = readAssembly(kernels()[i].content);
+        ASSERT_EQ(1 + written.followUps.size(), loaded[i].kernels.size());
+        for (const Listing& followUp : std::exchange(written.followUps, {})) {
+            expectSameAsDecoded(followUp, loaded[i].kernels);
         }
-        EXPECT_EQ(written.setup.directives(), decoded.setup.directives());
-        EXPECT_TRUE(recordOf(written) == recordOf(decoded)) << kernels()[i].name;
+        expectSameAsDecoded(written, loaded[i].kernels);
     }
 }
 

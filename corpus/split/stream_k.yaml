@@ -1,0 +1,41 @@
+# Stream-K through a workspace: each mode, on one wave and on several.
+TestParameters:
+  marks: [skip-gfx950, skip-gfx1250]
+
+BenchmarkProblems:
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1], [16, 16, 16, 1, 1, 1, 1, 2, 2]]
+        - DepthU: [32]
+        - WavefrontSize: [-1]
+        - StreamK: [1, 2, 3]
+
+  - - OperationType: GEMM
+      DataType: B
+      DestDataType: B
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: False
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+      UseBias: 1
+      UseScaleAlphaVec: 1
+      Activation: True
+      ActivationType: hipblaslt_all
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 1, 1, 2]]
+        - DepthU: [32]
+        - WavefrontSize: [-1]
+        - StreamK: [1, 2, 3]
+        - Groups:
+            - - {PrefetchGlobalRead: 0, PreloadKernArgs: False}
+              - {PrefetchGlobalRead: 2, StreamKXCCMapping: 3}

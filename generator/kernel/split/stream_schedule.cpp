@@ -1,0 +1,86 @@
+#include "generator/kernel/split/stream_schedule.hpp"
+
+#include "generator/kernel/die_mapping.hpp"
+#include "generator/kernel/scalar_math.hpp"
+
+namespace kernelpin::kernel {
+
+using solution::StreamK;
+
+StreamSchedule::StreamSchedule(Builder& b, const Solution& solution, const Entry& entry)
+    : b_(b), solution_(solution), workgroup_(streamPositionOnDies(b, solution, entry)) {
+    b.comment("The trips of this workgroup");
+    if (solution.parameters.streamKForceDpOnly) {
+        whole_ = {b.scalar(Op::SMulI32, {workgroup_, entry.word(Argument::TripsPerTile)}),
+                  b.scalar(Op::SMovB32, {entry.word(Argument::TotalTrips)})};
+    } else if (solution.split.dealsWholeTiles()) {
+        dealTwoTiles(entry);
+    } else {
+        dealEverything(entry);
+    }
+}
+
+void StreamSchedule::dealEverything(const Entry& entry) {
+    const Reg each = entry.word(Argument::TripsPerWorkgroup);
+    const Reg first = b_.scalar(Op::SMulI32, {workgroup_, each});
+    split_ = {first, b_.scalar(Op::SMinU32, {b_.scalar(Op::SAddU32, {first, each}), entry.word(Argument::TotalTrips)})};
+}
+
+void StreamSchedule::dealTwoTiles(const Entry& entry) {
+    const Reg perTile = entry.word(Argument::TripsPerTile);
+    const Reg total = entry.word(Argument::TotalTrips);
+    const Reg splitTrips = b_.scalar(Op::SMulI32, {entry.word(Argument::SplitTiles), perTile});
+    const Reg first =
+        evenStart(b_, workgroup_, entry.word(Argument::TripsPerWorkgroup), entry.word(Argument::ExtraTrips));
+    if (solution_.split.streamK == StreamK::SplitTilesFirst) {
+        whole_ = {multiplyAdd(b_, workgroup_, perTile, splitTrips), b_.scalar(Op::SMovB32, {total})};
+    } else {
+        whole_ = {b_.scalar(Op::SMulI32, {workgroup_, perTile}), b_.scalar(Op::SSubU32, {total, splitTrips})};
+        b_.emit(Op::SAddU32, {first, first, whole_->end});
+    }
+    split_ = {first, b_.scalar(Op::SAddU32, {first, tripsOf(entry, workgroup_)})};
+}
+
+void StreamSchedule::testForWholeTile() {
+    if (solution_.split.streamK == StreamK::SplitTilesFirst) {
+        b_.emit(Op::SCmpEqU32, {split_->next, split_->end});
+    } else {
+        b_.emit(Op::SCmpLtI32, {whole_->next, whole_->end});
+    }
+}
+
+Segment StreamSchedule::take(const Entry& entry, Label finished) {
+    b_.comment("The next segment");
+    Range range = split_ ? *split_ : *whole_;
+    if (split_ && whole_) {
+        testForWholeTile();
+        range = {b_.scalar(Op::SCselectB32, {whole_->next, split_->next}),
+                 b_.scalar(Op::SCselectB32, {whole_->end, split_->end})};
+    }
+    b_.branchIf(Op::SCmpLeI32, range.end, range.next, finished);
+
+    const Reg perTile = entry.word(Argument::TripsPerTile);
+    const auto [tile, first] = divide(b_, range.next, perTile);
+    const Reg trips = b_.scalar(
+        Op::SMinU32, {b_.scalar(Op::SSubU32, {perTile, first}), b_.scalar(Op::SSubU32, {range.end, range.next})});
+
+    if (!whole_) {
+        b_.emit(Op::SAddU32, {split_->next, split_->next, trips});
+        return {tile, first, trips};
+    }
+    Reg wholeStep = b_.scalar(Op::SMulI32, {entry.word(Argument::Workgroups), perTile});
+    if (split_) {
+        testForWholeTile();
+        wholeStep = b_.scalar(Op::SCselectB32, {wholeStep, 0});
+        b_.emit(Op::SAddU32, {split_->next, split_->next, b_.scalar(Op::SCselectB32, {0, trips})});
+    }
+    b_.emit(Op::SAddU32, {whole_->next, whole_->next, wholeStep});
+    return {tile, first, trips};
+}
+
+Reg StreamSchedule::tripsOf(const Entry& entry, Reg workgroup) {
+    const Reg each = entry.word(Argument::TripsPerWorkgroup);
+    return whole_ ? evenCount(b_, workgroup, each, entry.word(Argument::ExtraTrips)) : each;
+}
+
+} // namespace kernelpin::kernel

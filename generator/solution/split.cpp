@@ -1,0 +1,151 @@
+#include "generator/solution/steps.hpp"
+
+#include <fmt/format.h>
+#include <utility>
+
+namespace kernelpin::solution {
+namespace {
+
+using config::DataType;
+using config::SplitAlgorithm;
+using config::TileStrategy;
+
+constexpr int splitTilesLast = static_cast<int>(StreamK::SplitTilesLast);
+
+/// Moves what the newer names say into the older ones, so that both spellings give one kernel.
+Refusal mergeSpellings(config::Parameters& parameters) {
+    if (parameters.tileStrategy != TileStrategy::None) {
+        const bool keepsTilesWhole = parameters.tileStrategy == TileStrategy::DataParallel;
+        if ((parameters.streamK != 0 && parameters.streamK != splitTilesLast) ||
+            (parameters.streamKForceDpOnly && !keepsTilesWhole)) {
+            return reject(Rejection::StreamKSettingsConflict, "TileProcessingStrategy",
+                          keepsTilesWhole ? "DataParallel" : "StreamK",
+                          fmt::format("it means StreamK 3 with StreamKForceDPOnly {:d}", keepsTilesWhole));
+        }
+        parameters.streamK = splitTilesLast;
+        parameters.streamKForceDpOnly = keepsTilesWhole;
+    }
+    if (parameters.persistentXccMapping != 0) {
+        if (parameters.streamKXccMapping != 0 && parameters.streamKXccMapping != parameters.persistentXccMapping) {
+            return reject(Rejection::StreamKSettingsConflict, "PersistentXCCMapping", parameters.persistentXccMapping,
+                          fmt::format("its older name, StreamKXCCMapping, is {}", parameters.streamKXccMapping));
+        }
+        parameters.streamKXccMapping = std::exchange(parameters.persistentXccMapping, 0);
+    }
+    if (parameters.streamKForceDpOnly && (parameters.streamK != splitTilesLast || parameters.streamKAtomic)) {
+        return reject(Rejection::StreamKSettingsConflict, "StreamKForceDPOnly", 1,
+                      "it needs StreamK 3 without StreamKAtomic");
+    }
+    return {};
+}
+
+/// Whether shares of K can be added to D one by one: nothing but scaling may follow the sum.
+bool isLinearInSum(const config::ProblemType& problem) {
+    return problem.output == problem.compute && problem.activation == config::ActivationSet::None && !problem.auxiliary;
+}
+
+Reduction reductionOfSlices(const Solution& solution) {
+    switch (solution.parameters.splitAlgorithm) {
+    case SplitAlgorithm::MultipleBuffer: return Reduction::SecondKernel;
+    case SplitAlgorithm::SingleBuffer:
+        return isLinearInSum(solution.problem) ? Reduction::AtomicsInD : Reduction::AtomicsInWorkspace;
+    default: return Reduction::LastArrival;
+    }
+}
+
+Refusal chooseSlices(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    // As in TensileLite, Stream-K wins. GlobalSplitU 0 only leaves out code that a factor of 1 does not have here.
+    if (parameters.streamK != 0 || parameters.globalSplitU <= 1) {
+        parameters.globalSplitU = 1;
+        parameters.splitAlgorithm = SplitAlgorithm::MultipleBuffer;
+        return {};
+    }
+    if (parameters.splitAlgorithm == SplitAlgorithm::AtomicDest) {
+        return unsupported("GlobalSplitUAlgorithm", "AtomicDest");
+    }
+    solution.split = {.hasSlices = true, .reduction = reductionOfSlices(solution)};
+    solution.launch.split = parameters.globalSplitU;
+    solution.launch.splitCoalesced = parameters.splitCoalesced;
+    solution.launch.splitRoundRobin = parameters.splitRoundRobin;
+    return {};
+}
+
+Refusal chooseStreamK(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    if (parameters.streamK == 0) {
+        parameters.streamKAtomic = false;
+        parameters.streamKXccMapping = 0;
+        return {};
+    }
+    if (parameters.streamKAtomic && !isLinearInSum(solution.problem)) {
+        return reject(Rejection::AtomicsNeedPlainOutput, "StreamKAtomic", 1,
+                      "the parts of a tile meet in D, which must have the compute type, with no activation and no E");
+    }
+    solution.split.streamK = static_cast<StreamK>(parameters.streamK);
+    if (!parameters.streamKForceDpOnly) {
+        solution.split.reduction = parameters.streamKAtomic ? Reduction::AtomicsInD : Reduction::FixUp;
+    }
+    return {};
+}
+
+Refusal checkAtomics(const Solution& solution) {
+    const Reduction reduction = solution.split.reduction;
+    if ((reduction != Reduction::AtomicsInD && reduction != Reduction::AtomicsInWorkspace) ||
+        solution.sumType() != DataType::F64 || solution.target->addsDoublesAtomically) {
+        return {};
+    }
+    const std::string cause = fmt::format("{} cannot add f64 atomically", solution.target->name);
+    return solution.split.streams()
+               ? reject(Rejection::AtomicsNotOnTarget, "StreamKAtomic", 1, cause)
+               : reject(Rejection::AtomicsNotOnTarget, "GlobalSplitUAlgorithm", "SingleBuffer", cause);
+}
+
+} // namespace
+
+Refusal chooseSplit(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    Refusal refusal = mergeSpellings(parameters);
+    refusal = refusal ? refusal : chooseSlices(solution);
+    refusal = refusal ? refusal : chooseStreamK(solution);
+    const Reduction reduction = solution.split.reduction;
+    if (reduction != Reduction::FixUp) {
+        parameters.debugStreamK = 0;
+    }
+    const bool hasWorkspace = reduction != Reduction::None && reduction != Reduction::AtomicsInD;
+    parameters.nonTemporalWorkspace &= hasWorkspace ? solution.target->cacheHintBits : 0;
+    return refusal ? refusal : checkAtomics(solution);
+}
+
+Refusal chooseDieMapping(Solution& solution) {
+    const config::Parameters& parameters = solution.parameters;
+    const int dies = parameters.workGroupMappingXcc;
+    const int group = parameters.workGroupMappingXccGroup;
+    if (dies == 1) {
+        return {};
+    }
+    if (group > 0 && group % dies != 0) {
+        return reject(Rejection::DieGroupNotMultiple, "WorkGroupMappingXCCGroup", group,
+                      fmt::format("it does not divide among {} dies", dies));
+    }
+    solution.launch.xcc = dies;
+    solution.launch.xccGroup = group;
+    return {};
+}
+
+Solution followUpOf(Solution solution, Stage stage) {
+    solution.stage = stage;
+    solution.threads = solution.resultWaves() * solution.target->waveSize;
+    solution.ldsBuffers = solution.splitLdsBytes = solution.claimedLdsBytes = 0;
+    solution.stores.ldsBytes -= std::exchange(solution.stores.remapOffset, 0);
+    return solution;
+}
+
+Solution termOf(Solution solution) {
+    solution.problem.useBeta = false;
+    solution.problem.useBias = false;
+    solution.stores.addsToD = true;
+    return solution;
+}
+
+} // namespace kernelpin::solution
