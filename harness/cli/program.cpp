@@ -148,6 +148,8 @@ void declareVerify(Program& program) {
         program.add(program.app, "verify", "Execute kernels and compare them with a reference GEMM", runVerify);
     app.add_option("PATH", options.paths, ".s, .o, .co and .hsaco files, or folders of them")->required();
     app.add_option("--size", options.size, "Run this size instead of choosing sizes")->type_name("M,N,BATCH,K");
+    app.add_flag("--edges", options.edgesOnly, "With --size, run only the workgroups of corner and edge tiles")
+        ->needs("--size");
     app.add_option("--launch", options.launch, "Run only the launch that a finding names")->type_name("NAME");
     app.add_option("--kernel", options.kernel, "Run only this kernel of a file")->type_name("NAME");
     app.add_option("--as", options.describedAs,

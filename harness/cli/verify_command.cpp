@@ -83,6 +83,7 @@ Json toJson(const fs::path& file, const KernelResult& result, const verify::Opti
                {"target", result.target},
                {"verdict", nameOf(result.verdict)},
                {"reason", result.reason},
+               {"notes", result.notes},
                {"cached", result.cached},
                {"launches", result.launches},
                {"instructions", result.instructions},
@@ -135,6 +136,7 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
         .kernel = options.kernel,
         .describedAs = options.describedAs,
         .listNotRun = options.listNotRun,
+        .edgesOnly = options.edgesOnly,
         .progress = progressLine(console, "verifying", options.quiet),
     };
     const std::vector<fs::path> files = toolchain::findKernelFiles(options.paths);
@@ -150,7 +152,9 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
             if (result.verdict == Verdict::Passed && !options.quiet) {
                 console.out << passLine(file, result);
             }
-            (result.verdict == Verdict::Unreadable ? console.err : console.out) << describe(file, result, settings);
+            if (result.verdict != Verdict::Passed || !options.quiet) {
+                (result.verdict == Verdict::Unreadable ? console.err : console.out) << describe(file, result, settings);
+            }
             for (const verify::Blame& instruction : result.notRun) {
                 console.out << "  not run: " << describe(file, instruction) << '\n';
             }

@@ -21,6 +21,7 @@ struct VerifyOptions {
     unsigned jobs = 0;
     bool quiet = false;
     std::filesystem::path json;
+    bool edgesOnly = false;
 };
 
 /// Assembles and executes the kernels in files and folders.

@@ -12,6 +12,9 @@
 
 namespace kernelpin::emulator {
 
+/// The order in which workgroups start: from the first, from the last, or from each end in turn.
+enum class Interleaving { InOrder, Reversed, Alternating };
+
 struct Dispatch {
     std::array<std::uint32_t, 3> workgroups{1, 1, 1};
     std::array<std::uint32_t, 3> workgroupSize{64, 1, 1};
@@ -23,6 +26,8 @@ struct Dispatch {
     bool stopAtFirstFinding = false;       ///< For callers that need only a verdict.
     /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
     bool requiresAlignedLds = false;
+    Interleaving interleaving = Interleaving::InOrder;
+    std::vector<std::uint64_t> only; ///< The places in the grid of the only workgroups to run. Empty: all.
 };
 
 /// Where a workgroup first met a region: the first lane in range of its first vector load or store there.

@@ -47,13 +47,13 @@ std::optional<SelfContained> selfContained(std::string_view assembly) {
         } else if (word == ".amdgcn_target" || word == ".amdhsa_code_object_version") {
             found.settings += statement;
         } else if (!isPlainStatement(statement) ||
-                   (isInstruction && (found.kernel.empty() || leavesKernel(statement)))) {
+                   (isInstruction && (found.kernels.empty() || leavesKernel(statement)))) {
             return std::nullopt;
         } else if (word.ends_with(':') && !word.starts_with(localPrefix)) {
-            if (!found.kernel.empty() || word != statement) {
+            if (word != statement || word.find(localPrefix) != std::string_view::npos) {
                 return std::nullopt;
             }
-            found.kernel = word.substr(0, word.size() - 1);
+            found.kernels.push_back(word.substr(0, word.size() - 1));
         } else if (word.starts_with(".amdhsa_")) {
             descriptors += word == ".amdhsa_kernel" ? 1 : 0;
         } else if (word.starts_with('.')) {
@@ -63,13 +63,13 @@ std::optional<SelfContained> selfContained(std::string_view assembly) {
             }
         }
     }
-    const bool isWhole = descriptors == 1 && !found.kernel.empty() && !inMetadata;
-    return isWhole && found.kernel.find(localPrefix) == std::string_view::npos ? std::optional(found) : std::nullopt;
+    const bool isWhole = descriptors == found.kernels.size() && !found.kernels.empty() && !inMetadata;
+    return isWhole ? std::optional(found) : std::nullopt;
 }
 
 void JoinedAssembly::append(std::string_view assembly) {
     const std::size_t start = text_.size();
-    // Alone, the kernel would start its section, and so be aligned.
+    // Alone, the first kernel would start its section, and so be aligned.
     text_ += ".text\n.p2align 8\n";
     const std::string ownPrefix = fmt::format("{}{}_", localPrefix, lastLines_.size());
     for (auto at = assembly.find(localPrefix); at != std::string_view::npos; at = assembly.find(localPrefix)) {

@@ -7,11 +7,11 @@
 
 namespace kernelpin::toolchain {
 
-/// Assembly that means the same when other such assembly surrounds it: one kernel that starts its text section,
+/// Assembly that means the same when other such assembly surrounds it: kernels that start their text section,
 /// branches to local labels only, and no directive that leaves state behind.
 struct SelfContained {
-    std::string_view kernel;
-    std::string settings; ///< The directives that must be equal throughout a file.
+    std::vector<std::string_view> kernels; ///< In the order of the text.
+    std::string settings;                  ///< The directives that must be equal throughout a file.
 };
 
 std::optional<SelfContained> selfContained(std::string_view assembly);

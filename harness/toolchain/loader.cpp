@@ -227,10 +227,10 @@ private:
     support::TemporaryFolder folder_;
 };
 
-/// A self-contained source, and where its kernel goes.
+/// A self-contained source, and where its kernels go.
 struct Part {
     const Source* source = nullptr;
-    std::string_view kernel;
+    std::vector<std::string_view> kernels;
     LoadResult* result = nullptr;
 };
 
@@ -247,7 +247,30 @@ bool dropBlamed(std::vector<Part>& parts, const JoinedAssembly& joined, std::str
     return std::erase_if(parts, [](const Part& part) { return part.source == nullptr; }) != 0;
 }
 
-/// Gives each part the kernel that it would give alone, or else leaves its result empty.
+/// If the kernels are those of the parts, gives each part its own, at the addresses that they would have alone.
+bool handOut(std::span<Kernel> kernels, std::span<const Part> parts) {
+    std::vector<std::string_view> names;
+    for (const Part& part : parts) {
+        names.insert(names.end(), part.kernels.begin(), part.kernels.end());
+    }
+    if (!std::ranges::equal(kernels, names, {}, &Kernel::name)) {
+        return false;
+    }
+    for (const Part& part : parts) {
+        const std::uint64_t start = kernels.front().entry;
+        for (Kernel& kernel : kernels.first(part.kernels.size())) {
+            for (emulator::ListedInstruction& instruction : kernel.listing) {
+                instruction.address -= start;
+            }
+            kernel.entry -= start;
+            part.result->kernels.push_back(std::move(kernel));
+        }
+        kernels = kernels.subspan(part.kernels.size());
+    }
+    return true;
+}
+
+/// Gives each part the kernels that it would give alone, or else leaves its result empty.
 void loadJoined(const Llvm& llvm, const LoadOptions& options, std::vector<Part> parts) {
     while (parts.size() > 1) {
         JoinedAssembly joined;
@@ -257,14 +280,7 @@ void loadJoined(const Llvm& llvm, const LoadOptions& options, std::vector<Part> 
         const Source source{"joined", joined.text()};
         LoadResult whole;
         Batch(llvm, options).load({&source, 1}, {&whole, 1});
-        if (std::ranges::equal(whole.kernels, parts, {}, &Kernel::name, &Part::kernel)) {
-            for (std::size_t index = 0; index < parts.size(); ++index) {
-                Kernel& kernel = parts[index].result->kernels.emplace_back(std::move(whole.kernels[index]));
-                for (emulator::ListedInstruction& instruction : kernel.listing) {
-                    instruction.address -= kernel.entry;
-                }
-                kernel.entry = 0;
-            }
+        if (handOut(whole.kernels, parts)) {
             return;
         }
         if (!dropBlamed(parts, joined, whole.error)) {
@@ -279,8 +295,8 @@ void loadBatch(const Llvm& llvm, const LoadOptions& options, std::span<const Sou
     for (std::size_t index = 0; index < sources.size() && !options.sourceLines; ++index) {
         if (const auto plain = sources[index].isCodeObject() ? std::nullopt : selfContained(sources[index].content)) {
             std::vector<Part>& parts = partsBySettings[plain->settings];
-            if (std::ranges::count(parts, plain->kernel, &Part::kernel) == 0) {
-                parts.push_back({&sources[index], plain->kernel, &results[index]});
+            if (std::ranges::none_of(parts, [&](const Part& part) { return part.kernels[0] == plain->kernels[0]; })) {
+                parts.push_back({&sources[index], plain->kernels, &results[index]});
             }
         }
     }

@@ -14,16 +14,17 @@ struct ArgumentBlock {
         std::string_view name;
         std::uint32_t offset = 0;
         std::uint32_t size = 0;
+        bool isWord = false; ///< A whole number, as against a pointer or a value of the compute type.
     };
 
     std::vector<std::byte> bytes;
     std::vector<Field> fields;
 };
 
-/// The grid is flat: tiles along M, then along N, then batches.
-std::uint32_t workgroupCount(const Contract& contract, const Size& size);
+/// A follow-up kernel sees the real C and D where the main kernel may see the workspace, and is given that last.
+enum class Recipient { MainKernel, FollowUp };
 
 ArgumentBlock packArguments(const Contract& contract, const Launch& launch, const Operands& operands,
-                            const Placement& placement);
+                            const Placement& placement, Recipient recipient = Recipient::MainKernel);
 
 } // namespace kernelpin::verify

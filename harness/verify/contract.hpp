@@ -3,9 +3,12 @@
 #include "harness/verify/activation.hpp"
 #include "harness/verify/number_format.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +20,11 @@ struct Ordering {
     std::uint32_t staggerU = 0;
     std::uint32_t staggerShift = 0;
     std::uint32_t staggerMapping = 0;
+    std::uint32_t split = 1; ///< GlobalSplitU.
+    bool splitCoalesced = false;
+    bool splitRoundRobin = false;
+    std::uint32_t xcc = 1; ///< WorkGroupMappingXCC.
+    int xccGroup = -1;     ///< For a launch, the host turns -1 into its compute units.
 };
 
 /// The dimension of D that an epilogue vector runs along. The values are those of TensileLite's UseBias.
@@ -30,7 +38,64 @@ struct Extent {
     std::uint32_t multiple = 1;
     std::uint32_t minimum = 1;
 
-    std::uint32_t tilesOver(std::uint32_t length) const { return (length + tile - 1) / tile; }
+    std::uint32_t tilesOver(std::uint32_t length) const { return (std::uint64_t{length} + tile - 1) / tile; }
+};
+
+enum class ScaleOrder { Plain, HostPreSwizzle, InMemorySwizzle };
+
+/// An MX operand has a scale for each block of K.
+struct BlockScaling {
+    std::uint32_t block = 32;
+    NumberType type = NumberType::E8;
+    ScaleOrder order = ScaleOrder::Plain;
+
+    std::uint32_t blocksOver(std::uint32_t depth) const { return Extent{.tile = block}.tilesOver(depth); }
+};
+
+enum class SplitAlgorithm { MultipleBuffer, SingleBuffer, SingleKernel };
+
+/// GlobalSplitU, whose factor is a launch value.
+struct Split {
+    SplitAlgorithm algorithm = SplitAlgorithm::MultipleBuffer;
+    bool runsUnsplit = false;     ///< A factor of 1 works too.
+    bool keepsWholeTiles = false; ///< In the workspace, so that it is larger at ragged sizes.
+    std::uint32_t countersPerTile = 1;
+};
+
+struct StreamK {
+    int mode = 1;
+    bool atomic = false;
+    std::uint32_t xccMapping = 0;
+    bool keepsTilesWhole = false; ///< Data-parallel, on a persistent grid.
+    bool omitsFixUp = false;
+    bool omitsPartialWrites = false;
+
+    bool splitsLast() const { return mode == 3; }
+    /// From the value of DebugStreamK.
+    void setDebug(std::uint32_t bits) {
+        omitsFixUp = (bits & 1) != 0;
+        omitsPartialWrites = (bits & 2) != 0;
+    }
+};
+
+enum class When { Before, After };
+
+/// A kernel that is launched before or after the main one.
+struct FollowUp {
+    std::string kernel;
+    When when = When::After;
+
+    bool runsOnHost() const { return kernel.empty(); }
+};
+
+/// KRingShift.
+struct RingShift {
+    std::uint32_t lineElements = 1; ///< Of B in a cache line.
+    std::array<std::uint32_t, 2> readWidths{1, 1};
+
+    std::uint32_t toNextLine(std::uint64_t element) const {
+        return (lineElements - element % lineElements) % lineElements;
+    }
 };
 
 /// What a kernel claims to compute, and for which sizes.
@@ -39,8 +104,13 @@ struct Contract {
     NumberType typeB = NumberType::F32;
     NumberType typeD = NumberType::F32; ///< Of C too.
     NumberType typeCompute = NumberType::F32;
-    /// The significant bits that reach the multiplier, where a kernel narrows its inputs.
-    std::optional<int> multiplierPrecision;
+    std::optional<NumberType> typeE;
+    /// What the multiplier takes, where A or B is stored as something else.
+    std::optional<NumberType> convertedA;
+    std::optional<NumberType> convertedB;
+    bool xf32 = false;
+    std::optional<BlockScaling> blockScalingA;
+    std::optional<BlockScaling> blockScalingB;
     bool transposeA = false;
     bool transposeB = false;
     bool batched = false;
@@ -56,12 +126,31 @@ struct Contract {
     Extent m;
     Extent n;
     Extent k;
+    std::uint32_t interleaveB = 0; ///< With BAddrInterleave, the most tiles that share their columns.
+    std::optional<RingShift> ringShift;
+
+    std::optional<Split> split;
+    std::optional<StreamK> streamK;
+    std::vector<FollowUp> followUps;
+
     std::vector<Ordering> orderings;
+    bool hasFlatGrid = true; ///< From gfx12 on the grid keeps its three dimensions.
+    bool staggers = true;
+    bool mapsXcc = false;
+    /// It is known by its name, and is held only to the splits that TensileLite's host library would launch.
+    bool isTensileLites = false;
     /// It also promises the order of work that an Ordering asks for, aligned LDS accesses, a bias stride of any size,
     /// and that an alpha or beta of -0 is zero.
     bool strict = false;
 
     bool choosesVectorDimension() const { return bias == Along::Either || scaleAlphaVec == Along::Either; }
+    bool splitsBy(SplitAlgorithm algorithm) const { return split && split->algorithm == algorithm; }
+    bool exchangesPartialTiles() const { return streamK && !streamK->atomic; }
+    bool hasFollowUp(When when) const { return std::ranges::count(followUps, when, &FollowUp::when) != 0; }
+    /// A scalar scale is applied to an operand before it is narrowed, and is then no factor of alpha.
+    bool scalesFirst(NumberType stored, const std::optional<NumberType>& converted) const {
+        return scaleAB == InputScale::Scalar && converted && formatOf(*converted).bits < formatOf(stored).bits;
+    }
 };
 
 /// The kernel asks for something that the launcher or the reference lacks.
@@ -78,6 +167,14 @@ public:
 
 /// From the `.kernelpin` map of a kernel's metadata, if it has one. Throws either of the above.
 std::optional<Contract> contractFromMetadata(std::string_view metadataJson);
+
+/// The other kernels that a `.kernelpin` map names. What is malformed is left out.
+struct Kin {
+    std::string follows; ///< For a follow-up kernel, its main kernel.
+    std::vector<std::string> followUps;
+};
+
+Kin kinOf(std::string_view metadataJson);
 
 /// From a name in TensileLite's scheme. Throws NotExecutable.
 Contract contractFromName(std::string_view name, std::string_view target);

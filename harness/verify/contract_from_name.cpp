@@ -6,13 +6,15 @@
 #include <array>
 #include <charconv>
 #include <fmt/core.h>
+#include <utility>
 
 namespace kernelpin::verify {
 namespace {
 
 using enum NumberType;
 
-constexpr int xf32Precision = 11;
+/// TensileLite has a counter for each wave and batch of stores, which no name gives. This is more than any kernel has.
+constexpr std::uint32_t countersPerTile = 4096;
 constexpr std::uint32_t widestLoadBytes = 16;
 constexpr Ordering defaultOrdering{.workGroupMapping = 8, .staggerU = 32};
 
@@ -65,7 +67,9 @@ public:
         }
         readTile(take());
         readParameters();
+        settleDivision();
         contract_.orderings = {defaultOrdering};
+        contract_.isTensileLites = true;
         return contract_;
     }
 
@@ -144,20 +148,21 @@ private:
             }
         }
         if (!stored.empty()) {
-            contract_.multiplierPrecision =
-                std::min(formatOf(contract_.typeA).precision, formatOf(contract_.typeB).precision);
-            contract_.typeA = stored[0];
-            contract_.typeB = stored[1];
+            contract_.convertedA = std::exchange(contract_.typeA, stored[0]);
+            contract_.convertedB = std::exchange(contract_.typeB, stored[1]);
         }
     }
 
     void readFeature(std::string_view word) {
         constexpr std::string_view bias = "Bias";
+        constexpr std::string_view auxiliary = "Aux";
         const std::vector<NumberType> compute{contract_.typeCompute};
         if (word == "B" || word == "BH") {
             contract_.useBeta = true;
         } else if (word == "MX") {
-            contract_.multiplierPrecision = xf32Precision;
+            contract_.xf32 = true;
+        } else if (word.starts_with(auxiliary) && typesIn(word.substr(auxiliary.size())).size() == 1) {
+            contract_.typeE = typesIn(word.substr(auxiliary.size())).front();
         } else if (word == bias || (word.starts_with(bias) && !typesIn(word.substr(bias.size())).empty())) {
             contract_.bias = Along::M;
             contract_.biasTypes = word == bias ? defaultBiasTypes_ : typesIn(word.substr(bias.size()));
@@ -206,8 +211,8 @@ private:
                 vectorB = checkedExtent(widthB, word);
             } else if (word == "AF0") {
                 contract_.activations = ActivationSet::None; // Not fused: another kernel applies it.
-            } else if (numberAfter("SK", word).value_or(0) != 0) {
-                refuse(word);
+            } else {
+                readDivision(word);
             }
         }
         // M's and N's multiples have one abbreviation, so a name with only one could mean either.
@@ -219,12 +224,56 @@ private:
         contract_.n.minimum = contract_.transposeB ? vectorB : 1;
     }
 
+    void readDivision(std::string_view word) {
+        constexpr std::uint32_t lastStreamKMode = 3;
+        if (const auto mode = numberAfter("SK", word)) {
+            if (*mode > lastStreamKMode) {
+                refuse(word);
+            }
+            streamK_.mode = static_cast<int>(*mode);
+        } else if (const auto xccs = numberAfter("SKXCCM", word)) {
+            streamK_.xccMapping = *xccs;
+        } else if (const auto debug = numberAfter("DSK", word)) {
+            streamK_.setDebug(*debug);
+        } else if (word == "SKA1") {
+            streamK_.atomic = true;
+        } else if (word == "GSUAMB") {
+            algorithm_ = SplitAlgorithm::MultipleBuffer;
+        } else if (word == "GSUASB") {
+            algorithm_ = SplitAlgorithm::SingleBuffer;
+        } else if (word == "GSUAMBSK") {
+            algorithm_ = SplitAlgorithm::SingleKernel;
+        } else if (word == "GSU0") {
+            neverSplits_ = true;
+        }
+    }
+
+    /// The factor of GlobalSplitU is not in a name, because every kernel but a GSU0 one takes any.
+    void settleDivision() {
+        if (streamK_.mode != 0) {
+            contract_.streamK = streamK_;
+        } else if (algorithm_ && !neverSplits_) {
+            contract_.split = {.algorithm = *algorithm_, .runsUnsplit = true, .countersPerTile = countersPerTile};
+        }
+        const bool singleBuffer = contract_.splitsBy(SplitAlgorithm::SingleBuffer);
+        if (singleBuffer || (contract_.streamK && streamK_.atomic)) {
+            contract_.followUps.push_back({.when = When::Before});
+        }
+        if (contract_.splitsBy(SplitAlgorithm::MultipleBuffer) ||
+            (singleBuffer && contract_.typeD != contract_.typeCompute)) {
+            contract_.followUps.push_back({.when = When::After});
+        }
+    }
+
     std::vector<std::string_view> words_;
     std::size_t next_ = 0;
     std::string_view target_;
     Contract contract_;
     std::vector<NumberType> defaultBiasTypes_;
     Along vectorDimension_ = Along::M;
+    StreamK streamK_{.mode = 0};
+    std::optional<SplitAlgorithm> algorithm_;
+    bool neverSplits_ = false;
 };
 
 } // namespace

@@ -15,7 +15,9 @@ constexpr std::size_t maxFindingsShown = 10;
 std::string placeOf(const Finding& finding) {
     std::vector<std::string> parts;
     if (finding.workgroup) {
-        parts.push_back(fmt::format("workgroup {}", finding.workgroup->front()));
+        const auto [x, y, z] = *finding.workgroup;
+        parts.push_back(y == 0 && z == 0 ? fmt::format("workgroup {}", x)
+                                         : fmt::format("workgroup ({}, {}, {})", x, y, z));
     }
     if (finding.wave) {
         parts.push_back(fmt::format("wave {}", *finding.wave));
@@ -63,6 +65,7 @@ std::string reproduceCommand(const fs::path& path, const KernelResult& result, c
     addFlag("--as", options.describedAs);
     if (const auto& size = options.size) {
         addFlag("--size", fmt::format("{},{},{},{}", size->m, size->n, size->batch, size->k));
+        command += options.edgesOnly ? " --edges" : "";
     }
     addFlag("--launch", finding.launch);
     addFlag("--llvm", options.llvm.string());
@@ -80,8 +83,14 @@ std::string describe(const fs::path& path, const KernelResult& result, const Opt
     }
     const std::string subject =
         result.sharesSource ? fmt::format("{} ({})", path.string(), result.kernel) : path.string();
+    std::string notes;
+    for (const std::string& note : result.notes) {
+        notes += fmt::format("{}: note: {}\n", subject, note);
+    }
     if (result.verdict != Verdict::Failed) {
-        return result.verdict == Verdict::Passed ? "" : fmt::format("{}: not executed: {}\n", subject, result.reason);
+        return result.verdict == Verdict::Passed
+                   ? notes
+                   : fmt::format("{}: not executed: {}\n{}", subject, result.reason, notes);
     }
     const std::size_t count = result.findings.size();
     std::string text =
@@ -105,7 +114,7 @@ std::string describe(const fs::path& path, const KernelResult& result, const Opt
     if (!result.reason.empty()) {
         text += fmt::format("  and not executed to the end: {}\n", result.reason);
     }
-    return text;
+    return text + notes;
 }
 
 } // namespace kernelpin::verify

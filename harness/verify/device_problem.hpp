@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/emulator/device_memory.hpp"
+#include "harness/verify/excerpt.hpp"
 #include "harness/verify/placement.hpp"
 
 #include <cstdint>
@@ -9,17 +10,14 @@
 
 namespace kernelpin::verify {
 
-/// An element of D.
-struct Element {
-    std::size_t row = 0;
-    std::size_t column = 0;
-    std::size_t batch = 0;
-};
+enum class Output { D, E };
 
-/// Elements of D that are wrong in one way.
-struct Mismatch {
-    Finding finding; ///< With its kind, message and count.
-    Element first;
+/// An element of an output.
+struct Element {
+    Output output = Output::D;
+    std::uint32_t row = 0;
+    std::uint32_t column = 0;
+    std::uint32_t batch = 0;
 };
 
 /// A launch's operands and their place on the device.
@@ -27,21 +25,28 @@ class DeviceProblem {
 public:
     DeviceProblem(const Contract& contract, const Launch& launch);
 
+    const Contract& contract() const { return contract_; }
+    const Launch& launch() const { return launch_; }
+    const Excerpt& excerpt() const { return excerpt_; }
     const Operands& operands() const { return operands_; }
     const Placement& placement() const { return placement_; }
+    const Layout& layoutOf(Output output) const { return output == Output::D ? placement_.d : placement_.e; }
 
-    /// Fresh memory. Only the elements of D can be stored to, less `locked`; padding and D itself are poison.
+    /// Fresh memory. Of the tensors only the elements of D and E can be stored to, less `locked`. They start as poison,
+    /// like padding and the workspace.
     emulator::DeviceMemory upload(const std::optional<Element>& locked = std::nullopt) const;
-
-    /// The elements of D that were not stored, and those that differ from the reference.
-    std::vector<Mismatch> compare(const emulator::DeviceMemory& memory) const;
 
     /// Sizes and values, for people.
     std::string describe() const;
 
 private:
+    void mapInputs(emulator::DeviceMemory& memory) const;
+    void mapOutput(emulator::DeviceMemory& memory, Output output, const std::optional<Element>& locked) const;
+    void mapScratch(emulator::DeviceMemory& memory) const;
+
     const Contract& contract_;
     const Launch& launch_;
+    Excerpt excerpt_;
     Operands operands_;
     Placement placement_;
 };

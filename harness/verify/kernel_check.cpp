@@ -10,21 +10,11 @@ namespace {
 
 using emulator::FindingKind;
 
-Contract contractOf(const toolchain::Kernel& kernel, const Options& options) {
-    if (!emulator::targetNamed(kernel.target)) {
-        throw NotExecutable(fmt::format("the emulator does not model {}", kernel.target));
-    }
-    if (!kernel.metadata) {
-        throw NotExecutable("it has no metadata to give its workgroup size and arguments");
-    }
-    if (auto declared = contractFromMetadata(kernel.metadata->json)) {
-        return std::move(*declared);
-    }
-    return contractFromName(options.describedAs.empty() ? kernel.name : options.describedAs, kernel.target);
-}
-
 std::vector<Launch> chosenLaunches(const Contract& contract, const Options& options) {
     std::vector<Launch> launches = planLaunches(contract, options.size);
+    for (Launch& launch : launches) {
+        launch.edgesOnly = options.edgesOnly && options.size;
+    }
     if (options.launch.empty()) {
         return launches;
     }
@@ -54,15 +44,46 @@ void merge(std::vector<Finding>& known, Finding finding) {
     }
 }
 
-void runLaunches(const toolchain::Kernel& kernel, const Options& options, KernelResult& result) {
-    const Contract contract = contractOf(kernel, options);
-    const Launcher launcher(kernel, contract);
-    std::vector<bool> executed(kernel.listing.size());
+using Executed = std::vector<std::vector<bool>>;
+
+void countInstructions(const KernelGroup& group, const Launcher& launcher, const Executed& executed, bool listNotRun,
+                       KernelResult& result) {
+    result.instructions = 0;
+    for (std::size_t kernel = 0; kernel < executed.size(); ++kernel) {
+        const auto& listing = group.kernels[kernel]->listing;
+        for (std::size_t index = 0; index < listing.size(); ++index) {
+            if (executed[kernel][index]) {
+                ++result.instructionsRun;
+            } else if (launcher.isPadding(kernel, index)) {
+                continue;
+            } else if (listNotRun) {
+                result.notRun.push_back({.address = listing[index].address, .text = listing[index].text});
+            }
+            ++result.instructions;
+        }
+    }
+}
+
+void runLaunches(const KernelGroup& group, const Options& options, const LaunchChooser& choose, KernelResult& result) {
+    const Launcher launcher(group);
+    Executed executed;
+    for (const toolchain::Kernel* kernel : group.kernels) {
+        executed.emplace_back(kernel->listing.size());
+    }
     bool goOn = true;
-    for (const Launch& launch : chosenLaunches(contract, options)) {
+    for (const Launch& launch : choose ? choose(group.contract) : chosenLaunches(group.contract, options)) {
         LaunchOutcome outcome = launcher.run(launch, options.stopAtFirstFinding);
         ++result.launches;
-        std::transform(executed.begin(), executed.end(), outcome.executed.begin(), executed.begin(), std::logical_or());
+        for (std::size_t kernel = 0; kernel < executed.size(); ++kernel) {
+            const std::vector<bool>& more = outcome.executed[kernel];
+            std::transform(more.begin(), more.end(), executed[kernel].begin(), executed[kernel].begin(),
+                           std::logical_or());
+        }
+        for (std::string& note : outcome.notes) {
+            if (std::ranges::count(result.notes, note) == 0) {
+                result.notes.push_back(std::move(note));
+            }
+        }
         for (Finding& finding : outcome.findings) {
             // A kernel that hangs would run to the step limit in every further launch.
             goOn = goOn && !options.stopAtFirstFinding && finding.kind != nameOf(FindingKind::NoProgress);
@@ -76,23 +97,15 @@ void runLaunches(const toolchain::Kernel& kernel, const Options& options, Kernel
             break;
         }
     }
-    for (std::size_t index = 0; index < executed.size(); ++index) {
-        if (executed[index]) {
-            ++result.instructionsRun;
-        } else if (launcher.isPadding(index)) {
-            --result.instructions;
-        } else {
-            result.notRun.push_back({.address = kernel.listing[index].address, .text = kernel.listing[index].text});
-        }
-    }
-    if (!options.listNotRun) {
-        result.notRun = std::vector<Blame>();
-    }
+    countInstructions(group, launcher, executed, options.listNotRun, result);
 }
 
 } // namespace
 
 std::optional<std::string> obstacleToLaunch(const toolchain::Kernel& kernel) {
+    if (kernel.metadata && !kinOf(kernel.metadata->json).follows.empty()) {
+        return std::nullopt; // It is launched with its main kernel.
+    }
     try {
         contractOf(kernel, {});
     } catch (const NotExecutable& error) {
@@ -103,10 +116,11 @@ std::optional<std::string> obstacleToLaunch(const toolchain::Kernel& kernel) {
     return std::nullopt;
 }
 
-KernelResult checkKernel(const toolchain::Kernel& kernel, const Options& options) {
+KernelResult checkKernel(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel> file,
+                         const Options& options, const LaunchChooser& choose) {
     KernelResult result{.kernel = kernel.name, .target = kernel.target, .instructions = kernel.listing.size()};
     try {
-        runLaunches(kernel, options, result);
+        runLaunches(groupOf(kernel, file, options.describedAs), options, choose, result);
     } catch (const NotExecutable& error) {
         result.reason = error.what();
     } catch (const BadMetadata& error) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "harness/emulator/emulator.hpp"
 #include "harness/verify/contract.hpp"
 #include "harness/verify/verify.hpp"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,7 +41,14 @@ enum class Values {
     Overflowing, ///< Many results are beyond the output's range.
     Subnormal,   ///< Many results are below the output's normal range.
     SomeNan,     ///< One element each of A, B and C is NaN.
+    Saturating,  ///< One element each of A and B is beyond the range of the 8-bit type that it is converted to.
 };
+
+/// Which of each pair of scales, A's and B's or C's and D's, is null.
+enum class NullScale { Neither, First, Second };
+
+/// Of the device that `verify` stands for where a launch depends on it.
+constexpr std::uint32_t defaultComputeUnits = 304;
 
 /// One run of a kernel. Its numbers and addresses follow from these fields alone.
 struct Launch {
@@ -58,8 +67,14 @@ struct Launch {
     bool sharedBias = false;   ///< One bias vector serves all batches.
     bool nullBias = false;
     bool nullScales = false;
+    NullScale nullScale = NullScale::Neither;
     bool vectorsAlongN = false;
     bool firmwarePreloads = true;
+    std::uint32_t streamKGrid = 0;
+    std::uint32_t fullTiles = 0; ///< See predictFullTiles.
+    emulator::Interleaving interleaving = emulator::Interleaving::InOrder;
+    std::array<std::uint32_t, 4> leading{}; ///< Of A, B, C and D, where they are not to follow from `spacing`.
+    bool edgesOnly = false;                 ///< See excerptOf.
 
     bool readsAB() const { return alpha != Alpha::Zero && size.k != 0; }
     bool readsC() const { return beta == Beta::General || beta == Beta::InPlace; }
@@ -67,5 +82,13 @@ struct Launch {
 
 /// The launches that verify a kernel, those likeliest to show a fault cheaply first. With `size`, all have that size.
 std::vector<Launch> planLaunches(const Contract& contract, const std::optional<Size>& size);
+
+/// The dense launch that a host library would make. Throws InputError for a size whose grid is beyond the limits.
+Launch hostLaunch(const Contract& contract, const Size& size, const Ordering& ordering, std::uint32_t computeUnits);
+
+/// Whether a problem is small enough to be run whole.
+bool isWithinLimits(const Size& size);
+constexpr int maxElementsLog2 = 26;
+constexpr int maxProductsLog2 = 36;
 
 } // namespace kernelpin::verify

@@ -1,12 +1,15 @@
 #include "harness/verify/launcher.hpp"
 
 #include "harness/verify/arguments.hpp"
-#include "harness/verify/device_problem.hpp"
+#include "harness/verify/claims.hpp"
+#include "harness/verify/comparison.hpp"
+#include "harness/verify/host_steps.hpp"
 #include "harness/verify/work_order.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <fmt/core.h>
+#include <ranges>
 
 namespace kernelpin::verify {
 namespace {
@@ -30,8 +33,8 @@ void checkResources(const toolchain::Kernel& kernel) {
     }
 }
 
-void checkArguments(const toolchain::Metadata& metadata, const Contract& contract) {
-    const ArgumentBlock block = packArguments(contract, Launch{.size = {1, 1, 1, 1}}, {}, {});
+void checkArguments(const toolchain::Metadata& metadata, const Contract& contract, Recipient recipient) {
+    const ArgumentBlock block = packArguments(contract, {.size = {1, 1, 1, 1}, .streamKGrid = 1}, {}, {}, recipient);
     for (const toolchain::Argument& argument : metadata.arguments) {
         if (argument.offset >= block.bytes.size() && !argument.valueKind.starts_with("hidden_")) {
             throw NotExecutable(fmt::format("the launcher has no value for its argument '{}' at offset {}",
@@ -52,11 +55,36 @@ void checkArguments(const toolchain::Metadata& metadata, const Contract& contrac
 }
 
 /// Far above what a GEMM needs, yet low enough that an endless loop is soon given up.
-std::uint64_t stepLimitOf(const emulator::Dispatch& dispatch, std::size_t instructions, std::uint64_t trips) {
+std::uint64_t stepLimitOf(const Contract& contract, const Launch& launch, const toolchain::Kernel& kernel) {
     constexpr std::uint64_t sparePasses = 16;
     constexpr std::uint64_t spareSteps = 50'000;
-    const std::uint64_t waves = std::uint64_t{dispatch.workgroups[0]} * (dispatch.workgroupSize[0] / smallestWave + 1);
-    return waves * (instructions * (trips + sparePasses) + spareSteps);
+    const std::uint64_t tiles = tilesOf(contract, launch.size).count();
+    const std::uint64_t segments = tiles * launch.ordering.split + launch.streamKGrid;
+    const std::uint64_t passes = tiles * (launch.size.k / contract.k.tile) + segments * sparePasses;
+    const std::uint64_t waves = kernel.metadata->maxWorkgroupSize / smallestWave + 1;
+    return waves * (kernel.listing.size() * passes + segments * spareSteps);
+}
+
+std::vector<std::string> notesOn(const DeviceProblem& problem) {
+    const Contract& contract = problem.contract();
+    const Launch& launch = problem.launch();
+    std::vector<std::string> notes;
+    for (const std::string& claim : brokenClaims(contract, launch.size, problem.placement().b.leading)) {
+        notes.push_back("run at a size that it does not claim to handle: " + claim);
+    }
+    if (std::ranges::any_of(stepsOf(contract, launch), [](const Step& step) { return !step.kernel; })) {
+        notes.emplace_back("its follow-up kernels are HIP source, so the host did their work");
+    }
+    if (contract.streamK && (contract.streamK->omitsFixUp || contract.streamK->omitsPartialWrites)) {
+        notes.emplace_back("DebugStreamK drops partial tiles, so a split tile was held to its first workgroup's share");
+    }
+    if (const Excerpt& excerpt = problem.excerpt(); !excerpt.isWhole()) {
+        const Grid grid = mainGrid(contract, launch);
+        notes.push_back(fmt::format("{} of {} workgroups ran, and {} of {} tiles were compared",
+                                    excerpt.workgroups.size(), grid[0] * grid[1] * grid[2],
+                                    excerpt.finishedTiles.size(), tilesOf(contract, launch.size).count()));
+    }
+    return notes;
 }
 
 Blame blameOf(const emulator::Site& site) {
@@ -75,51 +103,98 @@ void copyPlace(const emulator::Finding& from, Finding& to) {
 
 } // namespace
 
-Launcher::Launcher(const toolchain::Kernel& kernel, const Contract& contract)
-    : contract_(contract), metadata_(kernel.metadata.value()), program_(kernel.image().value()) {
-    checkResources(kernel);
-    checkArguments(metadata_, contract);
+/// What the kernels of a launch did, one after the other.
+struct Launcher::Run {
+    std::vector<emulator::Outcome> outcomes; ///< For each kernel of the group.
+    std::vector<emulator::Finding> findings;
+    bool completed = true;
+};
+
+Launcher::Launcher(const KernelGroup& group) : group_(group) {
+    for (const toolchain::Kernel* kernel : group.kernels) {
+        const bool isMain = programs_.empty();
+        try {
+            checkResources(*kernel);
+            checkArguments(*kernel->metadata, group.contract, isMain ? Recipient::MainKernel : Recipient::FollowUp);
+        } catch (const BadMetadata& error) {
+            throw isMain ? error : BadMetadata(fmt::format("in the follow-up {}, {}", kernel->name, error.what()));
+        }
+        programs_.emplace_back(kernel->image().value());
+    }
+}
+
+Launcher::Run Launcher::runAll(const DeviceProblem& problem, emulator::DeviceMemory& memory,
+                               bool stopAtFirstFinding) const {
+    const Contract& contract = group_.contract;
+    const Launch& launch = problem.launch();
+    const Placement& placement = problem.placement();
+    Run run{.outcomes = std::vector<emulator::Outcome>(programs_.size())};
+    for (const Step& step : stepsOf(contract, launch)) {
+        if (!step.kernel) {
+            runOnHost(*step.when, problem, memory);
+            continue;
+        }
+        const toolchain::Kernel& kernel = *group_.kernels[*step.kernel];
+        const bool isMain = !step.when;
+        emulator::Dispatch dispatch{.workgroups =
+                                        isMain ? mainGrid(contract, launch) : followUpGrid(contract, launch.size),
+                                    .workgroupSize = {kernel.metadata->maxWorkgroupSize, 1, 1},
+                                    .kernargAddress = isMain ? placement.arguments : placement.followUpArguments,
+                                    .firmwarePreloads = launch.firmwarePreloads,
+                                    .stepLimit = stepLimitOf(contract, launch, kernel),
+                                    .stopAtFirstFinding = stopAtFirstFinding,
+                                    .requiresAlignedLds = contract.strict};
+        dispatch.interleaving = launch.interleaving;
+        const Excerpt& excerpt = problem.excerpt();
+        dispatch.only =
+            isMain ? excerpt.workgroups : (step.when == When::Before ? excerpt.touchedTiles : excerpt.finishedTiles);
+        const emulator::Outcome& outcome = run.outcomes[*step.kernel] = programs_[*step.kernel].run(dispatch, memory);
+        run.findings.insert(run.findings.end(), outcome.findings.begin(), outcome.findings.end());
+        if (!outcome.completed || (stopAtFirstFinding && !outcome.passed())) {
+            run.completed = false;
+            break;
+        }
+    }
+    return run;
+}
+
+/// Runs again with the element locked: the emulator then names the store that writes it.
+void Launcher::blameStore(const DeviceProblem& problem, const Run& run, const Element& wrong, Finding& finding) const {
+    emulator::DeviceMemory memory = problem.upload(wrong);
+    const std::vector<emulator::Finding> findings = runAll(problem, memory, false).findings;
+    // Of several kernels that store it, the last has the last word.
+    for (const emulator::Finding& found : std::views::reverse(findings)) {
+        const auto isSame = [&](const emulator::Finding& earlier) {
+            return earlier.kind == found.kind && earlier.site.address == found.site.address;
+        };
+        if (found.kind == emulator::FindingKind::OutOfBounds && std::ranges::none_of(run.findings, isSame)) {
+            copyPlace(found, finding);
+            return;
+        }
+    }
 }
 
 LaunchOutcome Launcher::run(const Launch& launch, bool stopAtFirstFinding) const {
-    const DeviceProblem problem(contract_, launch);
-    emulator::Dispatch dispatch{.workgroups = {workgroupCount(contract_, launch.size), 1, 1},
-                                .workgroupSize = {metadata_.maxWorkgroupSize, 1, 1},
-                                .kernargAddress = problem.placement().arguments,
-                                .firmwarePreloads = launch.firmwarePreloads,
-                                .stopAtFirstFinding = stopAtFirstFinding,
-                                .requiresAlignedLds = contract_.strict};
-    dispatch.stepLimit = stepLimitOf(dispatch, program_.image().listing.size(), launch.size.k / contract_.k.tile);
+    const DeviceProblem problem(group_.contract, launch);
     emulator::DeviceMemory memory = problem.upload();
-    emulator::Outcome run = program_.run(dispatch, memory);
+    Run run = runAll(problem, memory, stopAtFirstFinding);
 
-    LaunchOutcome outcome{.executed = std::move(run.executed)};
+    LaunchOutcome outcome{.notes = notesOn(problem)};
     for (const emulator::Finding& found : run.findings) {
         outcome.findings.push_back(
             {.kind = std::string(nameOf(found.kind)), .message = found.message, .count = found.count});
         copyPlace(found, outcome.findings.back());
     }
-    if (run.completed && (run.passed() || !stopAtFirstFinding)) {
-        for (Mismatch& mismatch : problem.compare(memory)) {
-            if (mismatch.finding.kind == wrongResult && !stopAtFirstFinding) {
-                // Run again with the element locked: the emulator then names the store that writes it.
-                memory = problem.upload(mismatch.first);
-                for (const emulator::Finding& found : program_.run(dispatch, memory).findings) {
-                    const auto isSame = [&](const emulator::Finding& earlier) {
-                        return earlier.kind == found.kind && earlier.site.index == found.site.index;
-                    };
-                    if (found.kind == emulator::FindingKind::OutOfBounds &&
-                        std::ranges::none_of(run.findings, isSame)) {
-                        copyPlace(found, mismatch.finding);
-                        break;
-                    }
-                }
+    if (run.completed) {
+        for (Mismatch& mismatch : compare(problem, memory)) {
+            if (mismatch.wrong && !stopAtFirstFinding) {
+                blameStore(problem, run, *mismatch.wrong, mismatch.finding);
             }
             outcome.findings.push_back(std::move(mismatch.finding));
         }
     }
-    if (contract_.strict && outcome.findings.empty()) {
-        if (auto disorder = checkWorkOrder(contract_, launch, problem.placement(), run)) {
+    if (group_.contract.strict && outcome.findings.empty()) {
+        if (auto disorder = checkWorkOrder(group_.contract, launch, problem.placement(), run.outcomes.front())) {
             outcome.findings.push_back(std::move(*disorder));
         }
     }
@@ -127,12 +202,15 @@ LaunchOutcome Launcher::run(const Launch& launch, bool stopAtFirstFinding) const
         finding.launch = launch.name;
         finding.inputs = problem.describe();
     }
+    for (emulator::Outcome& each : run.outcomes) {
+        outcome.executed.push_back(std::move(each.executed));
+    }
     return outcome;
 }
 
-bool Launcher::isPadding(std::size_t index) const {
-    const emulator::KernelImage& image = program_.image();
-    if (!program_.preloadsKernargs()) {
+bool Launcher::isPadding(std::size_t kernel, std::size_t index) const {
+    const emulator::KernelImage& image = programs_[kernel].image();
+    if (!programs_[kernel].preloadsKernargs()) {
         return false;
     }
     for (; index < image.listing.size() && image.listing[index].text == "s_nop 0"; ++index) {

@@ -1,33 +1,41 @@
 #pragma once
 
 #include "harness/emulator/emulator.hpp"
-#include "harness/verify/launch.hpp"
+#include "harness/verify/device_problem.hpp"
+#include "harness/verify/kernel_group.hpp"
 
+#include <string>
 #include <vector>
 
 namespace kernelpin::verify {
 
 struct LaunchOutcome {
     std::vector<Finding> findings;
-    std::vector<bool> executed; ///< For each entry of the listing.
+    std::vector<std::vector<bool>> executed; ///< For each kernel of the group and each entry of its listing.
+    std::vector<std::string> notes;
 };
 
-/// Runs one kernel on the emulator, as a host library would on a device, and compares D with the reference.
+/// Runs a kernel and its follow-ups on the emulator, as a host library would on a device, and compares the outputs with
+/// the reference.
 class Launcher {
 public:
-    /// The kernel must have metadata and an emulated target. Throws BadMetadata if the metadata contradicts the
-    /// descriptor or the argument block, and NotExecutable if it lists further arguments.
-    Launcher(const toolchain::Kernel& kernel, const Contract& contract);
+    /// Throws BadMetadata if a kernel's metadata contradicts its descriptor or the argument block, and NotExecutable if
+    /// it lists further arguments.
+    explicit Launcher(const KernelGroup& group);
 
     LaunchOutcome run(const Launch& launch, bool stopAtFirstFinding) const;
 
-    /// Whether an entry of the listing only fills the space before the second entry point of kernarg preload.
-    bool isPadding(std::size_t index) const;
+    /// Whether an entry of a kernel's listing only fills the space before the second entry point of kernarg preload.
+    bool isPadding(std::size_t kernel, std::size_t index) const;
 
 private:
-    const Contract& contract_;
-    const toolchain::Metadata& metadata_;
-    emulator::Program program_;
+    struct Run;
+
+    Run runAll(const DeviceProblem& problem, emulator::DeviceMemory& memory, bool stopAtFirstFinding) const;
+    void blameStore(const DeviceProblem& problem, const Run& run, const Element& wrong, Finding& finding) const;
+
+    const KernelGroup& group_;
+    std::vector<emulator::Program> programs_;
 };
 
 } // namespace kernelpin::verify

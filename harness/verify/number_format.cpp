@@ -11,17 +11,22 @@ namespace {
 
 using enum NumberFormat::Family;
 
-constexpr std::array<NumberFormat, 10> formats{{
-    {NumberType::F16, "f16", Ieee, 2, 11, -14, 65504, 4},
-    {NumberType::Bf16, "bf16", Ieee, 2, 8, -126, 0x1.fep127, 7},
-    {NumberType::F32, "f32", Ieee, 4, 24, -126, std::numeric_limits<float>::max(), 0},
-    {NumberType::F64, "f64", Ieee, 8, 53, -1022, std::numeric_limits<double>::max(), 1},
-    {NumberType::I8, "i8", Integer, 1, 7, 0, 127, 8},
-    {NumberType::I32, "i32", Integer, 4, 31, 0, 2147483647, 6},
-    {NumberType::Fp8, "fp8", FiniteOcp, 1, 4, -6, 448, 9},
-    {NumberType::Bf8, "bf8", Ieee, 1, 3, -14, 57344, 10},
-    {NumberType::Fp8Fnuz, "fp8_fnuz", Fnuz, 1, 4, -7, 240, 9},
-    {NumberType::Bf8Fnuz, "bf8_fnuz", Fnuz, 1, 3, -15, 57344, 10},
+constexpr std::array<NumberFormat, 15> formats{{
+    {NumberType::F16, "f16", Ieee, 16, 11, -14, 65504, 4},
+    {NumberType::Bf16, "bf16", Ieee, 16, 8, -126, 0x1.fep127, 7},
+    {NumberType::F32, "f32", Ieee, 32, 24, -126, std::numeric_limits<float>::max(), 0},
+    {NumberType::F64, "f64", Ieee, 64, 53, -1022, std::numeric_limits<double>::max(), 1},
+    {NumberType::I8, "i8", Integer, 8, 7, 0, 127, 8},
+    {NumberType::I32, "i32", Integer, 32, 31, 0, 2147483647, 6},
+    {NumberType::Fp8, "fp8", FiniteOcp, 8, 4, -6, 448, 9},
+    {NumberType::Bf8, "bf8", Ieee, 8, 3, -14, 57344, 10},
+    {NumberType::Fp8Fnuz, "fp8_fnuz", Fnuz, 8, 4, -7, 240, 9},
+    {NumberType::Bf8Fnuz, "bf8_fnuz", Fnuz, 8, 3, -15, 57344, 10},
+    {NumberType::Fp6, "fp6", Finite, 6, 4, 0, 7.5},
+    {NumberType::Bf6, "bf6", Finite, 6, 3, -2, 28},
+    {NumberType::Fp4, "fp4", Finite, 4, 2, 0, 6},
+    {NumberType::E8, "e8", Scale, 8, 1, -126, 0x1p127},
+    {NumberType::E5m3, "e5m3", Scale, 8, 4, -14, 114688},
 }};
 
 constexpr int doubleFractionBits = 52;
@@ -44,6 +49,11 @@ double roundToStep(double value, int stepExponent) {
     return (value + shifter) - shifter;
 }
 
+/// For a type with no sign, the bit above it.
+std::uint64_t signBitOf(const NumberFormat& format) {
+    return std::uint64_t{1} << (format.family == Scale ? format.bits : format.bits - 1);
+}
+
 } // namespace
 
 double NumberFormat::round(double value) const {
@@ -53,14 +63,14 @@ double NumberFormat::round(double value) const {
     if (isInteger()) {
         return roundToStep(std::clamp(value, -largest - 1, largest), 0);
     }
-    const double limit = bytes == 1 ? largest : 2 * largest;
+    const double limit = bytes <= 1 ? largest : 2 * largest;
     value = std::clamp(value, -limit, limit);
     const double rounded = roundToStep(value, std::max(exponentOf(value), minExponent) - (precision - 1));
     return std::abs(rounded) > largest ? std::copysign(infinity, value) : rounded;
 }
 
 std::uint64_t NumberFormat::encode(double value) const {
-    const std::uint64_t signBit = std::uint64_t{1} << (8 * bytes - 1);
+    const std::uint64_t signBit = signBitOf(*this);
     if (isInteger()) {
         return static_cast<std::uint64_t>(static_cast<std::int64_t>(value)) & (2 * signBit - 1);
     }
@@ -81,13 +91,13 @@ std::uint64_t NumberFormat::encode(double value) const {
     return sign | ((static_cast<std::int64_t>(exponent - minExponent) << fractionBits) + significand);
 }
 
-double NumberFormat::decode(std::uint64_t bits) const {
+double NumberFormat::decode(std::uint64_t pattern) const {
     if (type == NumberType::F64) {
-        return std::bit_cast<double>(bits);
+        return std::bit_cast<double>(pattern);
     }
-    const std::int64_t signBit = std::int64_t{1} << (8 * bytes - 1);
-    const std::int64_t magnitude = static_cast<std::int64_t>(bits) & (signBit - 1);
-    const std::int64_t sign = static_cast<std::int64_t>(bits) & signBit;
+    const auto signBit = static_cast<std::int64_t>(signBitOf(*this));
+    const std::int64_t magnitude = static_cast<std::int64_t>(pattern) & (signBit - 1);
+    const std::int64_t sign = family == Scale ? 0 : static_cast<std::int64_t>(pattern) & signBit;
     if (isInteger()) {
         return static_cast<double>(magnitude - sign);
     }

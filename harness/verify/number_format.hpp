@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string_view>
 
 namespace kernelpin::verify {
 
 /// The reference holds values of every type in a double, which is exact for all of them.
-enum class NumberType { F16, Bf16, F32, F64, I8, I32, Fp8, Bf8, Fp8Fnuz, Bf8Fnuz };
+enum class NumberType { F16, Bf16, F32, F64, I8, I32, Fp8, Bf8, Fp8Fnuz, Bf8Fnuz, Fp6, Bf6, Fp4, E8, E5m3 };
 
 struct NumberFormat {
     enum class Family {
@@ -15,24 +16,31 @@ struct NumberFormat {
         Ieee,
         FiniteOcp, ///< No infinity; the largest magnitude is NaN.
         Fnuz,      ///< No infinity; the pattern of negative zero is NaN.
+        Finite,    ///< Neither infinity nor NaN.
+        Scale,     ///< No sign; all ones are NaN. E8 has no zero: its least value stands for one.
     };
 
     NumberType type;
     std::string_view name;
     Family family;
-    unsigned bytes;
+    unsigned bits;
     int precision;   ///< Significant bits.
     int minExponent; ///< Of the smallest normal value.
     double largest;
     std::uint32_t argumentCode; ///< What a kernel's bias type argument calls it.
+    unsigned bytes = bits / 8;  ///< 0 for a type that shares its bytes.
 
     bool isInteger() const { return family == Family::Integer; }
+    bool hasNan() const { return !isInteger() && family != Family::Finite; }
+    std::uint64_t bytesOf(std::uint64_t elements) const { return (elements * bits + 7) / 8; }
+    /// The fewest elements that end on a byte.
+    unsigned elementsInWholeBytes() const { return 8 / std::gcd(bits, 8U); }
 
-    /// The nearest value, ties to even. Integers and 8-bit floats saturate; other types overflow to infinity.
+    /// The nearest value, ties to even. Integers and floats of up to 8 bits saturate; other types overflow to infinity.
     double round(double value) const;
     /// The bits of a value that the type holds. A NaN gets every payload bit.
     std::uint64_t encode(double value) const;
-    double decode(std::uint64_t bits) const;
+    double decode(std::uint64_t pattern) const;
 };
 
 const NumberFormat& formatOf(NumberType type);

@@ -21,17 +21,46 @@ constexpr int headroomBits = 7;
 constexpr double moderateMagnitude = 2;
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
+constexpr int xf32Precision = 11;
+/// Block scales are whole numbers up to 2^blockScaleBits. As E8 they lie on both sides of 0x80.
+constexpr int blockScaleBits = 2;
+
+/// A or B, as it is stored and as it is multiplied.
+struct Input {
+    const NumberFormat& stored;
+    const NumberFormat& multiplied;
+    bool scalesFirst = false;
+    int precision = 0;
+
+    Input(const Contract& contract, NumberType type, const std::optional<NumberType>& convertedType)
+        : stored(formatOf(type)), multiplied(formatOf(convertedType.value_or(type))),
+          scalesFirst(contract.scalesFirst(type, convertedType)),
+          precision(std::min({stored.precision, multiplied.precision, contract.xf32 ? xf32Precision : INT32_MAX})) {}
+
+    /// Of the unit: a type with little range holds its low bits as fractions.
+    int exponent() const {
+        return std::min(std::ilogb(std::min(stored.largest, multiplied.largest)) + 1 - precision, 0);
+    }
+    bool saturates() const { return multiplied.bytes == 1 && stored.largest > multiplied.largest; }
+};
+
 class OperandMaker {
 public:
     OperandMaker(const Contract& contract, const Launch& launch)
         : contract_(contract), launch_(launch), output_(formatOf(contract.typeD)),
-          compute_(formatOf(contract.typeCompute)), random_(support::hash64(launch.name)) {
+          compute_(formatOf(contract.typeCompute)), inputA_(contract, contract.typeA, contract.convertedA),
+          inputB_(contract, contract.typeB, contract.convertedB), random_(support::hash64(launch.name)) {
         divideBits();
     }
 
     Operands make() {
+        operands_.rows = launch_.size.m;
         makeProduct();
         makeScales();
+        operands_.blockScalesA = drawBlockScales(contract_.blockScalingA, launch_.size.m);
+        operands_.blockScalesB = drawBlockScales(contract_.blockScalingB, launch_.size.n);
+        unround(operands_.a, inputA_, operands_.scaleA);
+        unround(operands_.b, inputB_, operands_.scaleB);
         makeAddend();
         makeBias();
         makeActivationArguments();
@@ -39,6 +68,11 @@ public:
             plantNan(operands_.a, contract_.typeA);
             plantNan(operands_.b, contract_.typeB);
             plantNan(operands_.c, contract_.typeD);
+        }
+        if (launch_.values == Values::Saturating) {
+            // They lie at different k, so that their product is never formed.
+            plantHuge(operands_.a.values.front(), inputA_, 1);
+            plantHuge(operands_.b.values.back(), inputB_, -1);
         }
         return std::move(operands_);
     }
@@ -53,10 +87,11 @@ private:
         const int wanted = std::min(output_.precision + roundedAwayBits, compute_.precision - headroomBits);
         // Random signs make a sum grow with the root of its length.
         const int sumBits = static_cast<int>(std::lround(std::log2(std::max(launch_.size.k, 1U)) / 2));
-        const int fixedBits = sumBits + (scalesByVector() ? 1 : 0);
-        const int inputPrecision = std::min({formatOf(contract_.typeA).precision, formatOf(contract_.typeB).precision,
-                                             contract_.multiplierPrecision.value_or(INT32_MAX)});
-        inputBits_ = launch_.values == Values::FineFactors
+        const int fixedBits = sumBits + (scalesByVector() ? 1 : 0) + (contract_.scaleAB == InputScale::Vector ? 2 : 0) +
+                              (contract_.blockScalingA ? blockScaleBits : 0) +
+                              (contract_.blockScalingB ? blockScaleBits : 0);
+        const int inputPrecision = std::max(inputA_.precision, inputB_.precision);
+        inputBits_ = launch_.values == Values::FineFactors || launch_.values == Values::Saturating
                          ? coarseBits
                          : std::clamp(wanted - fixedBits - coarseBits, coarseBits, inputPrecision);
         const bool alphaIsOne = launch_.alpha == Alpha::One;
@@ -105,7 +140,10 @@ private:
     /// At each k one of A and B has all the bits and the other few, so that both have low bits to lose.
     void makeProduct() {
         switch (launch_.alpha) {
-        case Alpha::General: operands_.alpha = std::ldexp(drawFactor(alphaBits_), unitExponent_); break;
+        case Alpha::General:
+            operands_.alpha =
+                std::ldexp(drawFactor(alphaBits_), unitExponent_ - inputA_.exponent() - inputB_.exponent());
+            break;
         case Alpha::One: operands_.alpha = 1; break;
         case Alpha::Zero: operands_.alpha = zero(); break;
         case Alpha::Huge: operands_.alpha = std::ldexp(1, std::ilogb(compute_.largest) - coarseBits); break;
@@ -117,15 +155,18 @@ private:
         const Size& size = launch_.size;
         Matrix& a = operands_.a = Matrix(size.m, size.k, size.batch);
         Matrix& b = operands_.b = Matrix(size.k, size.n, size.batch);
+        const double unitA = std::ldexp(1, inputA_.exponent());
+        const double unitB = std::ldexp(1, inputB_.exponent());
         std::vector<int> bitsOfB(size.k);
         for (std::size_t batch = 0; batch < size.batch; ++batch) {
             for (std::size_t k = 0; k < size.k; ++k) {
                 const bool aIsFine = random_() % 2 == 0;
-                bitsOfB[k] = aIsFine ? coarseBits : inputBits_;
-                std::generate_n(a.column(k, batch), size.m, [&] { return draw(aIsFine ? inputBits_ : coarseBits); });
+                const int bitsOfA = aIsFine ? std::min(inputBits_, inputA_.precision) : coarseBits;
+                bitsOfB[k] = aIsFine ? coarseBits : std::min(inputBits_, inputB_.precision);
+                std::generate_n(a.column(k, batch), size.m, [&] { return draw(bitsOfA) * unitA; });
             }
             for (std::size_t n = 0; n < size.n; ++n) {
-                std::ranges::transform(bitsOfB, b.column(n, batch), [&](int bits) { return draw(bits); });
+                std::ranges::transform(bitsOfB, b.column(n, batch), [&](int bits) { return draw(bits) * unitB; });
             }
         }
     }
@@ -136,7 +177,11 @@ private:
         return matrix;
     }
 
-    /// Scalar scales are powers of two, because a kernel that narrows an input scales it first.
+    /// Only a scale that is no power of two shows whether it was applied before an input was narrowed.
+    double inputScale(const Input& input, double usual) const {
+        return contract_.strict && input.scalesFirst ? -3 : usual;
+    }
+
     void makeScales() {
         if (launch_.nullScales) {
             return;
@@ -145,15 +190,47 @@ private:
             operands_.scaleAlphaVec = drawMatrix(vectorLength(), 1, 1, coarseBits, 0);
         }
         if (contract_.scaleAB == InputScale::Scalar) {
-            operands_.scaleA = scalar(4);
-            operands_.scaleB = scalar(-0.5);
+            operands_.scaleA = scalar(inputScale(inputA_, compute_.isInteger() ? 2 : 4));
+            operands_.scaleB = scalar(inputScale(inputB_, compute_.isInteger() ? -1 : -0.5));
         } else if (contract_.scaleAB == InputScale::Vector) {
             operands_.scaleA = drawMatrix(launch_.size.m, 1, 1, coarseBits, 0);
-            operands_.scaleB = drawMatrix(launch_.size.n, 1, 1, 1, 0);
+            operands_.scaleB = drawMatrix(launch_.size.n, 1, 1, coarseBits, 0);
         }
         if (contract_.scaleCD) {
             operands_.scaleC = scalar(-2);
-            operands_.scaleD = scalar(0.5);
+            operands_.scaleD = scalar(compute_.isInteger() ? -1 : 0.5);
+        }
+        if (launch_.nullScale == NullScale::First) {
+            operands_.scaleA = operands_.scaleC = {};
+        } else if (launch_.nullScale == NullScale::Second) {
+            operands_.scaleB = operands_.scaleD = {};
+        }
+    }
+
+    Matrix drawBlockScales(const std::optional<BlockScaling>& scaling, std::size_t rows) {
+        if (!scaling || !launch_.readsAB()) {
+            return {};
+        }
+        Matrix scales(rows, scaling->blocksOver(launch_.size.k), launch_.size.batch);
+        const bool hasFraction = formatOf(scaling->type).precision > 1;
+        std::ranges::generate(scales.values, [&] {
+            return hasFraction ? 1 + random_() % (1U << blockScaleBits) : 1U << random_() % (blockScaleBits + 1);
+        });
+        return scales;
+    }
+
+    /// Replaces each value with a stored one that converts to it: up to half a step away, where that rounds back.
+    void unround(Matrix& matrix, const Input& input, const Matrix& scale) {
+        if (input.stored.type == input.multiplied.type || input.multiplied.isInteger()) {
+            return;
+        }
+        constexpr int offsetBits = 2;
+        const double factor = input.scalesFirst && !scale.empty() ? scale.values.front() : 1;
+        for (double& value : matrix.values) {
+            const int halfStep = std::ilogb(value) - input.multiplied.precision;
+            const double offset = std::ldexp(draw(offsetBits + 1), halfStep - offsetBits);
+            const double moved = input.stored.round((value + offset) / factor);
+            value = converted(moved, factor, input.multiplied) == value ? moved : input.stored.round(value / factor);
         }
     }
 
@@ -200,8 +277,14 @@ private:
         }
     }
 
+    static void plantHuge(double& element, const Input& input, double sign) {
+        if (input.saturates()) {
+            element = sign * std::min(input.stored.largest, 2 * input.multiplied.largest);
+        }
+    }
+
     void plantNan(Matrix& matrix, NumberType type) {
-        if (!matrix.empty() && !formatOf(type).isInteger()) {
+        if (!matrix.empty() && formatOf(type).hasNan()) {
             matrix.values[random_() % matrix.values.size()] = notANumber;
         }
     }
@@ -210,6 +293,8 @@ private:
     const Launch& launch_;
     const NumberFormat& output_;
     const NumberFormat& compute_;
+    Input inputA_;
+    Input inputB_;
     std::mt19937_64 random_;
     int inputBits_ = 0;
     int alphaBits_ = 0;
@@ -219,6 +304,10 @@ private:
 };
 
 } // namespace
+
+double converted(double stored, double scale, const NumberFormat& format) {
+    return format.round(scale == 1 ? stored : formatOf(NumberType::F32).round(stored * scale));
+}
 
 Operands makeOperands(const Contract& contract, const Launch& launch) {
     return OperandMaker(contract, launch).make();

@@ -27,9 +27,12 @@ struct Matrix {
 
 /// The numbers that a launch computes with. Vectors and scalars in memory are matrices of one column.
 struct Operands {
-    Matrix a; ///< M x K
-    Matrix b; ///< K x N
-    Matrix c; ///< M x N
+    std::size_t rows = 0; ///< M, or the rows of it that an excerpt has.
+    Matrix a;             ///< M x K
+    Matrix b;             ///< K x N
+    Matrix c;             ///< M x N
+    Matrix blockScalesA;  ///< M x blocks of K
+    Matrix blockScalesB;  ///< N x blocks of K
     Matrix bias;
     Matrix scaleAlphaVec;
     Matrix scaleA;
@@ -40,6 +43,9 @@ struct Operands {
     double beta = 0;
     std::array<double, 2> activationArguments{};
 };
+
+/// What the multiplier is given for a stored element. `scale` is 1 unless the contract `scalesFirst`.
+double converted(double stored, double scale, const NumberFormat& format);
 
 /// Seeded by the launch's name. Every product and sum before the activation is exact in the compute type, in
 /// whatever order a kernel forms them.

@@ -23,6 +23,21 @@ std::string checksumLine(const std::string& key, std::string_view body) {
     return support::longHexDigest(key + std::string(body)) + '\n';
 }
 
+/// All of a kernel that its verdict depends on.
+std::string essenceOf(const toolchain::Kernel& kernel) {
+    json metadata = json::parse(kernel.metadata->json);
+    // A kernel that describes itself means the same under any name. Another's name is its description.
+    const std::string name = metadata.contains(".kernelpin") ? "" : kernel.name;
+    metadata.erase(".name");
+    metadata.erase(".symbol");
+    std::string text =
+        fmt::format("{}\n{}\n{}\n{}\n", kernel.target, name, metadata.dump(), fmt::join(kernel.descriptor, " "));
+    for (const auto& instruction : kernel.listing) {
+        fmt::format_to(std::back_inserter(text), "{} {}\n", instruction.address - kernel.entry, instruction.text);
+    }
+    return text;
+}
+
 } // namespace
 
 fs::path defaultCacheFolder() {
@@ -43,8 +58,8 @@ fs::path defaultCacheFolder() {
 PassCache::PassCache(const Options& options, const toolchain::Llvm& llvm)
     : folder_(options.listNotRun ? fs::path() : options.cache), llvm_(llvm.identity()) {
     const Size size = options.size.value_or(Size{});
-    settings_ = fmt::format("{}\n{} {} {} {}\n{}\n{}\n{}\n", checkerVersion(), size.m, size.n, size.batch, size.k,
-                            options.launch, options.kernel, options.describedAs);
+    settings_ = fmt::format("{}\n{} {} {} {} {}\n{}\n{}\n{}\n", checkerVersion(), size.m, size.n, size.batch, size.k,
+                            options.edgesOnly, options.launch, options.kernel, options.describedAs);
 }
 
 std::string PassCache::keyOf(const toolchain::Source& source) const {
@@ -64,19 +79,14 @@ std::string PassCache::keyOf(const toolchain::Source& source) const {
     return support::longHexDigest(settings_ + llvm_ + support::longHexDigest(source.content));
 }
 
-std::string PassCache::keyOf(const toolchain::Kernel& kernel) const {
+std::string PassCache::keyOf(const toolchain::Kernel& kernel,
+                             std::span<const toolchain::Kernel* const> followUps) const {
     if (folder_.empty() || !kernel.metadata) {
         return {};
     }
-    json metadata = json::parse(kernel.metadata->json);
-    // A kernel that describes itself means the same under any name. Another's name is its description.
-    const std::string name = metadata.contains(".kernelpin") ? "" : kernel.name;
-    metadata.erase(".name");
-    metadata.erase(".symbol");
-    std::string text = fmt::format("{}{}\n{}\n{}\n{}\n", settings_, kernel.target, name, metadata.dump(),
-                                   fmt::join(kernel.descriptor, " "));
-    for (const auto& instruction : kernel.listing) {
-        fmt::format_to(std::back_inserter(text), "{} {}\n", instruction.address - kernel.entry, instruction.text);
+    std::string text = settings_ + essenceOf(kernel);
+    for (const toolchain::Kernel* followUp : followUps) {
+        text += essenceOf(*followUp);
     }
     return support::longHexDigest(text);
 }
@@ -109,7 +119,8 @@ std::optional<std::vector<KernelResult>> PassCache::find(const std::string& key)
                            .instructions = kernel.at("instructions"),
                            .instructionsRun = kernel.at("run"),
                            .launches = kernel.at("launches"),
-                           .cached = true});
+                           .cached = true,
+                           .notes = kernel.at("notes")});
     }
     return results;
 }
@@ -124,7 +135,8 @@ void PassCache::remember(const std::string& key, const std::vector<KernelResult>
                            {"target", result.target},
                            {"instructions", result.instructions},
                            {"run", result.instructionsRun},
-                           {"launches", result.launches}});
+                           {"launches", result.launches},
+                           {"notes", result.notes}});
     }
     const std::string body = json{{"format", entryFormat}, {"kernels", kernels}}.dump() + '\n';
     try {

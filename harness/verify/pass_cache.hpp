@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ public:
 
     /// For a whole file, known before LLVM has seen it. Empty for assembly that pulls in other files.
     std::string keyOf(const toolchain::Source& source) const;
-    /// For decoded code and its description, whatever the comments, labels and neighbouring kernels.
-    std::string keyOf(const toolchain::Kernel& kernel) const;
+    /// For decoded code and its description, whatever the comments, labels and unrelated kernels.
+    std::string keyOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel* const> followUps) const;
 
     std::optional<std::vector<KernelResult>> find(const std::string& key) const;
     /// Does nothing unless all of them passed.

@@ -1,6 +1,10 @@
 #include "harness/verify/placement.hpp"
 
+#include "harness/verify/claims.hpp"
+#include "harness/verify/grid.hpp"
+
 #include <algorithm>
+#include <numeric>
 
 namespace kernelpin::verify {
 namespace {
@@ -12,55 +16,105 @@ constexpr std::uint64_t farTileBytes = 0x7000'0000;
 constexpr std::uint64_t firstSlot = 0x5A5A * fourGibibytes;
 constexpr std::uint64_t slotBytes = 0x133 * fourGibibytes;
 
+// A host pre-swizzle stores tiles of scales, each for two 16-row instructions along M or N and two of 4 blocks along K.
+constexpr std::uint64_t instructionRows = 16;
+constexpr std::uint64_t instructionBlocks = 4;
+constexpr std::uint64_t swizzleRows = 2 * instructionRows;
+constexpr std::uint64_t swizzleBlocks = 2 * instructionBlocks;
+constexpr std::uint64_t preSwizzleAlignment = 16;
+/// An in-memory swizzle groups the scales of this many elements.
+constexpr std::uint32_t swizzleDepth = 128;
+
+std::uint64_t roundedUp(std::uint64_t value, std::uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
 /// One dimension of a matrix in memory.
 struct Axis {
     std::uint64_t length = 1;
     Extent extent;
+    bool isDepth = false;
+};
+
+struct Shape {
+    NumberType type = NumberType::F32;
+    Axis along; ///< The contiguous dimension.
+    Axis across;
+    bool far = false;
+    std::uint32_t leading = 0; ///< 0: as the launch's spacing has it.
+    bool shiftsRing = false;
 };
 
 class Placer {
 public:
     Placer(const Contract& contract, const Launch& launch) : contract_(contract), launch_(launch) {}
 
-    /// `depthAlongRuns` is absent for a matrix with no K dimension.
-    Layout matrix(NumberType type, const Axis& along, const Axis& across, bool far,
-                  std::optional<bool> depthAlongRuns = std::nullopt) {
-        const std::uint64_t elementBytes = formatOf(type).bytes;
+    Layout matrix(const Shape& shape) {
+        const NumberFormat& format = formatOf(shape.type);
+        const Axis& along = shape.along;
+        const Axis& across = shape.across;
         const std::uint64_t multiple = along.extent.multiple;
-        // No two tensors have the same padding, so that a stride taken from the wrong one shows.
-        const std::uint64_t padding = launch_.spacing == Spacing::Dense ? 0 : (slot_ + 1) * multiple;
-        std::uint64_t leading = along.length + padding;
-        if (far) {
-            leading += farTileBytes / (across.extent.tile * elementBytes * multiple) * multiple;
-        }
-        std::uint64_t batchStride = launch_.size.batch == 1 && far ? 0 : leading * across.length + padding;
+        const std::uint64_t alignment =
+            shape.shiftsRing ? std::lcm(multiple, contract_.ringShift->lineElements) : multiple;
+        const std::uint64_t leading = roundedUp(leadingOf(shape), format.elementsInWholeBytes());
+        std::uint64_t batchStride = leading * across.length + paddingOf(multiple);
+        batchStride = shape.shiftsRing ? roundedUp(batchStride, alignment) : batchStride;
         if (launch_.spacing == Spacing::FarBatches) {
-            batchStride = farStride(multiple);
+            batchStride = farStride(alignment);
+        } else if (launch_.size.batch == 1 && (shape.far || batchStride > UINT32_MAX)) {
+            batchStride = 0;
+        }
+        if (std::max(leading, batchStride) > UINT32_MAX) {
+            throw NotExecutable("a stride at this size does not fit in 32 bits");
         }
         const std::uint64_t elements =
             across.length == 0 ? 0
                                : (launch_.size.batch - 1) * batchStride + (across.length - 1) * leading + along.length;
 
-        std::uint64_t beforeLine = multiple;
-        if (depthAlongRuns && launch_.crossingTrip != 0) {
-            beforeLine = launch_.crossingTrip * (*depthAlongRuns ? along.extent.tile : across.extent.tile * leading);
+        std::uint64_t beforeLine = alignment;
+        if ((along.isDepth || across.isDepth) && launch_.crossingTrip != 0) {
+            beforeLine = launch_.crossingTrip * (along.isDepth ? along.extent.tile : across.extent.tile * leading);
+            beforeLine = shape.shiftsRing ? roundedUp(beforeLine, alignment) : beforeLine;
         }
-        return {.type = type,
-                .base = nextLine() - beforeLine * elementBytes % fourGibibytes,
-                .bytes = elements * elementBytes,
+        return {.type = shape.type,
+                .base = nextLine() - format.bytesOf(beforeLine) % fourGibibytes,
+                .bytes = checked(format.bytesOf(elements)),
                 .leading = static_cast<std::uint32_t>(leading),
                 .batchStride = static_cast<std::uint32_t>(batchStride)};
     }
 
-    /// An input: `depthAlongRuns` says whether K is its contiguous dimension.
-    Layout input(NumberType type, const Axis& free, const Axis& depth, bool depthAlongRuns, bool far) {
-        Layout layout = depthAlongRuns ? matrix(type, depth, free, far, true) : matrix(type, free, depth, far, false);
+    /// A tensor that is read only if A and B are. `shape` has K across its runs, unless this swaps the axes.
+    Layout input(Shape shape, bool depthAlongRuns) {
+        if (depthAlongRuns) {
+            std::swap(shape.along, shape.across);
+        }
+        Layout layout = matrix(shape);
         layout.base = launch_.readsAB() ? layout.base : 0;
         return layout;
     }
 
+    ScaleLayout blockScales(const std::optional<BlockScaling>& scaling, const Axis& free, bool depthAlongRuns) {
+        if (!scaling) {
+            return {};
+        }
+        const std::uint64_t blocks = scaling->blocksOver(launch_.size.k);
+        ScaleLayout layout{.order = scaling->order,
+                           .runs = static_cast<std::uint32_t>(depthAlongRuns ? free.length : blocks),
+                           .group = swizzleDepth / scaling->block};
+        if (scaling->order == ScaleOrder::Plain) {
+            const Axis depth{blocks, {.tile = scaling->blocksOver(contract_.k.tile)}, true};
+            static_cast<Layout&>(layout) =
+                input({scaling->type, {free.length, {.tile = free.extent.tile}}, depth}, depthAlongRuns);
+        } else {
+            placeSwizzled(layout, free.length, blocks, depthAlongRuns);
+        }
+        layout.type = scaling->type;
+        layout.transposed = depthAlongRuns;
+        return layout;
+    }
+
     /// The last batch has its padding too, because TensileLite's kernels load a whole stride of a bias.
-    Layout vector(NumberType type, const Matrix& values) {
+    Layout vector(NumberType type, const Matrix& values, std::uint64_t length, std::uint64_t batches = 1) {
         constexpr std::uint64_t padding = 3;
         const std::uint64_t elementBytes = formatOf(type).bytes;
         const std::uint64_t line = nextLine();
@@ -68,16 +122,73 @@ public:
             return {.type = type};
         }
         const bool far = contract_.strict && launch_.spacing == Spacing::FarBatches;
-        const std::uint64_t stride = values.batches == 1 ? 0 : (far ? farStride(1) : values.rows + padding);
+        const std::uint64_t stride = batches == 1 ? 0 : (far ? farStride(1) : length + padding);
         return {.type = type,
                 .base = line - elementBytes,
-                .bytes = std::max(values.batches * stride, values.rows) * elementBytes,
+                .bytes = std::max(batches * stride, length) * elementBytes,
                 .batchStride = static_cast<std::uint32_t>(stride)};
+    }
+
+    Scratch scratch(std::uint64_t bytes, std::uint64_t alignment) {
+        const std::uint64_t base = nextLine() - alignment;
+        return {.base = bytes == 0 ? 0 : base, .bytes = checked(bytes)};
     }
 
     std::uint64_t nextLine() { return firstSlot + slot_++ * slotBytes; }
 
 private:
+    static std::uint64_t checked(std::uint64_t bytes) {
+        if (bytes > slotBytes - fourGibibytes) {
+            throw NotExecutable("a tensor at this size takes more than a tebibyte");
+        }
+        return bytes;
+    }
+
+    /// No two tensors have the same padding, so that a stride taken from the wrong one shows.
+    std::uint64_t paddingOf(std::uint64_t multiple) const {
+        return launch_.spacing == Spacing::Dense ? 0 : (slot_ + 1) * multiple;
+    }
+
+    std::uint64_t leadingOf(const Shape& shape) const {
+        if (shape.leading != 0) {
+            return shape.leading;
+        }
+        const std::uint64_t multiple = shape.along.extent.multiple;
+        std::uint64_t leading = shape.along.length + paddingOf(multiple);
+        if (shape.far) {
+            leading += farTileBytes / formatOf(shape.type).bytesOf(shape.across.extent.tile * multiple) * multiple;
+        }
+        return shape.shiftsRing ? ringLeading(leading, multiple) : leading;
+    }
+
+    /// The next leading dimension that satisfies KRingShift's predicate: if padded, with the longest shift there is.
+    std::uint64_t ringLeading(std::uint64_t least, std::uint64_t multiple) const {
+        std::vector<std::uint64_t> allowed;
+        for (std::uint64_t step = 0; step < contract_.ringShift->lineElements; ++step) {
+            if (wrapsOnlyInTail(contract_, launch_.size, least + step * multiple)) {
+                allowed.push_back(least + step * multiple);
+            }
+        }
+        if (allowed.empty() || launch_.spacing == Spacing::Dense) {
+            return allowed.empty() ? least : allowed.front();
+        }
+        return std::ranges::max(
+            allowed, {}, [&](std::uint64_t leading) { return ringShiftOf(contract_, launch_.size.n, leading, 1); });
+    }
+
+    void placeSwizzled(ScaleLayout& layout, std::uint64_t rows, std::uint64_t blocks, bool depthAlongRuns) {
+        const bool byHost = layout.order == ScaleOrder::HostPreSwizzle;
+        const std::uint64_t alignment = byHost ? preSwizzleAlignment : layout.group;
+        layout.leading =
+            byHost ? roundedUp(blocks, swizzleBlocks) : roundedUp(depthAlongRuns ? blocks : rows, layout.group);
+        layout.paddedBatchBytes = (byHost ? roundedUp(rows, swizzleRows) : layout.runs) * layout.leading;
+        layout.batchStride = launch_.spacing == Spacing::FarBatches ? farStride(alignment)
+                                                                    : layout.paddedBatchBytes + paddingOf(alignment);
+        layout.bytes = std::uint64_t{launch_.size.batch - 1} * layout.batchStride + layout.paddedBatchBytes;
+        const std::uint64_t base = nextLine() - alignment;
+        layout.base = launch_.readsAB() ? base : 0;
+    }
+
     /// So near to 2^32 elements that adding any offset within a batch carries.
     std::uint64_t farStride(std::uint64_t multiple) const { return (UINT32_MAX - slot_) / multiple * multiple; }
 
@@ -88,26 +199,55 @@ private:
 
 } // namespace
 
+std::uint64_t ScaleLayout::offsetOf(std::uint64_t row, std::uint64_t column) const {
+    if (order == ScaleOrder::HostPreSwizzle) {
+        const std::uint64_t tile = row / swizzleRows * (leading / swizzleBlocks) + column / swizzleBlocks;
+        // A lane's dword holds its scale for each of the tile's four instructions.
+        const std::uint64_t lane = column % instructionBlocks * instructionRows + row % instructionRows;
+        const std::uint64_t instruction = column / instructionBlocks % 2 * 2 + row / instructionRows % 2;
+        return tile * swizzleRows * swizzleBlocks + lane * sizeof(std::uint32_t) + instruction;
+    }
+    const std::uint64_t along = transposed ? column : row;
+    const std::uint64_t run = transposed ? row : column;
+    return order == ScaleOrder::Plain ? run * leading + along : (along / group * runs + run) * group + along % group;
+}
+
 Placement place(const Contract& contract, const Launch& launch, const Operands& operands) {
     constexpr std::uint64_t argumentAlignment = 16;
-    const Axis m{launch.size.m, contract.m};
-    const Axis n{launch.size.n, contract.n};
-    const Axis k{launch.size.k, contract.k};
+    constexpr std::uint64_t workspaceAlignment = 256;
+    const Size& size = launch.size;
+    const Axis m{size.m, contract.m};
+    // Interleaved tiles span the columns of all that share them.
+    const Axis n{size.n,
+                 {.tile = contract.n.tile * interleavedTiles(contract, size.n), .multiple = contract.n.multiple}};
+    const Axis k{size.k, contract.k, true};
+    const bool farAlongM = launch.spacing == Spacing::FarAlongM;
     const bool farAlongN = launch.spacing == Spacing::FarAlongN;
+    const auto [leadingA, leadingB, leadingC, leadingD] = launch.leading;
+    const std::uint64_t vectorLength = launch.vectorsAlongN ? size.n : size.m;
+    const bool scalesByVectors = contract.scaleAB == InputScale::Vector;
+    const NumberType compute = contract.typeCompute;
 
     Placer placer(contract, launch);
     Placement placement{
-        .a = placer.input(contract.typeA, m, k, contract.transposeA, launch.spacing == Spacing::FarAlongM),
-        .b = placer.input(contract.typeB, n, k, !contract.transposeB, farAlongN),
-        .c = placer.matrix(contract.typeD, m, n, farAlongN),
-        .d = placer.matrix(contract.typeD, m, n, farAlongN),
-        .bias = placer.vector(launch.biasType, operands.bias),
-        .scaleAlphaVec = placer.vector(contract.typeCompute, operands.scaleAlphaVec),
-        .scaleA = placer.vector(contract.typeCompute, operands.scaleA),
-        .scaleB = placer.vector(contract.typeCompute, operands.scaleB),
-        .scaleC = placer.vector(contract.typeCompute, operands.scaleC),
-        .scaleD = placer.vector(contract.typeCompute, operands.scaleD),
+        .a = placer.input({contract.typeA, m, k, farAlongM, leadingA}, contract.transposeA),
+        .b = placer.input({contract.typeB, n, k, farAlongN, leadingB, contract.ringShift.has_value()},
+                          !contract.transposeB),
+        .c = placer.matrix({contract.typeD, m, n, farAlongN, leadingC}),
+        .d = placer.matrix({contract.typeD, m, n, farAlongN, leadingD}),
+        .bias = placer.vector(launch.biasType, operands.bias, vectorLength, launch.sharedBias ? 1 : size.batch),
+        .scaleAlphaVec = placer.vector(compute, operands.scaleAlphaVec, vectorLength),
+        .scaleA = placer.vector(compute, operands.scaleA, scalesByVectors ? size.m : 1),
+        .scaleB = placer.vector(compute, operands.scaleB, scalesByVectors ? size.n : 1),
+        .scaleC = placer.vector(compute, operands.scaleC, 1),
+        .scaleD = placer.vector(compute, operands.scaleD, 1),
         .arguments = placer.nextLine() - argumentAlignment,
+        .followUpArguments = placer.nextLine() - argumentAlignment,
+        .e = contract.typeE ? placer.matrix({*contract.typeE, m, n, farAlongN}) : Layout(),
+        .blockScalesA = placer.blockScales(contract.blockScalingA, m, contract.transposeA),
+        .blockScalesB = placer.blockScales(contract.blockScalingB, n, !contract.transposeB),
+        .workspace = placer.scratch(workspaceBytes(contract, launch), workspaceAlignment),
+        .flags = placer.scratch(flagBytes(contract, launch), sizeof(std::uint32_t)),
     };
     placement.a.transposed = contract.transposeA;
     placement.b.transposed = contract.transposeB;

@@ -16,8 +16,25 @@ struct Layout {
     std::uint32_t batchStride = 0; ///< Elements.
 
     std::uint64_t addressOfRun(std::uint64_t run, std::uint64_t batch) const {
-        return base + (run * leading + batch * batchStride) * formatOf(type).bytes;
+        return base + formatOf(type).bytesOf(run * leading + batch * batchStride);
     }
+};
+
+/// The scales of an MX operand: a row for each of its M or N, and a column for each block of K.
+struct ScaleLayout : Layout {
+    ScaleOrder order = ScaleOrder::Plain;
+    std::uint32_t runs = 0;
+    std::uint32_t group = 1;            ///< The scales that an in-memory swizzle keeps together.
+    std::uint64_t paddedBatchBytes = 0; ///< A swizzle fills so many bytes, with zeros where there is no scale.
+
+    /// Within a batch.
+    std::uint64_t offsetOf(std::uint64_t row, std::uint64_t column) const;
+};
+
+/// Memory that only the kernels give a meaning.
+struct Scratch {
+    std::uint64_t base = 0; ///< 0 for a null pointer.
+    std::uint64_t bytes = 0;
 };
 
 struct Placement {
@@ -31,11 +48,17 @@ struct Placement {
     Layout scaleB;
     Layout scaleC;
     Layout scaleD;
-    std::uint64_t arguments = 0;
+    std::uint64_t arguments = 0; ///< Of the main kernel.
+    std::uint64_t followUpArguments = 0;
+    Layout e;
+    ScaleLayout blockScalesA;
+    ScaleLayout blockScalesB;
+    Scratch workspace;
+    Scratch flags;
 };
 
 /// Every tensor starts just short of a 4 GiB line, so that address arithmetic which loses a carry goes astray, and is
-/// aligned no better than the contract promises.
+/// aligned no better than the contract promises. `operands` says which pointers are null.
 Placement place(const Contract& contract, const Launch& launch, const Operands& operands);
 
 } // namespace kernelpin::verify

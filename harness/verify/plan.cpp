@@ -2,8 +2,12 @@
 // depth a path through the K pipeline, and its arguments a path through the epilogue.
 #include "harness/verify/launch.hpp"
 
+#include "harness/support/error.hpp"
+#include "harness/verify/grid.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace kernelpin::verify {
 namespace {
@@ -45,31 +49,65 @@ std::uint32_t sizeOf(const Span& span, const Extent& extent, std::uint32_t turn)
     return size == 0 ? 0 : fitted(size, extent);
 }
 
+/// BAddrInterleave needs pairs of whole tiles along N.
+Extent claimedN(const Contract& contract) {
+    Extent extent = contract.n;
+    extent.multiple = contract.interleaveB != 0 ? std::lcm(extent.multiple, 2 * extent.tile) : extent.multiple;
+    return extent;
+}
+
+/// Drops the stagger of a kernel that has none, and resolves the XCC group as a host does.
+Ordering launched(const Contract& contract, Ordering ordering, std::uint32_t computeUnits) {
+    constexpr std::uint32_t largestGroup = 1023;
+    ordering.staggerU = contract.staggers ? ordering.staggerU : 0;
+    if (ordering.xcc > 1 && ordering.xccGroup < 0) {
+        ordering.xccGroup = static_cast<int>(std::min(computeUnits, largestGroup) / ordering.xcc * ordering.xcc);
+    }
+    return ordering;
+}
+
 class Planner {
 public:
-    explicit Planner(const Contract& contract) : contract_(contract) {}
+    explicit Planner(const Contract& contract) : contract_(contract), n_(claimedN(contract)) {}
 
     std::vector<Launch> automatic() {
-        addEdgesAndTrips();
-        addShortCuts();
-        addActivations();
-        addSpecialValues();
-        addFarTensors();
+        const bool runsBothWays = contract_.split && contract_.split->runsUnsplit;
+        splits_ = contract_.split && !runsBothWays;
+        addCommon();
         addDeclaredOrderings();
         if (contract_.strict) {
             addOrderings();
         }
+        addXccMappings();
+        addInterleavedTiles();
+        addStreamKGrids();
         addRemainders();
+        if (runsBothWays) {
+            splits_ = true;
+            prefix_ = "split-";
+            addCommon();
+        }
+        addSlices();
         return std::move(launches_);
     }
 
     std::vector<Launch> ofSize(const Size& size) {
         const auto& orderings = contract_.orderings;
-        const Ordering first = orderings.empty() ? Ordering{} : orderings.front();
-        add({.name = "dense", .size = size, .spacing = Spacing::Dense, .ordering = first});
-        add({.name = "padded", .size = size, .beta = Beta::Zero, .ordering = first});
+        const auto addHosts = [&](std::string name, const Ordering& ordering, Spacing spacing, Beta beta) {
+            Launch launch = hostLaunch(contract_, size, ordering, defaultComputeUnits);
+            launch.name = std::move(name);
+            launch.beta = beta;
+            if (spacing != Spacing::Dense) {
+                launch.spacing = spacing;
+                launch.leading = {};
+            }
+            add(std::move(launch));
+        };
+        const Ordering first = orderings.empty() ? Ordering{.split = contract_.split ? 2U : 1U} : orderings.front();
+        addHosts("dense", first, Spacing::Dense, Beta::General);
+        addHosts("padded", first, Spacing::Padded, Beta::Zero);
         for (std::size_t index = 1; index < orderings.size(); ++index) {
-            add({.name = fmt::format("declared-{}", index), .size = size, .ordering = orderings[index]});
+            addHosts(fmt::format("declared-{}", index), orderings[index], Spacing::Padded, Beta::General);
         }
         return std::move(launches_);
     }
@@ -80,6 +118,7 @@ private:
     /// Fills in what varies in turn, and takes out what the kernel does not offer.
     void add(Launch launch) {
         const std::size_t turn = launches_.size();
+        launch.name = prefix_ + launch.name;
         launch.firmwarePreloads = turn % 2 == 0;
         if (!contract_.biasTypes.empty()) {
             launch.biasType = contract_.biasTypes[turn % contract_.biasTypes.size()];
@@ -90,16 +129,65 @@ private:
         if (!contract_.useBeta || (launch.beta == Beta::Zero && !holdsNan)) {
             launch.beta = Beta::ZeroNoC;
         }
+        launch.nullScale = contract_.strict ? launch.nullScale : NullScale::Neither;
+        launch.ordering = launched(contract_, launch.ordering, defaultComputeUnits);
+        divideDepth(launch, turn);
+        if (contract_.isTensileLites && launch.ordering.split > 1 && !fitTensileLitesSplit(launch)) {
+            return;
+        }
         launches_.push_back(std::move(launch));
+    }
+
+    /// The periods differ, so that the values meet in many combinations.
+    void divideDepth(Launch& launch, std::size_t turn) const {
+        using enum emulator::Interleaving;
+        constexpr std::array<std::uint32_t, 5> factors{2, 3, 2, 3, 2};
+        constexpr std::array<std::uint32_t, 5> grids{3, 2, 1, 5, 4};
+        constexpr std::array interleavings{InOrder, Reversed, Alternating};
+        if (splits_ && launch.ordering.split == 1) {
+            launch.ordering.split = factors[turn % factors.size()];
+            launch.ordering.splitCoalesced = turn % 2 == 1;
+            launch.ordering.splitRoundRobin = turn / 2 % 2 == 1;
+        }
+        if (contract_.streamK && launch.streamKGrid == 0) {
+            launch.streamKGrid = grids[turn % grids.size()];
+            launch.fullTiles = turn % 2;
+        }
+        if (contract_.streamK || launch.ordering.split > 1) {
+            launch.interleaving = interleavings[turn % interleavings.size()];
+        }
+    }
+
+    /// Narrows a split launch to what TensileLite's own can do, and says whether anything is left of it.
+    bool fitTensileLitesSplit(Launch& launch) const {
+        if (launch.spacing != Spacing::Dense && launch.spacing != Spacing::Padded) {
+            return false; // It steps over the other slices' trips with a 32-bit stride.
+        }
+        if (contract_.splitsBy(SplitAlgorithm::SingleKernel)) {
+            launch.spacing = Spacing::Dense; // The workspace's strides are the only ones for C and D.
+        } else if (contract_.splitsBy(SplitAlgorithm::SingleBuffer)) {
+            launch.nullBias = launch.nullScales = true; // These are for its HIP kernels to apply.
+            return launch.activation == Activation::None;
+        }
+        return true;
     }
 
     void add(const Shape& shape, Launch launch) {
         const auto turn = static_cast<std::uint32_t>(launches_.size());
         launch.size = {.m = sizeOf(shape.m, contract_.m, turn),
-                       .n = sizeOf(shape.n, contract_.n, turn + 1),
+                       .n = sizeOf(shape.n, n_, turn + 1),
                        .batch = contract_.batched ? shape.batch : 1,
                        .k = sizeOf(shape.k, contract_.k, turn)};
         add(std::move(launch));
+    }
+
+    /// What a kernel that may run split or unsplit needs both ways.
+    void addCommon() {
+        addEdgesAndTrips();
+        addShortCuts();
+        addActivations();
+        addSpecialValues();
+        addFarTensors();
     }
 
     /// A nearly full edge tile has every register in use, and a nearly empty one has every mask at work. Six trips
@@ -107,9 +195,13 @@ private:
     void addEdgesAndTrips() {
         add({{1}, {1}, {5, Most}}, {.name = "one-tile", .crossingTrip = 1});
         add({{0, Most}, {0, Most}, {6}}, {.name = "short-tile", .beta = Beta::Zero, .crossingTrip = 4});
-        add({{0, Least}, {0, Least}, {0, Least}, 2}, {.name = "one-element", .sharedBias = true});
-        add({{1, Most}, {1, Most}, {2, Some}},
-            {.name = "ragged", .values = Values::FineFactors, .ordering = {0, 32, 0, 3}, .crossingTrip = 2});
+        add({{0, Least}, {0, Least}, {0, Least}, 2},
+            {.name = "one-element", .sharedBias = true, .nullScale = NullScale::Second});
+        add({{1, Most}, {1, Most}, {2, Some}}, {.name = "ragged",
+                                                .values = Values::FineFactors,
+                                                .ordering = {0, 32, 0, 3},
+                                                .crossingTrip = 2,
+                                                .nullScale = NullScale::First});
         add({{1, Least}, {1, Least}, {4, Least}},
             {.name = "slivers", .beta = Beta::Zero, .ordering = {1, 4, 0, 4}, .crossingTrip = 3});
         add({{0, Some}, {0, Some}, {0, Some}, 2}, {.name = "tail-only", .beta = Beta::Zero, .spacing = Spacing::Dense});
@@ -154,7 +246,7 @@ private:
                 return fitted((index * step % remainders(extent) + 1) * extent.multiple, extent);
             };
             add({.name = fmt::format("remainder-{}", index),
-                 .size = {swept(contract_.m), fitted(contract_.n.tile, contract_.n), 1, swept(contract_.k)}});
+                 .size = {swept(contract_.m), fitted(contract_.n.tile, n_), 1, swept(contract_.k)}});
         }
     }
 
@@ -162,6 +254,53 @@ private:
     void addOrderings() {
         add({{2, Least}, {1, Least}, {4}, 2}, {.name = "serial-stagger", .ordering = {-300, 4, 0, 3}});
         add({{1}, {1}, {35}}, {.name = "long-stagger", .ordering = {1, 128, 2, 4}, .crossingTrip = 29});
+    }
+
+    /// The last group is short, and some workgroups are left over. Tiles lie along M, which on gfx12 is all of x.
+    void addXccMappings() {
+        if (contract_.mapsXcc) {
+            add({{14, Least}, {0, Least}, {1}},
+                {.name = "xcc-groups", .ordering = {.xcc = 2, .xccGroup = 8}, .streamKGrid = streamKGridOf(15)});
+            add({{8, Least}, {0, Least}, {1}},
+                {.name = "xcc-ungrouped", .ordering = {.xcc = 4, .xccGroup = 0}, .streamKGrid = streamKGridOf(9)});
+        }
+    }
+
+    std::uint32_t streamKGridOf(std::uint32_t workgroups) const { return contract_.streamK ? workgroups : 0; }
+
+    /// The other launches have pairs of tiles. The last one here has more than the kernel lets share their columns.
+    void addInterleavedTiles() {
+        constexpr std::uint32_t mostTiles = 16;
+        for (std::uint32_t tiles = 4; tiles <= std::min(2 * contract_.interleaveB, mostTiles); tiles *= 2) {
+            add({{0, Least}, {tiles}, {tiles == 4 ? 2U : 0U, Most}}, {.name = fmt::format("interleave-{}", tiles)});
+        }
+    }
+
+    void addStreamKGrids() {
+        if (!contract_.streamK) {
+            return;
+        }
+        add({{2, Least}, {1, Least}, {2, Some}}, {.name = "small-grid", .ordering = {2}, .streamKGrid = 4});
+        add({{6, Least}, {0, Least}, {1, Least}}, {.name = "small-grid-two-tile", .streamKGrid = 2, .fullTiles = 1});
+        add({{1, Least}, {1, Least}, {2}}, {.name = "dividing-grid", .beta = Beta::Zero, .streamKGrid = 2});
+        // Three launches in a row have each interleaving of workgroups.
+        for (const std::uint32_t grid : {5U, 7U, 9U}) {
+            add({{1, Most}, {1}, {5, Some}}, {.name = fmt::format("large-grid-{}", grid), .streamKGrid = grid});
+        }
+        add({{1}, {1}, {3, Least}}, {.name = "idle-workgroups", .streamKGrid = 11});
+    }
+
+    /// Slices with different numbers of trips, and enough of them for a stagger to show, in each layout.
+    void addSlices() {
+        if (!contract_.split) {
+            return;
+        }
+        prefix_.clear();
+        add({{0, Some}, {1, Least}, {11, Some}},
+            {.name = "slices-strided", .ordering = {1, 4, 0, 4, 3, false, true}, .crossingTrip = 7});
+        add({{0, Some}, {1, Least}, {11, Some}},
+            {.name = "slices-coalesced", .ordering = {1, 4, 0, 4, 3, true, false}, .crossingTrip = 5});
+        add({{1}, {1}, {3, Least}}, {.name = "idle-slices", .ordering = {.split = 5}});
     }
 
     void addActivations() {
@@ -176,7 +315,19 @@ private:
         if (!compute.isInteger() && output.bytes > 1 && output.largest < compute.largest / 2) {
             add({{1}, {1}, {0, Some}}, {.name = "overflow", .values = Values::Overflowing});
         }
-        if (output.isInteger()) {
+        const auto isNarrowedToByte = [](NumberType stored, const std::optional<NumberType>& converted) {
+            return converted && formatOf(*converted).bytes == 1 && formatOf(stored).bytes > 1;
+        };
+        if (contract_.strict && (isNarrowedToByte(contract_.typeA, contract_.convertedA) ||
+                                 isNarrowedToByte(contract_.typeB, contract_.convertedB))) {
+            add({{1}, {1}, {1, Some}}, {.name = "saturating-inputs",
+                                        .alpha = Alpha::One,
+                                        .beta = Beta::Zero,
+                                        .values = Values::Saturating,
+                                        .nullBias = true,
+                                        .nullScales = true});
+        }
+        if (output.isInteger() || (contract_.typeE && formatOf(*contract_.typeE).isInteger())) {
             return;
         }
         if (output.minExponent > compute.minExponent) {
@@ -219,16 +370,61 @@ private:
     }
 
     const Contract& contract_;
+    Extent n_;
+    bool splits_ = false; ///< Launches that have no GlobalSplitU of their own are given one.
+    std::string prefix_;
     std::vector<Launch> launches_;
 };
 
 } // namespace
 
 std::vector<Launch> planLaunches(const Contract& contract, const std::optional<Size>& size) {
-    if (size && size->batch != 1 && !contract.batched) {
+    return size ? Planner(contract).ofSize(*size) : Planner(contract).automatic();
+}
+
+Launch hostLaunch(const Contract& contract, const Size& size, const Ordering& ordering, std::uint32_t computeUnits) {
+    constexpr int maxWorkgroupsLog2 = 26;
+    constexpr int maxLengthLog2 = 26;
+    constexpr int maxIterationsLog2 = 31;
+    if (size.batch != 1 && !contract.batched) {
         throw NotExecutable("it is not batched, so BATCH in --size must be 1");
     }
-    return size ? Planner(contract).ofSize(*size) : Planner(contract).automatic();
+    const Tile tiles = tilesOf(contract, size);
+    const double tileCount = 1.0 * tiles.m * tiles.n * tiles.batch;
+    const std::uint32_t iterations = std::max(contract.k.tilesOver(size.k), 1U);
+    if (tileCount == 0 || computeUnits == 0) {
+        throw support::InputError("M, N, the batch count and the compute units must be at least 1");
+    }
+    if (std::max({size.m, size.n, size.k}) > 1U << maxLengthLog2 ||
+        tileCount * ordering.split > 1U << maxWorkgroupsLog2 ||
+        (contract.streamK && tileCount * iterations > 1U << maxIterationsLog2)) {
+        throw support::InputError(
+            fmt::format("the limits are 2^{} for M, N and K, 2^{} workgroups and 2^{} Stream-K iterations",
+                        maxLengthLog2, maxWorkgroupsLog2, maxIterationsLog2));
+    }
+    Launch launch{.size = size,
+                  .spacing = Spacing::Dense,
+                  .ordering = launched(contract, ordering, computeUnits),
+                  .vectorsAlongN = contract.bias == Along::N || contract.scaleAlphaVec == Along::N};
+    if (contract.streamK && contract.streamK->keepsTilesWhole) {
+        launch.streamKGrid = std::min<std::uint64_t>(tiles.count(), computeUnits);
+    } else if (contract.streamK) {
+        launch.streamKGrid = predictGrid(tiles.m * tiles.n, iterations, computeUnits);
+        launch.fullTiles = predictFullTiles(tiles.count(), launch.streamKGrid,
+                                            std::uint64_t{iterations} * contract.k.tile, computeUnits);
+    }
+    if (contract.ringShift) {
+        launch.leading[1] = size.k; // Dense even if that breaks the predicate.
+    }
+    return launch;
+}
+
+bool isWithinLimits(const Size& size) {
+    const double m = size.m;
+    const double n = size.n;
+    const double k = size.k;
+    return std::max({m * n, m * k, n * k}) * size.batch <= 1ULL << maxElementsLog2 &&
+           m * n * k * size.batch <= 1ULL << maxProductsLog2;
 }
 
 } // namespace kernelpin::verify

@@ -26,22 +26,63 @@ double scalarOrOne(const Matrix& scale) {
     return scale.empty() ? 1 : scale.values.front();
 }
 
+void scaleBy(std::span<double> sums, const Matrix& factors, bool alongN, std::size_t column) {
+    for (std::size_t row = 0; row < sums.size() && !factors.empty(); ++row) {
+        sums[row] *= factors.values[factors.rows == 1 ? 0 : (alongN ? column : row)];
+    }
+}
+
+double convert(const NumberFormat& format, double value) {
+    // TensileLite truncates to i32, though it rounds to i8.
+    return format.round(format.type == NumberType::I32 ? std::trunc(value) : value);
+}
+
+enum class Side { A, B };
+
+Matrix multipliedInput(const Contract& contract, const Operands& operands, Side side) {
+    const bool isA = side == Side::A;
+    const auto& type = isA ? contract.convertedA : contract.convertedB;
+    const auto& scaling = isA ? contract.blockScalingA : contract.blockScalingB;
+    if (!type && !scaling) {
+        return {};
+    }
+    Matrix matrix = isA ? operands.a : operands.b;
+    if (type) {
+        const bool scalesFirst = contract.scalesFirst(isA ? contract.typeA : contract.typeB, type);
+        const double scale = scalesFirst ? scalarOrOne(isA ? operands.scaleA : operands.scaleB) : 1;
+        for (double& value : matrix.values) {
+            value = converted(value, scale, formatOf(*type));
+        }
+    }
+    const Matrix& scales = isA ? operands.blockScalesA : operands.blockScalesB;
+    for (std::size_t batch = 0; batch < scales.batches; ++batch) {
+        for (std::size_t column = 0; column < matrix.columns; ++column) {
+            for (std::size_t row = 0; row < matrix.rows; ++row) {
+                matrix.column(column, batch)[row] *=
+                    scales.column((isA ? column : row) / scaling->block, batch)[isA ? row : column];
+            }
+        }
+    }
+    return matrix;
+}
+
 } // namespace
 
 bool Expected::admits(double value) const {
     return std::isnan(least) ? std::isnan(value) : least <= value && value <= most;
 }
 
-Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
-    : launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)), output_(formatOf(contract.typeD)),
-      sums_(launch.size.m) {}
-
-double Reference::convert(double value) const {
-    // TensileLite truncates to i32, though it rounds to i8.
-    return output_.round(output_.type == NumberType::I32 ? std::trunc(value) : value);
+Expected expectedAs(const NumberFormat& format, double value) {
+    const double result = convert(format, value);
+    return {result, result};
 }
 
-void Reference::multiply(std::size_t column, std::size_t batch) {
+Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
+    : contract_(contract), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)),
+      output_(formatOf(contract.typeD)), multipliedA_(multipliedInput(contract, operands, Side::A)),
+      multipliedB_(multipliedInput(contract, operands, Side::B)), sums_(operands.rows) {}
+
+void Reference::multiply(std::size_t column, std::size_t batch, std::size_t depth) {
     if (!launch_.readsAB()) {
         std::ranges::fill(sums_, 0);
         return;
@@ -49,8 +90,8 @@ void Reference::multiply(std::size_t column, std::size_t batch) {
     constexpr std::size_t block = 16;
     static const auto multiplyBlock = emulator::vectorised<&multiplyRows<block>>();
     const std::size_t rows = sums_.size();
-    const double* const a = operands_.a.column(0, batch);
-    const std::span b(operands_.b.column(column, batch), launch_.size.k);
+    const double* const a = (multipliedA_.empty() ? operands_.a : multipliedA_).column(0, batch);
+    const std::span b((multipliedB_.empty() ? operands_.b : multipliedB_).column(column, batch), depth);
     std::size_t row = 0;
     for (; row + block <= rows; row += block) {
         multiplyBlock(a + row, rows, b, &sums_[row]);
@@ -64,46 +105,48 @@ void Reference::multiply(std::size_t column, std::size_t batch) {
     }
 }
 
-void Reference::scaleBy(const Matrix& factors, bool alongN, std::size_t column) {
-    for (std::size_t row = 0; row < sums_.size() && !factors.empty(); ++row) {
-        sums_[row] *= factors.values[factors.rows == 1 ? 0 : (alongN ? column : row)];
-    }
+std::span<const double> Reference::linearColumn(std::size_t column, std::size_t batch,
+                                                std::optional<std::size_t> depth) {
+    multiply(column, batch, depth.value_or(launch_.size.k));
+    scaleAndAdd(sums_, column, batch);
+    return sums_;
 }
 
-std::span<const double> Reference::linearColumn(std::size_t column, std::size_t batch) {
-    multiply(column, batch);
-    for (double& sum : sums_) {
+void Reference::scaleAndAdd(std::span<double> sums, std::size_t column, std::size_t batch) const {
+    for (double& sum : sums) {
         sum *= operands_.alpha;
     }
-    scaleBy(operands_.scaleA, false, column);
-    scaleBy(operands_.scaleB, true, column);
-    scaleBy(operands_.scaleAlphaVec, launch_.vectorsAlongN, column);
+    if (!contract_.scalesFirst(contract_.typeA, contract_.convertedA)) {
+        scaleBy(sums, operands_.scaleA, false, column);
+    }
+    if (!contract_.scalesFirst(contract_.typeB, contract_.convertedB)) {
+        scaleBy(sums, operands_.scaleB, true, column);
+    }
+    scaleBy(sums, operands_.scaleAlphaVec, launch_.vectorsAlongN, column);
     if (launch_.readsC()) {
         const double beta = operands_.beta * scalarOrOne(operands_.scaleC);
         const double* const c = operands_.c.column(column, batch);
-        for (std::size_t row = 0; row < sums_.size(); ++row) {
-            sums_[row] += beta * c[row];
+        for (std::size_t row = 0; row < sums.size(); ++row) {
+            sums[row] += beta * c[row];
         }
     }
     if (!operands_.bias.empty()) {
         const double* const bias = operands_.bias.column(0, launch_.sharedBias ? 0 : batch);
-        for (std::size_t row = 0; row < sums_.size(); ++row) {
-            sums_[row] += bias[launch_.vectorsAlongN ? column : row];
+        for (std::size_t row = 0; row < sums.size(); ++row) {
+            sums[row] += bias[launch_.vectorsAlongN ? column : row];
         }
     }
-    return sums_;
 }
 
 Expected Reference::finish(double linear) const {
     const double scale = scalarOrOne(operands_.scaleD);
     if (launch_.activation == Activation::None) {
-        const double value = convert(linear * scale);
-        return {value, value};
+        return expectedAs(output_, linear * scale);
     }
     const auto [value, tolerance] = activate(launch_.activation, linear, operands_.activationArguments);
     const double centre = compute_.round(value) * scale;
     const double slack = tolerance * std::abs(scale);
-    return {convert(centre - slack), convert(centre + slack)};
+    return {convert(output_, centre - slack), convert(output_, centre + slack)};
 }
 
 } // namespace kernelpin::verify

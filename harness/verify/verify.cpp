@@ -3,6 +3,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/verify/kernel_check.hpp"
+#include "harness/verify/kernel_group.hpp"
 #include "harness/verify/pass_cache.hpp"
 
 #include <algorithm>
@@ -13,24 +14,20 @@
 namespace kernelpin::verify {
 namespace {
 
+using toolchain::Kernel;
 using toolchain::Source;
 
 /// Sources are decoded and run in rounds, which bounds the memory that listings take.
 constexpr std::size_t sourcesPerThreadAndRound = 64;
 
-void checkSize(const Size& size) {
-    constexpr int maxElementsLog2 = 26;
-    constexpr int maxProductsLog2 = 36;
+void checkSize(const Size& size, bool edgesOnly) {
     if (size.m == 0 || size.n == 0 || size.batch == 0) {
         throw support::InputError("--size: M, N and BATCH must be at least 1");
     }
-    const double m = size.m;
-    const double n = size.n;
-    const double k = size.k;
-    if (std::max({m * n, m * k, n * k}) * size.batch > 1ULL << maxElementsLog2 ||
-        m * n * k * size.batch > 1ULL << maxProductsLog2) {
-        throw support::InputError(fmt::format("--size: the limits are 2^{} elements in a tensor and 2^{} products",
-                                              maxElementsLog2, maxProductsLog2));
+    if (!edgesOnly && !isWithinLimits(size)) {
+        throw support::InputError(fmt::format(
+            "--size: the limits are 2^{} elements in a tensor and 2^{} products; --edges runs part of a larger problem",
+            maxElementsLog2, maxProductsLog2));
     }
 }
 
@@ -38,11 +35,15 @@ bool blamesInstructions(const KernelResult& result) {
     return !result.findings.empty() || !result.notRun.empty();
 }
 
-void addLines(const toolchain::Kernel& kernel, std::vector<Blame>& blames) {
+void addLines(std::span<const Kernel> kernels, std::vector<Blame>& blames) {
     for (Blame& blame : blames) {
-        const auto found =
-            std::ranges::lower_bound(kernel.listing, blame.address, {}, &emulator::ListedInstruction::address);
-        blame.line = found == kernel.listing.end() ? 0 : found->sourceLine;
+        for (const Kernel& kernel : kernels) {
+            const auto found =
+                std::ranges::lower_bound(kernel.listing, blame.address, {}, &emulator::ListedInstruction::address);
+            if (found != kernel.listing.end() && found->address == blame.address) {
+                blame.line = found->sourceLine;
+            }
+        }
     }
 }
 
@@ -85,7 +86,8 @@ public:
 
 private:
     struct Task {
-        const toolchain::Kernel* kernel = nullptr;
+        const Kernel* kernel = nullptr;
+        std::span<const Kernel> file;
         KernelResult* result = nullptr;
         bool endsSource = false;
     };
@@ -104,15 +106,19 @@ private:
         for (const std::size_t index : indices) {
             chosen.push_back(sources_[index]);
         }
-        auto loaded = toolchain::loadKernels(llvm_, chosen, {.sourceLines = sourceLines, .jobs = options_.jobs});
-        for (std::size_t position = 0; position < loaded.size() && !options_.kernel.empty(); ++position) {
-            auto& [kernels, error] = loaded[position];
-            std::erase_if(kernels, [&](const toolchain::Kernel& kernel) { return kernel.name != options_.kernel; });
-            if (kernels.empty() && error.empty()) {
-                error = fmt::format("{}: holds no kernel named {}", chosen[position].name, options_.kernel);
-            }
+        return toolchain::loadKernels(llvm_, chosen, {.sourceLines = sourceLines, .jobs = options_.jobs});
+    }
+
+    std::vector<const Kernel*> chosenKernels(std::span<const Kernel> file) const {
+        std::vector<const Kernel*> kernels = mainKernelsOf(file);
+        if (!options_.kernel.empty()) {
+            // Naming a follow-up picks its main kernel.
+            std::erase_if(kernels, [&](const Kernel* kernel) {
+                return kernel->name != options_.kernel &&
+                       std::ranges::count(followUpsOf(*kernel, file), options_.kernel, &Kernel::name) == 0;
+            });
         }
-        return loaded;
+        return kernels;
     }
 
     void runRounds(std::span<const std::size_t> indices) {
@@ -126,16 +132,24 @@ private:
         const auto loaded = load(indices, false);
         std::vector<Task> tasks;
         for (std::size_t position = 0; position < indices.size(); ++position) {
-            const auto& [kernels, error] = loaded[position];
+            const auto& [file, error] = loaded[position];
+            const std::vector<const Kernel*> kernels = chosenKernels(file);
             std::vector<KernelResult>& results = results_[indices[position]].kernels;
-            results.assign(std::max<std::size_t>(kernels.size(), 1), {.verdict = Verdict::Unreadable, .reason = error});
+            results.resize(kernels.size());
             for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
-                tasks.push_back({&kernels[kernel], &results[kernel], kernel + 1 == kernels.size()});
+                tasks.push_back({kernels[kernel], file, &results[kernel], kernel + 1 == kernels.size()});
+            }
+            if (kernels.empty()) {
+                const std::string& name = sources_[indices[position]].name;
+                results.push_back({.verdict = Verdict::Unreadable,
+                                   .reason = file.empty()
+                                                 ? error
+                                                 : fmt::format("{}: holds no kernel named {}", name, options_.kernel)});
             }
             advance(kernels.empty() ? 1 : 0);
         }
         support::parallelFor(tasks.size(), options_.jobs, [&](std::size_t task) {
-            *tasks[task].result = resultOf(*tasks[task].kernel);
+            *tasks[task].result = resultOf(*tasks[task].kernel, tasks[task].file);
             advance(tasks[task].endsSource ? 1 : 0);
         });
         for (const std::size_t index : indices) {
@@ -146,13 +160,13 @@ private:
         }
     }
 
-    KernelResult resultOf(const toolchain::Kernel& kernel) const {
-        const std::string key = cache_.keyOf(kernel);
+    KernelResult resultOf(const Kernel& kernel, std::span<const Kernel> file) const {
+        const std::string key = cache_.keyOf(kernel, followUpsOf(kernel, file));
         if (auto known = cache_.find(key)) {
             known->front().kernel = kernel.name;
             return known->front();
         }
-        KernelResult result = checkKernel(kernel, options_);
+        KernelResult result = checkKernel(kernel, file, options_);
         cache_.remember(key, {result});
         return result;
     }
@@ -166,11 +180,10 @@ private:
         const auto loaded = load(blamed, true);
         for (std::size_t position = 0; position < blamed.size(); ++position) {
             const auto& kernels = loaded[position].kernels;
-            for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
-                KernelResult& result = results_[blamed[position]].kernels.at(kernel);
-                addLines(kernels[kernel], result.notRun);
+            for (KernelResult& result : results_[blamed[position]].kernels) {
+                addLines(kernels, result.notRun);
                 for (Finding& finding : result.findings) {
-                    addLines(kernels[kernel], finding.instructions);
+                    addLines(kernels, finding.instructions);
                 }
             }
         }
@@ -195,7 +208,7 @@ bool SourceResult::passed() const {
 
 std::vector<SourceResult> verifySources(std::span<const Source> sources, const Options& options) {
     if (options.size) {
-        checkSize(*options.size);
+        checkSize(*options.size, options.edgesOnly);
     }
     return Verifier(sources, options).run();
 }

@@ -28,6 +28,7 @@ std::string_view nameOf(Verdict verdict);
 constexpr std::string_view wrongResult = "wrong-result";
 constexpr std::string_view missingStore = "missing-store";
 constexpr std::string_view wrongOrder = "wrong-order";
+constexpr std::string_view flagLeftSet = "flag-left-set";
 constexpr std::string_view badMetadata = "bad-metadata";
 
 /// An instruction that a finding blames.
@@ -62,9 +63,12 @@ struct KernelResult {
     bool cached = false;
     bool sharesSource = false; ///< Its file holds other kernels too.
     std::vector<Blame> notRun; ///< With `Options::listNotRun`.
+    /// What qualifies the verdict: a size that the kernel does not claim, or work that was left out or done on the
+    /// host.
+    std::vector<std::string> notes;
 };
 
-/// The kernels of one source: at least one result.
+/// The kernels of one source: at least one result. A follow-up kernel counts as part of its main kernel.
 struct SourceResult {
     std::vector<KernelResult> kernels;
 
@@ -91,6 +95,7 @@ struct Options {
     std::string describedAs;
     bool stopAtFirstFinding = false; ///< For callers that need only a verdict.
     bool listNotRun = false;         ///< Keep the instructions that no launch reached. This bypasses the cache.
+    bool edgesOnly = false;          ///< With `size`: run only the workgroups of corner and edge tiles.
     /// Told how many sources are done, and of how many. Calls never overlap.
     std::function<void(std::size_t done, std::size_t total)> progress;
 };
@@ -109,7 +114,8 @@ std::string reproduceCommand(const std::filesystem::path& path, const KernelResu
 /// "FILE:LINE: TEXT", or the address where there is no line.
 std::string describe(const std::filesystem::path& path, const Blame& instruction);
 
-/// For people: why a kernel did not pass, with each finding and its command. Every line ends in a newline.
+/// For people: why a kernel did not pass, with each finding and its command, and then any notes.
+/// Every line ends in a newline.
 std::string describe(const std::filesystem::path& path, const KernelResult& result, const Options& options);
 
 } // namespace kernelpin::verify

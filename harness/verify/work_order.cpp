@@ -20,7 +20,7 @@ std::optional<Position> positionOf(const Layout& layout, std::uint64_t address) 
     if (layout.base == 0 || address - layout.base >= layout.bytes) {
         return std::nullopt;
     }
-    std::uint64_t element = (address - layout.base) / formatOf(layout.type).bytes;
+    std::uint64_t element = (address - layout.base) * 8 / formatOf(layout.type).bits;
     const std::uint64_t batch = layout.batchStride == 0 ? 0 : element / layout.batchStride;
     element -= batch * layout.batchStride;
     const auto along = static_cast<std::uint32_t>(element % layout.leading);
@@ -32,7 +32,7 @@ std::optional<Position> positionOf(const Layout& layout, std::uint64_t address) 
 /// A tile whose contiguous rows end inside a dword may leave whole trips to the tail, which loads with more care.
 bool runsEveryTripInLoop(const Contract& contract, const Size& size, const Tile& tile) {
     const auto endsOnDword = [](NumberType type, std::uint32_t length, const Extent& extent, std::uint32_t index) {
-        return std::min(length - index * extent.tile, extent.tile) * formatOf(type).bytes % 4 == 0;
+        return formatOf(type).bytesOf(std::min(length - index * extent.tile, extent.tile)) % 4 == 0;
     };
     return (contract.transposeA || endsOnDword(contract.typeA, size.m, contract.m, tile.m)) &&
            (!contract.transposeB || endsOnDword(contract.typeB, size.n, contract.n, tile.n));
@@ -42,22 +42,78 @@ std::string nameOf(const Tile& tile) {
     return fmt::format("tile ({}, {}) of batch {}", tile.m, tile.n, tile.batch);
 }
 
-} // namespace
+/// Each check gives what is wrong with one access, or nothing.
+class OrderChecker {
+public:
+    OrderChecker(const Contract& contract, const Launch& launch, const Placement& placement)
+        : contract_(contract), launch_(launch), placement_(placement) {}
 
-Tile mappedTile(const Ordering& ordering, const Tile& grid, std::uint32_t workgroup) {
-    // Tiles are walked in bands, across the band first. A positive mapping cuts bands from N, a negative one from M.
-    const bool bandsOfN = ordering.workGroupMapping >= 0;
-    const std::uint32_t cut = bandsOfN ? grid.n : grid.m;
-    const std::uint32_t other = bandsOfN ? grid.m : grid.n;
-    const std::uint32_t width = std::max(std::abs(ordering.workGroupMapping), 1);
-    const std::uint32_t serial = workgroup % (cut * other);
-    const std::uint32_t bandStart = serial / other / width * width;
-    const std::uint32_t inBand = serial - bandStart * other;
-    const std::uint32_t bandWidth = std::min(width, cut - bandStart);
-    const std::uint32_t along = inBand / bandWidth;
-    const std::uint32_t across = bandStart + inBand % bandWidth;
-    return {bandsOfN ? along : across, bandsOfN ? across : along, workgroup / (cut * other)};
-}
+    std::string check(const emulator::FirstAccess& access) const {
+        const auto stored = positionOf(placement_.d, access.address);
+        const auto inA = positionOf(placement_.a, access.address);
+        const auto inB = positionOf(placement_.b, access.address);
+        if (!stored && !inA && !inB) {
+            return {};
+        }
+        const std::vector<Segment> segments = segmentsOf(contract_, launch_, access.workgroup);
+        if (segments.empty()) {
+            return "a workgroup that Stream-K gives no iterations uses A, B or D";
+        }
+        const Segment& first = segments.front();
+        if (stored) {
+            const Tile found{stored->row / contract_.m.tile, tileOf(stored->column), stored->batch};
+            return std::ranges::count(segments, found, &Segment::tile) != 0 ? "" : wrongTile(found, first.tile);
+        }
+        // Where a workgroup need not store to D, its loads show its tile.
+        const Tile found = inA ? Tile{inA->row / contract_.m.tile, first.tile.n, inA->batch}
+                               : Tile{first.tile.m, tileOf(inB->column), inB->batch};
+        if (dividesDepth() && found != first.tile) {
+            return wrongTile(found, first.tile);
+        }
+        return inA ? checkDepth(first, inA->column, false) : checkDepth(first, inB->row, true);
+    }
+
+private:
+    bool dividesDepth() const { return contract_.streamK || launch_.ordering.split > 1; }
+    std::uint32_t tileOf(std::uint32_t column) const { return tileOfColumn(contract_, launch_.size.n, column); }
+
+    std::string wrongTile(const Tile& found, const Tile& given) const {
+        return fmt::format("a workgroup computes {}, but {} it {}", nameOf(found),
+                           dividesDepth() || launch_.ordering.xcc > 1 ? "the launch values give"
+                                                                      : "WorkGroupMapping gives",
+                           nameOf(given));
+    }
+
+    std::string checkDepth(const Segment& segment, std::uint32_t k, bool isInB) const {
+        const Size& size = launch_.size;
+        const Tile& tile = segment.tile;
+        // Without a whole trip there is only the K tail, which any slice may take and a ring shift wraps round.
+        const bool isFree = segment.wholeTrips == 0 && (launch_.ordering.split > 1 || contract_.ringShift);
+        if (isFree || !runsEveryTripInLoop(contract_, size, tile)) {
+            return {};
+        }
+        const std::uint32_t depth = contract_.k.tile;
+        const std::uint32_t shift = ringShiftOf(contract_, size.n, placement_.b.leading, tile.n);
+        if (contract_.ringShift && (k < shift || (isInB && (k - shift) % depth != 0))) {
+            return fmt::format("the workgroup of {} starts at k={}, but KRingShift shifts its trips by {}",
+                               nameOf(tile), k, shift);
+        }
+        const std::uint32_t found = (k - shift) / depth;
+        const std::uint32_t given =
+            segment.firstTrip +
+            segment.tripStep * firstTrip(launch_.ordering, tilesOf(contract_, size), tile, segment.wholeTrips);
+        return found == given
+                   ? ""
+                   : fmt::format("the workgroup of {} starts with trip {}, but {} it trip {}", nameOf(tile), found,
+                                 dividesDepth() ? "its share of K and StaggerU give" : "StaggerU gives", given);
+    }
+
+    const Contract& contract_;
+    const Launch& launch_;
+    const Placement& placement_;
+};
+
+} // namespace
 
 std::uint32_t firstTrip(const Ordering& ordering, const Tile& grid, const Tile& tile, std::uint32_t trips) {
     const std::uint32_t starts =
@@ -67,7 +123,7 @@ std::uint32_t firstTrip(const Ordering& ordering, const Tile& grid, const Tile& 
     case ByTileM: key = tile.m; break;
     case ByTileN: key = tile.n; break;
     case ByBatch: key = tile.batch; break;
-    case BySerial: key = tile.m + grid.m * (tile.n + grid.n * tile.batch); break;
+    case BySerial: key = grid.serialOf(tile); break;
     default: break;
     }
     return key % starts << ordering.staggerShift;
@@ -75,29 +131,14 @@ std::uint32_t firstTrip(const Ordering& ordering, const Tile& grid, const Tile& 
 
 std::optional<Finding> checkWorkOrder(const Contract& contract, const Launch& launch, const Placement& placement,
                                       const emulator::Outcome& outcome) {
-    const Size& size = launch.size;
-    const Tile grid{contract.m.tilesOver(size.m), contract.n.tilesOver(size.n), size.batch};
-    for (const auto& access : outcome.firstAccesses) {
-        const auto workgroup = static_cast<std::uint32_t>(access.workgroup);
-        const Tile tile = mappedTile(launch.ordering, grid, workgroup);
-        std::string message;
-        if (const auto stored = positionOf(placement.d, access.address)) {
-            const Tile found{stored->row / contract.m.tile, stored->column / contract.n.tile, stored->batch};
-            if (found != tile) {
-                message = fmt::format("a workgroup computes {}, but WorkGroupMapping gives it {}", nameOf(found),
-                                      nameOf(tile));
-            }
-        } else if (const auto loaded = positionOf(placement.a, access.address);
-                   loaded && runsEveryTripInLoop(contract, size, tile)) {
-            const std::uint32_t found = loaded->column / contract.k.tile;
-            const std::uint32_t trip = firstTrip(launch.ordering, grid, tile, size.k / contract.k.tile);
-            if (found != trip) {
-                message = fmt::format("the workgroup of {} starts with trip {}, but StaggerU gives it trip {}",
-                                      nameOf(tile), found, trip);
-            }
-        }
-        if (!message.empty()) {
-            return Finding{.kind = std::string(wrongOrder), .message = message, .workgroup = {{workgroup, 0, 0}}};
+    const OrderChecker checker(contract, launch, placement);
+    const Grid grid = mainGrid(contract, launch);
+    for (const emulator::FirstAccess& access : outcome.firstAccesses) {
+        if (const std::string message = checker.check(access); !message.empty()) {
+            const auto serial = static_cast<std::uint32_t>(access.workgroup);
+            return Finding{.kind = std::string(wrongOrder),
+                           .message = message,
+                           .workgroup = {{serial % grid[0], serial / grid[0] % grid[1], serial / grid[0] / grid[1]}}};
         }
     }
     return std::nullopt;

@@ -99,7 +99,8 @@ bool Scheduler::canLaunch() {
 }
 
 bool Scheduler::launchNext() {
-    if (launched_ == volumeOf(dispatch_.workgroups) || resident_.size() == mostResident) {
+    const std::uint64_t count = dispatch_.only.empty() ? volumeOf(dispatch_.workgroups) : dispatch_.only.size();
+    if (launched_ == count || resident_.size() == mostResident) {
         return false;
     }
     std::vector<WorkgroupPointer>& spares = spareWorkgroups();
@@ -109,7 +110,13 @@ bool Scheduler::launchNext() {
         resident_.push_back(std::move(spares.back()));
         spares.pop_back();
     }
-    resident_.back()->launch(device_, launched_++, entry_);
+    std::uint64_t place = launched_++;
+    if (dispatch_.interleaving == Interleaving::Reversed) {
+        place = count - 1 - place;
+    } else if (dispatch_.interleaving == Interleaving::Alternating) {
+        place = place % 2 == 0 ? place / 2 : count - 1 - place / 2;
+    }
+    resident_.back()->launch(device_, dispatch_.only.empty() ? place : dispatch_.only[place], entry_);
     return true;
 }
 

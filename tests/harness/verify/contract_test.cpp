@@ -32,7 +32,7 @@ TEST(ContractFromName, TellsTypeLettersFromFlags) {
     EXPECT_EQ(mixed.bias, Along::Either);
     const Contract narrowed = contractFromName("Cijk_Ailk_Bljk_HF8_F8SS_BH_MT16x16x32", "gfx950");
     EXPECT_THAT((std::array{narrowed.typeA, narrowed.typeB, narrowed.typeD}), ElementsAre(F16, Fp8, F32));
-    EXPECT_EQ(narrowed.multiplierPrecision, 4);
+    EXPECT_EQ(narrowed.convertedA, Fp8);
 }
 
 TEST(ContractFromName, ReadsSizeLimits) {
@@ -46,7 +46,7 @@ TEST(ContractFromName, RefusesWhatItDoesNotModel) {
         {"my_kernel", "--as"},
         {"Cijk_Ailk_Bljk_HHS_BH_SPA_MT16x16x32", "'SPA'"},
         {"Cijk_Ailk_Bljk_HHS_BH_AH_MT16x16x32", "'AH'"},
-        {"Cijk_Ailk_Bljk_SB_MT16x16x32_SN_SK3", "'SK3'"},
+        {"Cijk_Ailk_Bljk_SB_MT16x16x32_SN_SK4", "'SK4'"},
         {"Cijk_Ailk_Bljk_SB_MT16x0x32", "'MT16x0x32'"},
         {"Cijk_Ailk_Bljk_SB", "no tile"},
     };

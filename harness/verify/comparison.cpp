@@ -1,0 +1,175 @@
+#include "harness/verify/comparison.hpp"
+
+#include "harness/verify/reference.hpp"
+#include "harness/verify/transfer.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace kernelpin::verify {
+namespace {
+
+using emulator::DeviceMemory;
+
+std::string nameOf(const Element& element) {
+    return fmt::format("{}[m={}, n={}, batch={}]", element.output == Output::D ? 'D' : 'E', element.row, element.column,
+                       element.batch);
+}
+
+std::string nameOf(const Expected& expected) {
+    return expected.least < expected.most ? fmt::format("{} to {}", expected.least, expected.most)
+                                          : fmt::format("{}", expected.least);
+}
+
+/// Counts the elements that are wrong in one way, and keeps the first.
+struct Tally {
+    std::uint64_t count = 0;
+    Element first;
+    double value = 0;
+    Expected expected;
+
+    void add(const Element& element, double found, const Expected& right) {
+        if (count++ == 0) {
+            first = element;
+            value = found;
+            expected = right;
+        }
+    }
+};
+
+/// How much of K reaches each tile of D: all of it, unless a debug setting of Stream-K drops the partial tiles.
+std::vector<std::uint32_t> summedDepths(const Contract& contract, const Launch& launch) {
+    const Tile tiles = tilesOf(contract, launch.size);
+    std::vector<std::uint32_t> depths(tiles.count(), launch.size.k);
+    if (contract.streamK && (contract.streamK->omitsFixUp || contract.streamK->omitsPartialWrites)) {
+        for (std::uint32_t workgroup = 0; workgroup < launch.streamKGrid; ++workgroup) {
+            for (const Segment& segment : segmentsOf(contract, launch, workgroup)) {
+                if (segment.firstTrip != 0) {
+                    std::uint32_t& depth = depths[tiles.serialOf(segment.tile)];
+                    depth = std::min(depth, segment.firstTrip * contract.k.tile);
+                }
+            }
+        }
+    }
+    return depths;
+}
+
+class OutputComparer {
+public:
+    OutputComparer(const DeviceProblem& problem, const DeviceMemory& memory)
+        : problem_(problem), contract_(problem.contract()), excerpt_(problem.excerpt()), memory_(memory),
+          reference_(contract_, problem.launch(), problem.operands()),
+          tiles_(tilesOf(contract_, problem.launch().size)), depths_(summedDepths(contract_, problem.launch())) {}
+
+    std::vector<Mismatch> compare() {
+        for (std::size_t batch = 0; batch < excerpt_.batches.size(); ++batch) {
+            for (std::size_t column = 0; column < excerpt_.columns.size(); ++column) {
+                compareColumn(column, batch);
+            }
+        }
+        std::vector<Mismatch> mismatches;
+        if (wrong_.count != 0) {
+            const std::string message =
+                fmt::format("{} is {} but should be {}; {} of {} elements are wrong", nameOf(wrong_.first),
+                            wrong_.value, nameOf(wrong_.expected), wrong_.count, total_);
+            mismatches.push_back(
+                {{.kind = std::string(wrongResult), .message = message, .count = wrong_.count}, wrong_.first});
+        }
+        if (missing_.count != 0) {
+            const std::string message = fmt::format("no defined value was stored to {}; {} of {} elements have none",
+                                                    nameOf(missing_.first), missing_.count, total_);
+            mismatches.push_back({{.kind = std::string(missingStore), .message = message, .count = missing_.count}});
+        }
+        return mismatches;
+    }
+
+private:
+    /// `column` and `batch` are places in the excerpt, which holds the rows of whole tiles.
+    void compareColumn(std::size_t column, std::size_t batch) {
+        Element first{.column = excerpt_.columns[column], .batch = excerpt_.batches[batch]};
+        Tile tile{.n = tileOfColumn(contract_, problem_.launch().size.n, first.column), .batch = first.batch};
+        std::span<const double> linear;
+        std::optional<std::uint32_t> depth;
+        for (std::size_t row = 0; row < excerpt_.rows.size(); row += contract_.m.tile) {
+            first.row = excerpt_.rows[row];
+            tile.m = first.row / contract_.m.tile;
+            const std::uint64_t serial = tiles_.serialOf(tile);
+            if (!excerpt_.isWhole() && !std::ranges::binary_search(excerpt_.finishedTiles, serial)) {
+                continue;
+            }
+            if (depth != depths_[serial]) {
+                depth = depths_[serial];
+                linear = reference_.linearColumn(column, batch, depth);
+            }
+            const auto part = linear.subspan(row, std::min<std::size_t>(contract_.m.tile, linear.size() - row));
+            first.output = Output::D;
+            compareElements(first, part);
+            if (contract_.typeE) {
+                first.output = Output::E;
+                compareElements(first, part);
+            }
+        }
+    }
+
+    void compareElements(Element element, std::span<const double> linear) {
+        const Layout& layout = problem_.layoutOf(element.output);
+        const NumberFormat& format = formatOf(layout.type);
+        const std::uint64_t address = layout.addressOfRun(element.column, element.batch) + format.bytesOf(element.row);
+        found_.resize(linear.size());
+        readElements(memory_, address, format, found_);
+        const bool allStored = memory_.isDefined(address, linear.size() * format.bytes);
+        for (std::size_t index = 0; index < linear.size(); ++index, ++element.row) {
+            const Expected expected =
+                element.output == Output::D ? reference_.finish(linear[index]) : expectedAs(format, linear[index]);
+            if (!allStored && !memory_.isDefined(address + index * format.bytes, format.bytes)) {
+                missing_.add(element, 0, expected);
+            } else if (!expected.admits(found_[index])) {
+                wrong_.add(element, found_[index], expected);
+            }
+        }
+        total_ += linear.size();
+    }
+
+    const DeviceProblem& problem_;
+    const Contract& contract_;
+    const Excerpt& excerpt_;
+    const DeviceMemory& memory_;
+    Reference reference_;
+    Tile tiles_;
+    std::vector<std::uint32_t> depths_;
+    std::vector<double> found_;
+    Tally missing_;
+    Tally wrong_;
+    std::uint64_t total_ = 0;
+};
+
+/// The next launch counts on zeros, and nothing clears them in between.
+std::optional<Finding> checkFlags(const DeviceProblem& problem, const DeviceMemory& memory) {
+    const Scratch& flags = problem.placement().flags;
+    const std::optional<StreamK>& streamK = problem.contract().streamK;
+    const bool someAreNeverTaken = streamK && (streamK->omitsFixUp || !problem.excerpt().isWhole());
+    if (flags.base == 0 || someAreNeverTaken) {
+        return std::nullopt;
+    }
+    std::vector<double> words(flags.bytes / sizeof(std::uint32_t));
+    readElements(memory, flags.base, formatOf(NumberType::I32), words);
+    const auto set = std::ranges::find_if(words, [](double word) { return word != 0; });
+    if (set == words.end()) {
+        return std::nullopt;
+    }
+    return Finding{.kind = std::string(flagLeftSet),
+                   .message = fmt::format("{} {} is left at {}, but the next launch needs it to be 0",
+                                          streamK ? "flag" : "counter", set - words.begin(), *set)};
+}
+
+} // namespace
+
+std::vector<Mismatch> compare(const DeviceProblem& problem, const DeviceMemory& memory) {
+    std::vector<Mismatch> mismatches = OutputComparer(problem, memory).compare();
+    if (auto finding = checkFlags(problem, memory)) {
+        mismatches.push_back({std::move(*finding)});
+    }
+    return mismatches;
+}
+
+} // namespace kernelpin::verify
