@@ -45,7 +45,7 @@ void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispat
     if (descriptor.kernargPointerSgpr) {
         wave.scalars.write({sgpr(*descriptor.kernargPointerSgpr), 2}, {dispatch.kernargAddress});
     }
-    if (dispatch.firmwarePreloads) {
+    if (dispatch.firmwarePreloads || !wave.device->kernel.hasPreloadPrologue()) {
         preloadArguments(wave, descriptor, dispatch.kernargAddress);
     }
     if (isIn(wave.target(), sinceGfx12)) {
