@@ -7,7 +7,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     const config::ProblemType& problem = solution.problem;
     const solution::Split& split = solution.split;
     const bool isMain = solution.stage == solution::Stage::Main;
-    const bool streams = isMain && split.streams();
+    const bool streams = split.streams();
     const bool hasFlags = streams && !solution.parameters.streamKAtomic;
     const bool hasCounters = split.reduction == solution::Reduction::LastArrival;
     const bool slicesReplaceD = isMain && split.hasSlices && split.reduction != solution::Reduction::AtomicsInD;
