@@ -27,6 +27,7 @@ public:
             candidate.parameters.threadTile = {oneOf({1, 2, 3, 4}), oneOf({1, 2, 4})};
             candidate.parameters.depthU *= 2;
         }
+        chooseDataPaths(candidate.problem, candidate.parameters);
         return candidate;
     }
 
@@ -99,6 +100,37 @@ private:
         if (problem.activation != config::ActivationSet::None && coin()) {
             problem.auxiliary = oneOf(
                 {problem.output, problem.compute, problem.compute == F32 ? oneOf({F16, Bf16, I8}) : problem.output});
+        }
+    }
+
+    void chooseDataPaths(config::ProblemType& problem, config::Parameters& p) {
+        using enum config::DataType;
+        if (problem.input == F16 || problem.input == Bf16 || problem.input == F8) {
+            const config::DataType other = problem.input == F16 ? oneOf({F8, B8}) : F16;
+            oneTimeIn<std::optional<config::DataType>>(3, coin() ? problem.storedA : problem.storedB, {other, F32});
+        }
+        for (bool* flag : {&p.directToVgprA, &p.directToVgprB, &p.swapReadOrder, &p.alternateReadOrder}) {
+            oneTimeIn(8, *flag, {true});
+        }
+        for (int* separation : {&p.waveSeparateGlobalReadA, &p.waveSeparateGlobalReadB}) {
+            oneTimeIn(8, *separation, {1, 2});
+        }
+        for (double* rate : {&p.globalReadPerMfma, &p.localWritePerMfma}) {
+            oneTimeIn(8, *rate, {0.25, 4.0});
+        }
+        p.convertAfterDs = coin();
+        oneTimeIn(8, p.directToLds, {1, 2, 3});
+        oneTimeIn(6, p.localSplitU, {2, 4});
+        oneTimeIn(10, p.innerUnroll, {2});
+        oneTimeIn(5, p.useSgprForGro, {0, 1, 1});
+        oneTimeIn(8, coin() ? p.numLoadsCoalescedA : p.numLoadsCoalescedB, {-1, 2, 3});
+        oneTimeIn(8, coin() ? p.scheduleGlobalRead : p.scheduleLocalWrite, {false});
+        oneTimeIn(8, coin() ? p.nonTemporalA : p.nonTemporalB, {1, 2, 4, 7});
+        oneTimeIn(12, coin() ? p.localReadVectorWidthA : p.localReadVectorWidthB, {4, 8, 16});
+        p.depthU *= p.localSplitU;
+        if (!problem.transposeB) {
+            oneTimeIn(4, p.bAddrInterleave, {true});
+            p.kRingShift = p.bAddrInterleave && problem.transposeA && oneOf({false, true, true});
         }
     }
 

@@ -42,20 +42,36 @@ TilePoint<int> FragmentPacker::pointOf(int index, int group, int element) const 
     return point;
 }
 
+bool FragmentPacker::mergesHalves() const {
+    return solution_.target->mergesHalfLoads && tile_.route != solution::Route::DirectToVgpr &&
+           !tile_.kContiguousInLds && tile_.vectorWidth == 1 && bytes_ < 4;
+}
+
+bool FragmentPacker::landsInPlace() const {
+    return mergesHalves() ? bytes_ == 2 : !tile_.kContiguousInLds && tile_.vectorWidth == 1 && bytes_ >= 4;
+}
+
 FragmentPacker::Landing FragmentPacker::newLanding() {
-    const int registers = registersFor(elementsPerRead() * bytes_);
-    Landing landing(points_.size());
-    if (!landsInPlace()) {
-        std::ranges::generate(landing, [&] { return b_.vgpr(registers); });
-        return landing;
+    if (landsInPlace()) {
+        return newLandingInPlace();
     }
+    Landing landing;
+    for (int index = 0; index < reads(); ++index) {
+        landing.push_back(fillsHighHalf(index) ? landing[index - 2 * tile_.waveTile]
+                                               : b_.vgpr(registersFor(elementsPerRead() * bytes_)));
+    }
+    return landing;
+}
+
+FragmentPacker::Landing FragmentPacker::newLandingInPlace() {
+    Landing landing(points_.size());
     const int inputs = solution_.matrix->inputsPerLane();
     for (int step = 0; step < solution_.stepsPerGroup(); ++step) {
         for (int fragment = 0; fragment < tile_.waveTile; ++fragment) {
             const Reg tuple = b_.vgpr(fragmentRegisters());
             for (int element = 0; element < inputs; ++element) {
                 landing[(step * inputs + element) * tile_.waveTile + fragment] =
-                    tuple.slice(element * registers, registers);
+                    tuple.slice(element * bytes_ / 4, registersFor(bytes_));
             }
         }
     }
@@ -68,7 +84,7 @@ Reg FragmentPacker::sourceOf(const Landing& landing, int step, int fragment, int
     return vector[fragment % tile_.vectorWidth * bytes_ / 4];
 }
 
-Reg FragmentPacker::gatherWide(const Landing& landing, int step, int fragment) {
+Reg FragmentPacker::gather(const Landing& landing, int step, int fragment) {
     const int inputs = solution_.matrix->inputsPerLane();
     if (inputs == 1 || landsInPlace()) {
         return sourceOf(landing, step, fragment, 0).slice(0, fragmentRegisters());
@@ -93,6 +109,10 @@ void FragmentPacker::packNarrow(const Landing& landing, int step, int firstFragm
     };
     std::ranges::generate(packed, [&] { return b_.vgpr(fragmentRegisters()); });
     for (int index = 0; index < fragmentRegisters(); ++index) {
+        if (mergesHalves()) {
+            b_.emit(Op::VLshlOrB32, {packed[0][index], source(index * 4 + 1), 8, source(index * 4)});
+            continue;
+        }
         if (tile_.vectorWidth == 1) {
             std::vector<Reg> elements(4 / bytes_);
             std::ranges::generate(elements, [&, element = index * 4 / bytes_]() mutable { return source(element++); });
@@ -118,8 +138,8 @@ FragmentReader::Fragments FragmentPacker::fragments(const Landing& landing,
             if (tile_.kContiguousInLds) {
                 const Reg run = landing[step / stepsPerRun * tile_.waveTile + fragment];
                 result[step][fragment] = run.slice(step % stepsPerRun * fragmentRegisters(), fragmentRegisters());
-            } else if (bytes_ >= 4) {
-                result[step][fragment] = gatherWide(landing, step, fragment);
+            } else if (bytes_ >= 4 || landsInPlace()) {
+                result[step][fragment] = gather(landing, step, fragment);
             } else if (fragment % packedTogether == 0) {
                 packNarrow(landing, step, fragment, std::span(result[step]).subspan(fragment, packedTogether));
             }

@@ -25,15 +25,20 @@ public:
     TilePoint<int> pointOf(int index, int group, int element) const;
 
     Landing newLanding();
+    /// Whether a read goes to the high half of a register whose low half an earlier read has filled.
+    bool fillsHighHalf(int index) const { return mergesHalves() && index / tile_.waveTile * bytes_ % 4 >= 2; }
     FragmentReader::Fragments fragments(const Landing& landing, const FragmentReader::BeforePack& beforePack);
 
 private:
-    /// Reads of whole registers that each serve one fragment can land side by side, with nothing left to gather.
-    bool landsInPlace() const { return !tile_.kContiguousInLds && bytes_ >= 4 && tile_.vectorWidth == 1; }
+    /// Reads of whole or half registers that each serve one fragment land side by side, with nothing left to gather.
+    bool landsInPlace() const;
+    /// Two LDS reads of single narrow elements can share a register, where a d16 read keeps the other half.
+    bool mergesHalves() const;
+    Landing newLandingInPlace();
     int fragmentRegisters() const { return registersFor(solution_.matrix->inputsPerLane() * bytes_); }
     /// With rows contiguous: the register that holds the first byte of a fragment's element.
     Reg sourceOf(const Landing& landing, int step, int fragment, int element) const;
-    Reg gatherWide(const Landing& landing, int step, int fragment);
+    Reg gather(const Landing& landing, int step, int fragment);
     void packNarrow(const Landing& landing, int step, int firstFragment, std::span<Reg> packed);
 
     Builder& b_;

@@ -31,6 +31,12 @@ public:
 
     void read(const Landing& landing, int index, int group, int buffer) override {
         const int bytes = tile_.ldsBytes();
+        if (packer_.fillsHighHalf(index)) {
+            const Address address = lds_->of(packer_.pointOf(index, group, 0), buffer);
+            b_.emit(bytes == 1 ? Op::DsReadU8Hi : Op::DsReadU16Hi, {landing[index], address.base}).offset =
+                address.offset;
+            return;
+        }
         for (int element = 0; element < packer_.elementsPerRead(); element += piece_) {
             readLds(b_, landing[index].slice(element * bytes / 4, registersFor(piece_ * bytes)), piece_ * bytes,
                     lds_->of(packer_.pointOf(index, group, element), buffer), tile_.padding.alignment());
