@@ -92,5 +92,41 @@ TEST_F(MainLoop, OneWaveNeedsNoBarrier) {
     EXPECT_THAT(outline(), MatchesRegex("[mgrw]+"));
 }
 
+TEST_F(MainLoop, LoadsToLdsTwoTripsAheadStartAtTheBarrier) {
+    parameters.directToLds = 1;
+    parameters.prefetchGlobalRead = 2;
+    EXPECT_THAT(outline(), MatchesRegex("[mr]+\\|[mrg]+"));
+    EXPECT_EQ(std::ranges::count(outline(), 'g'), 8);
+}
+
+TEST_F(MainLoop, LoadsToTheOnlyBufferWaitUntilItIsRead) {
+    parameters.directToLds = parameters.oneLdsBuffer = 1;
+    EXPECT_THAT(outline(), MatchesRegex("[mr]+\\|g{8}m*\\|[mr]+"));
+}
+
+TEST_F(MainLoop, DirectOperandsAreRefilledWithoutDrainingTheLoads) {
+    parameters.directToVgprA = parameters.directToVgprB = true;
+    EXPECT_THAT(outline(), MatchesRegex("m[mg]+"));
+    EXPECT_THAT(text(), Not(HasSubstr("vmcnt(0)")));
+}
+
+TEST_F(MainLoop, RatesSetTheDistanceBetweenAccesses) {
+    parameters.globalReadPerMfma = 0.5;
+    parameters.localWritePerMfma = 4;
+    std::string letters = outline();
+    std::erase(letters, 'r');
+    EXPECT_THAT(letters, MatchesRegex("(gmm){8}m+w{4}mw{4}m+\\|m+"));
+}
+
+TEST_F(MainLoop, UnscheduledAccessesIssueTogether) {
+    parameters.scheduleGlobalRead = parameters.scheduleLocalWrite = false;
+    EXPECT_THAT(outline(), MatchesRegex("g{8}[mr]+w{8}m+\\|[mr]+"));
+}
+
+TEST_F(MainLoop, EachLocalSplitMultipliesItsPartOfTheTrip) {
+    parameters.localSplitU = 2;
+    EXPECT_EQ(std::ranges::count(outline(), 'm'), 4 * 4 * 2);
+}
+
 } // namespace
 } // namespace kernelpin::tests

@@ -59,11 +59,11 @@ TEST(Derive, EveryUnbuiltSettingIsReportedBeforeAnyRejection) {
     Candidate candidate;
     candidate.parameters.vectorWidthB = 4;
     candidate.parameters.unbuilt = {{"StreamK", "3"}};
-    candidate.parameters.localSplitU = 2;
+    candidate.parameters.prefetchGlobalRead = 3;
     const Outcome outcome = candidate.generate();
     EXPECT_EQ(outcome.status, Status::Unsupported);
-    EXPECT_THAT(outcome.diagnostics,
-                ElementsAre(Field(&Diagnostic::parameter, "StreamK"), Field(&Diagnostic::parameter, "LocalSplitU")));
+    EXPECT_THAT(outcome.diagnostics, ElementsAre(Field(&Diagnostic::parameter, "StreamK"),
+                                                 Field(&Diagnostic::parameter, "PrefetchGlobalRead")));
 }
 
 TEST(Derive, AnyNumberInAMatrixInstructionIsJudged) {

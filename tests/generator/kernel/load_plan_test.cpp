@@ -1,0 +1,57 @@
+#include "generator/kernel/loop/load_plan.hpp"
+#include "generator/solution/derive.hpp"
+#include "tests/generator/candidate.hpp"
+
+#include <gmock/gmock.h>
+
+namespace kernelpin::tests {
+namespace {
+
+using testing::ElementsAre;
+
+/// A is 64 lines of 64 elements, for four waves that load 8 elements a lane.
+class LoadPlan : public testing::Test {
+protected:
+    LoadPlan() {
+        candidate.parameters.depthU = 64;
+        candidate.parameters.globalReadVectorWidthA = 8;
+    }
+
+    std::vector<std::pair<int, int>> loadsOf(int thread) const {
+        const auto derived = solution::derive(candidate.problem, candidate.parameters, *candidate.target);
+        const auto& solution = std::get<solution::Solution>(derived);
+        const kernel::LoadPlan plan = kernel::planSharedLoads(solution, solution.a());
+        std::vector<std::pair<int, int>> loads;
+        loads.reserve(plan.vectors.size());
+        for (const auto& [line, position] : plan.vectors) {
+            loads.emplace_back(plan.ofThread.line.at(thread) + line, plan.ofThread.position.at(thread) + position);
+        }
+        return loads;
+    }
+
+    /// Lane 9 of wave 1.
+    static constexpr int thread = 73;
+    Candidate candidate;
+};
+
+TEST_F(LoadPlan, TheWorkgroupCoversNeighbouringLines) {
+    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(9, 8), std::pair(41, 8)));
+}
+
+TEST_F(LoadPlan, SeparationOneGivesAWaveOneRunOfLines) {
+    candidate.parameters.waveSeparateGlobalReadA = 1;
+    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(17, 8), std::pair(25, 8)));
+}
+
+TEST_F(LoadPlan, SeparationTwoDealsTheLinesInTurn) {
+    candidate.parameters.waveSeparateGlobalReadA = 2;
+    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(5, 8), std::pair(37, 8)));
+}
+
+TEST_F(LoadPlan, CoalescedLoadsShareALine) {
+    candidate.parameters.numLoadsCoalescedA = 2;
+    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(18, 8), std::pair(18, 40)));
+}
+
+} // namespace
+} // namespace kernelpin::tests
