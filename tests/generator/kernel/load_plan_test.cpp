@@ -30,27 +30,27 @@ protected:
     }
 
     /// Lane 9 of wave 1.
-    static constexpr int thread = 73;
+    static constexpr int sampleThread = 73;
     Candidate candidate;
 };
 
 TEST_F(LoadPlan, TheWorkgroupCoversNeighbouringLines) {
-    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(9, 8), std::pair(41, 8)));
+    EXPECT_THAT(loadsOf(sampleThread), ElementsAre(std::pair(9, 8), std::pair(41, 8)));
 }
 
 TEST_F(LoadPlan, SeparationOneGivesAWaveOneRunOfLines) {
     candidate.parameters.waveSeparateGlobalReadA = 1;
-    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(17, 8), std::pair(25, 8)));
+    EXPECT_THAT(loadsOf(sampleThread), ElementsAre(std::pair(17, 8), std::pair(25, 8)));
 }
 
 TEST_F(LoadPlan, SeparationTwoDealsTheLinesInTurn) {
     candidate.parameters.waveSeparateGlobalReadA = 2;
-    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(5, 8), std::pair(37, 8)));
+    EXPECT_THAT(loadsOf(sampleThread), ElementsAre(std::pair(5, 8), std::pair(37, 8)));
 }
 
 TEST_F(LoadPlan, CoalescedLoadsShareALine) {
     candidate.parameters.numLoadsCoalescedA = 2;
-    EXPECT_THAT(loadsOf(thread), ElementsAre(std::pair(18, 8), std::pair(18, 40)));
+    EXPECT_THAT(loadsOf(sampleThread), ElementsAre(std::pair(18, 8), std::pair(18, 40)));
 }
 
 } // namespace
