@@ -76,6 +76,7 @@ solution::Refusal compile(assembly::FinishedKernel& kernel) {
     const Solution& solution = kernel.solution;
     kernel.program = kernel::buildGemm(solution);
     passes::schedule(kernel.program);
+    passes::dropUnreadLoads(kernel.program);
     kernel.registers = passes::allocateRegisters(kernel.program);
     if (solution::Refusal refusal = checkRegisters(solution, kernel.registers)) {
         return refusal;

@@ -55,6 +55,15 @@ TEST_F(Pass, AWaitLeavesYoungerLoadsInFlight) {
     EXPECT_THAT(withWaits(), testing::EndsWith("  s_waitcnt vmcnt(1)\n  v_mov_b32 v4, v2\n  v_mov_b32 v5, v1\n"));
 }
 
+TEST_F(Pass, AScalarLoadStaysIfAnyOfItIsRead) {
+    const Reg address = b.entryRegisters(RegFile::Scalar, 0, 2);
+    b.scalar(Op::SLoadDwordx2, {address, 0}, 2);
+    b.vector(Op::VMovB32, {b.scalar(Op::SLoadDwordx4, {address, 8}, 4)[3]});
+    ir::Program program = b.finish();
+    dropUnreadLoads(program);
+    EXPECT_THAT(ir::print(program), testing::AllOf(HasSubstr("s_load_dwordx4"), Not(HasSubstr("s_load_dwordx2"))));
+}
+
 TEST_F(Pass, APendingScalarLoadLeavesOnlyZero) {
     b.emit(Op::DsReadB32, {v(1), v(0)});
     b.emit(Op::SLoadDword, {s(2), s(0, 2), 0});
