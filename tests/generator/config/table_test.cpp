@@ -79,7 +79,7 @@ TEST(Parameters, HintsChangeNothingAndAreFew) {
     for (const Parameter* row : parametersOf(Section::Solution)) {
         if (row->isHint()) {
             ++hints;
-            const Value other{std::get<int>(row->byDefault) == 0 ? 1 : 0};
+            const Value other{row->byDefault == Default(0) ? 1 : 0};
             EXPECT_EQ(toParameters({{std::string(row->name), other}}), defaultParameters()) << row->name;
             EXPECT_NE(std::get<Hint>(row->field).reason, "") << row->name;
         }
