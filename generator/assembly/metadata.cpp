@@ -11,6 +11,9 @@ using namespace fmt::literals;
 
 std::string_view spellingOf(DataType type, const target::Target& target) {
     const bool fnuz = target.float8 == target::Float8Format::Fnuz;
+    if (config::bitsOf(type) < 8) {
+        return type == DataType::F4 ? "fp4" : (type == DataType::F6 ? "fp6" : "bf6");
+    }
     const std::array<std::string_view, 8> spellings{
         "f32", "f64", "f16", "i32", "bf16", "i8", fnuz ? "fp8_fnuz" : "fp8", fnuz ? "bf8_fnuz" : "bf8"};
     return spellings.at(static_cast<int>(type));
@@ -25,6 +28,13 @@ std::string_view spellingOf(config::ActivationSet set) {
 template <typename Value>
 std::string keyUnless(std::string_view key, Value value, Value implied) {
     return value == implied ? "" : fmt::format(", {}: {}", key, value);
+}
+
+std::string spellingOf(config::Microscaling scaling, config::MxScaleFormat format) {
+    constexpr std::array<std::string_view, 3> types{"e8", "e5m3", "fp8"};
+    constexpr std::array<std::string_view, 4> layouts{"", "plain", "host_pre_swizzle", "in_memory_swizzle"};
+    return fmt::format("{{block: {}, type: {}, layout: {}}}", scaling.block, types.at(static_cast<int>(scaling.type)),
+                       layouts.at(static_cast<int>(format)));
 }
 
 std::string argumentsText(const std::vector<kernel::ArgumentSlot>& slots) {
@@ -53,6 +63,9 @@ std::string problemText(const solution::Solution& solution) {
         field(fmt::format("type_{}", letter), spell(tile->memoryType));
         if (tile->type != tile->memoryType) {
             field(fmt::format("type_mac_{}", letter), spell(tile->type));
+        }
+        if (const config::Microscaling scaling = solution.scalingOf(tile->side); scaling.block > 0) {
+            field(fmt::format("mx_{}", letter), spellingOf(scaling, solution.parameters.mxScaleFormat));
         }
     }
     field("type_d", spell(problem.output));

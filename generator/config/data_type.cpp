@@ -31,9 +31,9 @@ constexpr auto names = std::to_array<DataTypeName>({
     {"B8", "BFloat8", B8},
     {"F8B8", "Float8BFloat8", F8B8},
     {"B8F8", "BFloat8Float8", B8F8},
-    {"F6", "Float6"},
-    {"B6", "BFloat6"},
-    {"F4", "Float4"},
+    {"F6", "Float6", F6},
+    {"B6", "BFloat6", B6},
+    {"F4", "Float4", F4},
     {"E8", "E8"},
     {"E5M3", "E5M3"},
     {"I4", "Int4"},
@@ -56,6 +56,19 @@ int bytesOf(DataType type) {
     case Bf16: return 2;
     default: return 1;
     }
+}
+
+int bitsOf(DataType type) {
+    switch (type) {
+    case F6:
+    case B6: return 6;
+    case F4: return 4;
+    default: return 8 * bytesOf(type);
+    }
+}
+
+bool isNarrowFloat(DataType type) {
+    return bytesOf(type) == 1 && type != I8;
 }
 
 std::string_view lettersOf(DataType type) {

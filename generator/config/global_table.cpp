@@ -17,8 +17,16 @@ constexpr std::string_view building = "TensileLite's tools, folders and build st
 constexpr std::string_view selecting = "How winners are chosen and packed into a library.";
 
 constexpr auto established = std::to_array<Parameter>({
-    {"MaxLDS", integer, {}, "The most LDS that a kernel may use. Built where it is the target's.", Interpreted{}},
-    {"DeviceLDS", integer, {}, "The LDS of a compute unit. Built where it is the target's.", Interpreted{}},
+    {"MaxLDS",
+     integer,
+     {},
+     "The most LDS that a kernel may use. Built where it is the target's; void on gfx1250.",
+     Interpreted{}},
+    {"DeviceLDS",
+     integer,
+     {},
+     "The LDS of a compute unit. Built where it is the target's; void on gfx1250.",
+     Interpreted{}},
     {"SplitGSU", flag, 0, "Emit separate kernels for one split of K and for several."},
     {"UnrollLoopEfficiencyEnable", flag, 0, "Emit the main loop alone, to measure it."},
     {"DebugKernel", flag, 0, "Give kernels a buffer to dump values into."},

@@ -77,6 +77,14 @@ Parameters defaultsOfTable() {
 
 } // namespace
 
+std::string_view wordOf(MxLoadInst value) {
+    return findParameter(Section::Solution, "MXLoadInst")->domain.words.begin()[static_cast<int>(value)];
+}
+
+std::string_view wordOf(MxScaleFormat value) {
+    return findParameter(Section::Solution, "MXScaleFormat")->domain.words.begin()[static_cast<int>(value)];
+}
+
 Parameters defaultParameters() {
     static const Parameters defaults = defaultsOfTable();
     return defaults;
@@ -87,6 +95,8 @@ Parameters toParameters(const Settings& settings) {
     for (const Setting& setting : settings) {
         store(parameters, *findParameter(Section::Solution, setting.name), setting.value);
     }
+    storeWord(parameters.mxLoadInst, settings, "MXLoadInst");
+    storeWord(parameters.mxScaleFormat, settings, "MXScaleFormat");
     storeWord(parameters.splitAlgorithm, settings, "GlobalSplitUAlgorithm");
     storeWord(parameters.tileStrategy, settings, "TileProcessingStrategy");
     const auto storePair = [&](std::string_view name, std::array<int, 2>& pair) {

@@ -15,6 +15,14 @@ constexpr int automatic = -1;
 enum class SplitAlgorithm { SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel, AtomicDest };
 enum class TileStrategy { None, DataParallel, StreamK };
 
+/// These have the order of their parameters' words.
+enum class MxLoadInst { Auto, Tdm, BufferLoad, GlobalLoad };
+enum class MxScaleFormat { Auto, NoSwizzle, HostPreSwizzle, InMemorySwizzle, HostPreSwizzle128x4 };
+
+/// As a config spells it.
+std::string_view wordOf(MxLoadInst value);
+std::string_view wordOf(MxScaleFormat value);
+
 /// How to compute a problem: one candidate's solution parameters. The parameter table describes each of them.
 struct Parameters {
     std::vector<int> matrixInstruction; ///< Empty, or 4 or 9 numbers.
@@ -98,6 +106,17 @@ struct Parameters {
     std::array<int, 2> workGroup{16,
                                  16}; ///< Along M and N. Nine numbers of MatrixInstruction replace this and the next.
     std::array<int, 2> threadTile{4, 4};
+
+    bool ldsTrInst;
+    int tdmInst;
+    int tdmIterateMode;
+    MxLoadInst mxLoadInst;
+    MxScaleFormat mxScaleFormat;
+    int ldsPadMxsA;
+    int ldsPadMxsB;
+    int ldsBlockSizePerPadMxsA;
+    int ldsBlockSizePerPadMxsB;
+    bool useSubtileImpl;
 
     bool operator==(const Parameters&) const = default;
 };

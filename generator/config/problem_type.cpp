@@ -23,6 +23,8 @@ public:
     ProblemType run(const Settings& globals) {
         storePlainSettings();
         chooseTypes();
+        chooseMixedInputs();
+        chooseMicroscaling();
         chooseInputScales();
         chooseVectors();
         chooseActivation();
@@ -79,6 +81,49 @@ private:
             const bool isHalf = problem_.input == F16 || problem_.input == Bf16;
             problem_.compute = isHalf ? F32 : problem_.input == I8 ? I32 : problem_.compute;
         }
+    }
+
+    /// MacDataTypeA and MacDataTypeB replace DataType. Only narrow floats can differ from one another.
+    void chooseMixedInputs() {
+        const auto [plainA, plainB] = inputTypes(problem_);
+        const auto choose = [&](std::string_view name, DataType plain) {
+            const DataType type = typeOf(name, plain);
+            return type == problem_.input ? plain : type;
+        };
+        const DataType a = choose("MacDataTypeA", plainA);
+        const DataType b = choose("MacDataTypeB", plainB);
+        const auto mixes = [](DataType type) { return isNarrowFloat(type) && type != F8B8 && type != B8F8; };
+        if (a != b && !(mixes(a) && mixes(b))) {
+            addUnbuilt(a != plainA ? "MacDataTypeA" : "MacDataTypeB");
+        } else if (a != b && bitsOf(a) == 8 && bitsOf(b) == 8) {
+            problem_.input = a == F8 ? F8B8 : B8F8;
+        } else {
+            problem_.input = a;
+            problem_.inputB = a == b ? std::nullopt : std::optional(b);
+        }
+    }
+
+    Microscaling microscalingOf(std::string_view blockName, std::string_view typeName) {
+        const Value* block = find(settings_, blockName);
+        if (block == nullptr || *block == Value{0}) {
+            return {};
+        }
+        if (*block != Value{16} && *block != Value{32}) {
+            addUnbuilt(blockName);
+            return {};
+        }
+        for (const ScaleType type : {ScaleType::E8, ScaleType::E5M3, ScaleType::E4M3}) {
+            if (textOf(typeName, lettersOf(ScaleType::E8)) == lettersOf(type)) {
+                return {std::get<int>(block->content), type};
+            }
+        }
+        addUnbuilt(typeName);
+        return {};
+    }
+
+    void chooseMicroscaling() {
+        problem_.microscaling = {microscalingOf("MXBlockA", "DataTypeMXSA"),
+                                 microscalingOf("MXBlockB", "DataTypeMXSB")};
     }
 
     bool usesVector(std::string_view name, Direction& direction) {
@@ -151,17 +196,14 @@ private:
 
     std::optional<DataType> storedType(std::string_view name, DataType multiplied) {
         const DataType type = typeOf(name, multiplied);
-        return type == multiplied || type == problem_.input ? std::nullopt : std::optional(type);
+        return type == multiplied || (type == problem_.input && !problem_.inputB) ? std::nullopt : std::optional(type);
     }
 
     void checkDependentTypes() {
-        const DataType input = problem_.input;
-        const DataType typeA = input == F8B8 ? F8 : input == B8F8 ? B8 : input;
-        const DataType typeB = input == F8B8 ? B8 : input == B8F8 ? F8 : input;
+        const auto [typeA, typeB] = inputTypes(problem_);
         problem_.storedA = storedType("DataTypeA", typeA);
         problem_.storedB = storedType("DataTypeB", typeB);
-        requireType("MacDataTypeA", input, typeA);
-        requireType("MacDataTypeB", input, typeB);
+        requireType("DataTypeE", problem_.output, problem_.output);
         requireType("DataTypeAmaxD", problem_.compute, problem_.compute);
     }
 
@@ -169,7 +211,9 @@ private:
         for (const Setting& setting : globals) {
             const Parameter& row = *findParameter(Section::Global, setting.name);
             const bool isLdsSize = setting.name == "MaxLDS" || setting.name == "DeviceLDS";
-            if (!isLdsSize || setting.value != Value{target_.ldsBytes}) {
+            // TensileLite had stopped reading both keys before it knew gfx1250.
+            const bool isRead = target_.arch != target::Arch::Gfx1250;
+            if (!isLdsSize || (isRead && setting.value != Value{target_.ldsBytes})) {
                 addUnlessDefault(problem_.unbuilt, row, setting.value);
             }
         }
@@ -181,6 +225,19 @@ private:
 };
 
 } // namespace
+
+std::string_view lettersOf(ScaleType type) {
+    constexpr std::array<std::string_view, 3> letters{"E8", "E5M3", "F8"};
+    return letters.at(static_cast<int>(type));
+}
+
+std::array<DataType, 2> inputTypes(const ProblemType& problem) {
+    switch (problem.input) {
+    case F8B8: return {F8, B8};
+    case B8F8: return {B8, F8};
+    default: return {problem.input, problem.inputB.value_or(problem.input)};
+    }
+}
 
 std::vector<DataType> defaultBiasTypes(const ProblemType& problem) {
     std::vector<DataType> types{problem.input, problem.output, problem.compute};

@@ -3,12 +3,27 @@
 #include "generator/config/data_type.hpp"
 #include "generator/config/unbuilt.hpp"
 
+#include <array>
 #include <vector>
 
 namespace kernelpin::config {
 
 /// The activations that a kernel can choose from at run time.
 enum class ActivationSet { None, All, HipblasltAll };
+
+/// Unsigned bytes: a bare exponent, or floats with 5 or 4 bits of exponent.
+enum class ScaleType { E8, E5M3, E4M3 };
+
+/// "E8", "E5M3" or "F8", as in configs and kernel names.
+std::string_view lettersOf(ScaleType type);
+
+/// A microscaled (MX) input has one scale for each row and `block` elements of K.
+struct Microscaling {
+    int block = 0; ///< 0 for an input with no scales.
+    ScaleType type = ScaleType::E8;
+
+    bool operator==(const Microscaling&) const = default;
+};
 
 /// The side of D that a vector runs along. The values are TensileLite's; with `Either`, an argument says which.
 enum class Direction { M = 1, N, Either };
@@ -45,9 +60,14 @@ struct ProblemType {
 
     /// Of the bias and the factors of alpha, which must agree.
     Direction vectorDirection() const { return useBias ? biasDirection : scaleAlphaVecDirection; }
+    std::optional<DataType> inputB; ///< Where B is another narrow float than A, and no pair type names the two.
+    std::array<Microscaling, 2> microscaling{}; ///< Of A and B.
 
     bool operator==(const ProblemType&) const = default;
 };
+
+/// The types in which A and B are multiplied.
+std::array<DataType, 2> inputTypes(const ProblemType& problem);
 
 /// The bias types of a problem that lists none.
 std::vector<DataType> defaultBiasTypes(const ProblemType& problem);

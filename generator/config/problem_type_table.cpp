@@ -79,15 +79,16 @@ constexpr auto established = std::to_array<Parameter>({
 });
 
 constexpr auto later = std::to_array<Parameter>({
-    {"MacDataTypeA", dataType, {}, "The type in which A is multiplied. Built where it is DataType.", Interpreted{}},
-    {"MacDataTypeB", dataType, {}, "The type in which B is multiplied. Built where it is DataType.", Interpreted{}},
+    {"MacDataTypeA", dataType, {}, "The type in which A is multiplied. By default, DataType.", Interpreted{}},
+    {"MacDataTypeB", dataType, {},
+     "The type in which B is multiplied. It can differ from A's among fp8, fp6 and fp4.", Interpreted{}},
     {"isMixMode", flag, 0, "Those two differ. TensileLite works it out.", Interpreted{}},
-    {"MXBlockA", anything, 0, "Elements of K that share one of A's scales."},
-    {"MXBlockB", anything, 0, "Elements of K that share one of B's scales."},
+    {"MXBlockA", anything, 0, "Elements of K that share one of A's scales. 0, 16 and 32 are built.", Interpreted{}},
+    {"MXBlockB", anything, 0, "Elements of K that share one of B's scales. 0, 16 and 32 are built.", Interpreted{}},
     {"MXBlockFreeA", integer, 1, "Rows that share one of A's scales."},
     {"MXBlockFreeB", integer, 1, "Columns that share one of B's scales."},
-    {"DataTypeMXSA", dataType, "E8", "The type of A's scales."},
-    {"DataTypeMXSB", dataType, "E8", "The type of B's scales."},
+    {"DataTypeMXSA", dataType, "E8", "The type of A's scales: E8, E5M3 or F8.", Interpreted{}},
+    {"DataTypeMXSB", dataType, "E8", "The type of B's scales: E8, E5M3 or F8.", Interpreted{}},
     {"MirrorDimsMXSA", anything, "[]", "Indices of A's scales that run backwards."},
     {"MirrorDimsMXSB", anything, "[]", "Indices of B's scales that run backwards."},
     {"Int4EncodingA", words({"Signed", "UnsignedBias8"}), "Signed", "How 4-bit integers are encoded."},

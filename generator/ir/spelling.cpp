@@ -56,6 +56,8 @@ constexpr Renaming renamings[]{
     {Op::DsWriteB32,            Family::Gfx11, "ds_store_b32"},
     {Op::DsWriteB64,            Family::Gfx11, "ds_store_b64"},
     {Op::DsWriteB128,           Family::Gfx11, "ds_store_b128"},
+    {Op::DsReadB64TrB4,         Family::Gfx12, "ds_load_tr4_b64"},
+    {Op::DsReadB64TrB8,         Family::Gfx12, "ds_load_tr8_b64"},
     {Op::SAddU32,               Family::Gfx12, "s_add_co_u32"},
     {Op::SAddcU32,              Family::Gfx12, "s_add_co_ci_u32"},
     {Op::SSubU32,               Family::Gfx12, "s_sub_co_u32"},

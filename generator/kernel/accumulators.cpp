@@ -30,6 +30,15 @@ void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b) {
     b_.emit(Op::Mfma, {sum, swapped ? b : a, swapped ? a : b, sum}).matrix = solution_.matrix;
 }
 
+void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b, std::array<Reg, 2> scales) {
+    const Reg sum = tupleOf(fragmentA, fragmentB);
+    if (solution_.parameters.sourceSwap) {
+        std::swap(a, b);
+        std::ranges::reverse(scales);
+    }
+    b_.emit(Op::Mfma, {sum, a, b, sum, scales[0], scales[1]}).matrix = solution_.matrix;
+}
+
 void Accumulators::copyOut(Reg destination, int fragmentA, int fragmentB, int element) {
     const Reg source = tupleOf(fragmentA, fragmentB).slice(element * destination.count, destination.count);
     for (int part = 0; part < source.count; ++part) {

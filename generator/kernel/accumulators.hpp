@@ -13,6 +13,8 @@ public:
     void clear();
 
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b);
+    /// With the scales of A and B.
+    void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b, std::array<Reg, 2> scales);
     void copyOut(Reg destination, int fragmentA, int fragmentB, int element);
     std::span<const Reg> tuples() const { return tuples_; }
 

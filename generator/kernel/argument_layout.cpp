@@ -28,6 +28,8 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     const auto number = [&](Argument argument, std::string_view name, bool present = true) {
         add(present, argument, name, config::bytesOf(problem.compute), false);
     };
+    const bool scalesA = problem.microscaling[0].block > 0;
+    const bool scalesB = problem.microscaling[1].block > 0;
     const bool activates = problem.activation != config::ActivationSet::None;
 
     word(GemmCount, "gemm_count");
@@ -41,7 +43,9 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     pointer(slicesReplaceD ? Workspace : D, "D");
     pointer(C, "C");
     pointer(A, "A");
+    pointer(BlockScalesA, "MXSA", scalesA);
     pointer(B, "B");
+    pointer(BlockScalesB, "MXSB", scalesB);
     pointer(Workspace, "workspace", hasFlags);
     pointer(Signals, "flags", hasFlags);
     word(LeadingD, "leading_d");
@@ -50,8 +54,12 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     word(BatchStrideC, "batch_stride_c", problem.batched);
     word(LeadingA, "leading_a");
     word(BatchStrideA, "batch_stride_a", problem.batched);
+    word(LeadingBlockScalesA, "leading_mxsa", scalesA);
+    word(BatchStrideBlockScalesA, "batch_stride_mxsa", scalesA && problem.batched);
     word(LeadingB, "leading_b");
     word(BatchStrideB, "batch_stride_b", problem.batched);
+    word(LeadingBlockScalesB, "leading_mxsb", scalesB);
+    word(BatchStrideBlockScalesB, "batch_stride_mxsb", scalesB && problem.batched);
     number(Alpha, "alpha");
     number(Beta, "beta", problem.useBeta);
     pointer(ScaleA, "scale_a", problem.scaleAB != config::InputScales::None);

@@ -48,9 +48,9 @@ int inputRowOfFragment(const Solution& solution, const InputTile& tile, int frag
     return (fragment - inVector) * instructionRows(solution, tile) * tile.waves + inVector;
 }
 
-ThreadMap inputDepthOfThread(const Solution& solution) {
+ThreadMap inputDepthOfThread(const Solution& solution, int run) {
     const target::MatrixShape& shape = solution.matrix->shape;
-    return ThreadMap::field(log2Of(shape.size * shape.blocks), solution.matrix->depthLanes()) * solution.readRun;
+    return ThreadMap::field(log2Of(shape.size * shape.blocks), solution.matrix->depthLanes()) * run;
 }
 
 ThreadMap resultRowOfThread(const Solution& solution, const InputTile& tile) {

@@ -10,7 +10,7 @@ namespace kernelpin::kernel {
 ThreadMap inputRowOfThread(const Solution& solution, const InputTile& tile);
 int inputRowOfFragment(const Solution& solution, const InputTile& tile, int fragment);
 /// The first K element of a thread's run within a group of local reads.
-ThreadMap inputDepthOfThread(const Solution& solution);
+ThreadMap inputDepthOfThread(const Solution& solution, int run);
 
 /// The same for accumulators: a row of D for side A, a column for side B.
 ThreadMap resultRowOfThread(const Solution& solution, const InputTile& tile);

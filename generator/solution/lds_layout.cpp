@@ -1,3 +1,4 @@
+#include "generator/solution/byte_tile.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -9,10 +10,6 @@ using config::automatic;
 
 /// LDS has 32 banks of 4 bytes.
 constexpr int bankRowBytes = 128;
-
-int roundUp(int value, int multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
 
 /// With 16 rows to an instruction, lanes that read different K are served in the same cycle.
 bool depthLanesShareBanks(const Solution& solution) {
@@ -47,6 +44,9 @@ Refusal padTile(Solution& solution, InputTile& tile) {
     auto [padName, pad] = pick(tile, "LdsPad", parameters.ldsPadA, parameters.ldsPadB);
     auto [blockName, block] =
         pick(tile, "LdsBlockSizePerPad", parameters.ldsBlockSizePerPadA, parameters.ldsBlockSizePerPadB);
+    if (tile.isPacked() || tile.route == Route::TensorMover) {
+        return padByteLines(tile, {{padName, pad}, {blockName, block}}, automaticBytePadding(tile));
+    }
     const bool padIsAutomatic = pad == automatic;
     const bool blockIsAutomatic = block == automatic;
     pad = padIsAutomatic ? automaticPad(solution, tile) : pad;
@@ -89,17 +89,20 @@ bool prefersOneBuffer(const Solution& solution) {
 
 } // namespace
 
+void placeInLds(Solution& solution, InputTile& tile) {
+    tile.ldsOffset = solution.ldsBufferBytes;
+    const int lastByte = tile.lineCount() * lineBytes(tile) - 1;
+    solution.ldsBufferBytes += roundUp(tile.padding.apply(lastByte) + 1, widestAccess);
+}
+
 Refusal padLds(Solution& solution) {
     for (InputTile& tile : solution.inputs) {
         if (Refusal refusal = padTile(solution, tile)) {
             return refusal;
         }
-        if (tile.route == Route::DirectToVgpr) {
-            continue;
+        if (tile.route != Route::DirectToVgpr) {
+            placeInLds(solution, tile);
         }
-        tile.ldsOffset = solution.ldsBufferBytes;
-        const int lastByte = tile.rows * tile.depth * tile.ldsBytes() - 1;
-        solution.ldsBufferBytes += roundUp(tile.padding.apply(lastByte) + 1, widestAccess);
     }
     return {};
 }

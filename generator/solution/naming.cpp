@@ -24,7 +24,13 @@ std::string typesOf(const config::ProblemType& problem) {
     if (problem.input == config::DataType::F32) {
         return problem.xf32 ? "S_MX_" : "S";
     }
-    return fmt::format("{}{}{}_", lettersOf(problem.input), lettersOf(problem.output), lettersOf(problem.compute));
+    std::string types =
+        fmt::format("{}{}{}{}_", lettersOf(problem.input), problem.inputB ? lettersOf(*problem.inputB) : "",
+                    lettersOf(problem.output), lettersOf(problem.compute));
+    for (const auto& [side, scaling] : {std::pair('A', problem.microscaling[0]), {'B', problem.microscaling[1]}}) {
+        types += scaling.block > 0 ? fmt::format("MX{}{}B{}_", side, lettersOf(scaling.type), scaling.block) : "";
+    }
+    return types;
 }
 
 std::string storedTypesOf(const config::ProblemType& problem) {
@@ -95,6 +101,11 @@ std::string kernelName(const Solution& solution) {
         tokens.push_back({"MIWaveTile", fmt::format("MIWT{}_{}", a.waveTile, b.waveTile)});
     }
     nameSplit(solution, tokens);
+    if (solution.isMicroscaled()) {
+        constexpr std::array<std::string_view, 4> formats{"", "MXSFNS", "MXSFHPS", "MXSFIMS"};
+        tokens.push_back(
+            {"MXScaleFormat", std::string(formats.at(static_cast<int>(solution.parameters.mxScaleFormat)))});
+    }
     std::ranges::sort(tokens, {}, &config::NameToken::parameter);
 
     std::string name =

@@ -50,7 +50,7 @@ Refusal resolveIssueOrder(Solution& solution) {
     if (!spreads || !parameters.scheduleLocalWrite) {
         parameters.localWritePerMfma = config::automatic;
     }
-    if (solution.a().route != solution.b().route) {
+    if (solution.a().route != solution.b().route || (parameters.tdmInst != 0 && solution.waves() > 1)) {
         parameters.swapReadOrder = parameters.alternateReadOrder = false;
     }
     return {};
@@ -62,7 +62,7 @@ Refusal chooseLaunchValues(Solution& solution) {
     if (parameters.staggerU == 0) {
         return {};
     }
-    const int tripBytes = solution.depth() * solution.inputBytes();
+    const int tripBytes = solution.depth() * config::bitsOf(solution.a().type) / 8;
     const int stride = parameters.staggerUStride <= 0 ? tripBytes : parameters.staggerUStride;
     if (2 * stride <= tripBytes) {
         return reject(Rejection::StaggerStrideBelowDepth, "StaggerUStride", stride,

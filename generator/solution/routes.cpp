@@ -84,7 +84,9 @@ Refusal chooseRoutes(Solution& solution) {
     bool convertsInLds = false;
     for (InputTile& tile : solution.inputs) {
         const bool isA = tile.side == Side::A;
-        if (isA ? parameters.directToVgprA : parameters.directToVgprB) {
+        if (parameters.tdmInst != 0) {
+            tile.route = Route::TensorMover;
+        } else if (isA ? parameters.directToVgprA : parameters.directToVgprB) {
             tile.route = Route::DirectToVgpr;
             tile.kContiguousInLds = tile.kContiguous;
         } else if (asksDirectToLds(solution, tile)) {
@@ -100,6 +102,9 @@ Refusal chooseRoutes(Solution& solution) {
 }
 
 Refusal dealLoads(Solution& solution) {
+    if (solution.parameters.tdmInst != 0) {
+        return {};
+    }
     const Refusal refusal = dealLoads(solution, solution.inputs[0]);
     return refusal ? refusal : dealLoads(solution, solution.inputs[1]);
 }

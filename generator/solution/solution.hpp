@@ -5,10 +5,12 @@
 #include "generator/solution/launch_values.hpp"
 #include "generator/solution/split.hpp"
 #include "generator/target/matrix_instruction.hpp"
+#include "generator/target/transposing_read.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 
 namespace kernelpin::solution {
 
@@ -17,6 +19,10 @@ constexpr int widestAccess = 16;
 
 constexpr bool isPowerOfTwo(int value) {
     return std::has_single_bit(static_cast<unsigned>(value));
+}
+
+constexpr int roundUp(int value, int multiple) {
+    return (value + multiple - 1) / multiple * multiple;
 }
 
 /// A spans the rows of D (M), and B its columns (N).
@@ -37,6 +43,7 @@ enum class Route {
     Staged,       ///< To registers, and from there through LDS.
     DirectToLds,  ///< Buffer loads write LDS themselves.
     DirectToVgpr, ///< Each lane loads its own fragments.
+    TensorMover,  ///< The tensor data mover writes LDS.
 };
 
 /// The values of WaveSeparateGlobalRead: how the lines of a tile are dealt to the waves that load it.
@@ -44,6 +51,20 @@ enum class WaveSeparation {
     None,   ///< Each load of the workgroup covers neighbouring lines.
     Blocks, ///< Each wave has one run of neighbouring lines.
     Turns,  ///< The waves take a line each, in turn.
+};
+
+/// Each group of so many `elements` of the problem, even the last that it does not fill, is so many `units` of a tile.
+struct Grain {
+    int elements = 1;
+    int units = 1;
+
+    int of(int count) const { return roundUp(count, elements) / elements * units; }
+};
+
+/// A wave's part in the tensor data mover's load of a tile.
+struct TensorMove {
+    int lines = 0;
+    bool repeats = false; ///< TDMIterateMode: it moves one pad block at a time, and steps over the pad.
 };
 
 /// One input's share of a workgroup: `rows` x DepthU elements. B's "rows" are columns of D.
@@ -69,7 +90,17 @@ struct InputTile {
     int readWidth = 0;  ///< Elements of K in one LDS read.
     LdsPadding padding;
     int ldsOffset = 0;
+    /// Where the matrix instruction fixes the order of K: the consecutive elements that a lane holds. Otherwise 0.
+    int depthRun = 0;
+    const target::TransposingRead* transposingRead = nullptr;
+    TensorMove move;
+    // Only for tiles that are counted in bytes: see byte_tile.hpp.
+    bool holdsScales = false;
+    Grain rowGrain;
+    Grain depthGrain;
 
+    /// Several elements share a byte.
+    bool isPacked() const { return config::bitsOf(type) < 8; }
     int globalBytes() const { return config::bytesOf(memoryType); }
     int ldsBytes() const { return config::bytesOf(ldsType); }
     /// Elements that are adjacent in global memory.
@@ -97,6 +128,7 @@ struct Solution {
     const target::Target* target = nullptr;
     const target::MatrixInstruction* matrix = nullptr;
     std::array<InputTile, 2> inputs;
+    std::array<std::optional<InputTile>, 2> scales; ///< Of the inputs that are microscaled.
     int threads = 0;
     int readRun = 0;      ///< Consecutive K elements that a lane fetches.
     int runsPerGroup = 0; ///< Such runs in one group of local reads.
@@ -112,6 +144,13 @@ struct Solution {
 
     const InputTile& a() const { return inputs[0]; }
     const InputTile& b() const { return inputs[1]; }
+    const InputTile& input(Side side) const { return inputs[static_cast<int>(side)]; }
+    config::Microscaling scalingOf(Side side) const { return problem.microscaling[static_cast<int>(side)]; }
+    int scaleBlock() const { return std::max(scalingOf(Side::A).block, scalingOf(Side::B).block); }
+    bool isMicroscaled() const { return scaleBlock() > 0; }
+    /// Also for an input with no scales, whose operand is then all ones of this type.
+    config::ScaleType scaleTypeOf(Side side) const;
+    int waves() const { return std::max(1, threads / target->waveSize); }
     int depth() const { return parameters.depthU; }
     int inputBytes() const { return config::bytesOf(a().type); }
     int ldsBytes() const {
@@ -121,7 +160,9 @@ struct Solution {
     int stepsPerGroup() const { return runsPerGroup * readRun / matrix->inputsPerLane(); }
     int groupDepth() const { return runsPerGroup * readRun * matrix->depthLanes(); }
     /// Whether some load writes LDS itself, and so has to wait for its buffer.
-    bool loadsToLds() const { return a().route == Route::DirectToLds || b().route == Route::DirectToLds; }
+    bool loadsToLds() const {
+        return parameters.tdmInst != 0 || a().route == Route::DirectToLds || b().route == Route::DirectToLds;
+    }
     /// What the accumulators hold.
     config::DataType sumType() const {
         return problem.input == config::DataType::I8 ? config::DataType::I32 : problem.compute;

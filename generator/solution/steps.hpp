@@ -49,9 +49,35 @@ Refusal chooseGlobalReadWidths(Solution& solution);
 Refusal chooseStoreWidth(Solution& solution);
 
 // lds_layout.cpp
+/// Puts a padded tile after those that the buffer already has.
+void placeInLds(Solution& solution, InputTile& tile);
 Refusal padLds(Solution& solution);
 Refusal reserveSplitLds(Solution& solution);
 Refusal chooseLdsBuffers(Solution& solution);
+
+// narrow_floats.cpp
+Refusal checkNarrowTypes(Solution& solution);
+Refusal chooseNarrowInstruction(Solution& solution);
+Refusal checkPackedRoutes(Solution& solution);
+
+// scale_tiles.cpp
+Refusal applySubtileRules(Solution& solution);
+Refusal chooseScaleFormat(Solution& solution);
+Refusal checkScaleReads(Solution& solution);
+Refusal placeScales(Solution& solution);
+
+// tensor_mover.cpp
+/// The most bytes between two pads that the mover's descriptor can state.
+constexpr int largestMoverBlock = 1024;
+Refusal chooseLoadInstruction(Solution& solution);
+/// The widest automatic vector whose rows the mover can still pad as one block.
+int widestMovedVector(const Solution& solution, const InputTile& tile);
+Refusal chooseIterateMode(Solution& solution);
+Refusal planTransfers(Solution& solution);
+
+// transposing_reads.cpp
+Refusal chooseTransposingReads(Solution& solution);
+Refusal settleTransposingReads(Solution& solution);
 
 // stores.cpp
 Refusal applyVectorStore(Solution& solution);
@@ -73,10 +99,22 @@ struct SideParameter {
     int& value;
 };
 
-inline SideParameter pick(const InputTile& tile, std::string_view stem, int& forA, int& forB) {
-    return tile.side == Side::A ? SideParameter{std::string(stem) + 'A', forA}
-                                : SideParameter{std::string(stem) + 'B', forB};
+inline std::string nameFor(const InputTile& tile, std::string_view stem) {
+    return std::string(stem) + (tile.side == Side::A ? 'A' : 'B');
 }
+
+inline SideParameter pick(const InputTile& tile, std::string_view stem, int& forA, int& forB) {
+    return {nameFor(tile, stem), tile.side == Side::A ? forA : forB};
+}
+
+// byte_padding.cpp
+struct PadParameters {
+    SideParameter pad;
+    SideParameter block;
+};
+/// Resolves both parameters, taking what is automatic from `preferred`, and pads the tile.
+Refusal padByteLines(InputTile& tile, const PadParameters& asked, LdsPadding preferred);
+LdsPadding automaticBytePadding(const InputTile& tile);
 
 /// A rejection that names whichever parameter shapes the tile: MatrixInstruction, or ThreadTile where that is empty.
 Diagnostic rejectTile(const Solution& solution, Rejection rejection, std::string_view cause);

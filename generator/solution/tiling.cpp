@@ -18,6 +18,10 @@ target::MatrixInput matrixInputOf(config::DataType type) {
     case DataType::F16: return MatrixInput::F16;
     case DataType::Bf16: return MatrixInput::Bf16;
     case DataType::I8: return MatrixInput::I8;
+    // The formats of fp6 and fp4 are chosen later, among the instructions of fp8's shapes.
+    case DataType::F6:
+    case DataType::B6:
+    case DataType::F4:
     case DataType::F8: return MatrixInput::F8;
     case DataType::B8: return MatrixInput::B8;
     default: return MatrixInput::F32;

@@ -27,7 +27,7 @@ bool formsGemm(const config::ProblemType& problem) {
     case F16: return is(F32, {F16, F32, F8}) || is(F16, {F16});
     case Bf16: return is(F32, {Bf16, F32, F16});
     case I8: return is(I32, {I32, I8}) || is(F32, {I32, I8, F16, Bf16});
-    default: return isFloat8(problem.input) && is(F32, {F32, F16, Bf16, F8, B8});
+    default: return config::isNarrowFloat(problem.input) && is(F32, {F32, F16, Bf16, F8, B8});
     }
 }
 
@@ -74,8 +74,8 @@ Refusal checkTypes(Solution& solution) {
         return reject(Rejection::AccumulateTooNarrow, "HighPrecisionAccumulate", "false",
                       fmt::format("matrix instructions accumulate {} inputs in 32 bits", lettersOf(problem.input)));
     }
-    solution.inputs[0].type = problem.input == F8B8 ? F8 : (problem.input == B8F8 ? B8 : problem.input);
-    solution.inputs[1].type = problem.input == F8B8 ? B8 : (problem.input == B8F8 ? F8 : problem.input);
+    solution.inputs[0].type = config::inputTypes(problem)[0];
+    solution.inputs[1].type = config::inputTypes(problem)[1];
     const Refusal input = checkOnTarget(solution, "DataType", problem.input);
     return input ? input : checkOnTarget(solution, "DestDataType", problem.output);
 }
@@ -92,7 +92,7 @@ Refusal checkBiasTypes(Solution& solution) {
         return reject(Rejection::TypeCombination, "BiasDataTypeList", "[]", "a bias needs a type");
     }
     for (const DataType type : types) {
-        if (problem.compute == F32 ? type == F64 : type != problem.compute) {
+        if (problem.compute == F32 ? isOneOf(type, {F64, F6, B6, F4}) : type != problem.compute) {
             return reject(Rejection::TypeCombination, "BiasDataTypeList", lettersOf(type),
                           fmt::format("it does not convert to ComputeDataType {}", lettersOf(problem.compute)));
         }

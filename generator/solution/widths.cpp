@@ -1,3 +1,4 @@
+#include "generator/solution/byte_tile.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -72,7 +73,7 @@ int elementsPerRead(const Solution& solution, const InputTile& tile) {
 }
 
 int automaticLoadWidth(const Solution& solution, const InputTile& tile) {
-    const int fitting = widestAccess / std::max(tile.globalBytes(), tile.ldsBytes());
+    const int fitting = widestAccess / std::max(tile.globalBytes(), tile.ldsBytes()) * packingOf(tile.type).elements;
     if (tile.route == Route::DirectToVgpr) {
         return std::min(fitting, elementsPerRead(solution, tile));
     }
@@ -93,7 +94,7 @@ Refusal checkLoadsDivide(const Solution& solution, const InputTile& tile, std::s
             return reject(Rejection::DirectToVgprLayout, name, width,
                           fmt::format("each lane needs runs of {} elements, in whole registers", read));
         }
-    } else if (!isPowerOfTwo(width) || tile.lineLength() % width != 0 ||
+    } else if (!isPowerOfTwo(width) || width < packingOf(tile.type).elements || tile.lineLength() % width != 0 ||
                tile.rows * tile.depth % (width * solution.threads) != 0) {
         return reject(Rejection::TileNotDivisibleIntoLoads, name, width,
                       fmt::format("a {} x {} tile does not split evenly among {} threads", tile.rows, tile.depth,
@@ -103,6 +104,10 @@ Refusal checkLoadsDivide(const Solution& solution, const InputTile& tile, std::s
 }
 
 Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
+    if (tile.route == Route::TensorMover) {
+        tile.loadWidth = 1;
+        return {};
+    }
     auto [name, width] = loadWidthOf(solution, tile);
     if (width == skinny && (tile.kContiguous || tile.rows != solution.matrix->shape.size)) {
         return reject(Rejection::SkinnyReadOnWideTile, name, width,
@@ -111,7 +116,8 @@ Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
     if (width < 0) {
         width = width == skinny ? 1 : automaticLoadWidth(solution, tile);
     }
-    if (Refusal refusal = checkFitsOneAccess(name, width, tile.globalBytes())) {
+    // The widest vector of fp4 or fp6 fits its loads.
+    if (Refusal refusal = tile.isPacked() ? Refusal{} : checkFitsOneAccess(name, width, tile.globalBytes())) {
         return refusal;
     }
     if (Refusal refusal = checkLoadsDivide(solution, tile, name, width)) {
@@ -132,7 +138,8 @@ Refusal chooseVectorWidths(Solution& solution) {
         auto [name, width] =
             pick(tile, "VectorWidth", solution.parameters.vectorWidthA, solution.parameters.vectorWidthB);
         if (width == automatic) {
-            width = std::gcd(tile.waveTile, widestAccess / solution.inputBytes());
+            width = std::gcd(tile.waveTile,
+                             std::min(widestAccess / solution.inputBytes(), widestMovedVector(solution, tile)));
         }
         if (tile.waveTile % width != 0) {
             return reject(Rejection::WaveTileNotVectorMultiple, name, width,
@@ -168,7 +175,7 @@ Refusal chooseLocalReadWidth(Solution& solution) {
     parameters.localReadVectorWidth = solution.readRun;
     for (InputTile& tile : solution.inputs) {
         const int widest = std::min(solution.readRun, widestAccess / tile.ldsBytes());
-        const bool readsLdsAlongK = tile.kContiguousInLds && tile.route != Route::DirectToVgpr;
+        const bool readsLdsAlongK = tile.kContiguousInLds && tile.route != Route::DirectToVgpr && !tile.isPacked();
         tile.readWidth = readsLdsAlongK ? std::min(tile.readWidth, widest) : widest;
         ownWidth(tile).value = tile.readWidth == widest ? automatic : tile.readWidth;
     }

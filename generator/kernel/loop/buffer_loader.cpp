@@ -1,5 +1,6 @@
 #include "generator/kernel/loop/buffer_loader.hpp"
 
+#include "generator/kernel/loop/tile_source.hpp"
 #include "generator/kernel/scalar_math.hpp"
 #include "generator/kernel/tensor_window.hpp"
 
@@ -23,24 +24,12 @@ int raggedUnit(const Solution& solution, const InputTile& tile) {
 
 BufferLoader::BufferLoader(const LoopContext& context, const InputTile& tile, LoadPlan plan)
     : b_(context.b), solution_(context.solution), tile_(tile), plan_(std::move(plan)),
-      threadId_(context.entry.threadId), rows_(context.work.along(tile.side).rows), ringShift_(context.walk.ringShift) {
-    const bool isA = tile.side == Side::A;
-    const TensorArguments tensor = isA ? TensorArguments{Argument::A, Argument::LeadingA, Argument::BatchStrideA}
-                                       : TensorArguments{Argument::B, Argument::LeadingB, Argument::BatchStrideB};
-    b_.comment(isA ? "Global addresses of A" : "Global addresses of B");
-    const TileSpan& span = context.work.along(tile.side);
-    const std::optional<Reg> first = span.first;
-    const Reg origin = b_.sgpr(2);
-    addressElement(b_, origin, context.entry, context.work, tensor, tile.globalBytes(),
-                   tile.kContiguous ? std::nullopt : first, tile.kContiguous ? first : std::nullopt);
-    leadingBytes_ = timesPowerOfTwo(b_, context.entry.word(tensor.leading), tile.globalBytes());
-    if (span.stride) {
-        leadingBytes_ = b_.scalar(Op::SMulI32, {leadingBytes_, *span.stride});
-    }
+      threadId_(context.entry.threadId), ringShift_(context.walk.ringShift) {
+    const TileSource source = locateTile(context, tile);
+    rows_ = source.rows;
+    leadingBytes_ = source.leadingBytes;
     descriptor_ = newDescriptor(b_);
-    cursor_.emplace(b_, context.walk, descriptor_.slice(0, 2), origin,
-                    tile.kContiguous ? Operand(tile.depth * tile.globalBytes())
-                                     : b_.scalar(Op::SMulI32, {leadingBytes_, tile.depth}));
+    cursor_.emplace(b_, context.walk, descriptor_.slice(0, 2), source.origin, source.tripBytes);
     emitLineOffsets();
 }
 
@@ -112,7 +101,8 @@ void BufferLoader::beginTrips(Reg firstTrip, Reg trips) {
     } else {
         // The range check drops a unit that is partly outside. The K loop leaves enough lines for the tail that the
         // rest of this one is still inside the tensor.
-        limitWindow(b_, descriptor_, tile_.depth - 1, leadingBytes_, rowsInBytes(raggedUnit(solution_, tile_)));
+        limitWindow(b_, descriptor_, tile_.depthGrain.of(solution_.depth()) - 1, leadingBytes_,
+                    rowsInBytes(raggedUnit(solution_, tile_)));
     }
 }
 
@@ -129,7 +119,7 @@ void BufferLoader::beginTail(Reg trips) {
 int BufferLoader::tailWidth() const {
     if (tile_.kContiguous) {
         const int multiple = solution_.parameters.assertSummationElementMultiple;
-        return std::gcd(tile_.loadWidth, std::max(1, multiple * tile_.depth / solution_.depth()));
+        return std::gcd(tile_.loadWidth, tile_.depthGrain.of(multiple));
     }
     return raggedUnit(solution_, tile_) > 1 ? tile_.rowMultiple : tile_.loadWidth;
 }
@@ -183,7 +173,7 @@ std::vector<Reg> BufferLoader::loadPieces(int vector, Reg data, TailOffsets& off
 
 void BufferLoader::loadTail(Reg depthLeft, std::span<const Reg> data, bool whole,
                             const std::function<void(const Piece&)>& pass) {
-    TailOffsets offsets = openTail(depthLeft);
+    TailOffsets offsets = openTail(countIn(b_, tile_.depthGrain, depthLeft));
     const int width = tailWidth();
     const auto finish = [&](int vector, std::span<const Reg> pieces) {
         if (!whole) {

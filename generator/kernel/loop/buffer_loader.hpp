@@ -44,7 +44,7 @@ protected:
 
     Builder& b_;
     const Solution& solution_;
-    const InputTile& tile_;
+    const InputTile tile_;
 
 private:
     /// What the tail adds to a load's offset.

@@ -12,6 +12,7 @@ DataPath::DataPath(const LoopContext& context, Accumulators& accumulators)
 std::vector<TileLoader*> DataPath::loaders() const {
     std::vector<TileLoader*> all(feeds_.size());
     std::ranges::transform(feeds_, all.begin(), [](const Feed& feed) { return feed.loader.get(); });
+    std::erase(all, nullptr);
     return all;
 }
 
@@ -37,8 +38,8 @@ void DataPath::publish(bool writesFollow) {
         feed.reader->swapBuffers(swapDistance_);
     }
     if (writesFollow) {
-        for (const Feed& feed : feeds_) {
-            feed.loader->swapBuffers(swapDistance_);
+        for (TileLoader* loader : loaders()) {
+            loader->swapBuffers(swapDistance_);
         }
         b_.emit(Op::SSubU32, {swapDistance_, 0, swapDistance_});
     }
@@ -75,14 +76,24 @@ void DataPath::readGroup(const Landings& landings, int group, int buffer,
 void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUse& beforePack) {
     const int countA = solution_.a().waveTile;
     const int countB = solution_.b().waveTile;
-    const auto a = feeds_[0].reader->fragments(
-        landings[0], group, [&](int step, int index) { beforePack(step * countA * countB + index); });
-    const auto b = feeds_[1].reader->fragments(
-        landings[1], group, [&](int step, int index) { beforePack((step * countB + index) * countA); });
+    std::vector<FragmentReader::Fragments> operands(feeds_.size());
+    for (std::size_t feed = 0; feed < feeds_.size(); ++feed) {
+        const bool isOfA = feed % 2 == 0;
+        operands[feed] = feeds_[feed].reader->fragments(landings[feed], group, [&](int step, int index) {
+            beforePack(step * countA * countB + (isOfA ? index : index * countA));
+        });
+    }
     for (int step = 0; step < solution_.stepsPerGroup(); ++step) {
         for (int indexB = 0; indexB < countB; ++indexB) {
             for (int indexA = 0; indexA < countA; ++indexA) {
-                accumulators_.multiplyAdd(indexA, a[step][indexA], indexB, b[step][indexB]);
+                const Reg a = operands[0][step][indexA];
+                const Reg b = operands[1][step][indexB];
+                if (solution_.isMicroscaled()) {
+                    accumulators_.multiplyAdd(indexA, a, indexB, b,
+                                              {operands[2][step][indexA], operands[3][step][indexB]});
+                } else {
+                    accumulators_.multiplyAdd(indexA, a, indexB, b);
+                }
             }
         }
     }

@@ -2,24 +2,55 @@
 
 #include "generator/kernel/loop/direct_loader.hpp"
 #include "generator/kernel/loop/lds_reader.hpp"
+#include "generator/kernel/loop/narrow_reader.hpp"
 #include "generator/kernel/loop/register_feed.hpp"
+#include "generator/kernel/loop/scale_reader.hpp"
 #include "generator/kernel/loop/staged_loader.hpp"
+#include "generator/kernel/loop/tensor_mover.hpp"
+#include "generator/solution/byte_tile.hpp"
 
 namespace kernelpin::kernel {
 namespace {
 
-Feed feedOf(const LoopContext& context, const InputTile& tile) {
-    if (tile.route == solution::Route::DirectToVgpr) {
-        return makeRegisterFeed(context, tile);
+using solution::Route;
+
+/// `other` is the like tile of the other side, if it has one.
+std::shared_ptr<TileLoader> loaderOf(const LoopContext& context, const InputTile& tile,
+                                     const std::optional<InputTile>& other) {
+    if (tile.route != Route::TensorMover) {
+        return tile.route == Route::DirectToLds ? makeDirectLoader(context, asBytes(tile))
+                                                : makeStagedLoader(context, asBytes(tile));
     }
-    const bool isDirect = tile.route == solution::Route::DirectToLds;
-    return {isDirect ? makeDirectLoader(context, tile) : makeStagedLoader(context, tile), makeLdsReader(context, tile)};
+    if (!other || context.solution.waves() == 1) {
+        return makeTensorMover(context, {asBytes(tile)});
+    }
+    return tile.side == Side::A ? makeTensorMover(context, {asBytes(tile), asBytes(*other)}) : nullptr;
+}
+
+std::shared_ptr<FragmentReader> readerOf(const LoopContext& context, const InputTile& tile) {
+    if (tile.transposingRead != nullptr) {
+        return makeTransposingReader(context, tile);
+    }
+    return tile.isPacked() ? makePackedReader(context, tile) : makeLdsReader(context, tile);
 }
 
 } // namespace
 
 std::vector<Feed> makeFeeds(const LoopContext& context) {
-    return {feedOf(context, context.solution.a()), feedOf(context, context.solution.b())};
+    const Solution& solution = context.solution;
+    std::vector<Feed> feeds;
+    for (const int side : {0, 1}) {
+        const InputTile& tile = solution.inputs[side];
+        feeds.push_back(tile.route == Route::DirectToVgpr
+                            ? makeRegisterFeed(context, tile)
+                            : Feed{loaderOf(context, tile, solution.inputs[1 - side]), readerOf(context, tile)});
+    }
+    for (int side = 0; side < 2 && solution.isMicroscaled(); ++side) {
+        const std::optional<InputTile>& scales = solution.scales[side];
+        feeds.push_back({scales ? loaderOf(context, *scales, solution.scales[1 - side]) : nullptr,
+                         makeScaleReader(context, solution.inputs[side])});
+    }
+    return feeds;
 }
 
 } // namespace kernelpin::kernel

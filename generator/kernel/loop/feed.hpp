@@ -71,13 +71,13 @@ public:
     virtual void swapBuffers(Reg /*distance*/) {}
 };
 
-/// One object may be both.
+/// One object may be both. The loader is null where there is nothing to load, or another feed's loader does it.
 struct Feed {
     std::shared_ptr<TileLoader> loader;
     std::shared_ptr<FragmentReader> reader;
 };
 
-/// Emits their addresses. The first two are A's and B's.
+/// Emits their addresses. They are A's and B's, and in a microscaled problem then those of their scales.
 std::vector<Feed> makeFeeds(const LoopContext& context);
 
 } // namespace kernelpin::kernel

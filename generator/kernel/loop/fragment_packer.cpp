@@ -7,20 +7,33 @@
 #include <utility>
 
 namespace kernelpin::kernel {
+namespace {
+
+/// Without scales, any order of K serves as long as A and B share it. So a lane then takes all of a read in one run.
+int runOf(const Solution& solution, const InputTile& tile) {
+    return tile.depthRun > 0 ? tile.depthRun : solution.readRun;
+}
+
+} // namespace
 
 TilePoint<ThreadMap> readPointOfThread(const Solution& solution, const InputTile& tile) {
     const int splits = solution.parameters.localSplitU;
     const ThreadMap split = ThreadMap::field(log2Of(solution.threads / splits), splits);
-    return {inputRowOfThread(solution, tile), inputDepthOfThread(solution) + split * (solution.depth() / splits)};
+    return {inputRowOfThread(solution, tile),
+            inputDepthOfThread(solution, runOf(solution, tile)) + split * (solution.depth() / splits)};
+}
+
+int depthOfSlot(const Solution& solution, const InputTile& tile, int slot) {
+    const int inRun = slot % runOf(solution, tile);
+    return (slot - inRun) * solution.matrix->depthLanes() + inRun;
 }
 
 FragmentPacker::FragmentPacker(const LoopContext& context, const InputTile& tile)
     : b_(context.b), solution_(context.solution), tile_(tile), bytes_(tile.ldsBytes()) {
-    const int runDepth = solution_.groupDepth() / solution_.runsPerGroup;
     for (int run = 0; run < solution_.runsPerGroup; ++run) {
         for (int depth = 0; depth < (tile.kContiguousInLds ? 1 : solution_.readRun); ++depth) {
             for (int fragment = 0; fragment < tile.waveTile; fragment += tile.kContiguousInLds ? 1 : tile.vectorWidth) {
-                points_.push_back({inputRowOfFragment(solution_, tile, fragment), run * runDepth + depth});
+                points_.push_back({inputRowOfFragment(solution_, tile, fragment), run * solution_.readRun + depth});
             }
         }
     }
@@ -37,9 +50,9 @@ FragmentPacker::FragmentPacker(const LoopContext& context, const InputTile& tile
 }
 
 TilePoint<int> FragmentPacker::pointOf(int index, int group, int element) const {
-    TilePoint<int> point{points_[index].row, points_[index].depth + group * solution_.groupDepth()};
-    (tile_.kContiguousInLds ? point.depth : point.row) += element;
-    return point;
+    auto [row, slot] = points_[index];
+    (tile_.kContiguousInLds ? slot : row) += element;
+    return {row, depthOfSlot(solution_, tile_, slot) + group * solution_.groupDepth()};
 }
 
 bool FragmentPacker::mergesHalves() const {

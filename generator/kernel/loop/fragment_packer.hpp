@@ -8,6 +8,8 @@ namespace kernelpin::kernel {
 
 /// A thread's own point in a tile, from which its reads count. Under LocalSplitU, each split has its part of DepthU.
 TilePoint<ThreadMap> readPointOfThread(const Solution& solution, const InputTile& tile);
+/// How far along K from there the element lies that comes at place `slot` among the lane's in a group of reads.
+int depthOfSlot(const Solution& solution, const InputTile& tile, int slot);
 
 /// Says what a lane reads for its fragments, from LDS or straight from memory, and makes the fragments of that.
 /// Where K is contiguous, a read fetches a run of K for one fragment. Otherwise it fetches one K for a vector of
@@ -45,7 +47,7 @@ private:
     const Solution& solution_;
     const InputTile& tile_;
     int bytes_;
-    std::vector<TilePoint<int>> points_; ///< Of the reads of group 0.
+    std::vector<TilePoint<int>> points_; ///< The row and slot of each read.
     std::array<Reg, 2> joinHalves_;
     std::array<Reg, 2> interleaveBytes_;
     std::optional<Converter> converter_;

@@ -5,7 +5,9 @@
 #include "generator/kernel/local_split.hpp"
 #include "generator/kernel/loop/buffer_loader.hpp"
 #include "generator/kernel/loop/pipeline.hpp"
+#include "generator/kernel/loop/tile_source.hpp"
 #include "generator/kernel/scalar_math.hpp"
+#include "generator/solution/byte_tile.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -15,7 +17,7 @@ namespace {
 int guardLines(const Solution& solution) {
     int lines = 0;
     for (const InputTile& tile : solution.inputs) {
-        lines = std::max(lines, raggedUnit(solution, tile) - 1);
+        lines = std::max(lines, raggedUnit(solution, asBytes(tile)) - 1);
     }
     return lines;
 }
@@ -23,8 +25,8 @@ int guardLines(const Solution& solution) {
 Reg countTrips(Builder& b, const Solution& solution, const WorkItem& work, Reg depth) {
     std::optional<Reg> rows;
     for (const InputTile& tile : solution.inputs) {
-        if (raggedUnit(solution, tile) > 1) {
-            const Reg own = work.along(tile.side).rows;
+        if (const InputTile loaded = asBytes(tile); raggedUnit(solution, loaded) > 1) {
+            const Reg own = countIn(b, loaded.rowGrain, work.along(tile.side).rows);
             rows = rows ? b.scalar(Op::SOrB32, {*rows, own}) : own;
         }
     }

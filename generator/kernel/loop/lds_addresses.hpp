@@ -49,7 +49,7 @@ private:
     Reg emitBase(Builder& b, Reg threadId, const ThreadMap& ofThread, int offset, int displacement) const;
 
     const Solution& solution_;
-    const InputTile& tile_;
+    InputTile tile_;
     TilePoint<int> strides_;
     std::vector<int> placesInBlock_; ///< Of the threads' own offsets; sorted and distinct.
     std::vector<Base> bases_;

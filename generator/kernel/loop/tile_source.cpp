@@ -1,0 +1,100 @@
+#include "generator/kernel/loop/tile_source.hpp"
+
+#include "generator/kernel/scalar_math.hpp"
+#include "generator/kernel/tensor_window.hpp"
+#include "generator/solution/byte_tile.hpp"
+
+namespace kernelpin::kernel {
+namespace {
+
+using enum Argument;
+using config::MxScaleFormat;
+
+TensorArguments argumentsOf(const InputTile& tile) {
+    if (tile.side == Side::A) {
+        return tile.holdsScales ? TensorArguments{BlockScalesA, LeadingBlockScalesA, BatchStrideBlockScalesA}
+                                : TensorArguments{A, LeadingA, BatchStrideA};
+    }
+    return tile.holdsScales ? TensorArguments{BlockScalesB, LeadingBlockScalesB, BatchStrideBlockScalesB}
+                            : TensorArguments{B, LeadingB, BatchStrideB};
+}
+
+/// Of a count that is known to be whole groups.
+Reg countWhole(Builder& b, solution::Grain grain, Reg count) {
+    const Reg groups = grain.elements > 1 ? divideByConstant(b, count, grain.elements) : count;
+    return isPowerOfTwo(grain.units) ? timesPowerOfTwo(b, groups, grain.units)
+                                     : b.scalar(Op::SMulI32, {groups, grain.units});
+}
+
+/// The stride argument describes the scales before they are swizzled.
+Reg scaleLineBytes(const LoopContext& context, const InputTile& tile) {
+    Builder& b = context.b;
+    switch (context.solution.parameters.mxScaleFormat) {
+    case MxScaleFormat::HostPreSwizzle:
+        return timesPowerOfTwo(b, context.entry.word(argumentsOf(tile).leading), solution::swizzlePatchRows);
+    case MxScaleFormat::InMemorySwizzle:
+        return tile.kContiguous ? countWhole(b, tile.depthGrain, context.entry.word(K))
+                                : countWhole(b, tile.rowGrain, context.entry.word(tile.side == Side::A ? M : N));
+    default: return context.entry.word(argumentsOf(tile).leading);
+    }
+}
+
+void locateBytes(const LoopContext& context, const InputTile& tile, TileSource& source) {
+    Builder& b = context.b;
+    const TensorArguments tensor = argumentsOf(tile);
+    const solution::Grain packing =
+        tile.holdsScales ? solution::Grain{} : solution::packingOf(context.solution.input(tile.side).type);
+    source.leadingBytes =
+        tile.holdsScales ? scaleLineBytes(context, tile) : countWhole(b, packing, context.entry.word(tensor.leading));
+    const Reg first = countWhole(b, tile.rowGrain, context.work.along(tile.side).first);
+    if (tile.kContiguous) {
+        const Reg distance = multiplyWide(b, first, source.leadingBytes);
+        offsetPointer(b, source.origin, context.entry, tensor.pointer, distance[0], distance[1]);
+    } else {
+        offsetPointer(b, source.origin, context.entry, tensor.pointer, first, 0);
+    }
+    if (context.work.batch) {
+        const Reg distance =
+            multiplyWide(b, *context.work.batch, countWhole(b, packing, context.entry.word(tensor.batchStride)));
+        addWide(b, source.origin, distance[0], distance[1]);
+    }
+}
+
+void locateElements(const LoopContext& context, const InputTile& tile, TileSource& source) {
+    Builder& b = context.b;
+    const TensorArguments tensor = argumentsOf(tile);
+    const TileSpan& span = context.work.along(tile.side);
+    const std::optional<Reg> first = span.first;
+    addressElement(b, source.origin, context.entry, context.work, tensor, tile.globalBytes(),
+                   tile.kContiguous ? std::nullopt : first, tile.kContiguous ? first : std::nullopt);
+    source.leadingBytes = timesPowerOfTwo(b, context.entry.word(tensor.leading), tile.globalBytes());
+    if (span.stride) {
+        source.leadingBytes = b.scalar(Op::SMulI32, {source.leadingBytes, *span.stride});
+    }
+}
+
+} // namespace
+
+Reg countIn(Builder& b, solution::Grain grain, Reg count) {
+    return countWhole(b, grain, grain.elements > 1 ? b.scalar(Op::SAddU32, {count, grain.elements - 1}) : count);
+}
+
+TileSource locateTile(const LoopContext& context, const InputTile& tile) {
+    Builder& b = context.b;
+    constexpr std::array comments{"Global addresses of A", "Global addresses of B", "Global addresses of A's scales",
+                                  "Global addresses of B's scales"};
+    b.comment(comments.at(static_cast<int>(tile.side) + (tile.holdsScales ? 2 : 0)));
+    TileSource source{b.sgpr(2)};
+    if (tile.holdsScales || context.solution.input(tile.side).isPacked()) {
+        locateBytes(context, tile, source);
+    } else {
+        locateElements(context, tile, source);
+    }
+    const int depth = tile.depthGrain.of(context.solution.depth());
+    source.tripBytes =
+        tile.kContiguous ? Operand(depth * tile.globalBytes()) : b.scalar(Op::SMulI32, {source.leadingBytes, depth});
+    source.rows = countIn(b, tile.rowGrain, context.work.along(tile.side).rows);
+    return source;
+}
+
+} // namespace kernelpin::kernel

@@ -1,0 +1,132 @@
+// How the scales of a microscaled problem lie in memory, and how they get to LDS.
+#include "generator/solution/byte_tile.hpp"
+#include "generator/solution/steps.hpp"
+
+#include <fmt/format.h>
+#include <numeric>
+#include <utility>
+
+namespace kernelpin::solution {
+namespace {
+
+using config::MxScaleFormat;
+
+Diagnostic rejectFormat(const Solution& solution, std::string_view cause) {
+    return reject(Rejection::MxScaleFormat, "MXScaleFormat", config::wordOf(solution.parameters.mxScaleFormat), cause);
+}
+
+/// A tile has to be whole patches.
+Refusal checkPatches(const Solution& solution) {
+    const int patchDepth = swizzlePatchBlocks * solution.scaleBlock();
+    const int splitDepth = solution.depth() / solution.parameters.localSplitU;
+    if (solution.depth() % patchDepth != 0 || (splitDepth % patchDepth != 0 && !isPowerOfTwo(splitDepth))) {
+        return unsupported("DepthU", std::to_string(solution.depth()));
+    }
+    for (const InputTile& tile : solution.inputs) {
+        if (solution.scalingOf(tile.side).block > 0 && tile.rows % swizzlePatchRows != 0) {
+            return rejectFormat(solution, fmt::format("a macro tile of {} is not whole patches of {} rows", tile.rows,
+                                                      swizzlePatchRows));
+        }
+    }
+    return {};
+}
+
+/// A tile of scales may have fewer vectors than there are threads. It then gets spare lines, which the range check
+/// fills with zeros.
+void dealScaleLoads(const Solution& solution, InputTile& scales) {
+    const int perThread = std::max(4, scales.rows * scales.depth / solution.threads);
+    const int widest = std::min<int>(widestAccess, std::bit_floor(static_cast<unsigned>(perThread)));
+    scales.loadWidth = std::gcd(widest, scales.kContiguous ? scales.depth : scales.rowMultiple);
+    scales.lanesPerLine = std::gcd(scales.lineLength() / scales.loadWidth, solution.threads);
+    int& lines = scales.kContiguous ? scales.rows : scales.depth;
+    lines = roundUp(lines, solution.threads / scales.lanesPerLine);
+}
+
+/// Lanes that each read 32 bytes or more would otherwise meet in the same banks.
+LdsPadding automaticScalePadding(const Solution& solution, const InputTile& input) {
+    constexpr LdsPadding spread{16, 256};
+    const bool collides = solution.parameters.mxScaleFormat == MxScaleFormat::InMemorySwizzle &&
+                          input.vectorWidth * scalesPerInstruction(solution, input.side) >= 32;
+    return {collides ? spread.padBytes : 0, spread.blockBytes};
+}
+
+} // namespace
+
+Refusal applySubtileRules(Solution& solution) {
+    // The loop here serves TensileLite's subtile kernels too, so these values are all that remains of the choice.
+    config::Parameters& parameters = solution.parameters;
+    if (std::exchange(parameters.useSubtileImpl, false)) {
+        parameters.vectorWidthA = parameters.vectorWidthB = 1;
+        parameters.sourceSwap = parameters.clusterLocalRead = false;
+        parameters.tdmIterateMode = parameters.tdmIterateMode == 0 ? config::automatic : parameters.tdmIterateMode;
+    }
+    return {};
+}
+
+Refusal chooseScaleFormat(Solution& solution) {
+    MxScaleFormat& format = solution.parameters.mxScaleFormat;
+    if (!solution.isMicroscaled()) {
+        format = MxScaleFormat::Auto;
+        return {};
+    }
+    const bool moves = solution.parameters.tdmInst != 0;
+    if (format == MxScaleFormat::Auto) {
+        const MxScaleFormat loaded =
+            solution.target->hasTensorMover ? MxScaleFormat::NoSwizzle : MxScaleFormat::HostPreSwizzle;
+        format = moves ? MxScaleFormat::InMemorySwizzle : loaded;
+    }
+    if (format == MxScaleFormat::HostPreSwizzle128x4) {
+        return unsupported("MXScaleFormat", config::wordOf(format));
+    }
+    if (solution.target->hasTensorMover && !(moves && format == MxScaleFormat::InMemorySwizzle)) {
+        return rejectFormat(solution,
+                            fmt::format("scales on {} need TDMInst 3 and InMemorySwizzle", solution.target->name));
+    }
+    if (!moves && format == MxScaleFormat::InMemorySwizzle) {
+        return rejectFormat(solution, fmt::format("{} has no tensor data mover to load it", solution.target->name));
+    }
+    return format == MxScaleFormat::HostPreSwizzle ? checkPatches(solution) : Refusal{};
+}
+
+Refusal checkScaleReads(Solution& solution) {
+    if (solution.parameters.mxScaleFormat != MxScaleFormat::InMemorySwizzle) {
+        return {};
+    }
+    for (const InputTile& tile : solution.inputs) {
+        if (solution.scalingOf(tile.side).block == 0 || tile.kContiguousInLds) {
+            continue;
+        }
+        const int unit = scalesPerInstruction(solution, tile.side);
+        if (tile.vectorWidth < unit) {
+            return reject(Rejection::MxLocalReadTooNarrow, nameFor(tile, "VectorWidth"), tile.vectorWidth,
+                          fmt::format("with rows contiguous, a lane must read one whole block of {} swizzled scales{}",
+                                      unit, tile.transposingRead != nullptr ? ", and LDSTrInst allows only 1" : ""));
+        }
+    }
+    return {};
+}
+
+Refusal placeScales(Solution& solution) {
+    config::Parameters& parameters = solution.parameters;
+    for (const InputTile& input : solution.inputs) {
+        const PadParameters asked{
+            pick(input, "LdsPadMXS", parameters.ldsPadMxsA, parameters.ldsPadMxsB),
+            pick(input, "LdsBlockSizePerPadMXS", parameters.ldsBlockSizePerPadMxsA, parameters.ldsBlockSizePerPadMxsB)};
+        if (solution.scalingOf(input.side).block == 0) {
+            asked.pad.value = asked.block.value = config::automatic;
+            continue;
+        }
+        InputTile scales = scaleTileOf(solution, input);
+        if (scales.route == Route::Staged) {
+            dealScaleLoads(solution, scales);
+        }
+        if (Refusal refusal = padByteLines(scales, asked, automaticScalePadding(solution, input))) {
+            return refusal;
+        }
+        placeInLds(solution, scales);
+        solution.scales.at(static_cast<int>(input.side)) = scales;
+    }
+    return {};
+}
+
+} // namespace kernelpin::solution
