@@ -58,6 +58,10 @@ void DeviceMemory::allowStores(std::uint64_t address, std::uint64_t size) {
     setState(region.state + (address - region.base), size, storable);
 }
 
+void DeviceMemory::allowPoison(std::uint64_t base) {
+    regions_[&regionOf(base, 1) - regions_.data()].takesPoison = true;
+}
+
 void DeviceMemory::write(std::uint64_t address, std::span<const std::byte> bytes) {
     const Region& region = regionOf(address, bytes.size());
     std::ranges::copy(bytes, reinterpret_cast<std::byte*>(region.data + (address - region.base)));

@@ -27,6 +27,7 @@ public:
         std::uint8_t* data = nullptr;
         std::uint8_t* state = nullptr;
         std::shared_ptr<std::uint8_t> storage;
+        bool takesPoison = false;
 
         bool holds(std::uint64_t address, std::uint64_t bytes) const {
             return bytes <= size && address - base <= size - bytes;
@@ -44,6 +45,8 @@ public:
 
     /// Lets kernels store to part of a read-only region: the rows of an output, but not the padding between them.
     void allowStores(std::uint64_t address, std::uint64_t size);
+    /// Makes it no finding to store poison anywhere in the region at `base`: it is one when that reaches an output.
+    void allowPoison(std::uint64_t base);
     void write(std::uint64_t address, std::span<const std::byte> bytes);
     void read(std::uint64_t address, std::span<std::byte> bytes) const;
     /// Whether none of the bytes is poison.

@@ -129,6 +129,9 @@ void DeviceProblem::mapScratch(DeviceMemory& memory) const {
         }
     };
     mapOne("the workspace", placement_.workspace, isUnwritten);
+    if (placement_.workspace.base != 0) {
+        memory.allowPoison(placement_.workspace.base); // Whole tiles go there, with what was summed beyond the edges.
+    }
     mapOne(contract_.streamK ? "the flags" : "the counters", placement_.flags, true);
 }
 

@@ -49,6 +49,9 @@ void DeviceAccess::store(U64 address, std::span<const U8> data, const U8* states
         } else {
             bytes->data[index] = 0;
             state &= ~DeviceMemory::defined;
+            if (memory.find(address, 1)->takesPoison) {
+                continue;
+            }
             if (const std::optional<Place> place = firstOf(FindingKind::Poison, lane)) {
                 wave_.findings().report(FindingKind::Poison, *place, "an undefined value is stored to {}",
                                         memory.locate(address + index));
