@@ -1,17 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
-project(kernelpin VERSION 0.1.0 LANGUAGES CXX)
+project(kernelpin VERSION 0.2.0 LANGUAGES CXX
+        DESCRIPTION "A pre-merge gate for AMD GPU code generation that needs no GPU")
+include(GNUInstallDirs)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(KERNELPIN_WERROR "Treat compiler warnings as errors" OFF)
-option(KERNELPIN_TESTS "Build the test suites" ON)
+option(KERNELPIN_TESTS "Build the test suites" ${PROJECT_IS_TOP_LEVEL})
 
 # Contraction is off because the emulator and the reference GEMM must round exactly where they say they do.
 # GCC 12 reports false -Wrestrict findings inside std::string (GCC bug 105329).
@@ -24,11 +26,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+include(packaging/pkg-config.cmake)
+
+# kernelpin_NAME, which other projects know as kernelpin::NAME.
+function(kernelpin_library name)
+  add_library(kernelpin_${name} STATIC ${ARGN})
+  add_library(kernelpin::${name} ALIAS kernelpin_${name})
+  set_target_properties(kernelpin_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(kernelpin_${name} PUBLIC cxx_std_20)
+  target_include_directories(kernelpin_${name} PUBLIC
+                             "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
+endfunction()
 
 file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp)
-add_library(kernelpin_generator ${generator_sources})
-target_include_directories(kernelpin_generator PUBLIC ${PROJECT_SOURCE_DIR})
+kernelpin_library(generator ${generator_sources})
 target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::xxhash)
 
 # The checker does not link the generator, so that the two cannot share a mistake.
@@ -41,8 +52,7 @@ add_custom_command(OUTPUT checker_version.cpp
                    COMMAND ${CMAKE_COMMAND} "-Dfiles=${checker_sources};${checker_headers}" -Doutput=checker_version.cpp
                            -P ${PROJECT_SOURCE_DIR}/harness/verify/checker_version.cmake
                    DEPENDS ${checker_sources} ${checker_headers} harness/verify/checker_version.cmake VERBATIM)
-add_library(kernelpin_checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
-target_include_directories(kernelpin_checker PUBLIC ${PROJECT_SOURCE_DIR})
+kernelpin_library(checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
 target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
                       PRIVATE yaml-cpp)
 
@@ -54,8 +64,8 @@ set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
      ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
-add_library(kernelpin_harness ${harness_sources})
-target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE CLI11::CLI11)
+kernelpin_library(harness ${harness_sources})
+target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 # The HTML report's page goes into the program as a string literal.
@@ -65,9 +75,11 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/report/pa
 set_source_files_properties(harness/report/html.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/report)
 
 add_executable(kernelpin harness/cli/main.cpp)
+add_executable(kernelpin::kernelpin ALIAS kernelpin)
 target_link_libraries(kernelpin PRIVATE kernelpin_harness)
 
 include(coverage/probe.cmake)
+include(packaging/install.cmake)
 
 if(KERNELPIN_TESTS)
   enable_testing()

@@ -1,4 +1,4 @@
-# What scripts/gate, scripts/test and .ci/run share. They source it, and it leaves them at the top of the project.
+# What the scripts and .ci/run share. They source it, and it leaves them at the top of the project.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
@@ -7,8 +7,10 @@ packages=(
     g++ cmake ninja-build ccache pkgconf git gcovr llvm-22 lld-22
     libcli11-dev libdtl-dev libfmt-dev libgmock-dev libgtest-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
 )
+# What finds the dependencies of a Debian package.
+packaging_packages=(dpkg-dev file)
 # What only the tests need.
-test_packages=(chromium clang-22)
+test_packages=(chromium clang-22 groff-base "${packaging_packages[@]}")
 
 as_root() {
     if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi

@@ -26,3 +26,5 @@ if(TARGET kernelpin-probe)
   add_dependencies(end_to_end_tests kernelpin-probe)
 endif()
 kernelpin_suite(corpus_tests FOLDERS corpus LIBRARIES kernelpin_harness)
+
+add_test(NAME installed_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_test.sh ${PROJECT_BINARY_DIR})

@@ -198,7 +198,7 @@ private:
 
 } // namespace
 
-std::vector<std::string> NameAudit::faults() const {
+std::vector<std::string> NameAudit::faults(bool countsInert) const {
     std::vector<std::string> sentences;
     if (bases == 0) {
         sentences.emplace_back("no case gives a kernel, so there is nothing to flip");
@@ -207,7 +207,7 @@ std::vector<std::string> NameAudit::faults() const {
         if (each.collisions > 0) {
             sentences.push_back(fmt::format("{} changes the code but not the name: {}", each.name, each.example));
         }
-        if (each.isInert()) {
+        if (countsInert && each.isInert()) {
             sentences.push_back(fmt::format("{} is declared to change the {}, but never did on {} base solutions",
                                             each.name, each.role == config::Role::Launch ? "launch" : "code",
                                             each.compared));

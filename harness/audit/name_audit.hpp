@@ -28,7 +28,7 @@ struct NameAudit {
     std::vector<std::string> failures; ///< Flips on which the generator itself failed.
 
     /// A sentence for each thing that is wrong.
-    std::vector<std::string> faults() const;
+    std::vector<std::string> faults(bool countsInert = true) const;
 };
 
 /// Takes one accepted candidate from each of `bases` cases, and flips each built parameter of each. A parameter that

@@ -36,11 +36,19 @@ public:
         step("lint", check.kernels.empty() ? "" : "there are no configs", &Gate::lint);
         step("check", "", &Gate::check);
         step("audit-names", check.generator.empty() ? "" : "check has compared the names", &Gate::auditNames);
-        step("coverage", isPart && !isForeign ? "floors hold for the whole corpus" : ifForeign, &Gate::coverage);
+        const std::string_view ifOutside = isOutside() ? "the generator's source is not here" : "";
+        const std::string_view ifPart = isPart ? "floors hold for the whole corpus" : ifOutside;
+        step("coverage", isForeign ? ifForeign : ifPart, &Gate::coverage);
         return std::move(results_);
     }
 
 private:
+    /// The corpus is a user's own, so it need not cover the generator.
+    bool isOutside() const {
+        return options_.coverage.report.empty() && !std::filesystem::exists(options_.coverage.floors) &&
+               !std::filesystem::exists("generator");
+    }
+
     void step(std::string_view name, std::string_view reasonToSkip, ExitStatus (Gate::*work)()) {
         StepResult& result = results_.emplace_back(name);
         result.note = std::ranges::count(options_.skipped, name) != 0 ? "--skip" : reasonToSkip;
@@ -76,6 +84,7 @@ private:
     ExitStatus auditNames() {
         AuditNamesOptions audit{.jobs = options_.jobs, .quiet = options_.quiet, .showsTable = false};
         audit.choice.corpus = options_.check.corpus;
+        audit.collisionsOnly = isOutside();
         audit.kernels = options_.check.kernels;
         audit.llvm = options_.check.llvm;
         audit.generate = options_.check.generate;

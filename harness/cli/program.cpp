@@ -10,6 +10,9 @@
 #include "harness/cli/diff_command.hpp"
 #include "harness/cli/gate_command.hpp"
 #include "harness/cli/generate_command.hpp"
+#include "harness/cli/help/completion.hpp"
+#include "harness/cli/help/man_page.hpp"
+#include "harness/cli/init_command.hpp"
 #include "harness/cli/lint_command.hpp"
 #include "harness/cli/merge_command.hpp"
 #include "harness/cli/mutate_command.hpp"
@@ -88,6 +91,8 @@ void declareAuditNames(Program& program) {
     app.add_option("--bases", options.bases, "How many base solutions to flip each parameter of")
         ->check(CLI::Range(1, 1'000'000))
         ->capture_default_str();
+    app.add_flag("--collisions-only", options.collisionsOnly,
+                 "Do not fail on a parameter that changes nothing; a small corpus leaves many so");
     CLI::Option* kernels = app.add_option("--kernels", options.kernels, "Compare the names in this folder of kernels");
     app.add_option("--generator", options.generator, "Compare the names that this command gives, as for check")
         ->excludes(kernels);
@@ -274,6 +279,61 @@ void declareGate(Program& program) {
         ->allow_extra_args(false);
 }
 
+void declareInit(Program& program) {
+    auto [app, options] = program.add(program.app, "init", "Start a corpus and its baselines in a folder", runInit);
+    app.add_option("FOLDER", options.folder, "Where to put corpus/ and baselines/")->capture_default_str();
+    addLlvmOption(app, options.llvm);
+}
+
+std::vector<std::string> choicesOf(const CLI::Option& option) {
+    std::vector<std::string> choices;
+    const std::string type = option.get_type_name();
+    if (option.check_name("--arch") || option.check_name("--architecture")) {
+        for (const auto rows : {target::allTargets(), target::siblingTargets()}) {
+            for (const target::Target& row : rows) {
+                choices.emplace_back(row.name);
+            }
+        }
+    } else if (const std::size_t open = type.find('{'); open != std::string::npos) {
+        choices = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+    }
+    return choices;
+}
+
+OptionDescription describe(const CLI::Option& option) {
+    OptionDescription result{
+        {}, "", option.get_description(), option.get_default_str(), choicesOf(option), option.get_required()};
+    for (const std::string& name : option.get_snames()) {
+        result.flags.push_back("-" + name);
+    }
+    for (const std::string& name : option.get_lnames()) {
+        result.flags.push_back("--" + name);
+    }
+    if (result.flags.empty()) {
+        result.valueName = option.get_name();
+    } else if (option.get_items_expected_max() > 0) {
+        result.valueName = option.get_type_name().substr(0, option.get_type_name().find(':'));
+    }
+    return result;
+}
+
+CommandDescription describe(const CLI::App& app) {
+    CommandDescription command{app.get_name(), app.get_description()};
+    for (const CLI::Option* option : app.get_options()) {
+        command.options.push_back(describe(*option));
+    }
+    for (const CLI::App* each : app.get_subcommands([](const CLI::App* sub) { return !sub->get_group().empty(); })) {
+        command.commands.push_back(describe(*each));
+    }
+    return command;
+}
+
+void declareMan(Program& program) {
+    program.app.add_subcommand("man", "Print the man page, in roff")->callback([&program] {
+        program.console.out << manPage(describe(program.app), KERNELPIN_VERSION);
+    });
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -281,6 +341,7 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
     app.require_subcommand(1);
+    declareInit(program);
     declareGate(program);
     declareCheck(program);
     declareAccept(program);
@@ -294,7 +355,15 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     declareParameters(program);
     declareVerify(program);
     declareMutate(program);
+    declareMan(program);
 
+    // The shells' scripts call this with a command line that is half typed, so it must not be parsed.
+    if (!arguments.empty() && arguments.front() == "complete") {
+        for (const std::string& word : completions(describe(app), std::span(arguments).subspan(1))) {
+            console.out << word << '\n';
+        }
+        return ExitStatus::Success;
+    }
     try {
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::ParseError& error) {

@@ -1,0 +1,5 @@
+// The generator's public interface. docs/install.md lists the names that every later release keeps.
+#pragma once
+
+#include "generator/config/read_config.hpp"
+#include "generator/generate.hpp"

@@ -1,0 +1,6 @@
+// The harness's public interface. docs/install.md lists the names that every later release keeps.
+#pragma once
+
+#include "harness/cli/program.hpp"
+#include "harness/gate/check.hpp"
+#include "harness/report/formats.hpp"

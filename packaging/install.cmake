@@ -1,0 +1,38 @@
+# What `cmake --install` and the Debian package hold: the program with its manual, and the libraries as a CMake package.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kernelpin)
+set(internal_headers ${CMAKE_INSTALL_INCLUDEDIR}/kernelpin/internal)
+
+install(TARGETS kernelpin kernelpin_generator kernelpin_checker kernelpin_harness EXPORT kernelpinTargets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${internal_headers})
+install(DIRECTORY include/kernelpin TYPE INCLUDE)
+install(DIRECTORY generator harness DESTINATION ${internal_headers} FILES_MATCHING PATTERN *.hpp)
+install(EXPORT kernelpinTargets NAMESPACE kernelpin:: DESTINATION ${package_folder})
+write_basic_package_version_file(kernelpinConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES packaging/kernelpinConfig.cmake packaging/pkg-config.cmake
+              ${PROJECT_BINARY_DIR}/kernelpinConfigVersion.cmake DESTINATION ${package_folder})
+
+add_custom_command(TARGET kernelpin POST_BUILD COMMAND kernelpin man > kernelpin.1 BYPRODUCTS kernelpin.1)
+install(FILES ${PROJECT_BINARY_DIR}/kernelpin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME kernelpin)
+install(FILES packaging/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _kernelpin)
+install(FILES packaging/completion.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
+        RENAME kernelpin.fish)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The kernelpin maintainers")
+  set(CPACK_PACKAGE_DESCRIPTION "It generates GEMM kernels from TensileLite's YAML, compares them with baselines,
+and executes them on a CPU emulator.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, lld-22")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-cpp-dev, nlohmann-json3-dev, pkgconf")
+  include(CPack)
+endif()

@@ -1,0 +1,2 @@
+# The libraries that come with no CMake package. Both the build and the installed package read this.
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
