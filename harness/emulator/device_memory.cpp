@@ -13,7 +13,14 @@ namespace {
 
 constexpr std::uint64_t addressSpace = std::uint64_t{1} << 48;
 
-/// Zeroed bytes. Large blocks are only reserved: the system supplies a page when it is first touched.
+void setState(std::uint8_t* state, std::uint64_t size, std::uint8_t bit) {
+    for (std::uint64_t i = 0; i < size; ++i) {
+        state[i] |= bit;
+    }
+}
+
+} // namespace
+
 std::shared_ptr<std::uint8_t> allocateZeroed(std::uint64_t size) {
     constexpr std::uint64_t largestHeapBlock = std::uint64_t{16} << 20;
     if (size <= largestHeapBlock) {
@@ -30,14 +37,6 @@ std::shared_ptr<std::uint8_t> allocateZeroed(std::uint64_t size) {
     madvise(block, size, MADV_NOHUGEPAGE);
     return {static_cast<std::uint8_t*>(block), [size](std::uint8_t* bytes) { munmap(bytes, size); }};
 }
-
-void setState(std::uint8_t* state, std::uint64_t size, std::uint8_t bit) {
-    for (std::uint64_t i = 0; i < size; ++i) {
-        state[i] |= bit;
-    }
-}
-
-} // namespace
 
 void DeviceMemory::map(std::string name, std::uint64_t base, std::uint64_t size, Access access) {
     if (base > addressSpace || size > addressSpace - base) {

@@ -11,6 +11,9 @@ namespace kernelpin::emulator {
 
 enum class Access { ReadOnly, ReadWrite };
 
+/// Zeroed bytes. Large blocks are only reserved: the system supplies a page when it is first touched.
+std::shared_ptr<std::uint8_t> allocateZeroed(std::uint64_t size);
+
 /// The device's address space: named regions, exact to the byte, with nothing between them.
 /// A byte is poison until the host or a kernel writes it. Untouched pages cost nothing, so a region may be huge.
 class DeviceMemory {

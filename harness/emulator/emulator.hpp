@@ -12,8 +12,12 @@
 
 namespace kernelpin::emulator {
 
-/// The order in which workgroups start: from the first, from the last, or from each end in turn.
-enum class Interleaving { InOrder, Reversed, Alternating };
+/// How the workgroups of a dispatch share the emulator. In each, one that polls memory gives way to those yet to start.
+enum class Interleaving {
+    InOrder,     ///< One after another, from the first of the grid.
+    Reversed,    ///< From the last.
+    Alternating, ///< From each end in turn. Eight at a time take turns of a few instructions.
+};
 
 struct Dispatch {
     std::array<std::uint32_t, 3> workgroups{1, 1, 1};

@@ -26,6 +26,8 @@ std::string_view nameOf(FindingKind kind) {
     case FindingKind::ResourceLimit: return "resource-limit";
     case FindingKind::Hazard: return "hazard";
     case FindingKind::NotModelled: return "not-modelled";
+    case FindingKind::GlobalRace: return "global-race";
+    case FindingKind::Illegal: return "illegal";
     }
     return {};
 }

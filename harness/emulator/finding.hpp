@@ -20,6 +20,8 @@ enum class FindingKind {
     ResourceLimit,   ///< A register or LDS byte beyond what the descriptor declares.
     Hazard,          ///< Too few wait states between two instructions.
     NotModelled,     ///< An opcode, modifier or mode that the emulator lacks. The run proves nothing.
+    GlobalRace,      ///< A workgroup touches what another wrote, without the order that the memory model asks for.
+    Illegal,         ///< The assembler takes the instruction, but the hardware gives it no meaning.
 };
 
 /// The kind's stable name, such as "missing-wait".

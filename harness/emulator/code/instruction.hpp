@@ -45,6 +45,7 @@ constexpr Traits permutesLanes = 1U << 25;
 constexpr Traits drainsValu = 1U << 26; ///< Waits until every earlier VALU has written its result.
 constexpr Traits doublePrecision = 1U << 27;
 constexpr Traits vectorNop = 1U << 28;
+constexpr Traits comparesAndSwaps = Traits{1} << 40;
 
 } // namespace trait
 

@@ -13,7 +13,8 @@ Opcodes allOpcodes() {
     for (const auto add :
          {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addWmmaOpcodes, addScalarFloatOpcodes,
           addScalarAluOpcodes, addScalarMemoryOpcodes, addVectorIntegerOpcodes, addVectorFloatOpcodes,
-          addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes}) {
+          addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes,
+          addLdsTransposeOpcodes, addCacheControlOpcodes, addMicroscaledOpcodes, addTensorOpcodes}) {
         add(opcodes);
     }
     renameOpcodes(opcodes);
@@ -139,6 +140,7 @@ std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
             instruction.traits |= trait::lastInRun;
         }
         kernel->hasLoadsToLds |= instruction.is(trait::loadsToLds);
+        kernel->hasCompareAndSwap |= instruction.is(trait::comparesAndSwaps);
     }
     refuseUndeclaredRegisters(*kernel);
     kernel->hazards = HazardMap(kernel->image.target, kernel->code);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/atomic_operations.hpp"
 #include "harness/emulator/machine/wave.hpp"
 
 #include <optional>
@@ -17,42 +17,38 @@ public:
     struct Bytes {
         U8* data = nullptr;
         U8* states = nullptr;
-        bool isWritable = false;
+        const DeviceMemory::Region* region = nullptr;
     };
 
-    explicit DeviceAccess(Wave& wave) : wave_(wave) {}
+    struct AtomicOperands {
+        ScalarValue value;
+        ScalarValue expected; ///< Of a compare-and-swap.
+    };
+
+    DeviceAccess(Wave& wave, const GlobalAccess& policy) : wave_(wave), policy_(policy) {}
 
     /// Nothing, after a report, if any of the bytes is outside every region.
     std::optional<Bytes> find(U64 address, unsigned size, Lane lane, const char* verb);
     void store(U64 address, std::span<const U8> data, const U8* states, Lane lane);
-    /// Replaces a dword with `update(old, operand)` and returns the old one. Poison in either is a fault.
-    U32 updateAtomically(U64 address, U32 (*update)(U32, U32), ScalarValue operand, Lane lane);
-    /// Reports an address that is not a multiple of four.
-    void requireAligned(U64 address, Lane lane);
+    /// Returns the old value. Poison in it or in an operand is a fault.
+    U64 updateAtomically(U64 address, const AtomicOperation& operation, const AtomicOperands& operands, Lane lane);
+    void requireAligned(U64 address, unsigned alignment, Lane lane);
+
+    /// Whether other workgroups could be concerned. If so, bytes that are reached without `find` need `share`.
+    bool isShared(const DeviceMemory::Region& region) const {
+        return wave_.device->globalRaces.watches(region, policy_.kind);
+    }
+    void share(const DeviceMemory::Region& region, U64 address, unsigned size, Lane lane);
 
 private:
+    void storeTo(const Bytes& bytes, U64 address, std::span<const U8> data, const U8* states, Lane lane);
     /// The place for a finding of this kind, unless this execution has had one.
     std::optional<Place> firstOf(FindingKind kind, Lane lane);
 
     Wave& wave_;
+    GlobalAccess policy_;
     unsigned reportedKinds_ = 0;
+    bool hasShared_ = false;
 };
-
-/// Caches are not modelled, but a loop that invalidates them is one that can see a change.
-struct CacheControl {
-    bool invalidates;
-};
-
-inline void controlCache(Wave& wave, const CacheControl& control) {
-    wave.freshReads += control.invalidates ? 1 : 0;
-}
-
-struct AtomicOperation {
-    const char* name;
-    U32 (*update)(U32 old, U32 operand);
-};
-
-/// The 32-bit integer atomics, which scalar, buffer and global instructions share.
-std::span<const AtomicOperation> integerAtomics();
 
 } // namespace kernelpin::emulator

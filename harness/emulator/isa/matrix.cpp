@@ -82,9 +82,6 @@ std::vector<Row> laterRows() {
         {"v_mfma_f64_16x16x4_f64", gfx942, {16, 4, 1}, F64, 8},
         {"v_mfma_f64_16x16x4_f64", gfx950, {16, 4, 1}, F64, 16},
         {"v_mfma_f64_4x4x4_4b_f64", sinceGfx942, {4, 4, 4}, F64, 4},
-        // With 8-bit factors. The hardware orders k differently here, but alike in A and B, which leaves the sum as it is.
-        {"v_mfma_f32_32x32x64_f8f6f4", gfx950, {32, 64, 1}, Fp8Ocp, 16},
-        {"v_mfma_f32_16x16x128_f8f6f4", gfx950, {16, 128, 1}, Fp8Ocp, 8},
     };
 }
 // clang-format on
@@ -121,20 +118,9 @@ void regroupLanes(Decoder& decoder, MatrixFactor& b) {
     }
 }
 
-Element takeFormat(Decoder& decoder, std::string_view modifier) {
-    const std::int64_t format = decoder.statement().takeInteger(modifier);
-    if (format > 1) {
-        decoder.refuse("a 6-bit or 4-bit factor");
-    }
-    return format == 0 ? Fp8Ocp : Bf8Ocp;
-}
-
 void decode(Decoder& decoder, const Row& row) {
     MatrixOperation operation{row.shape, {.element = row.a}, {.element = row.b}};
-    if (row.mnemonic.ends_with("f8f6f4")) {
-        operation.a.element = takeFormat(decoder, "cbsz");
-        operation.b.element = takeFormat(decoder, "blgp");
-    } else if (row.a == F64) {
+    if (row.a == F64) {
         const unsigned negated = decoder.statement().takeBits("neg");
         operation.a.negated = (negated & 1) != 0;
         operation.b.negated = (negated & 2) != 0;

@@ -1,11 +1,13 @@
 // Scalar loads, stores and atomics.
 
-#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/cache_policy.hpp"
 #include "harness/emulator/isa/device_access.hpp"
 #include "harness/emulator/isa/transfer.hpp"
 
 namespace kernelpin::emulator {
 namespace {
+
+using Kind = GlobalAccess::Kind;
 
 struct ScalarAccess {
     RegisterRange data;
@@ -13,8 +15,8 @@ struct ScalarAccess {
     ScalarSource offset;
     unsigned offsetUnit = 1;
     I64 displacement = 0;
-    bool glc = false; ///< A load bypasses the cache; an atomic returns the old value.
-    U32 (*update)(U32, U32) = nullptr;
+    GlobalAccess policy;
+    const AtomicOperation* atomic = nullptr;
 };
 
 /// The hardware ignores the low two bits.
@@ -26,14 +28,14 @@ std::optional<U64> addressOf(Wave& wave, const ScalarAccess& operation, DeviceAc
         return std::nullopt;
     }
     const U64 address = base.bits + offset.bits * operation.offsetUnit + operation.displacement;
-    access.requireAligned(address, {});
+    access.requireAligned(address, sizeof(U32), {});
     return address & ~U64{3};
 }
 
 void load(Wave& wave, const ScalarAccess& operation) {
-    DeviceAccess access(wave);
+    DeviceAccess access(wave, operation.policy);
     const std::optional<U64> address = addressOf(wave, operation, access);
-    wave.freshReads += operation.glc ? 1 : 0;
+    wave.freshReads += operation.policy.coherence.isDeviceWide ? 1 : 0;
     for (unsigned dword = 0; address && dword < operation.data.count; ++dword) {
         U32 value = 0;
         U32 states = definedDword;
@@ -47,7 +49,7 @@ void load(Wave& wave, const ScalarAccess& operation) {
 
 void store(Wave& wave, const ScalarAccess& operation) {
     using FourBytes = std::array<U8, 4>;
-    DeviceAccess access(wave);
+    DeviceAccess access(wave, operation.policy);
     const std::optional<U64> address = addressOf(wave, operation, access);
     for (unsigned dword = 0; address && dword < operation.data.count; ++dword) {
         const ScalarValue value = wave.scalars.read(operation.data.first + dword);
@@ -57,29 +59,25 @@ void store(Wave& wave, const ScalarAccess& operation) {
 }
 
 void atomic(Wave& wave, const ScalarAccess& operation) {
-    DeviceAccess access(wave);
+    DeviceAccess access(wave, operation.policy);
     if (const std::optional<U64> address = addressOf(wave, operation, access)) {
-        const U32 old = access.updateAtomically(*address, operation.update, wave.scalars.read(operation.data), {});
-        if (operation.glc) {
-            wave.scalars.write(operation.data, {old});
+        const auto dwords = static_cast<U16>(operation.atomic->dwords);
+        const RegisterRange value{operation.data.first, dwords};
+        const RegisterRange expected{value.end(), dwords};
+        const U64 old = access.updateAtomically(
+            *address, *operation.atomic,
+            {wave.scalars.read(value), operation.atomic->compares ? wave.scalars.read(expected) : ScalarValue{}}, {});
+        if (operation.policy.kind == Kind::ReturningAtomic) {
+            wave.scalars.write(value, {old});
         }
     }
 }
 
-enum class Kind { Load, Store, Atomic };
-
 ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
-    ScalarAccess operation{.glc = decoder.statement().takeFlag("glc")};
-    if (decoder.isOn(sinceGfx11)) {
-        Statement& statement = decoder.statement();
-        statement.takeFlag("dlc");
-        statement.takeFlag("nv");
-        statement.takeText("th");
-        const std::optional<std::string_view> scope = statement.takeText("scope");
-        operation.glc |= scope == "SCOPE_DEV" || scope == "SCOPE_SYS";
-        operation.offsetUnit = statement.takeFlag("scale_offset") ? 4 * dwords : 1;
-    }
-    const bool returnsData = kind == Kind::Load || (kind == Kind::Atomic && operation.glc);
+    ScalarAccess operation{.offsetUnit = decoder.statement().takeFlag("scale_offset") ? 4 * dwords : 1,
+                           .policy = takeScalarPolicy(decoder, kind)};
+    operation.policy.isOneWord = kind == Kind::Atomic || dwords <= 2;
+    const bool returnsData = kind == Kind::Load || operation.policy.kind == Kind::ReturningAtomic;
     operation.data = decoder.takeScalars(dwords, returnsData ? Role::Written : Role::Read);
     if (operation.data.overlaps(execPair)) {
         decoder.refuse("EXEC as the data");
@@ -91,7 +89,6 @@ ScalarAccess takeOperands(Decoder& decoder, Kind kind, unsigned dwords) {
     } else {
         operation.displacement = decoder.takeInteger() + decoder.statement().takeInteger("offset");
     }
-    decoder.instruction().queue = Queue::ScalarMemory;
     return operation;
 }
 
@@ -108,17 +105,12 @@ void addScalarMemoryOpcodes(Opcodes& opcodes) {
                                }});
         }
     }
-    for (const AtomicOperation& row : integerAtomics()) {
-        opcodes.push_back({fmt::format("s_atomic_{}", row.name), everyTarget, [&row](Decoder& decoder) {
-                               ScalarAccess operation = takeOperands(decoder, Kind::Atomic, 1);
-                               operation.update = row.update;
+    for (const AtomicOperation& row : atomicOperations()) {
+        opcodes.push_back({"s_atomic_" + row.name, gfx9, [&row](Decoder& decoder) {
+                               ScalarAccess operation = takeOperands(decoder, Kind::Atomic, row.operandDwords());
+                               operation.atomic = &row;
+                               decoder.instruction().traits |= row.compares ? trait::comparesAndSwaps : 0;
                                decoder.run<atomic>(operation);
-                           }});
-    }
-    for (const bool invalidates : {true, false}) {
-        opcodes.push_back({invalidates ? "s_dcache_inv" : "s_dcache_wb", everyTarget, [=](Decoder& decoder) {
-                               decoder.instruction().queue = Queue::ScalarMemory;
-                               decoder.run<controlCache>(CacheControl{invalidates});
                            }});
     }
 }

@@ -75,6 +75,7 @@ void meetBarrier(Wave& wave, const BarrierHalves& halves) {
         }
         wave.barrierSignal = wave.current;
         wave.waits.signalBarrier();
+        wave.device->globalRaces.arriveAtBarrier(wave.actor());
     }
     if (!halves.waits) {
         return;

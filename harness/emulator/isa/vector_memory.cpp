@@ -1,21 +1,23 @@
-// Buffer and global loads, stores and atomics, loads into LDS, and cache control.
+// Buffer and global loads, stores and atomics, and loads into LDS.
 
+#include "harness/emulator/isa/cache_policy.hpp"
 #include "harness/emulator/isa/device_access.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
-#include "harness/emulator/isa/number_formats.hpp"
 #include "harness/emulator/isa/vector_addresses.hpp"
 
 namespace kernelpin::emulator {
 namespace {
+
+using Kind = GlobalAccess::Kind;
 
 struct VectorAccess {
     Addressing addressing;
     AccessShape shape;
     Register data = 0;
     std::optional<Register> result; ///< Of an atomic.
-    bool bypassesCache = false;
+    GlobalAccess policy;
     bool intoLds = false;
-    U32 (*update)(U32, U32) = nullptr;
+    const AtomicOperation* atomic = nullptr;
 };
 
 /// Returns the region that holds every whole lane, if there is one, and notes the workgroup's first visit.
@@ -24,16 +26,36 @@ const DeviceMemory::Region* visitRegion(Wave& wave, const LaneAddresses& address
     const DeviceMemory::Region* common = addresses.commonRegion(memory, bytes);
     if (const LaneMask lanes = addresses.whole | addresses.cut) {
         const U64 address = addresses.of(firstLane(lanes));
-        const DeviceMemory::Region* region = common != nullptr ? common : memory.find(address, 1);
-        std::vector<const DeviceMemory::Region*>& visited = wave.footprint->regions;
-        if (region != nullptr && std::ranges::find(visited, region) == visited.end()) [[unlikely]] {
-            wave.noteFirstAccess(region, address);
-        }
+        wave.visit(common != nullptr ? common : memory.find(address, 1), address);
     }
     return common;
 }
 
-/// Each lane has a slot of one or four dwords, from M0 plus the instruction's offset on.
+/// Whether a write is of the kind that can be a flag.
+bool isOneWord(const LaneAddresses& addresses, unsigned bytes) {
+    const LaneMask lanes = addresses.whole | addresses.cut;
+    if (lanes == 0 || (bytes != sizeof(U32) && bytes != sizeof(U64))) {
+        return false;
+    }
+    const U64 first = addresses.of(firstLane(lanes));
+    return (lanes & lanesWhere([&](unsigned lane) { return addresses.of(lane) != first; })) == 0;
+}
+
+DeviceAccess beginWrite(Wave& wave, GlobalAccess policy, const LaneAddresses& addresses, unsigned bytes) {
+    policy.isOneWord = policy.coherence.isDeviceWide && isOneWord(addresses, bytes);
+    return {wave, policy};
+}
+
+/// Shows lanes that took the quick way to the check of races between workgroups.
+void shareLanes(DeviceAccess& access, const DeviceMemory::Region& region, const LaneAddresses& addresses,
+                LaneMask lanes, unsigned bytes) {
+    if (access.isShared(region)) {
+        forEachLane(lanes, [&](unsigned lane) { access.share(region, addresses.of(lane), bytes, lane); });
+    }
+}
+
+/// Each lane has a slot of one or four dwords, from M0 plus the instruction's offset on. A narrower load fills
+/// its dword with zeros.
 template <unsigned Bytes>
 void deliverToLds(Wave& wave, const VectorAccess& operation, const Transfer<Bytes>& transfer) {
     constexpr U32 slot = Bytes <= 4 ? 4 : 16;
@@ -48,7 +70,15 @@ void deliverToLds(Wave& wave, const VectorAccess& operation, const Transfer<Byte
     for (unsigned lane = 0; lane < waveSize; ++lane) {
         access.addresses[lane] = m0.bits + operation.addressing.displacement + lane * slot;
     }
-    writeLds(wave, access, transfer);
+    if constexpr (Bytes < 4) {
+        Transfer<4> widened;
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            widened.load(lane, transfer.dataOf(lane), transfer.statesOf(lane));
+        }
+        writeLds(wave, access, widened);
+    } else {
+        writeLds(wave, access, transfer);
+    }
 }
 
 template <unsigned Bytes>
@@ -61,7 +91,9 @@ void load(Wave& wave, const VectorAccess& operation) {
     if (quick != allLanes) {
         transfer.clear();
     }
+    DeviceAccess access(wave, operation.policy);
     if (region != nullptr) {
+        shareLanes(access, *region, addresses, quick, Bytes);
         const U64 start = addresses.base - region->base;
         const U8* data = region->data;
         const U8* states = region->state;
@@ -70,14 +102,13 @@ void load(Wave& wave, const VectorAccess& operation) {
             transfer.load(lane, data + offset, states + offset);
         });
     }
-    DeviceAccess access(wave);
     forEachLane((addresses.whole | addresses.cut) & ~quick, [&](unsigned lane) {
         const unsigned size = addresses.sizeOf(lane, Bytes);
         if (const auto bytes = access.find(addresses.of(lane), size, lane, "load")) {
             transfer.load(lane, bytes->data, bytes->states, size);
         }
     });
-    wave.freshReads += operation.bypassesCache ? 1 : 0;
+    wave.freshReads += operation.policy.coherence.isDeviceWide ? 1 : 0;
     if (operation.intoLds) {
         deliverToLds(wave, operation, transfer);
     } else {
@@ -124,61 +155,47 @@ void store(Wave& wave, const VectorAccess& operation) {
     }
     Transfer<Bytes> transfer;
     transfer.fromRegisters(wave, operation.data, operation.shape);
+    DeviceAccess access = beginWrite(wave, operation.policy, addresses, Bytes);
     if (const DeviceMemory::Region* region = visitRegion(wave, addresses, Bytes)) {
-        remaining &= ~storeQuickly(*region, addresses, transfer);
+        const LaneMask stored = storeQuickly(*region, addresses, transfer);
+        shareLanes(access, *region, addresses, stored, Bytes);
+        remaining &= ~stored;
         ++wave.device->stores;
     }
-    DeviceAccess access(wave);
     forEachLane(remaining, [&](unsigned lane) {
         access.store(addresses.of(lane), {transfer.dataOf(lane), addresses.sizeOf(lane, Bytes)},
                      transfer.statesOf(lane), lane);
     });
 }
 
-void atomic(Wave& wave, const VectorAccess& operation) {
-    LaneAddresses addresses;
-    computeAddresses(wave, operation.addressing, sizeof(U32), addresses);
-    DeviceAccess access(wave);
-    Lanes old{};
-    forEachLane(addresses.whole, [&](unsigned lane) {
-        const ScalarValue operand{wave.vectors.values(operation.data)[lane], wave.vectors.poison(operation.data)[lane]};
-        old[lane] = access.updateAtomically(addresses.of(lane), operation.update, operand, lane);
-    });
-    if (operation.result) {
-        wave.vectors.write(*operation.result, old, nullptr, wave.exec());
+ScalarValue laneValue(const Wave& wave, Register first, unsigned dwords, unsigned lane) {
+    ScalarValue value;
+    for (unsigned dword = 0; dword < dwords; ++dword) {
+        value.bits |= U64{wave.vectors.values(first + dword)[lane]} << 32 * dword;
+        value.poison |= U64{wave.vectors.poison(first + dword)[lane]} << 32 * dword;
     }
+    return value;
 }
 
-/// What the cache bits mean here. The rest of their meaning changes only speed.
-struct CachePolicy {
-    bool bypasses = false; ///< A load sees what other compute units have stored.
-    bool returns = false;  ///< An atomic returns the old value.
-};
-
-CachePolicy takeCachePolicy(Decoder& decoder) {
-    Statement& statement = decoder.statement();
-    decoder.instruction().traits |= trait::vmem;
-    decoder.instruction().queue = Queue::VectorMemory;
-    if (decoder.target() == Target::Gfx90a) {
-        const bool glc = statement.takeFlag("glc");
-        statement.takeFlag("slc");
-        statement.takeFlag("scc");
-        return {glc, glc};
+void atomic(Wave& wave, const VectorAccess& operation) {
+    const unsigned dwords = operation.atomic->dwords;
+    const unsigned expectedDwords = operation.atomic->operandDwords() - dwords;
+    LaneAddresses addresses;
+    computeAddresses(wave, operation.addressing, 4 * dwords, addresses);
+    visitRegion(wave, addresses, 4 * dwords);
+    DeviceAccess access = beginWrite(wave, operation.policy, addresses, 4 * dwords);
+    std::array<Lanes, 2> old{};
+    forEachLane(addresses.whole, [&](unsigned lane) {
+        const U64 value = access.updateAtomically(addresses.of(lane), *operation.atomic,
+                                                  {laneValue(wave, operation.data, dwords, lane),
+                                                   laneValue(wave, operation.data + dwords, expectedDwords, lane)},
+                                                  lane);
+        old[0][lane] = value;
+        old[1][lane] = value >> 32;
+    });
+    for (unsigned dword = 0; operation.result && dword < dwords; ++dword) {
+        wave.vectors.write(*operation.result + dword, old[dword], nullptr, wave.exec());
     }
-    if (decoder.isOn(gfx11)) {
-        const bool glc = statement.takeFlag("glc");
-        statement.takeFlag("slc");
-        statement.takeFlag("dlc");
-        return {glc, glc};
-    }
-    if (decoder.isOn(sinceGfx12)) {
-        const std::optional<std::string_view> scope = statement.takeText("scope");
-        statement.takeFlag("nv");
-        return {scope == "SCOPE_DEV" || scope == "SCOPE_SYS",
-                statement.takeText("th").value_or("").ends_with("RETURN")};
-    }
-    statement.takeFlag("nt");
-    return {statement.takeFlag("sc1"), statement.takeFlag("sc0")};
 }
 
 bool takeOff(Decoder& decoder) {
@@ -208,9 +225,10 @@ Addressing takeBufferAddressing(Decoder& decoder) {
 
 /// A buffer instruction lists its data and then its address. A global one has its data in the middle of the address.
 void takeDataAndAddress(Decoder& decoder, bool isBuffer, std::optional<Role> dataRole, VectorAccess& operation) {
+    const unsigned dwords = operation.atomic != nullptr ? operation.atomic->operandDwords() : operation.shape.dwords();
     const auto takeData = [&] {
         if (dataRole) {
-            operation.data = decoder.takeVectors(operation.shape.dwords(), *dataRole).first;
+            operation.data = decoder.takeVectors(dwords, *dataRole).first;
         }
     };
     if (isBuffer) {
@@ -234,10 +252,10 @@ void takeDataAndAddress(Decoder& decoder, bool isBuffer, std::optional<Role> dat
 }
 
 void decodeLoad(Decoder& decoder, bool isBuffer, AccessShape shape, bool namesLds) {
-    VectorAccess operation{.shape = shapeOfLoad(decoder, shape), .bypassesCache = takeCachePolicy(decoder).bypasses};
+    VectorAccess operation{.shape = shapeOfLoad(decoder, shape), .policy = takeVectorPolicy(decoder, Kind::Load)};
     operation.intoLds = decoder.statement().takeFlag("lds") || namesLds;
     if (operation.intoLds) {
-        if (shape.bytes < 4) {
+        if (shape.extension != Extension::Zero || shape.highHalf) {
             decoder.refuse("a load into LDS");
         }
         decoder.instruction().traits |= trait::loadsToLds;
@@ -248,11 +266,7 @@ void decodeLoad(Decoder& decoder, bool isBuffer, AccessShape shape, bool namesLd
 }
 
 void decodeStore(Decoder& decoder, bool isBuffer, AccessShape shape) {
-    takeCachePolicy(decoder);
-    if (decoder.isOn(sinceGfx11)) {
-        decoder.instruction().queue = Queue::VectorStore;
-    }
-    VectorAccess operation{.shape = shape};
+    VectorAccess operation{.shape = shape, .policy = takeVectorPolicy(decoder, Kind::Store)};
     takeDataAndAddress(decoder, isBuffer, Role::StoreData, operation);
     if (shape.bytes > 8) {
         const bool hasSgprOffset = operation.addressing.scalarOffset.registers.count != 0;
@@ -261,33 +275,20 @@ void decodeStore(Decoder& decoder, bool isBuffer, AccessShape shape) {
     withSize(shape.bytes, [&](auto size) { decoder.runVectorised<store<size>>(operation); });
 }
 
-void decodeAtomic(Decoder& decoder, bool isBuffer, U32 (*update)(U32, U32)) {
-    VectorAccess operation{.update = update};
-    const bool returns = takeCachePolicy(decoder).returns;
+void decodeAtomic(Decoder& decoder, bool isBuffer, const AtomicOperation& row) {
+    VectorAccess operation{
+        .shape = {static_cast<U8>(4 * row.dwords)}, .policy = takeVectorPolicy(decoder, Kind::Atomic), .atomic = &row};
+    const bool returns = operation.policy.kind == Kind::ReturningAtomic;
     if (returns && !isBuffer) {
-        operation.result = decoder.takeVectors(1, Role::Written).first;
+        operation.result = decoder.takeVectors(row.dwords, Role::Written).first;
     }
     takeDataAndAddress(decoder, isBuffer, Role::StoreData, operation);
     if (returns && isBuffer) {
         operation.result = operation.data;
-        decoder.use({operation.data, 1}, Role::Written);
+        decoder.use({operation.data, static_cast<U16>(row.dwords)}, Role::Written);
     }
+    decoder.instruction().traits |= row.compares ? trait::comparesAndSwaps : 0;
     decoder.run<atomic>(operation);
-}
-
-void addCacheControl(Opcodes& opcodes) {
-    const auto add = [&](const char* mnemonic, Targets targets, bool invalidates) {
-        opcodes.push_back({mnemonic, targets, [=](Decoder& decoder) {
-                               const bool isDeviceWide = takeCachePolicy(decoder).bypasses;
-                               decoder.run<controlCache>(
-                                   CacheControl{invalidates && (isDeviceWide || targets == gfx90a)});
-                           }});
-    };
-    add("buffer_wbinvl1", gfx90a, true);
-    add("buffer_wbinvl1_vol", gfx90a, true);
-    add("buffer_invl2", gfx90a, false);
-    add("buffer_inv", sinceGfx942, true);
-    add("buffer_wbl2", everyTarget, false);
 }
 
 struct Row {
@@ -314,6 +315,8 @@ constexpr Row loads[] = {
     {"dwordx4", {16}},
 };
 
+constexpr Row loadsToLds[] = {{"ubyte", {1}}, {"ushort", {2}}, {"dword", {4}}, {"dwordx3", {12}}, {"dwordx4", {16}}};
+
 constexpr Row stores[] = {
     {"byte", {1}},     {"byte_d16_hi", {1, Extension::Zero, high}},
     {"short", {2}},    {"short_d16_hi", {2, Extension::Zero, high}},
@@ -324,8 +327,6 @@ constexpr Row stores[] = {
 } // namespace
 
 void addVectorMemoryOpcodes(Opcodes& opcodes) {
-    std::vector<AtomicOperation> atomics(integerAtomics().begin(), integerAtomics().end());
-    atomics.push_back({"add_f32", [](U32 old, U32 operand) { return bitsOf(floatOf(old) + floatOf(operand)); }});
     for (const bool isBuffer : {true, false}) {
         const std::string family = isBuffer ? "buffer_" : "global_";
         for (const Row& row : loads) {
@@ -336,16 +337,16 @@ void addVectorMemoryOpcodes(Opcodes& opcodes) {
             opcodes.push_back({family + "store_" + row.name, everyTarget,
                                [=](Decoder& decoder) { decodeStore(decoder, isBuffer, row.shape); }});
         }
-        for (const AtomicOperation& row : atomics) {
-            opcodes.push_back({family + "atomic_" + row.name, everyTarget,
-                               [=](Decoder& decoder) { decodeAtomic(decoder, isBuffer, row.update); }});
+        for (const AtomicOperation& row : atomicOperations()) {
+            const auto decode = [isBuffer, &row](Decoder& decoder) { decodeAtomic(decoder, isBuffer, row); };
+            opcodes.push_back({family + "atomic_" + row.name, gfx9, decode});
+            opcodes.push_back({family + "atomic_" + row.laterName, sinceGfx11, decode});
         }
     }
-    opcodes.push_back(
-        {"global_load_lds_dword", sinceGfx942, [](Decoder& decoder) { decodeLoad(decoder, false, {4}, true); }});
-    opcodes.push_back(
-        {"global_load_lds_dwordx4", gfx950, [](Decoder& decoder) { decodeLoad(decoder, false, {16}, true); }});
-    addCacheControl(opcodes);
+    for (const Row& row : loadsToLds) {
+        opcodes.push_back({std::string("global_load_lds_") + row.name, row.shape.bytes > 4 ? gfx950 : sinceGfx942,
+                           [&row](Decoder& decoder) { decodeLoad(decoder, false, row.shape, true); }});
+    }
 }
 
 } // namespace kernelpin::emulator

@@ -17,6 +17,7 @@ struct DecodedKernel {
     std::vector<Instruction> code; ///< One for each entry of the listing.
     HazardMap hazards;
     bool hasLoadsToLds = false;
+    bool hasCompareAndSwap = false;
 
     /// All firmware for gfx1250 preloads arguments, so its kernels need no loader of their own.
     bool hasPreloadPrologue() const { return descriptor.preloadDwords != 0 && isIn(image.target, gfx9); }

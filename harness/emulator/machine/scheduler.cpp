@@ -9,6 +9,7 @@ namespace {
 
 /// The most workgroups in flight: one for each compute unit of the largest of these devices.
 constexpr std::size_t mostResident = 304;
+constexpr std::size_t mostAlternating = 8;
 /// Instructions that a workgroup runs before a look at shared memory makes it give way.
 constexpr std::uint64_t turn = 100'000;
 /// With kernarg preload, the code starts with a loader of this size, which firmware that preloads skips.
@@ -24,8 +25,7 @@ std::vector<WorkgroupPointer>& spareWorkgroups() {
 }
 
 void recycle(WorkgroupPointer workgroup) {
-    constexpr std::size_t mostSpares = 4;
-    if (spareWorkgroups().size() < mostSpares) {
+    if (spareWorkgroups().size() < mostAlternating) {
         spareWorkgroups().push_back(std::move(workgroup));
     }
 }
@@ -34,10 +34,20 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
     return std::uint64_t{size[0]} * size[1] * size[2];
 }
 
+GlobalRaces::Rules sharingRules(const DecodedKernel& kernel, const Dispatch& dispatch) {
+    // On these targets a workgroup may lie across two compute units, each with a cache of its own.
+    const bool spansComputeUnits = isIn(kernel.image.target, gfx11 | gfx120x) && kernel.descriptor.simds == 4;
+    return {.hasOtherWorkgroups = volumeOf(dispatch.workgroups) > 1,
+            .hasCompareAndSwap = kernel.hasCompareAndSwap,
+            .sharedInWorkgroup =
+                static_cast<Caches>(cache::far | cache::scalar | (spansComputeUnits ? 0 : cache::near))};
+}
+
 class Scheduler {
 public:
     Scheduler(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory)
-        : dispatch_(dispatch), device_{kernel, dispatch, memory, FindingLog(kernel.image)},
+        : dispatch_(dispatch), device_{kernel, dispatch, memory, FindingLog(kernel.image),
+                                       GlobalRaces(sharingRules(kernel, dispatch), memory, device_.findings)},
           progress_{std::vector<std::uint8_t>(kernel.code.size())} {}
 
     Outcome run() {
@@ -136,7 +146,7 @@ Workgroup::Status Scheduler::takeTurn(Workgroup& workgroup) {
                                     "the kernel has not ended after {} instructions", progress_.steps);
             return Workgroup::Status::Faulted;
         }
-        if (status == Workgroup::Status::Blocked ||
+        if (status == Workgroup::Status::Blocked || dispatch_.interleaving == Interleaving::Alternating ||
             (progress_.steps - start > turn && workgroup.freshReads() != freshReads)) {
             return status;
         }
@@ -144,8 +154,14 @@ Workgroup::Status Scheduler::takeTurn(Workgroup& workgroup) {
 }
 
 bool Scheduler::runAll() {
-    // Each pass starts one more workgroup, so there are several only while the earlier ones give way.
-    for (bool launched = launchNext(); !resident_.empty(); launched = launchNext()) {
+    const std::size_t leastResident = dispatch_.interleaving == Interleaving::Alternating ? mostAlternating : 1;
+    for (std::uint64_t lastLaunch = 0;;) {
+        while (resident_.size() < leastResident && launchNext()) {
+            lastLaunch = progress_.steps;
+        }
+        if (resident_.empty()) {
+            return true;
+        }
         const std::uint64_t stepsBefore = progress_.steps;
         for (std::size_t index = 0; index < resident_.size();) {
             const Workgroup::Status status = takeTurn(*resident_[index]);
@@ -159,13 +175,17 @@ bool Scheduler::runAll() {
                 ++index;
             }
         }
-        if (!launched && progress_.steps == stepsBefore) {
+        // Workgroups that are still here may be waiting for one that has yet to start.
+        const bool isStuck = progress_.steps == stepsBefore;
+        const bool isOverdue = leastResident == 1 || progress_.steps - lastLaunch > mostAlternating * turn;
+        if (!resident_.empty() && (isStuck || isOverdue) && launchNext()) {
+            lastLaunch = progress_.steps;
+        } else if (isStuck) {
             device_.findings.report(FindingKind::NoProgress, resident_.front()->unfinishedPlace(),
                                     "the wave polls memory that no running wave will change");
             return false;
         }
     }
-    return true;
 }
 
 } // namespace

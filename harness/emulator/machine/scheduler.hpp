@@ -5,7 +5,7 @@
 
 namespace kernelpin::emulator {
 
-/// Runs the workgroups of a dispatch, in order of their ids.
+/// Runs the workgroups of a dispatch, as its interleaving says.
 ///
 /// A workgroup runs to its end unless it watches memory that others may change. Then it takes turns with the
 /// workgroups after it, so that waiting for a flag ends when it would on hardware.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/emulator/checks/finding_log.hpp"
+#include "harness/emulator/checks/global_races.hpp"
 #include "harness/emulator/checks/hazards.hpp"
 #include "harness/emulator/checks/lds_races.hpp"
 #include "harness/emulator/checks/wait_counters.hpp"
@@ -8,6 +9,7 @@
 #include "harness/emulator/machine/decoded_kernel.hpp"
 #include "harness/emulator/machine/register_files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -20,6 +22,7 @@ struct Device {
     const Dispatch& dispatch;
     DeviceMemory& memory;
     FindingLog findings;
+    GlobalRaces globalRaces;
     std::uint64_t stores = 0; ///< Rises whenever memory may have changed.
     std::vector<FirstAccess> firstAccesses;
 };
@@ -72,6 +75,16 @@ struct Wave {
     LaneMask exec() const { return scalars.read(execPair).bits & everyLane(); }
     Place place() const { return {workgroup, number, current}; }
     FindingLog& findings() const { return device->findings; }
+
+    GlobalRaces::Actor actor() const { return {footprint->workgroup, place(), waits}; }
+
+    /// Notes the workgroup's first access to a region, which may be null.
+    void visit(const DeviceMemory::Region* region, std::uint64_t address) const {
+        if (region != nullptr && std::ranges::find(footprint->regions, region) == footprint->regions.end())
+            [[unlikely]] {
+            noteFirstAccess(region, address);
+        }
+    }
 
     [[gnu::noinline]] void noteFirstAccess(const DeviceMemory::Region* region, std::uint64_t address) const {
         footprint->regions.push_back(region);

@@ -7,7 +7,9 @@ namespace kernelpin::emulator {
 namespace {
 
 /// Instructions that a wave runs before the others get a turn.
-constexpr std::uint64_t slice = 20'000;
+constexpr std::uint64_t sliceOf(Interleaving interleaving) {
+    return interleaving == Interleaving::Alternating ? 23 : 20'000;
+}
 
 Register sgpr(unsigned number) {
     return reg::firstScalar + number;
@@ -128,7 +130,7 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
     Wave& wave = slot.wave;
     const Instruction* code = device_->kernel.code.data();
     std::uint8_t* executed = progress.executed.data();
-    const std::uint64_t stop = std::min(progress.steps + slice, stepLimit);
+    const std::uint64_t stop = std::min(progress.steps + sliceOf(device_->dispatch.interleaving), stepLimit);
     std::uint64_t steps = progress.steps;
     for (; wave.status == WaveStatus::Running && steps < stop; ++steps) {
         const InstructionIndex index = wave.next++;
@@ -231,6 +233,7 @@ void Workgroup::releaseBarrier() {
             continue;
         }
         wave.status = WaveStatus::Running;
+        device_->globalRaces.leaveBarrier(wave.actor());
         if (ended != slots().end()) {
             device_->findings.report(FindingKind::UnpairedBarrier, wave.place().after((*ended)->wave.current),
                                      "wave {} ended without reaching this barrier", (*ended)->wave.number);

@@ -107,7 +107,8 @@ Result run(const Program& program, const Launch& launch) {
                                   .kernargAddress = kernargAddress,
                                   .firmwarePreloads = launch.firmwarePreloads,
                                   .stepLimit = launch.stepLimit,
-                                  .requiresAlignedLds = launch.requiresAlignedLds},
+                                  .requiresAlignedLds = launch.requiresAlignedLds,
+                                  .interleaving = launch.interleaving},
                                  memory);
     memory.read(outputAddress, std::as_writable_bytes(std::span(result.output)));
     return result;

@@ -37,6 +37,7 @@ struct Launch {
     std::uint64_t stepLimit = 1'000'000;
     bool requiresAlignedLds = false;
     bool firmwarePreloads = true;
+    Interleaving interleaving = Interleaving::InOrder;
 };
 
 struct Result {
