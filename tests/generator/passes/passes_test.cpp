@@ -1,6 +1,7 @@
 #include "generator/ir/builder.hpp"
 #include "generator/ir/print.hpp"
 #include "generator/passes/passes.hpp"
+#include "tests/generator/passes/registers.hpp"
 
 #include <gmock/gmock.h>
 
@@ -14,14 +15,8 @@ using ir::RegFile;
 using target::Arch;
 using testing::HasSubstr;
 using testing::Not;
-
-Reg v(int index, std::uint8_t count = 1) {
-    return {index, count, RegFile::Vector};
-}
-
-Reg s(int index, std::uint8_t count = 1) {
-    return {index, count, RegFile::Scalar};
-}
+using tests::s;
+using tests::v;
 
 class Pass : public testing::Test {
 protected:
