@@ -157,7 +157,7 @@ TEST(ProblemType, WhatIsNotBuiltIsNamed) {
         {"DataType: f8b8, DataTypeA: f8, DataTypeB: b8", ""},
         {"DataType: s, UseBias: 2, UseScaleAlphaVec: 5", "UseScaleAlphaVec=5"},
         {"DataType: s, UseBias: 1, BiasDataTypeList: [s, x]", "BiasDataTypeList=[S,X]"},
-        {"DataType: s, F32XdlMathOp: x, UseScaleAB: ''", "F32XdlMathOp=X"},
+        {"DataType: s, F32XdlMathOp: b, UseScaleAB: ''", "F32XdlMathOp=B"},
         {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
         {activated + "UseE: true, DataTypeE: c", "DataTypeE=C"},
         {"DataType: s, Sparse: 1, GroupedGemm: true, Gradient: true, OutputAmaxD: true, StochasticRounding: true",
