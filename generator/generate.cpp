@@ -71,13 +71,22 @@ std::vector<DerivedValue> derivedValues(const Solution& solution) {
     return values;
 }
 
-/// Builds a kernel and runs the passes over it.
-solution::Refusal compile(assembly::FinishedKernel& kernel) {
-    const Solution& solution = kernel.solution;
-    kernel.program = kernel::buildGemm(solution);
+void allocate(assembly::FinishedKernel& kernel) {
+    kernel.program = kernel::buildGemm(kernel.solution);
     passes::schedule(kernel.program);
     passes::dropUnreadLoads(kernel.program);
     kernel.registers = passes::allocateRegisters(kernel.program);
+}
+
+/// Builds a kernel and runs the passes over it.
+solution::Refusal compile(assembly::FinishedKernel& kernel) {
+    const Solution& solution = kernel.solution;
+    allocate(kernel);
+    // With no local prefetch asked for, nothing says that a group's reads have to be in hand together.
+    if (solution.parameters.prefetchLocalRead == 0 && checkRegisters(solution, kernel.registers)) {
+        kernel.solution.readsAtUse = true;
+        allocate(kernel);
+    }
     if (solution::Refusal refusal = checkRegisters(solution, kernel.registers)) {
         return refusal;
     }

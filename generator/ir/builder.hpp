@@ -2,6 +2,8 @@
 
 #include "generator/ir/program.hpp"
 
+#include <limits>
+
 namespace kernelpin::ir {
 
 /// Appends instructions on virtual registers. It knows nothing of waits, hazards or register numbers.
@@ -40,6 +42,8 @@ public:
     void beginRegion() { regionBegin_ = position(); }
     void endRegion() { program_.regions.push_back({regionBegin_, position()}); }
     void issueAt(int slot) { slot_ = slot; }
+    /// As late as their first use allows.
+    void issueLast() { slot_ = std::numeric_limits<int>::max(); }
 
     Program finish() { return std::move(program_); }
 

@@ -130,9 +130,10 @@ struct Solution {
     std::array<InputTile, 2> inputs;
     std::array<std::optional<InputTile>, 2> scales; ///< Of the inputs that are microscaled.
     int threads = 0;
-    int readRun = 0;      ///< Consecutive K elements that a lane fetches.
-    int runsPerGroup = 0; ///< Such runs in one group of local reads.
-    int readGroups = 0;   ///< Groups of local reads in one loop trip.
+    int readRun = 0;         ///< Consecutive K elements that a lane fetches.
+    int runsPerGroup = 0;    ///< Such runs in one group of local reads.
+    int readGroups = 0;      ///< Groups of local reads in one loop trip.
+    bool readsAtUse = false; ///< To save registers, each fragment is read just before its first product.
     int ldsBuffers = 0;
     int ldsBufferBytes = 0;
     int splitLdsBytes = 0;   ///< What LocalSplitU adds up its splits in.

@@ -83,17 +83,18 @@ void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUs
             beforePack(step * countA * countB + (isOfA ? index : index * countA));
         });
     }
+    // The fragments of the side that runs fastest are all in use at once.
+    const bool bRunsFastest = solution_.readsAtUse && countB < countA;
     for (int step = 0; step < solution_.stepsPerGroup(); ++step) {
-        for (int indexB = 0; indexB < countB; ++indexB) {
-            for (int indexA = 0; indexA < countA; ++indexA) {
-                const Reg a = operands[0][step][indexA];
-                const Reg b = operands[1][step][indexB];
-                if (solution_.isMicroscaled()) {
-                    accumulators_.multiplyAdd(indexA, a, indexB, b,
-                                              {operands[2][step][indexA], operands[3][step][indexB]});
-                } else {
-                    accumulators_.multiplyAdd(indexA, a, indexB, b);
-                }
+        for (int index = 0; index < countA * countB; ++index) {
+            const int indexA = bRunsFastest ? index / countB : index % countA;
+            const int indexB = bRunsFastest ? index % countB : index / countA;
+            const Reg a = operands[0][step][indexA];
+            const Reg b = operands[1][step][indexB];
+            if (solution_.isMicroscaled()) {
+                accumulators_.multiplyAdd(indexA, a, indexB, b, {operands[2][step][indexA], operands[3][step][indexB]});
+            } else {
+                accumulators_.multiplyAdd(indexA, a, indexB, b);
             }
         }
     }

@@ -66,8 +66,15 @@ void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, R
             b.branchIf(Op::SCmpLeI32, left, group * solution.groupDepth(), done);
         }
         const DataPath::Landings landings = path.newLandings();
+        if (solution.readsAtUse) {
+            b.beginRegion();
+            b.issueLast();
+        }
         path.readGroup(landings, group, 0, [](int, int) {});
         path.multiplyGroup(landings, group, [](int) {});
+        if (solution.readsAtUse) {
+            b.endRegion();
+        }
     }
     if (repeats) {
         for (TileLoader* loader : path.loaders()) {

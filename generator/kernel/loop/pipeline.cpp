@@ -270,14 +270,18 @@ private:
 
     void read(int group, int buffer) {
         const Window window = plan_.reads(group);
+        if (solution_.readsAtUse) {
+            // Registers that the drain shares with the loop would stay taken in between.
+            landings_[group % landings_.size()] = path_.newLandings();
+        }
         path_.readGroup(landings_[group % landings_.size()], group % solution_.readGroups, buffer,
-                        [&](int index, int count) { issueAt(window.slotOf(index, count)); });
+                        [&](int index, int count) { issueForProduct(window.slotOf(index, count)); });
     }
 
     void multiply(int group, bool hasNext) {
         const int start = position_;
         path_.multiplyGroup(landings_[group % landings_.size()], group,
-                            [&](int firstUse) { issueAt(plan_.pack(start, firstUse)); });
+                            [&](int firstUse) { issueForProduct(plan_.pack(start, firstUse)); });
         position_ += plan_.matrixInstructions() / solution_.readGroups;
         if (!hasNext) {
             return;
@@ -303,6 +307,7 @@ private:
     }
 
     void issueAt(int ideal) { b_.issueAt(plan_.request(ideal, position_)); }
+    void issueForProduct(int ideal) { solution_.readsAtUse ? b_.issueLast() : issueAt(ideal); }
 
     Builder& b_;
     const Solution& solution_;

@@ -128,5 +128,18 @@ TEST_F(MainLoop, EachLocalSplitMultipliesItsPartOfTheTrip) {
     EXPECT_EQ(std::ranges::count(outline(), 'm'), 4 * 4 * 2);
 }
 
+TEST(MainLoop, WithNoLocalPrefetchFragmentsNeedNotFitTogether) {
+    // 16 results and 17 fragments of eight registers each are more than a wave has.
+    for (const auto& [tileA, tileB] : {std::pair(16, 1), {1, 16}}) {
+        tests::Candidate candidate;
+        candidate.target = target::findTarget("gfx1100");
+        candidate.parameters.wavefrontSize = 32;
+        candidate.parameters.matrixInstruction = {16, 16, 16, 1, 1, tileA, tileB, tileA > 1 ? 1 : 4, tileB > 1 ? 1 : 4};
+        EXPECT_EQ(candidate.generate().diagnostics.at(0).code, "register-overflow");
+        candidate.parameters.prefetchLocalRead = 0;
+        EXPECT_EQ(candidate.generate().status, Status::Accepted);
+    }
+}
+
 } // namespace
 } // namespace kernelpin::tests
