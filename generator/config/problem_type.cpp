@@ -203,7 +203,6 @@ private:
         const auto [typeA, typeB] = inputTypes(problem_);
         problem_.storedA = storedType("DataTypeA", typeA);
         problem_.storedB = storedType("DataTypeB", typeB);
-        requireType("DataTypeE", problem_.output, problem_.output);
         requireType("DataTypeAmaxD", problem_.compute, problem_.compute);
     }
 

@@ -88,8 +88,8 @@ TEST(Parameters, HintsChangeNothingAndAreFew) {
 }
 
 TEST(Parameters, OtherKeysOffTheirDefaultsAreUnbuilt) {
-    EXPECT_EQ(listed(parametersFrom("Sparse: [1], GlobalReadPerMfma: [0.5], AssertSizeEqual: [{1: 8}]").unbuilt),
-              "AssertSizeEqual=[[1,8]] GlobalReadPerMfma=0.5 Sparse=1");
+    EXPECT_EQ(listed(parametersFrom("Sparse: [1], AssertAILessThanEqual: [0.5], AssertSizeEqual: [{1: 8}]").unbuilt),
+              "AssertAILessThanEqual=0.5 AssertSizeEqual=[[1,8]] Sparse=1");
 }
 
 TEST(Parameters, WorkGroupGivesThreadsAndTheSplitOfK) {

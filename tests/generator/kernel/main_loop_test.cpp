@@ -128,7 +128,7 @@ TEST_F(MainLoop, EachLocalSplitMultipliesItsPartOfTheTrip) {
     EXPECT_EQ(std::ranges::count(outline(), 'm'), 4 * 4 * 2);
 }
 
-TEST(MainLoop, WithNoLocalPrefetchFragmentsNeedNotFitTogether) {
+TEST(ReadsAtUse, WithNoLocalPrefetchFragmentsNeedNotFitTogether) {
     // 16 results and 17 fragments of eight registers each are more than a wave has.
     for (const auto& [tileA, tileB] : {std::pair(16, 1), {1, 16}}) {
         tests::Candidate candidate;
