@@ -135,6 +135,8 @@ struct Contract {
 
     std::vector<Ordering> orderings;
     bool hasFlatGrid = true; ///< From gfx12 on the grid keeps its three dimensions.
+    std::uint32_t clippedLoadBytes =
+        4; ///< A load that crosses the end of its buffer loses up to so many bytes before it.
     bool staggers = true;
     bool mapsXcc = false;
     /// It is known by its name, and is held only to the splits that TensileLite's host library would launch.

@@ -22,6 +22,9 @@ Contract contractOf(const Kernel& kernel, std::string_view describedAs) {
         contract = contractFromName(describedAs.empty() ? kernel.name : describedAs, kernel.target);
     }
     contract->hasFlatGrid = !kernel.target.starts_with("gfx12");
+    if (kernel.target == "gfx1250") {
+        contract->clippedLoadBytes = 16; // There it is not clipped dword by dword.
+    }
     return std::move(*contract);
 }
 

@@ -29,13 +29,15 @@ std::optional<Position> positionOf(const Layout& layout, std::uint64_t address) 
                     static_cast<std::uint32_t>(batch)};
 }
 
-/// A tile whose contiguous rows end inside a dword may leave whole trips to the tail, which loads with more care.
+/// A tile whose contiguous rows end inside a load may leave whole trips to the tail, which loads with more care.
 bool runsEveryTripInLoop(const Contract& contract, const Size& size, const Tile& tile) {
-    const auto endsOnDword = [](NumberType type, std::uint32_t length, const Extent& extent, std::uint32_t index) {
-        return formatOf(type).bytesOf(std::min(length - index * extent.tile, extent.tile)) % 4 == 0;
+    const auto endsOnLoad = [&](NumberType type, std::uint32_t length, const Extent& extent, std::uint32_t index) {
+        return formatOf(type).bytesOf(std::min(length - index * extent.tile, extent.tile)) %
+                   contract.clippedLoadBytes ==
+               0;
     };
-    return (contract.transposeA || endsOnDword(contract.typeA, size.m, contract.m, tile.m)) &&
-           (!contract.transposeB || endsOnDword(contract.typeB, size.n, contract.n, tile.n));
+    return (contract.transposeA || endsOnLoad(contract.typeA, size.m, contract.m, tile.m)) &&
+           (!contract.transposeB || endsOnLoad(contract.typeB, size.n, contract.n, tile.n));
 }
 
 std::string nameOf(const Tile& tile) {
