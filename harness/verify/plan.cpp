@@ -129,6 +129,9 @@ private:
         if (!contract_.useBeta || (launch.beta == Beta::Zero && !holdsNan)) {
             launch.beta = Beta::ZeroNoC;
         }
+        if (contract_.isTensileLites && contract_.streamK && launch.size.k == 0) {
+            launch.alpha = Alpha::Zero; // Only this makes it skip a tile's one empty iteration.
+        }
         launch.nullScale = contract_.strict ? launch.nullScale : NullScale::Neither;
         launch.ordering = launched(contract_, launch.ordering, defaultComputeUnits);
         divideDepth(launch, turn);

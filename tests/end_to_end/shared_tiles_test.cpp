@@ -1,0 +1,147 @@
+// Generated kernels that divide their work in the less usual ways, launched as they are and with a lie or a fault.
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/verify/call.hpp"
+#include "tests/end_to_end/run_program.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+namespace kernelpin::verify {
+namespace {
+
+using testing::ElementsAre;
+using testing::FieldsAre;
+using testing::HasSubstr;
+
+/// The assembly of a small TN bf16 kernel for gfx942. `parameters` are the members of a YAML map.
+std::string generated(const std::string& parameters) {
+    const support::TemporaryFolder folder;
+    const std::filesystem::path config = folder.path() / "config.yaml";
+    support::writeFile(config, fmt::format(R"(BenchmarkProblems:
+  - - {{OperationType: GEMM, DataType: B, DestDataType: B, ComputeDataType: S, HighPrecisionAccumulate: True,
+       TransposeA: True, TransposeB: False, UseBeta: True, Batched: True}}
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [32]
+        - Groups: [[{{{}}}]]
+)",
+                                           parameters));
+    cli::runProgram({"generate", config, "--arch", "gfx942", "-o", folder.path()});
+    return support::readFile(toolchain::kernelFilesIn(folder.path()).at(0));
+}
+
+/// Replaces the last occurrence.
+std::string edited(std::string text, const std::string& from, const std::string& to) {
+    return text.replace(text.rfind(from), from.size(), to);
+}
+
+KernelResult resultOf(const std::string& assembly, const Options& options = {}) {
+    const auto results = verifySources(std::vector<toolchain::Source>{{"gemm.s", assembly}}, options).at(0).kernels;
+    EXPECT_EQ(results.size(), 1);
+    return results.at(0);
+}
+
+const std::string interleaved = "BAddrInterleave: True, KRingShift: True";
+
+struct Lie {
+    std::string name;
+    std::string parameters;
+    std::string from;
+    std::string to;
+    std::string_view kind;
+};
+
+class Lies : public testing::TestWithParam<Lie> {};
+
+TEST_P(Lies, AreFound) {
+    const Lie& lie = GetParam();
+    const KernelResult result =
+        resultOf(edited(generated(lie.parameters), lie.from, lie.to), {.stopAtFirstFinding = true});
+    ASSERT_EQ(result.verdict, Verdict::Failed) << result.reason;
+    EXPECT_EQ(result.findings[0].kind, lie.kind) << result.findings[0].message;
+}
+
+const std::vector<Lie> lies{
+    {"SplitTilesComeLast", "StreamK: 2", "mode: 2", "mode: 3", wrongOrder},
+    {"StreamKMapsOtherXccs", "StreamK: 3, StreamKXCCMapping: 2", "xcc_mapping: 2", "xcc_mapping: 4", wrongOrder},
+    {"XccMappingIsObeyed", "StaggerU: 0", "format: 1", "format: 1\n      xcc_mapping: true", wrongOrder},
+    {"ColumnsAreInterleaved", "StaggerU: 0", "format: 1", "format: 1\n      interleave_b: 4", wrongOrder},
+    {"LinesAreShorter", interleaved, "line_bytes: 128", "line_bytes: 32", wrongOrder},
+    {"FixUpIsDone", "StreamK: 1, DebugStreamK: 3", "debug: 3", "debug: 0", wrongResult},
+    {"FixUpIsOmitted", "StreamK: 1", "mode: 1", "mode: 1, debug: 1", wrongResult},
+    {"FollowUpComesFirst", "GlobalSplitU: 2, GlobalSplitUAlgorithm: SingleBuffer", "when: after", "when: before",
+     "poison"},
+    {"FollowUpExists", "GlobalSplitU: 2", "_reduce, when", "_other, when", badMetadata},
+};
+
+INSTANTIATE_TEST_SUITE_P(SharedTiles, Lies, testing::ValuesIn(lies),
+                         [](const auto& named) { return named.param.name; });
+
+TEST(SharedTiles, AFlagThatIsLeftSetIsAFinding) {
+    const std::string text = edited(generated("StreamK: 1, DebugStreamK: 1"), "debug: 1", "debug: 0");
+    const KernelResult result = resultOf(text, {.launch = "idle-workgroups"});
+    EXPECT_THAT(result.findings, testing::Contains(testing::Field(&Finding::kind, flagLeftSet)));
+}
+
+TEST(SharedTiles, AFaultInAFollowUpIsBlamedOnItsLineDespiteACachedPass) {
+    const support::TemporaryFolder cache;
+    const Options options{.cache = cache.path(), .launch = "one-tile"};
+    const std::string text = generated("GlobalSplitU: 2");
+    EXPECT_EQ(resultOf(text, options).verdict, Verdict::Passed);
+    const std::size_t wait = text.find("s_waitcnt vmcnt", text.find("_reduce:"));
+    const std::string faulty = text.substr(0, wait) + "// " + text.substr(wait);
+    const Finding finding = resultOf(faulty, options).findings.at(0);
+    EXPECT_EQ(finding.kind, "missing-wait");
+    EXPECT_GT(finding.instructions.at(0).line, std::ranges::count(text.substr(0, wait), '\n'));
+}
+
+TEST(Predicates, AForcedSizeThatBreaksThemIsRunAndSaysSo) {
+    const std::string text = generated(interleaved);
+    const KernelResult ragged = resultOf(text, {.size = Size{16, 45, 1, 64}});
+    EXPECT_EQ(ragged.verdict, Verdict::Failed);
+    EXPECT_THAT(
+        describe("gemm.s", ragged, {}),
+        HasSubstr("gemm.s: note: run at a size that it does not claim to handle: AssertFree1DivByMT1LowbitGT1"));
+    const KernelResult even = resultOf(text, {.size = Size{16, 64, 1, 64}});
+    EXPECT_EQ(even.verdict, Verdict::Passed);
+    EXPECT_THAT(even.notes, testing::IsEmpty());
+}
+
+TEST(Edges, OfALargeProblemAreRunAndCompared) {
+    const Options options{.size = Size{9001, 8000, 2, 70}, .launch = "padded", .edgesOnly = true};
+    for (const char* parameters : {"GlobalSplitU: 3, WorkGroupMappingXCC: 8", "BAddrInterleave: True"}) {
+        const KernelResult result = resultOf(generated(parameters), options);
+        EXPECT_EQ(result.verdict, Verdict::Passed) << describe("gemm.s", result, options);
+        EXPECT_THAT(result.notes, ElementsAre(HasSubstr("8 of 563000 tiles were compared")));
+    }
+    const std::string faulty = edited(generated("StaggerU: 0"), "type_a: bf16", "type_a: f16");
+    EXPECT_EQ(resultOf(faulty, options).findings.at(0).kind, wrongResult);
+}
+
+TEST(Call, IsDescribedAndRun) {
+    const auto load = [](const std::string& parameters) {
+        return toolchain::loadKernels(toolchain::Llvm(),
+                                      std::vector<toolchain::Source>{{"gemm.s", generated(parameters)}})
+            .at(0)
+            .kernels;
+    };
+    const Call call{.size = {40, 20, 1, 640}, .leading = {700, 0, 0, 48}, .computeUnits = 4};
+    const auto split = load("GlobalSplitU: 3");
+    const LaunchDescription sliced = describeCall(split, split[0].name, call);
+    EXPECT_THAT(sliced.dispatches, ElementsAre(FieldsAre(split[0].name, ElementsAre(18, 1, 1), 64, testing::_),
+                                               FieldsAre(split[1].name, ElementsAre(6, 1, 1), 64, testing::_)));
+    EXPECT_EQ(sliced.workspaceBytes, 18 * 16 * 16 * 4);
+    EXPECT_THAT(sliced.words, testing::Contains(FieldsAre(testing::_, 80, 700)));
+    EXPECT_THROW(describeCall(split, split[0].name, {.size = call.size, .leading = {639}}), support::InputError);
+
+    const auto streamed = load("StreamK: 3");
+    const LaunchDescription shared = describeCall(streamed, streamed[0].name, call);
+    EXPECT_EQ(shared.streamKGrid, 4);
+    EXPECT_EQ(shared.splitTiles, 2);
+    EXPECT_EQ(shared.flagBytes, 16);
+    EXPECT_EQ(runCall(streamed, streamed[0].name, call).verdict, Verdict::Passed);
+}
+
+} // namespace
+} // namespace kernelpin::verify
