@@ -18,7 +18,9 @@ void emitTile(Builder& b, const Solution& solution, const Entry& entry) {
     emitKLoop(b, solution, entry, work, accumulators, share);
     const Label end = b.label("end");
     skipLaterSplits(b, solution, entry.threadId, end);
-    (share ? deliverSlice : emitEpilogue)(b, solution, entry, work, accumulators);
+    // Four tensors leave the loop no scalar registers to keep the epilogue's arguments in.
+    const Entry arguments = solution.isMicroscaled() ? entry.reloaded(b) : entry;
+    (share ? deliverSlice : emitEpilogue)(b, solution, arguments, work, accumulators);
     b.place(end);
 }
 

@@ -28,6 +28,7 @@ public:
             candidate.parameters.depthU *= 2;
         }
         chooseDataPaths(candidate.problem, candidate.parameters);
+        chooseMoverAndScales(candidate);
         return candidate;
     }
 
@@ -132,6 +133,61 @@ private:
             oneTimeIn(4, p.bAddrInterleave, {true});
             p.kRingShift = p.bAddrInterleave && problem.transposeA && oneOf({false, true, true});
         }
+    }
+
+    void chooseMoverAndScales(Candidate& candidate) {
+        const target::Target& target = *candidate.target;
+        config::Parameters& p = candidate.parameters;
+        p.ldsTrInst = target.hasTransposingReads && oneOf({false, false, true});
+        p.tdmInst = target.hasTensorMover && coin() ? 3 : 0;
+        if (target.hasScaledMatrices && coin()) {
+            chooseNarrowFloats(candidate);
+        }
+        if (p.tdmInst != 0) {
+            p.directToLds = p.nonTemporalA = p.nonTemporalB = 0;
+            p.directToVgprA = p.directToVgprB = p.bAddrInterleave = p.kRingShift = false;
+            p.transposeLds = config::automatic;
+            oneTimeIn(3, p.tdmIterateMode, {-1, 1, 2, 3});
+        }
+    }
+
+    void chooseNarrowFloats(Candidate& candidate) {
+        using enum config::DataType;
+        using config::MxScaleFormat;
+        config::ProblemType& problem = candidate.problem;
+        config::Parameters& p = candidate.parameters;
+        const bool isWmma = candidate.target->hasTensorMover;
+        problem.input = oneOf({F8, B8, F6, B6, F4, F4});
+        oneTimeIn<std::optional<config::DataType>>(3, problem.inputB, {F6, F4});
+        problem.output = oneOf({F32, F16, Bf16});
+        problem.compute = F32;
+        problem.xf32 = p.bAddrInterleave = p.kRingShift = false;
+        problem.storedA = problem.storedB = problem.auxiliary = std::nullopt;
+        problem.biasTypes = problem.useBias ? config::defaultBiasTypes(problem) : std::vector<config::DataType>{};
+        if (coin()) {
+            problem.transposeA = true;
+            problem.transposeB = false;
+        }
+        const int block = oneOf({0, 32, 32, isWmma ? 16 : 32});
+        const config::ScaleType type = oneOf({config::ScaleType::E8, config::ScaleType::E5M3, config::ScaleType::E4M3});
+        for (const int side : {0, 1}) {
+            const bool takesAnyScale = isWmma && config::inputTypes(problem)[side] == F4;
+            if (block > 0 && oneOf({false, true, true, true, true})) {
+                problem.microscaling[side] = {block, takesAnyScale ? type : config::ScaleType::E8};
+            }
+        }
+        const int size = isWmma ? 16 : oneOf({16, 32});
+        const int depth = 2048 / size;
+        p.matrixInstruction = {size,         size, depth, 1, 1, oneOf({1, 2, 3, 4}), oneOf({1, 2, 4}), oneOf({1, 2, 4}),
+                               oneOf({1, 2})};
+        p.depthU = oneOf({depth, 128, 256, 256, 384, 512});
+        p.localReadVectorWidth = p.localReadVectorWidthA = p.localReadVectorWidthB = p.transposeLds = config::automatic;
+        p.tdmInst = isWmma && block > 0 ? 3 : p.tdmInst;
+        p.ldsTrInst = oneOf({false, true, true});
+        p.mxScaleFormat = !isWmma && coin() ? MxScaleFormat::NoSwizzle : MxScaleFormat::Auto;
+        oneTimeIn(8, p.useSubtileImpl, {true});
+        oneTimeIn(4, coin() ? p.ldsPadMxsA : p.ldsPadMxsB, {0, 4, 8, 48});
+        oneTimeIn(4, coin() ? p.ldsBlockSizePerPadMxsA : p.ldsBlockSizePerPadMxsB, {0, 16, 64, 256});
     }
 
     void chooseStores(config::Parameters& p) {

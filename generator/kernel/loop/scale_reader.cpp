@@ -52,10 +52,7 @@ class SquareReader final : public ByteReader {
 public:
     SquareReader(const LoopContext& context, const InputTile& input, const InputTile& scales)
         : ByteReader(context, scales, planScales(context.solution, input, scales, scalesPerLane(context.solution))),
-          size_(scalesPerLane(context.solution)) {
-        std::ranges::transform(std::array{interleaveLowBytes, interleaveHighBytes, joinLowHalves, joinHighHalves},
-                               selectors_.begin(), [&](int bits) { return b_.scalar(Op::SMovB32, {bits}); });
-    }
+          size_(scalesPerLane(context.solution)) {}
 
     Fragments fragments(const Landing& landing, int group, const BeforePack& beforePack) override {
         Fragments result = ByteReader::fragments(landing, group, beforePack);
@@ -70,6 +67,8 @@ public:
 
 private:
     static constexpr int perRegister = 4;
+    static constexpr std::array interleaves{interleaveLowBytes, interleaveHighBytes};
+    static constexpr std::array joins{joinLowHalves, joinHighHalves};
 
     /// From a tuple for each block to a tuple for each row, four by four bytes at a time.
     void turn(std::span<Reg> square) {
@@ -80,11 +79,11 @@ private:
             for (int part = 0; part < registers; ++part) {
                 const auto source = [&](int index) { return blocks[part * perRegister + index][rows]; };
                 for (int pair = 0; pair < 2; ++pair) {
-                    const Reg early = b_.vector(Op::VPermB32, {source(1), source(0), selectors_.at(pair)});
-                    const Reg late = b_.vector(Op::VPermB32, {source(3), source(2), selectors_.at(pair)});
+                    const Reg early = b_.vector(Op::VPermB32, {source(1), source(0), interleaves.at(pair)});
+                    const Reg late = b_.vector(Op::VPermB32, {source(3), source(2), interleaves.at(pair)});
                     for (int half = 0; half < 2; ++half) {
                         const Reg row = square[rows * perRegister + 2 * pair + half];
-                        b_.emit(Op::VPermB32, {row[part], late, early, selectors_.at(2 + half)});
+                        b_.emit(Op::VPermB32, {row[part], late, early, joins.at(half)});
                     }
                 }
             }
@@ -92,7 +91,6 @@ private:
     }
 
     int size_;
-    std::array<Reg, 4> selectors_;
 };
 
 /// The instruction has scales for both inputs or for neither.

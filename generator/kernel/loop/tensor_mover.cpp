@@ -13,10 +13,27 @@
 namespace kernelpin::kernel {
 namespace {
 
-// The dwords of the descriptor's groups. Every size here is below 2^16, so it fits the upper half of one dword.
-enum PlaceWord { Enable, LdsAddress, GlobalLow, GlobalHigh };
-enum ShapeWord { Flags, TensorBytes, TensorLines, TileBytes, TileLines, LineStride };
-enum RepeatWord { LdsStep = 1, GlobalStep, Repetitions };
+/// The dwords of a descriptor, counted through its groups of 4, 8, 4 and 4. Those with no name stay zero. Every size
+/// here is below 2^16, and so fits the one half of a dword in which its field starts.
+enum Word {
+    Enable,
+    LdsAddress,
+    GlobalLow,
+    GlobalHigh,
+    Flags,
+    TensorBytes,
+    TensorLines,
+    TileBytes,
+    TileLines,
+    LineStride,
+    LdsStep = 13,
+    GlobalStep,
+    Repetitions,
+};
+
+/// The last two groups are only given for iterate mode.
+constexpr int shortDescriptor = 12;
+constexpr int longDescriptor = 20;
 
 constexpr int upperHalf = 16;
 constexpr unsigned imageType = 2U << 30;
@@ -49,36 +66,103 @@ int linesAtOnce(const InputTile& tile) {
     return blockBytes / solution::lineBytes(tile);
 }
 
+/// One tile's transfers, as seen by one of the waves that share it.
+class Transfer {
+public:
+    /// `share` numbers the wave among `sharers`, if there are several.
+    Transfer(const LoopContext& context, const InputTile& tile, std::optional<Reg> share, int sharers)
+        : b_(context.b), tile_(tile), linesAtOnce_(linesAtOnce(tile)), source_(locateTile(context, tile)) {
+        const int bytes = solution::lineBytes(tile);
+        words_[Enable] = 1;
+        words_[LdsAddress] = tile.ldsOffset;
+        if (share) {
+            firstLine_ = b_.scalar(Op::SMulI32, {*share, tile.move.lines});
+            addWide(b_, source_.origin, b_.scalar(Op::SMulI32, {*firstLine_, source_.leadingBytes}), 0);
+            const Reg skipped = b_.scalar(Op::SMulI32, {*share, tile.padding.apply(tile.move.lines * bytes)});
+            words_[LdsAddress] = tile.ldsOffset == 0 ? skipped : b_.scalar(Op::SAddU32, {skipped, tile.ldsOffset});
+        }
+        if (sharers * tile.move.lines > tile.lineCount()) {
+            // The waves that are left over issue an empty descriptor.
+            b_.emit(Op::SCmpLtI32, {*firstLine_, tile.lineCount()});
+            words_[Enable] = b_.scalar(Op::SCselectB32, {1, 0});
+        }
+        words_[GlobalLow] = source_.origin[0];
+        words_[GlobalHigh] = source_.origin[1];
+        words_[Flags] = flagsOf(tile);
+        words_[TileBytes] = bytes << upperHalf;
+        words_[TileLines] = linesAtOnce_;
+        words_[LineStride] = source_.leadingBytes;
+        if (tile.move.repeats) {
+            words_[LdsStep] = tile.padding.apply(tile.padding.blockBytes);
+            words_[GlobalStep] = timesPowerOfTwo(b_, source_.leadingBytes, linesAtOnce_);
+        }
+    }
+
+    /// The addresses are those of buffer 0, and of where K is 0.
+    Operand word(int index) const { return words_.at(index); }
+    Operand tripBytes() const { return source_.tripBytes; }
+
+    /// Cuts the tensor to what exists of a whole trip, or of the tail.
+    void limit(std::optional<Reg> depthLeft) {
+        const Operand rows = source_.rows;
+        const Operand depth = depthLeft ? Operand(countIn(b_, tile_.depthGrain, *depthLeft)) : tile_.depth;
+        const Operand lines = linesOfShare(tile_.kContiguous ? rows : depth);
+        words_[TensorBytes] = shifted(tile_.kContiguous ? depth : rows, upperHalf + log2Of(tile_.globalBytes()));
+        words_[TensorLines] = shifted(lines, upperHalf);
+        if (tile_.move.repeats) {
+            // A repetition is not checked against the end of the tensor, so those beyond it must not happen at all.
+            const Reg last = b_.scalar(Op::SMaxI32, {b_.scalar(Op::SSubU32, {lines, 1}), 0});
+            words_[Repetitions] =
+                shifted(linesAtOnce_ > 1 ? divideByConstant(b_, last, linesAtOnce_) : last, upperHalf);
+        }
+    }
+
+private:
+    Operand linesOfShare(Operand lines) {
+        if (!lines.isRegister()) {
+            return tile_.move.lines;
+        }
+        if (!firstLine_) {
+            return lines;
+        }
+        const Reg rest = b_.scalar(Op::SMaxI32, {b_.scalar(Op::SSubU32, {lines, *firstLine_}), 0});
+        return b_.scalar(Op::SMinU32, {rest, tile_.move.lines});
+    }
+
+    Operand shifted(Operand value, int bits) {
+        return value.isRegister() ? Operand(b_.scalar(Op::SLshlB32, {value, bits})) : value.value << bits;
+    }
+
+    Builder& b_;
+    InputTile tile_;
+    int linesAtOnce_;
+    TileSource source_;
+    std::optional<Reg> firstLine_;
+    std::array<Operand, longDescriptor> words_;
+};
+
 class TensorMover final : public TileLoader {
 public:
     TensorMover(const LoopContext& context, const std::vector<InputTile>& tiles)
-        : b_(context.b), solution_(context.solution), place_(b_.sgpr(4)), shape_(b_.sgpr(8)) {
+        : b_(context.b), solution_(context.solution) {
         if (solution_.waves() > 1) {
             const Reg thread = b_.scalar(Op::VReadfirstlaneB32, {context.entry.threadId});
             wave_ = divideByConstant(b_, thread, solution_.target->waveSize);
         }
-        const int sharers = std::max(1, solution_.waves() / static_cast<int>(tiles.size()));
-        const std::optional<Reg> share =
-            sharers > 1 ? std::optional(tiles.size() > 1 ? divideByConstant(b_, *wave_, 2) : *wave_) : std::nullopt;
-        if (std::ranges::any_of(tiles, [](const InputTile& tile) { return tile.move.repeats; })) {
-            repeat_ = b_.sgpr(4);
+        const int sharers = solution_.waves() / static_cast<int>(tiles.size());
+        std::optional<Reg> share;
+        if (sharers > 1) {
+            share = tiles.size() > 1 ? divideByConstant(b_, *wave_, 2) : *wave_;
         }
-        const Reg origin = b_.sgpr(2);
-        const Reg tripBytes = b_.sgpr();
-        ldsAddress_ = solution_.parameters.expandPointerSwap ? b_.sgpr() : place_[LdsAddress];
-        std::vector<Words> choices;
         for (const InputTile& tile : tiles) {
-            Transfer& transfer = transfers_.emplace_back(Transfer{tile, linesAtOnce(tile), locateTile(context, tile)});
-            choices.push_back(describe(transfer, share, sharers));
-            choices.back().insert(choices.back().end(), {{origin[0], transfer.source.origin[0]},
-                                                         {origin[1], transfer.source.origin[1]},
-                                                         {tripBytes, transfer.source.tripBytes}});
+            transfers_.emplace_back(context, tile, share, sharers);
+            words_ = tile.move.repeats ? longDescriptor : words_;
         }
-        b_.comment("The mover's descriptor");
-        choose(choices);
-        b_.emit(Op::SOrB32, {origin[1], origin[1], imageType});
-        clearUnusedWords();
-        cursor_.emplace(b_, context.walk, place_.slice(GlobalLow, 2), origin, tripBytes);
+        // A lone wave with scales has four tiles, and too few registers to keep a descriptor for each.
+        if (solution_.waves() > 1 || !solution_.isMicroscaled()) {
+            kept_ = b_.sgpr(words_);
+        }
+        describe(context.walk);
     }
 
     Destination destination() const override { return Destination::Lds; }
@@ -93,13 +177,16 @@ public:
     }
 
     void load(int /*index*/, int buffer) override {
-        if (solution_.parameters.expandPointerSwap) {
-            b_.emit(Op::SAddU32, {place_[LdsAddress], ldsAddress_, buffer * solution_.ldsBufferBytes});
+        const Reg descriptor = kept_ ? *kept_ : assemble();
+        if (descriptor[LdsAddress] != ldsAddress_) {
+            b_.emit(Op::SAddU32, {descriptor[LdsAddress], ldsAddress_, buffer * solution_.ldsBufferBytes});
         }
-        if (repeat_) {
-            b_.emit(Op::TensorLoadToLds, {place_, shape_, *repeat_, zeros_});
+        const Reg place = descriptor.slice(0, 4);
+        const Reg shape = descriptor.slice(4, 8);
+        if (words_ == shortDescriptor) {
+            b_.emit(Op::TensorLoadToLds, {place, shape});
         } else {
-            b_.emit(Op::TensorLoadToLds, {place_, shape_});
+            b_.emit(Op::TensorLoadToLds, {place, shape, descriptor.slice(12, 4), descriptor.slice(16, 4)});
         }
     }
 
@@ -109,136 +196,86 @@ public:
     }
 
 private:
-    struct Transfer {
-        InputTile tile;
-        int linesAtOnce;
-        TileSource source;
-        std::optional<Reg> firstLine; ///< Of this wave's share.
-    };
+    /// Whether the word is settled by `limit`.
+    static bool isExtent(int word) { return word == TensorBytes || word == TensorLines || word == Repetitions; }
+    static bool isAddress(int word) { return word >= LdsAddress && word <= GlobalHigh; }
 
-    struct Word {
-        Reg reg;
-        Operand value;
-    };
-    using Words = std::vector<Word>;
-
-    /// Moves the source to the wave's share, and gives the words that then never change.
-    Words describe(Transfer& transfer, std::optional<Reg> share, int sharers) {
-        const InputTile& tile = transfer.tile;
-        const int bytes = solution::lineBytes(tile);
-        const Reg leading = transfer.source.leadingBytes;
-        Operand enable = 1;
-        Operand ldsAddress = tile.ldsOffset;
-        if (share) {
-            transfer.firstLine = b_.scalar(Op::SMulI32, {*share, tile.move.lines});
-            addWide(b_, transfer.source.origin, b_.scalar(Op::SMulI32, {*transfer.firstLine, leading}), 0);
-            const Reg skipped = b_.scalar(Op::SMulI32, {*share, tile.padding.apply(tile.move.lines * bytes)});
-            ldsAddress = tile.ldsOffset == 0 ? skipped : b_.scalar(Op::SAddU32, {skipped, tile.ldsOffset});
+    void describe(const DepthWalk& walk) {
+        b_.comment("The mover's descriptor");
+        ldsAddress_ = kept_ && !solution_.parameters.expandPointerSwap ? (*kept_)[LdsAddress] : b_.sgpr();
+        address_ = kept_ ? kept_->slice(GlobalLow, 2) : b_.sgpr(2);
+        const Reg origin = b_.sgpr(2);
+        testParity();
+        chooseWord(ldsAddress_, LdsAddress);
+        chooseWord(origin[0], GlobalLow);
+        chooseWord(origin[1], GlobalHigh);
+        Operand tripBytes = transfers_.front().tripBytes();
+        if (transfers_.size() > 1) {
+            tripBytes = choose(b_.sgpr(), tripBytes, transfers_.back().tripBytes());
         }
-        if (sharers * tile.move.lines > tile.lineCount()) {
-            // The waves that are left over issue an empty descriptor.
-            b_.emit(Op::SCmpLtI32, {*transfer.firstLine, tile.lineCount()});
-            enable = b_.scalar(Op::SCselectB32, {1, 0});
+        for (int word = 0; kept_ && word < words_; ++word) {
+            if (!isAddress(word) && !isExtent(word)) {
+                chooseWord((*kept_)[word], word);
+            }
         }
-        Words words{{place_[Enable], enable},
-                    {ldsAddress_, ldsAddress},
-                    {shape_[Flags], flagsOf(tile)},
-                    {shape_[TileBytes], bytes << upperHalf},
-                    {shape_[TileLines], transfer.linesAtOnce},
-                    {shape_[LineStride], leading}};
-        if (repeat_) {
-            const bool repeats = tile.move.repeats;
-            words.push_back({(*repeat_)[LdsStep], repeats ? tile.padding.apply(tile.padding.blockBytes) : 0});
-            words.push_back(
-                {(*repeat_)[GlobalStep], repeats ? Operand(timesPowerOfTwo(b_, leading, transfer.linesAtOnce)) : 0});
-        }
-        return words;
+        b_.emit(Op::SOrB32, {origin[1], origin[1], imageType});
+        cursor_.emplace(b_, walk, address_, origin, tripBytes);
     }
 
-    void clearUnusedWords() {
-        for (int word = LineStride + 1; word < shape_.count; ++word) {
-            b_.emit(Op::SMovB32, {shape_[word], 0});
+    void limit(std::optional<Reg> depthLeft) {
+        for (Transfer& transfer : transfers_) {
+            transfer.limit(depthLeft);
         }
-        if (repeat_) {
-            b_.emit(Op::SMovB32, {(*repeat_)[0], 0});
-            zeros_ = b_.sgpr(4);
-            for (int word = 0; word < zeros_.count; ++word) {
-                b_.emit(Op::SMovB32, {zeros_[word], 0});
+        testParity();
+        for (int word = 0; kept_ && word < words_; ++word) {
+            if (isExtent(word)) {
+                chooseWord((*kept_)[word], word);
             }
         }
     }
 
-    /// Cuts the tensor to what exists of a whole trip, or of the tail.
-    void limit(std::optional<Reg> depthLeft) {
-        std::vector<Words> choices(transfers_.size());
-        std::ranges::transform(transfers_, choices.begin(),
-                               [&](const Transfer& each) { return extent(each, depthLeft); });
-        choose(choices);
-    }
-
-    Words extent(const Transfer& transfer, std::optional<Reg> depthLeft) {
-        const InputTile& tile = transfer.tile;
-        const Operand rows = transfer.source.rows;
-        const Operand depth = depthLeft ? Operand(countIn(b_, tile.depthGrain, *depthLeft)) : tile.depth;
-        const Operand lines = linesOfShare(transfer, tile.kContiguous ? rows : depth);
-        Words words{
-            {shape_[TensorBytes], shifted(tile.kContiguous ? depth : rows, upperHalf + log2Of(tile.globalBytes()))},
-            {shape_[TensorLines], shifted(lines, upperHalf)}};
-        if (repeat_) {
-            words.push_back({(*repeat_)[Repetitions],
-                             tile.move.repeats ? shifted(furtherRepetitions(transfer, lines.reg), upperHalf) : 0});
+    /// A descriptor for one load, short of its LDS address.
+    Reg assemble() {
+        const Reg descriptor = b_.sgpr(words_);
+        for (int word = 0; word < words_; ++word) {
+            if (word != LdsAddress) {
+                b_.emit(Op::SMovB32,
+                        {descriptor[word], isAddress(word) ? address_[word - GlobalLow] : transfers_[0].word(word)});
+            }
         }
-        return words;
+        return descriptor;
     }
 
-    Operand linesOfShare(const Transfer& transfer, Operand lines) {
-        if (!lines.isRegister()) {
-            return transfer.tile.move.lines;
-        }
-        if (!transfer.firstLine) {
-            return lines;
-        }
-        const Reg rest = b_.scalar(Op::SMaxI32, {b_.scalar(Op::SSubU32, {lines, *transfer.firstLine}), 0});
-        return b_.scalar(Op::SMinU32, {rest, transfer.tile.move.lines});
-    }
-
-    /// A repetition is not checked against the end of the tensor, so those beyond it must not happen at all.
-    Reg furtherRepetitions(const Transfer& transfer, Reg lines) {
-        const Reg later = b_.scalar(Op::SMaxI32, {b_.scalar(Op::SSubU32, {lines, 1}), 0});
-        return transfer.linesAtOnce > 1 ? divideByConstant(b_, later, transfer.linesAtOnce) : later;
-    }
-
-    Operand shifted(Operand value, int bits) {
-        return value.isRegister() ? Operand(b_.scalar(Op::SLshlB32, {value, bits})) : value.value << bits;
-    }
-
-    /// Writes the words of this wave's tile.
-    void choose(const std::vector<Words>& choices) {
-        if (choices.size() > 1) {
+    /// Sets SCC in the waves that load the second tile, for `choose`.
+    void testParity() {
+        if (transfers_.size() > 1) {
             b_.scalar(Op::SAndB32, {*wave_, 1});
         }
-        for (std::size_t index = 0; index < choices[0].size(); ++index) {
-            auto [reg, even] = choices.front()[index];
-            const Operand odd = choices.back()[index].value;
-            if (even.reg == odd.reg && even.value == odd.value) {
-                b_.emit(Op::SMovB32, {reg, even});
-                continue;
-            }
-            if (even.isLiteral() && odd.isLiteral()) {
-                b_.emit(Op::SMovB32, {reg, std::exchange(even, reg)});
-            }
-            b_.emit(Op::SCselectB32, {reg, odd, even});
+    }
+
+    void chooseWord(Reg destination, int word) {
+        choose(destination, transfers_.front().word(word), transfers_.back().word(word));
+    }
+
+    Reg choose(Reg destination, Operand even, Operand odd) {
+        if (even.reg == odd.reg && even.value == odd.value) {
+            b_.emit(Op::SMovB32, {destination, even});
+            return destination;
         }
+        if (even.isLiteral() && odd.isLiteral()) {
+            b_.emit(Op::SMovB32, {destination, std::exchange(even, destination)});
+        }
+        b_.emit(Op::SCselectB32, {destination, odd, even});
+        return destination;
     }
 
     Builder& b_;
     const Solution& solution_;
     std::vector<Transfer> transfers_;
+    int words_ = shortDescriptor;
     std::optional<Reg> wave_;
-    Reg place_;
-    Reg shape_;
-    std::optional<Reg> repeat_;
-    Reg zeros_;      ///< The fourth group, which has to come with the third.
+    std::optional<Reg> kept_; ///< The descriptor, unless each load assembles its own.
+    Reg address_;
     Reg ldsAddress_; ///< Of buffer 0.
     std::optional<TripCursor> cursor_;
 };

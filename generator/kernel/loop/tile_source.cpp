@@ -91,8 +91,11 @@ TileSource locateTile(const LoopContext& context, const InputTile& tile) {
         locateElements(context, tile, source);
     }
     const int depth = tile.depthGrain.of(context.solution.depth());
-    source.tripBytes =
-        tile.kContiguous ? Operand(depth * tile.globalBytes()) : b.scalar(Op::SMulI32, {source.leadingBytes, depth});
+    if (tile.kContiguous) {
+        source.tripBytes = depth * tile.globalBytes();
+    } else {
+        source.tripBytes = depth == 1 ? source.leadingBytes : b.scalar(Op::SMulI32, {source.leadingBytes, depth});
+    }
     source.rows = countIn(b, tile.rowGrain, context.work.along(tile.side).rows);
     return source;
 }

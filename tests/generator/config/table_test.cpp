@@ -149,6 +149,20 @@ TEST(ProblemType, ATypeInMemoryIsKeptOnlyWhereItDiffers) {
     EXPECT_EQ(typeFrom("DataType: f8b8, DataTypeA: f8, DataTypeB: b8"), typeFrom("DataType: f8b8"));
 }
 
+TEST(ProblemType, MacDataTypesMixNarrowFloats) {
+    EXPECT_EQ(typeFrom("DataType: f8, MacDataTypeB: b8, DestDataType: s"), typeFrom("DataType: f8b8, DestDataType: s"));
+    EXPECT_EQ(inputTypes(typeFrom("DataType: f8, MacDataTypeA: f4")), (std::array{F4, F8}));
+    EXPECT_EQ(typeFrom("DataType: f8, MacDataTypeA: f4, DataTypeA: f4").storedA, std::nullopt);
+    EXPECT_EQ(listed(typeFrom("DataType: h, MacDataTypeB: f8").unbuilt), "MacDataTypeB=F8");
+}
+
+TEST(ProblemType, AScaleTypeCountsOnlyBesideItsBlock) {
+    const ProblemType problem = typeFrom("DataType: f4, MXBlockA: 16, DataTypeMXSA: e5m3, DataTypeMXSB: f8");
+    EXPECT_EQ(problem.microscaling, (std::array<Microscaling, 2>{{{16, ScaleType::E5M3}, {}}}));
+    EXPECT_EQ(listed(typeFrom("DataType: f4, MXBlockA: 64, MXBlockB: 32, DataTypeMXSB: h").unbuilt),
+              "MXBlockA=64 DataTypeMXSB=H");
+}
+
 TEST(ProblemType, WhatIsNotBuiltIsNamed) {
     const std::string activated = "DataType: h, ComputeDataType: s, Activation: true, ActivationType: all, ";
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -176,6 +190,7 @@ TEST(ProblemType, SomeSettingsAreBuiltOnlyOnTheTargetThatTheyDescribe) {
     const std::string globals = "GlobalParameters: {MaxLDS: 163840, DebugKernel: false, NumWarmups: 5}\n";
     EXPECT_EQ(listed(typeFrom("DataType: s", "gfx950", globals).unbuilt), "");
     EXPECT_EQ(listed(typeFrom("DataType: s", "gfx942", globals).unbuilt), "MaxLDS=163840");
+    EXPECT_EQ(listed(typeFrom("DataType: s", "gfx1250", globals).unbuilt), "");
 }
 
 } // namespace
