@@ -1,6 +1,6 @@
 # Anchors, aliases and merge keys. A map's own keys win over merged ones.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
 
 Shared:
   layout: &layout {OperationType: GEMM, TransposeA: True, TransposeB: False, Batched: True}

@@ -1,6 +1,6 @@
 # F8N and B8N name gfx942's 8-bit floats outright, so elsewhere they are not built.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
   ExpectRejection: [gfx950]
 
 BenchmarkProblems:

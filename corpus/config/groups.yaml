@@ -1,6 +1,6 @@
 # Groups vary several parameters together, override the plain ones, and may list values of their own.
 TestParameters:
-  marks: [skip-gfx942, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx942, skip-gfx950]
 
 BenchmarkProblems:
   - - {OperationType: GEMM, DataType: s, TransposeA: False, TransposeB: True, Batched: True}

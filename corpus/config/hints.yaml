@@ -1,6 +1,6 @@
 # Hints steer parts of TensileLite that are not here, so all of these candidates share one kernel.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

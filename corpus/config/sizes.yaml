@@ -1,6 +1,6 @@
 # Every form of problem size, with and without a batch index. No kernel depends on them.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
 
 GlobalParameters:
   MaxLDS: 163840

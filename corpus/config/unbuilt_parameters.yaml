@@ -1,6 +1,6 @@
 # Solution parameters of each type that TensileLite builds and kernelpin names as unsupported.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,7 +1,4 @@
 # Every forward activation, and the smaller set that hipBLASLt uses.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

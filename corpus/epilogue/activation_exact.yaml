@@ -1,7 +1,4 @@
 # f64 and i32 have the activations that need no exponential.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: D

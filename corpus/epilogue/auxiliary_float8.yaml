@@ -1,6 +1,6 @@
 # E in an 8-bit float, stored before the scale of D applies.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
 
 BenchmarkProblems:
   - - OperationType: GEMM

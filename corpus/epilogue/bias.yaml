@@ -1,7 +1,4 @@
 # A bias of each type that the kernel can be told at run time.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,6 +1,6 @@
 # 8-bit float outputs saturate at the limit of the target's format.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,7 +1,4 @@
 # Integer sums are converted to f32 before alpha.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: I8

@@ -1,7 +1,4 @@
 # Integer outputs round to nearest even and saturate.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: I8

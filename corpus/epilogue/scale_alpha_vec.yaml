@@ -1,7 +1,4 @@
 # A factor of alpha for each row, in each compute type.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

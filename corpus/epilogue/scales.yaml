@@ -1,6 +1,6 @@
 # Scales of A and B as numbers and as vectors, and of C and D, where 8-bit floats need them.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

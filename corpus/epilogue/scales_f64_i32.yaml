@@ -1,6 +1,6 @@
 # Scales and E in the other compute types.
 TestParameters:
-  marks: [skip-gfx942, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx942, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

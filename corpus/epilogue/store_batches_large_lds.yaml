@@ -1,6 +1,6 @@
 # With room for one workgroup only, an automatic batch turns the pause and the priorities off.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   Expect:
     - Name: there is no pause
       Lacks: s_sleep

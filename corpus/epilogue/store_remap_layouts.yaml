@@ -1,6 +1,6 @@
 # The remap from every layout of results: 32 rows, blocks, f64, and either order of sources.
 TestParameters:
-  marks: [skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,7 +1,4 @@
 # Stores from one element to more than one instruction holds.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,7 +1,4 @@
 # bf16 with both inputs contiguous across K, so edges of M and N cut their loads.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

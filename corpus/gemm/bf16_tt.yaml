@@ -1,7 +1,4 @@
 # bf16 with both inputs transposed.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

@@ -1,7 +1,4 @@
 # f64 with both inputs contiguous along K, so the tail masks both.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: D

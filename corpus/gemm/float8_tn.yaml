@@ -1,7 +1,7 @@
 # 8-bit floats with both inputs contiguous along K, so the tail masks both. SourceSwap exchanges the two types
 # in the opcode.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

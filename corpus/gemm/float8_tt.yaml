@@ -1,6 +1,6 @@
 # 8-bit floats with both inputs transposed. SourceSwap exchanges the two types in the opcode.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,8 +1,5 @@
 # i8 with both inputs contiguous across K, so edges of M and N cut their loads. gfx90a has the shallower
 # instructions, and later targets the deeper ones.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: I8

@@ -1,7 +1,4 @@
 # i8 with both inputs transposed. gfx90a has the shallower instructions, and later targets the deeper ones.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: I8

@@ -1,7 +1,4 @@
 # Problems with no batch index or no C have shorter argument lists.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,7 +1,4 @@
 # One problem with several size groups, each a case of its own.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

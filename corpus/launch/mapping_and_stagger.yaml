@@ -1,7 +1,4 @@
 # Launch values change no code: these candidates share one kernel, which is verified with each.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,6 +1,6 @@
 # Spare LDS claimed, so that fewer workgroups share a compute unit. The last limit is met without.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

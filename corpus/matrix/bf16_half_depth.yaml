@@ -1,6 +1,6 @@
 # The older bf16 instructions of gfx90a take two elements from each lane.
 TestParameters:
-  marks: [skip-gfx942, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx942, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,7 +1,4 @@
 # Instructions that compute several blocks at once, with the blocks laid along M, along N, or both.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

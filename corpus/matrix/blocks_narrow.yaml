@@ -1,7 +1,4 @@
 # The multi-block instructions of bf16 and i8.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

@@ -1,6 +1,6 @@
 # The instructions that gfx950 adds take twice the K.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
 
 BenchmarkProblems:
   - - OperationType: GEMM

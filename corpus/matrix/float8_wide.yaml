@@ -1,6 +1,6 @@
 # The f8f6f4 instructions of gfx950 take 32 bytes from each lane, and name their types in modifiers.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,7 +1,4 @@
 # A four-number MatrixInstruction leaves the tile to WorkGroup and ThreadTile.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

@@ -1,6 +1,6 @@
 # More accumulators than the 256 accumulation registers; the rest are ordinary ones.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,7 +1,4 @@
 # Matrix instructions that accumulate in ordinary vector registers.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

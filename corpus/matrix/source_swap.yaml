@@ -1,7 +1,4 @@
 # SourceSwap puts rows of D across the lanes, so vectors of A become the stores.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,7 +1,4 @@
 # From one wave, which needs no barrier, to sixteen. Odd wave tiles make macro tiles that are no power of two.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,6 +1,5 @@
 # f32 that the multiplier cuts to 10 bits of fraction, at twice the depth.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: [gfx90a, gfx950]
 
 BenchmarkProblems:

@@ -1,7 +1,4 @@
 # 1LDSBuffer -1 gives up the second buffer once two would exceed 32 KiB.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

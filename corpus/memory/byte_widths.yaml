@@ -1,6 +1,6 @@
 # Byte loads and every width of byte transposition between LDS and the matrix inputs.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

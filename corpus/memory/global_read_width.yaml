@@ -1,7 +1,4 @@
 # Global loads from one element to 16 bytes, along and across K.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,6 +1,6 @@
 # Tiles beyond 64 KiB are out of reach of one address register.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
 
 BenchmarkProblems:
   - - OperationType: GEMM

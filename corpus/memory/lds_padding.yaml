@@ -1,7 +1,4 @@
 # No pad, a pad on each line, pads that force narrower accesses, and blocks that do not line up with lines.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,7 +1,4 @@
 # One local read serves one, two or four matrix instructions.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

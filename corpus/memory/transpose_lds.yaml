@@ -1,7 +1,4 @@
 # LDS with rows contiguous, as in memory, or with K contiguous. A mismatch is written an element at a time.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

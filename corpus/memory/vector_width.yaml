@@ -1,7 +1,4 @@
 # Lanes that hold one to eight neighbouring rows, read from an LDS with rows contiguous.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

@@ -1,6 +1,6 @@
 # An f16 operand scaled into range, and then multiplied as an 8-bit float.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,6 +1,5 @@
 # Settings as a tuned library combines them: deep prefetch, one buffer, swapped sources and a full epilogue.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   Expect:
     - Name: with two prefetches the main loop never drains its loads
       In: MainLoop

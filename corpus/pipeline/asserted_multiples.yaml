@@ -1,7 +1,4 @@
 # Asserted multiples widen the tail and the edge stores, or remove them.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

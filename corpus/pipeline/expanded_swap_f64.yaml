@@ -1,7 +1,4 @@
 # Only f64 keeps the second copy of the loop with two prefetches, and so has two drains.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: D

@@ -1,7 +1,4 @@
 # Several steps of K in one group of LDS reads.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

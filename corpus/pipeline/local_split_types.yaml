@@ -1,7 +1,4 @@
 # Sums of f32 and f64 across splits, with direct loads too.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

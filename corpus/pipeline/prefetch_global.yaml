@@ -1,7 +1,4 @@
 # Each depth of global prefetch, with each way to hold and swap LDS buffers.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

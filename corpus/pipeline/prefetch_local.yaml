@@ -1,7 +1,4 @@
 # Local prefetch from none to a whole trip, with and without registers of its own for each group.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

@@ -1,7 +1,4 @@
 # Byte inputs that lie across K leave up to three lines to the tail, which may then run twice.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: I8

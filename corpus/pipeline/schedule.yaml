@@ -1,7 +1,4 @@
 # Each scheduling algorithm, over both prefetch depths.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: B

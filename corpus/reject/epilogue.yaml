@@ -1,6 +1,6 @@
 # Vectors that disagree, and types that E and the inputs do not convert to or from.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,6 @@
 # gfx90a has no 8-bit floats, as inputs, outputs or bias.
 TestParameters:
-  marks: [skip-gfx942, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx942, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

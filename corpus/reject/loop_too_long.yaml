@@ -1,6 +1,6 @@
 # A deep loop of tiny instructions fits in LDS, but not within the reach of a branch.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx942]
   ExpectRejection: True
 
 BenchmarkProblems:

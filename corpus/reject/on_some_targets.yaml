@@ -1,7 +1,4 @@
 # A shape that only gfx950 has is a rejection case on the other targets.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

@@ -1,6 +1,5 @@
 # Prefetch, stagger and LDS settings that contradict each other.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,5 @@
 # Kernels that outgrow LDS or the registers.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,6 @@
 # Direct loads, separations and splits that cannot work.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,6 @@
 # Settings for splitting K that contradict each other, do not suit the problem, or are not built.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,6 @@
 # Valid in TensileLite and not built here: each is reported by name, never ignored.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
   ExpectRejection: True
 
 BenchmarkProblems:

@@ -1,6 +1,5 @@
 # Vector widths that the tile or the hardware cannot take.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   ExpectRejection: True
 
 BenchmarkProblems:

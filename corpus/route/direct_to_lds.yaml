@@ -1,6 +1,5 @@
 # Loads that write LDS themselves, under each prefetch and for each choice of operands.
 TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
   Expect:
     - Name: the loop loads straight to LDS
       In: MainLoop

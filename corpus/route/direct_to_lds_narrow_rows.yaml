@@ -1,7 +1,4 @@
 # Narrow elements that are contiguous along M or N are staged where their loads do not suit LDS.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

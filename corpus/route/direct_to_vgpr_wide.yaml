@@ -1,7 +1,4 @@
 # Direct loads of 32- and 64-bit elements, whole and in pieces.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

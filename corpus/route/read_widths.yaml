@@ -1,7 +1,4 @@
 # LDS reads of one width for A and another for B.
-TestParameters:
-  marks: [skip-gfx1100, skip-gfx1201, skip-gfx1250]
-
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: H

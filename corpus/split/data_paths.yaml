@@ -1,6 +1,6 @@
 # Every way from memory to the multiplier, over a share of K.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

@@ -1,6 +1,6 @@
 # A wave's partial sums reach past a buffer offset, and do not fit in the accumulation registers.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx950, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [skip-gfx90a, skip-gfx950]
 
 BenchmarkProblems:
   - - OperationType: GEMM

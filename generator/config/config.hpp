@@ -43,6 +43,7 @@ struct Config {
     std::vector<std::string> marks; ///< Of `TestParameters`.
     Settings globals;               ///< Those of `GlobalParameters` that can change code.
     std::vector<Problem> problems;
+    bool isForWave64Only = false; ///< It has no cases on the other targets.
 
     bool operator==(const Config&) const = default;
 };

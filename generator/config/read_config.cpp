@@ -46,6 +46,19 @@ std::vector<std::string> readNames(const Node& parent, std::string_view name) {
     return names;
 }
 
+constexpr int defaultWaveSize = 64;
+
+bool namesOtherWaveSize(const Node& node, bool isWaveSize) {
+    if (node.is(Kind::Scalar)) {
+        return isWaveSize && node.text != std::to_string(defaultWaveSize);
+    }
+    return std::ranges::any_of(node.items,
+                               [&](const Node::Pointer& item) { return namesOtherWaveSize(*item, isWaveSize); }) ||
+           std::ranges::any_of(node.entries, [](const Node::Entry& entry) {
+               return namesOtherWaveSize(*entry.value, entry.key->text == "WavefrontSize");
+           });
+}
+
 /// `ExpectRejection` is a flag for every target, or a list of some.
 std::vector<std::string> readRejectingTargets(const Node& parent, const std::vector<std::string>& inherited) {
     const Node& node = parent["ExpectRejection"];
@@ -185,7 +198,19 @@ private:
 } // namespace
 
 Config readConfig(const Node& root) {
-    return Reader().read(root);
+    Config config = Reader().read(root);
+    config.isForWave64Only = isForWave64Only(root);
+    return config;
+}
+
+bool isForWave64Only(const Node& root) {
+    const auto keeps = [&](const target::Target& target) {
+        return target.waveSize == defaultWaveSize &&
+               std::ranges::none_of(root["TestParameters"]["marks"].items, [&](const Node::Pointer& mark) {
+                   return mark->text == fmt::format("skip-{}", target.name);
+               });
+    };
+    return !namesOtherWaveSize(root, false) && std::ranges::any_of(target::allTargets(), keeps);
 }
 
 } // namespace kernelpin::config

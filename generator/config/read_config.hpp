@@ -20,4 +20,8 @@ constexpr std::array<std::string_view, 4> retiredSteps{"InitialSolutionParameter
 /// Reads what TensileLite reads, and passes over what it ignores. Throws a ConfigError at the first fault.
 Config readConfig(const Node& root);
 
+/// Whether a file is meant only for the targets with waves of 64, which is the default: it names no other
+/// WavefrontSize anywhere, and its marks leave it one of those targets. It takes any document, valid or not.
+bool isForWave64Only(const Node& root);
+
 } // namespace kernelpin::config

@@ -59,6 +59,10 @@ bool Case::hasMark(std::string_view mark) const {
     });
 }
 
+bool Case::isSkipped() const {
+    return hasMark("skip") || (config->isForWave64Only && target->waveSize != 64);
+}
+
 bool Case::expectsFailure() const {
     return hasMark("xfail");
 }

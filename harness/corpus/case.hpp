@@ -32,6 +32,8 @@ struct Case {
 
     /// Whether the file has the mark, alone or for this target: `skip` or `skip-gfx942`.
     bool hasMark(std::string_view mark) const;
+    /// Whether a mark, or the file's wave size, rules this target out.
+    bool isSkipped() const;
     /// Whether the file is marked `xfail` or `xfail-<target>`.
     bool expectsFailure() const;
     /// Whether the file or the size group declares, with `ExpectRejection`, that no candidate gives a kernel here.

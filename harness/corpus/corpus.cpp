@@ -103,7 +103,7 @@ Corpus loadCorpus(const fs::path& path, unsigned jobs, std::string_view arch) {
         for (const target::Target& target : targets) {
             for (Case& each : casesOf(file, loaded[index].config, target)) {
                 each.path = files[index];
-                if (!each.hasMark("skip")) {
+                if (!each.isSkipped()) {
                     corpus.cases.push_back(std::move(each));
                 }
             }

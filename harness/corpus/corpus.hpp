@@ -28,7 +28,7 @@ struct Corpus {
     std::vector<std::string> warnings;
 };
 
-/// Each size group of each config in the folder, on each target that no `skip-<target>` mark rules out.
+/// Each size group of each config in the folder, on each target that no mark or wave size rules out.
 /// `path` may also be a selection file that `corpus cover` wrote. Throws InputError.
 /// Where `arch` names a sibling target, the cases are that target's alone.
 Corpus loadCorpus(const std::filesystem::path& path, unsigned jobs = 0, std::string_view arch = {});

@@ -1,5 +1,6 @@
 // Cases from `--generator COMMAND`: one for each config and target. The configs may be any YAML, since only the
 // command has to understand them.
+#include "generator/config/read_config.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/gate/foreign.hpp"
 #include "harness/report/formats.hpp"
@@ -153,11 +154,12 @@ private:
         std::string content;
         appendContent(root, content);
         const std::string file = path.lexically_relative(options_.corpus).generic_string();
+        const bool isForWave64Only = options_.arch.empty() && config::isForWave64Only(root);
         for (const std::string_view target : targets) {
             const auto hasMark = [&](std::string_view mark) {
                 return mentions(parameters["marks"], {mark, fmt::format("{}-{}", mark, target)});
             };
-            if (hasMark("skip")) {
+            if (hasMark("skip") || (isForWave64Only && target::findTarget(target)->waveSize != 64)) {
                 continue;
             }
             FreshCase start{.baseline = {.id = fmt::format("{}:{}", file, target),

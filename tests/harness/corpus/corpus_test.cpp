@@ -37,10 +37,8 @@ Outcome fakeKernel(const config::Parameters& parameters, const std::string& name
 
 TEST(Corpus, HasACaseForEachSizeGroupOnEachTargetThatMarksAllow) {
     const support::TemporaryFolder folder;
-    writeFile(folder.path() / "b/two.yml",
-              "TestParameters: {marks: [skip-gfx90a, xfail-gfx950, skip-gfx1100, skip-gfx1201, "
-              "skip-gfx1250]}\n"
-              "BenchmarkProblems: [[DataType: s, {}, {}], [DataType: d]]");
+    writeFile(folder.path() / "b/two.yml", "TestParameters: {marks: [skip-gfx90a, xfail-gfx950]}\n"
+                                           "BenchmarkProblems: [[DataType: s, {}, {}], [DataType: d]]");
     writeFile(folder.path() / "a.yaml", "TestParameters: {marks: [skip]}\n" + configText("DataType: s", ""));
     writeFile(folder.path() / ".hidden/c.yaml", "not a config");
     writeFile(folder.path() / "notes.txt", "not a config");

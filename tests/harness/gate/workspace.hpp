@@ -29,7 +29,7 @@ inline std::string replaceAll(std::string text, std::string_view from, std::stri
 inline std::string configText(std::string_view testLines = "", std::string_view forkLine = "DepthU: [64, 128]",
                               std::string_view marks = "skip-gfx90a, skip-gfx950") {
     return fmt::format(R"(TestParameters:
-  marks: [{}, skip-gfx1100, skip-gfx1201, skip-gfx1250]
+  marks: [{}]
   {}
 BenchmarkProblems:
   - - {{OperationType: GEMM, DataType: I8, DestDataType: H, ComputeDataType: S, HighPrecisionAccumulate: True,
