@@ -32,6 +32,9 @@ struct Dispatch {
     bool requiresAlignedLds = false;
     Interleaving interleaving = Interleaving::InOrder;
     std::vector<std::uint64_t> only; ///< The places in the grid of the only workgroups to run. Empty: all.
+    /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on
+    /// gfx9, though LLVM's memory model does not.
+    bool trustsColdCaches = false;
 };
 
 /// Where a workgroup first met a region: the first lane in range of its first vector load or store there.

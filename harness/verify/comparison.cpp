@@ -147,7 +147,8 @@ private:
 std::optional<Finding> checkFlags(const DeviceProblem& problem, const DeviceMemory& memory) {
     const Scratch& flags = problem.placement().flags;
     const std::optional<StreamK>& streamK = problem.contract().streamK;
-    const bool someAreNeverTaken = streamK && (streamK->omitsFixUp || !problem.excerpt().isWhole());
+    const bool someAreNeverTaken =
+        streamK && ((streamK->omitsFixUp && !streamK->omitsPartialWrites) || !problem.excerpt().isWhole());
     if (flags.base == 0 || someAreNeverTaken) {
         return std::nullopt;
     }

@@ -119,20 +119,20 @@ void DeviceProblem::mapOutput(DeviceMemory& memory, Output output, const std::op
 }
 
 void DeviceProblem::mapScratch(DeviceMemory& memory) const {
-    // A kernel that writes no partial tiles must leave both alone. Zeros let its fix-up add what it finds.
-    const bool isUnwritten = contract_.streamK && contract_.streamK->omitsPartialWrites;
-    const auto mapOne = [&](std::string name, const Scratch& scratch, bool startsZero) {
-        if (scratch.base != 0) {
-            memory.map(std::move(name), scratch.base, scratch.bytes,
-                       isUnwritten ? Access::ReadOnly : Access::ReadWrite);
-            memory.write(scratch.base, std::vector<std::byte>(startsZero ? scratch.bytes : 0));
+    if (const auto& [base, bytes] = placement_.workspace; base != 0) {
+        if (contract_.streamK && contract_.streamK->omitsPartialWrites) {
+            // Zeros let its fix-up add what it finds.
+            memory.map("the workspace", base, bytes, Access::ReadOnly);
+            memory.write(base, std::vector<std::byte>(bytes));
+        } else {
+            memory.map("the workspace", base, bytes, Access::ReadWrite);
+            memory.allowPoison(base); // Whole tiles go there, with what was summed beyond the edges.
         }
-    };
-    mapOne("the workspace", placement_.workspace, isUnwritten);
-    if (placement_.workspace.base != 0) {
-        memory.allowPoison(placement_.workspace.base); // Whole tiles go there, with what was summed beyond the edges.
     }
-    mapOne(contract_.streamK ? "the flags" : "the counters", placement_.flags, true);
+    if (const auto& [base, bytes] = placement_.flags; base != 0) {
+        memory.map(contract_.streamK ? "the flags" : "the counters", base, bytes, Access::ReadWrite);
+        memory.write(base, std::vector<std::byte>(bytes));
+    }
 }
 
 DeviceMemory DeviceProblem::upload(const std::optional<Element>& locked) const {

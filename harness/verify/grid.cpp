@@ -166,7 +166,8 @@ std::uint32_t xccRemapped(const Ordering& ordering, std::uint32_t count, std::ui
 }
 
 std::uint32_t interleavedTiles(const Contract& contract, std::uint32_t n) {
-    const std::uint32_t tiles = n / contract.n.tile;
+    // A ragged N, which only a forced size has, is taken as not interleaved, so that every column lies in some tile.
+    const std::uint32_t tiles = n % contract.n.tile == 0 ? n / contract.n.tile : 1;
     const std::uint32_t lowestBit = tiles & (0 - tiles);
     return std::max(std::min(lowestBit, contract.interleaveB), 1U);
 }

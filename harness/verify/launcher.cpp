@@ -144,6 +144,7 @@ Launcher::Run Launcher::runAll(const DeviceProblem& problem, emulator::DeviceMem
                                     .stepLimit = stepLimitOf(contract, launch, kernel),
                                     .stopAtFirstFinding = stopAtFirstFinding,
                                     .requiresAlignedLds = contract.strict};
+        dispatch.trustsColdCaches = contract.isTensileLites;
         dispatch.interleaving = launch.interleaving;
         const Excerpt& excerpt = problem.excerpt();
         dispatch.only =

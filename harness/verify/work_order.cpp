@@ -96,6 +96,9 @@ private:
         }
         const std::uint32_t depth = contract_.k.tile;
         const std::uint32_t shift = ringShiftOf(contract_, size.n, placement_.b.leading, tile.n);
+        if (shift > size.k % depth) {
+            return {}; // The predicate looks only at the first columns, so a later tile may have to do without.
+        }
         if (contract_.ringShift && (k < shift || (isInB && (k - shift) % depth != 0))) {
             return fmt::format("the workgroup of {} starts at k={}, but KRingShift shifts its trips by {}",
                                nameOf(tile), k, shift);

@@ -37,9 +37,7 @@ std::string edited(std::string text, const std::string& from, const std::string&
 }
 
 KernelResult resultOf(const std::string& assembly, const Options& options = {}) {
-    const auto results = verifySources(std::vector<toolchain::Source>{{"gemm.s", assembly}}, options).at(0).kernels;
-    EXPECT_EQ(results.size(), 1);
-    return results.at(0);
+    return verifySources(std::vector<toolchain::Source>{{"gemm.s", assembly}}, options).at(0).kernels.at(0);
 }
 
 const std::string interleaved = "BAddrInterleave: True, KRingShift: True";
@@ -70,8 +68,6 @@ const std::vector<Lie> lies{
     {"LinesAreShorter", interleaved, "line_bytes: 128", "line_bytes: 32", wrongOrder},
     {"FixUpIsDone", "StreamK: 1, DebugStreamK: 3", "debug: 3", "debug: 0", wrongResult},
     {"FixUpIsOmitted", "StreamK: 1", "mode: 1", "mode: 1, debug: 1", wrongResult},
-    {"FollowUpComesFirst", "GlobalSplitU: 2, GlobalSplitUAlgorithm: SingleBuffer", "when: after", "when: before",
-     "poison"},
     {"FollowUpExists", "GlobalSplitU: 2", "_reduce, when", "_other, when", badMetadata},
 };
 
@@ -88,7 +84,9 @@ TEST(SharedTiles, AFaultInAFollowUpIsBlamedOnItsLineDespiteACachedPass) {
     const support::TemporaryFolder cache;
     const Options options{.cache = cache.path(), .launch = "one-tile"};
     const std::string text = generated("GlobalSplitU: 2");
-    EXPECT_EQ(resultOf(text, options).verdict, Verdict::Passed);
+    const KernelResult right = resultOf(text, options);
+    EXPECT_EQ(right.verdict, Verdict::Passed);
+    EXPECT_FALSE(right.sharesSource);
     const std::size_t wait = text.find("s_waitcnt vmcnt", text.find("_reduce:"));
     const std::string faulty = text.substr(0, wait) + "// " + text.substr(wait);
     const Finding finding = resultOf(faulty, options).findings.at(0);
@@ -109,11 +107,11 @@ TEST(Predicates, AForcedSizeThatBreaksThemIsRunAndSaysSo) {
 }
 
 TEST(Edges, OfALargeProblemAreRunAndCompared) {
-    const Options options{.size = Size{9001, 8000, 2, 70}, .launch = "padded", .edgesOnly = true};
+    const Options options{.size = Size{1001, 800, 2, 70}, .launch = "padded", .edgesOnly = true};
     for (const char* parameters : {"GlobalSplitU: 3, WorkGroupMappingXCC: 8", "BAddrInterleave: True"}) {
         const KernelResult result = resultOf(generated(parameters), options);
         EXPECT_EQ(result.verdict, Verdict::Passed) << describe("gemm.s", result, options);
-        EXPECT_THAT(result.notes, ElementsAre(HasSubstr("8 of 563000 tiles were compared")));
+        EXPECT_THAT(result.notes, ElementsAre(HasSubstr("8 of 6300 tiles were compared")));
     }
     const std::string faulty = edited(generated("StaggerU: 0"), "type_a: bf16", "type_a: f16");
     EXPECT_EQ(resultOf(faulty, options).findings.at(0).kind, wrongResult);

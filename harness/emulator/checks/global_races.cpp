@@ -86,12 +86,27 @@ void GlobalRaces::begin(const Actor& actor, const GlobalAccess& access) {
     wave.pendingWrites.push_back(current_.write);
 }
 
+GlobalRaces::WriteIndex GlobalRaces::fetch(std::uint64_t address, unsigned bytes) {
+    constexpr std::uint64_t lineBytes = 128;
+    const auto firstFetchOf = [&](std::uint64_t byte) {
+        return firstFetches_.try_emplace(byte / lineBytes, writes_.size()).first->second;
+    };
+    return std::min(firstFetchOf(address), firstFetchOf(address + bytes - 1));
+}
+
 void GlobalRaces::touch(const DeviceMemory::Region& region, std::uint64_t address, unsigned bytes,
                         std::optional<unsigned> lane) {
     WriteIndex* shadow = shadowOf(region);
     if (shadow == nullptr) {
         shadows_.push_back({&region, allocateZeroed(region.size * sizeof(WriteIndex))});
         shadow = shadowOf(region);
+    }
+    if (current_.access.kind == Kind::Load) {
+        const WriteIndex coldUntil = tracksFetches(region) ? fetch(address, bytes) : 0;
+        if (coldUntil < current_.coldUntil) {
+            current_.coldUntil = coldUntil;
+            current_.lastMet = 0;
+        }
     }
     const std::span lastWrites(shadow + (address - region.base), bytes);
     for (unsigned byte = 0; byte < bytes; ++byte) {
@@ -171,7 +186,7 @@ const char* GlobalRaces::objectionTo(WriteIndex index) const {
     if (!isWrittenBack(index, wave.knowledge.completed)) {
         return "but that write may still be in a cache: it needs device scope, or a write-back before the flag";
     }
-    for (unsigned level = 0; isLoad && level < cache::count; ++level) {
+    for (unsigned level = 0; isLoad && index >= current_.coldUntil && level < cache::count; ++level) {
         const VectorClock& refreshed = wave.knowledge.refreshed[level];
         if (hasCache(access.coherence.caches, level) &&
             !(refreshed.knows(write.wave, write.completedAt) && isWrittenBack(index, refreshed))) {

@@ -41,7 +41,8 @@ public:
         bool hasOtherWorkgroups = false;
         /// The first guess of a compare-and-swap loop may be stale, so such a kernel may read what atomics write.
         bool hasCompareAndSwap = false;
-        Caches sharedInWorkgroup = 0; ///< One wave's invalidation of these serves the others.
+        Caches sharedInWorkgroup = 0;  ///< One wave's invalidation of these serves the others.
+        bool trustsColdCaches = false; ///< Then loads from read-write regions do leave a trace, on their lines.
     };
 
     GlobalRaces(const Rules& rules, const DeviceMemory& memory, FindingLog& findings)
@@ -49,7 +50,8 @@ public:
 
     /// Whether an access to the region needs `begin` and `touch`.
     bool watches(const DeviceMemory::Region& region, GlobalAccess::Kind kind) const {
-        return rules_.hasOtherWorkgroups && (kind != GlobalAccess::Kind::Load || shadowOf(region) != nullptr);
+        return rules_.hasOtherWorkgroups &&
+               (kind != GlobalAccess::Kind::Load || shadowOf(region) != nullptr || tracksFetches(region));
     }
 
     void begin(const Actor& actor, const GlobalAccess& access);
@@ -122,9 +124,16 @@ private:
         WaveState* wave = nullptr;
         WriteIndex write = 0;
         WriteIndex lastMet = 0;
+        /// No cache held the lines that it has touched until this write began, so it finds every earlier one.
+        WriteIndex coldUntil = std::numeric_limits<WriteIndex>::max();
         std::vector<InstructionIndex> blamed;
     };
 
+    bool tracksFetches(const DeviceMemory::Region& region) const {
+        return rules_.trustsColdCaches && region.access == Access::ReadWrite;
+    }
+    /// Notes a load, and returns the first write to begin after any of its lines was first fetched.
+    WriteIndex fetch(std::uint64_t address, unsigned bytes);
     WriteIndex* shadowOf(const DeviceMemory::Region& region) const;
     /// The wave's state, after learning from every operation that it has waited for.
     WaveState& settle(const Actor& actor);
@@ -140,6 +149,7 @@ private:
     std::vector<Shadow> shadows_;
     std::vector<Write> writes_{1};
     std::unordered_map<std::uint64_t, Group> groups_;
+    std::unordered_map<std::uint64_t, WriteIndex> firstFetches_; ///< By line.
     Current current_;
 };
 

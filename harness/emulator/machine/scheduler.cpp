@@ -40,7 +40,8 @@ GlobalRaces::Rules sharingRules(const DecodedKernel& kernel, const Dispatch& dis
     return {.hasOtherWorkgroups = volumeOf(dispatch.workgroups) > 1,
             .hasCompareAndSwap = kernel.hasCompareAndSwap,
             .sharedInWorkgroup =
-                static_cast<Caches>(cache::far | cache::scalar | (spansComputeUnits ? 0 : cache::near))};
+                static_cast<Caches>(cache::far | cache::scalar | (spansComputeUnits ? 0 : cache::near)),
+            .trustsColdCaches = dispatch.trustsColdCaches && isIn(kernel.image.target, gfx9)};
 }
 
 class Scheduler {

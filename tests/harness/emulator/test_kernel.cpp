@@ -108,7 +108,8 @@ Result run(const Program& program, const Launch& launch) {
                                   .firmwarePreloads = launch.firmwarePreloads,
                                   .stepLimit = launch.stepLimit,
                                   .requiresAlignedLds = launch.requiresAlignedLds,
-                                  .interleaving = launch.interleaving},
+                                  .interleaving = launch.interleaving,
+                                  .trustsColdCaches = launch.trustsColdCaches},
                                  memory);
     memory.read(outputAddress, std::as_writable_bytes(std::span(result.output)));
     return result;

@@ -38,6 +38,7 @@ struct Launch {
     bool requiresAlignedLds = false;
     bool firmwarePreloads = true;
     Interleaving interleaving = Interleaving::InOrder;
+    bool trustsColdCaches = false;
 };
 
 struct Result {

@@ -128,6 +128,7 @@ TEST(Predicates, RefuseARaggedNAndAShortTail) {
                 ElementsAre(HasSubstr("AssertFree1DivByMT1LowbitGT1"), HasSubstr("AssertKRingShiftTailWrapOnly")));
     EXPECT_THAT(brokenClaims(contract, {6144, 576, 1, 5120}, 5120), testing::SizeIs(2));
     EXPECT_THAT(brokenClaims(contract, {6144, 768, 1, 5120}, 5120), testing::IsEmpty());
+    EXPECT_EQ(tileOfColumn(contract, 931, 930), 4);
     // Column 3 starts 24 elements before a line.
     EXPECT_THAT(brokenClaims(contract, {6144, 768, 1, 5144}, 5176), testing::IsEmpty());
     EXPECT_THAT(brokenClaims(contract, {6144, 768, 1, 5143}, 5176), ElementsAre(HasSubstr("longer K tail")));
