@@ -19,6 +19,7 @@ public:
         chooseProblem(candidate.problem, matrix);
         chooseParameters(candidate.parameters, matrix.shape);
         chooseStores(candidate.parameters);
+        chooseSplit(candidate.parameters);
         candidate.parameters.wavefrontSize = matrix.lanes;
         candidate.parameters.miArchVgpr = oneOf({false, false, true});
         if (matrix.isMultiplyAdd()) {
@@ -188,6 +189,22 @@ private:
         oneTimeIn(8, p.useSubtileImpl, {true});
         oneTimeIn(4, coin() ? p.ldsPadMxsA : p.ldsPadMxsB, {0, 4, 8, 48});
         oneTimeIn(4, coin() ? p.ldsBlockSizePerPadMxsA : p.ldsBlockSizePerPadMxsB, {0, 16, 64, 256});
+    }
+
+    void chooseSplit(config::Parameters& p) {
+        using enum config::SplitAlgorithm;
+        oneTimeIn(4, p.globalSplitU, {0, 2, 3, 7});
+        p.splitAlgorithm = oneOf({SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel});
+        p.splitCoalesced = coin();
+        p.splitRoundRobin = coin();
+        oneTimeIn(6, p.streamK, {1, 2, 3});
+        oneTimeIn(4, p.streamKAtomic, {true});
+        oneTimeIn(3, p.streamKXccMapping, {2, 3, 8});
+        oneTimeIn(8, p.debugStreamK, {1, 2, 3});
+        oneTimeIn(30, p.tileStrategy, {config::TileStrategy::DataParallel, config::TileStrategy::StreamK});
+        oneTimeIn(6, p.workGroupMappingXcc, {2, 4, 8});
+        oneTimeIn(2, p.workGroupMappingXccGroup, {0, 8});
+        oneTimeIn(4, p.nonTemporalWorkspace, {1, 2, 4, 7});
     }
 
     void chooseStores(config::Parameters& p) {

@@ -23,8 +23,9 @@ TEST_F(FollowUps, ArePinnedAndRunWithTheirMainKernel) {
 }
 
 TEST_F(FollowUps, ShowTheirChangedInstructions) {
-    tamperWithCode("s_cmp_gt_i32 s", "s_cmp_gt_i32 s1");
-    EXPECT_TRUE(ends(check(), 1, {"follow-up reduce: operands, wait counts or order", "s_cmp_gt_i32 s1"}));
+    const std::string backEdge = "s_cbranch_scc1 .Lafter_next_slice";
+    tamperWithCode(backEdge, "s_waitcnt vmcnt(37)\n" + backEdge);
+    EXPECT_TRUE(ends(check(), 1, {"follow-up reduce: waits up", "vmcnt(37)"}));
 }
 
 TEST_F(FollowUps, CannotGoMissing) {
