@@ -92,3 +92,23 @@ BenchmarkProblems:
         - DepthU: [128]
         - WavefrontSize: [32]
         - TDMInst: [3]
+
+  - - OperationType: GEMM
+      DataType: F4
+      MacDataTypeA: F4
+      MacDataTypeB: F8
+      DestDataType: S
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      MXBlockA: 32
+      MXBlockB: 32
+      DataTypeMXSA: F8
+      TransposeA: True
+      TransposeB: False
+      UseBeta: True
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 128, 1, 1, 1, 1, 2, 1]]
+        - DepthU: [128]
+        - WavefrontSize: [32]
+        - TDMInst: [3]

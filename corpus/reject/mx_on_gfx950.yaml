@@ -21,7 +21,7 @@ BenchmarkProblems:
         - Groups:
             - - {MXScaleFormat: InMemorySwizzle}
               - {MXScaleFormat: HostPreSwizzle128x4}
-              - {DepthU: 128}
+              - {DepthU: 64, MatrixInstruction: [32, 32, 64, 1, 1, 1, 1, 1, 1]}
               - {MatrixInstruction: [16, 16, 128, 1, 1, 1, 2, 1, 1]}
               - {MatrixInstruction: [16, 16, 32, 1, 1, 2, 2, 1, 1]}
               - {LdsPadMXSA: 2}

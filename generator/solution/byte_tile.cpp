@@ -7,8 +7,6 @@ namespace {
 
 using config::MxScaleFormat;
 
-constexpr int patchBytes = swizzlePatchRows * swizzlePatchBlocks;
-
 InputTile withByteElements(InputTile tile, Grain rowGrain, Grain depthGrain) {
     tile.type = tile.memoryType = tile.ldsType = config::DataType::I8;
     tile.rowGrain = rowGrain;
@@ -52,6 +50,15 @@ int scalesPerInstruction(const Solution& solution, Side side) {
     return solution.matrix->shape.depth / solution.scalingOf(side).block;
 }
 
+int halfPatchDepth(const Solution& solution) {
+    return swizzlePatchBlocks / 2 * solution.scaleBlock();
+}
+
+bool halvesPatches(const Solution& solution) {
+    return solution.parameters.mxScaleFormat == MxScaleFormat::HostPreSwizzle &&
+           solution.depth() % (2 * halfPatchDepth(solution)) != 0;
+}
+
 InputTile scaleTileOf(const Solution& solution, const InputTile& input) {
     InputTile tile;
     tile.side = input.side;
@@ -68,7 +75,7 @@ InputTile scaleTileOf(const Solution& solution, const InputTile& input) {
     const int together = scalesPerInstruction(solution, input.side);
     switch (solution.parameters.mxScaleFormat) {
     case MxScaleFormat::HostPreSwizzle:
-        return shaped(true, {swizzlePatchRows, 1}, {swizzlePatchBlocks * block, patchBytes});
+        return shaped(true, {swizzlePatchRows, 1}, {swizzlePatchBlocks * block, swizzlePatchBytes});
     case MxScaleFormat::InMemorySwizzle:
         // The contiguous index is cut into short runs, and each run becomes a line across the other index.
         return input.kContiguous ? shaped(false, {1, together}, {together * block, 1})
@@ -83,7 +90,7 @@ int scaleOffset(const Solution& solution, const InputTile& scales, int row, int 
         solution.input(scales.side).kContiguous ? std::pair(row, block) : std::pair(block, row);
     switch (solution.parameters.mxScaleFormat) {
     case MxScaleFormat::HostPreSwizzle:
-        return row / swizzlePatchRows * line + block / swizzlePatchBlocks * patchBytes +
+        return row / swizzlePatchRows * line + block / swizzlePatchBlocks * swizzlePatchBytes +
                offsetInPatch(row % swizzlePatchRows, block % swizzlePatchBlocks);
     case MxScaleFormat::InMemorySwizzle: {
         const int together = scalesPerInstruction(solution, scales.side);

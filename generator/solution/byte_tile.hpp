@@ -28,5 +28,11 @@ int scaleOffset(const Solution& solution, const InputTile& scales, int row, int 
 /// HostPreSwizzle stores scales in patches of this many rows and blocks.
 constexpr int swizzlePatchRows = 32;
 constexpr int swizzlePatchBlocks = 8;
+constexpr int swizzlePatchBytes = swizzlePatchRows * swizzlePatchBlocks;
+
+/// The elements of K that half a patch serves.
+int halfPatchDepth(const Solution& solution);
+/// Whether a trip may start or end in the middle of a patch.
+bool halvesPatches(const Solution& solution);
 
 } // namespace kernelpin::solution

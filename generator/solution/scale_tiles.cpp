@@ -15,11 +15,14 @@ Diagnostic rejectFormat(const Solution& solution, std::string_view cause) {
     return reject(Rejection::MxScaleFormat, "MXScaleFormat", config::wordOf(solution.parameters.mxScaleFormat), cause);
 }
 
-/// A tile has to be whole patches.
+/// A tile has to be whole patches down, and halves of them deep.
 Refusal checkPatches(const Solution& solution) {
-    const int patchDepth = swizzlePatchBlocks * solution.scaleBlock();
-    const int splitDepth = solution.depth() / solution.parameters.localSplitU;
-    if (solution.depth() % patchDepth != 0 || (splitDepth % patchDepth != 0 && !isPowerOfTwo(splitDepth))) {
+    const int halfDepth = halfPatchDepth(solution);
+    const int splits = solution.parameters.localSplitU;
+    const int splitDepth = solution.depth() / splits;
+    // A split's place in a patch and a step's must add up with no carry.
+    const bool splitsCarry = splits > 1 && splitDepth % (2 * halfDepth) != 0 && !isPowerOfTwo(splitDepth);
+    if (solution.depth() % halfDepth != 0 || splitsCarry) {
         return unsupported("DepthU", std::to_string(solution.depth()));
     }
     for (const InputTile& tile : solution.inputs) {
@@ -34,6 +37,10 @@ Refusal checkPatches(const Solution& solution) {
 /// A tile of scales may have fewer vectors than there are threads. It then gets spare lines, which the range check
 /// fills with zeros.
 void dealScaleLoads(const Solution& solution, InputTile& scales) {
+    if (halvesPatches(solution)) {
+        scales.rows = roundUp(scales.rows, solution.waves());
+        return;
+    }
     const int perThread = std::max(4, scales.rows * scales.depth / solution.threads);
     const int widest = std::min<int>(widestAccess, std::bit_floor(static_cast<unsigned>(perThread)));
     scales.loadWidth = std::gcd(widest, scales.kContiguous ? scales.depth : scales.rowMultiple);

@@ -1,6 +1,7 @@
 #include "generator/kernel/loop/feed.hpp"
 
 #include "generator/kernel/loop/direct_loader.hpp"
+#include "generator/kernel/loop/half_patch_loader.hpp"
 #include "generator/kernel/loop/lds_reader.hpp"
 #include "generator/kernel/loop/narrow_reader.hpp"
 #include "generator/kernel/loop/register_feed.hpp"
@@ -17,6 +18,9 @@ using solution::Route;
 /// `other` is the like tile of the other side, if it has one.
 std::shared_ptr<TileLoader> loaderOf(const LoopContext& context, const InputTile& tile,
                                      const std::optional<InputTile>& other) {
+    if (tile.holdsScales && halvesPatches(context.solution)) {
+        return makeHalfPatchLoader(context, tile);
+    }
     if (tile.route != Route::TensorMover) {
         return tile.route == Route::DirectToLds ? makeDirectLoader(context, asBytes(tile))
                                                 : makeStagedLoader(context, asBytes(tile));
