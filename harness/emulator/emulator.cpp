@@ -22,6 +22,9 @@ std::vector<std::string> Program::staticHazards() const {
     std::vector<std::string> sentences;
     for (InstructionIndex index = 0; index < listing.size(); ++index) {
         for (const Hazard& hazard : kernel_->hazards.straightHazardsAt(index)) {
+            if (hazard.rule->isCompilerCaution) {
+                continue;
+            }
             sentences.push_back(fmt::format(
                 "{} after {} of the {} wait states needed: `{}`, then `{}` at {:#x}", hazard.rule->what, hazard.present,
                 hazard.needed, listing[hazard.producer].text, listing[index].text, listing[index].address));

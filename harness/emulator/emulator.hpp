@@ -30,6 +30,9 @@ struct Dispatch {
     bool stopAtFirstFinding = false;       ///< For callers that need only a verdict.
     /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
     bool requiresAlignedLds = false;
+    /// Asks for the waits that LLVM always inserts but AMD's assembly kernels do without: after a transcendental
+    /// instruction on gfx11, against gfx120x's SGPR hazard, and s_wait_xcnt on gfx1250 in either replay mode.
+    bool heedsCompilerCautions = false;
     Interleaving interleaving = Interleaving::InOrder;
     std::vector<std::uint64_t> only; ///< The places in the grid of the only workgroups to run. Empty: all.
     /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on

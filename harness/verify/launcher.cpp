@@ -143,7 +143,8 @@ Launcher::Run Launcher::runAll(const DeviceProblem& problem, emulator::DeviceMem
                                     .firmwarePreloads = launch.firmwarePreloads,
                                     .stepLimit = stepLimitOf(contract, launch, kernel),
                                     .stopAtFirstFinding = stopAtFirstFinding,
-                                    .requiresAlignedLds = contract.strict};
+                                    .requiresAlignedLds = contract.strict,
+                                    .heedsCompilerCautions = contract.strict};
         dispatch.trustsColdCaches = contract.isTensileLites;
         dispatch.interleaving = launch.interleaving;
         const Excerpt& excerpt = problem.excerpt();

@@ -13,8 +13,14 @@ constexpr std::string_view swapHazards = "LLVM checkPermlaneHazards";
 constexpr std::string_view m0Hazards = "LLVM checkReadM0Hazards";
 constexpr std::string_view intoMatrix = "LLVM checkMAIHazards90A";
 constexpr std::string_view outOfMatrix = "LLVM checkMAIVALUHazards";
+constexpr std::string_view wmmaHazards = "LLVM fixWMMAHazards";
+constexpr std::string_view besideWmma = "LLVM checkWMMACoexecutionHazards";
+constexpr std::string_view besideTrans = "LLVM fixVALUTransCoexecutionHazards";
+constexpr std::string_view transUse = "LLVM fixVALUTransUseHazard";
+constexpr std::string_view cmpxPermlane = "LLVM fixVcmpxPermlaneHazards";
 constexpr std::string_view wideStoreFix = "llvm-project pull request 197267";
 
+constexpr bool compilerCaution = true;
 constexpr Traits memory = vmem | lds;
 constexpr Traits notDgemm = xdl | sgemm;
 constexpr Links readsOrWrites = link::reads | link::overwrites;
@@ -123,6 +129,24 @@ constexpr HazardRule rules[] = {
      sinceGfx942, sgemm, sgemm | dgemm, link::overlapAccumulator, {2, 4, 8, 16}, intoMatrix},
     {"a matrix result overlaps another's accumulator",
      sinceGfx942, dgemm, sgemm | dgemm, link::overlapAccumulator, {0, 4, 9, 17}, intoMatrix},
+
+    // Waves of 32. The hardware interlocks all but these.
+    {"a VALU's EXEC result is used by a lane permutation",
+     sinceGfx11, valu, permutesLanes | swapsLanes, link::afterExecWrite, fixed(1), cmpxPermlane},
+    {"a transcendental result is read",
+     gfx11, transcendental, valu | wmma, link::readsUndrained, fixed(6), transUse, 0, 0, compilerCaution},
+    {"a transcendental result is read by another kind of VALU",
+     gfx1250, transcendental, valu | wmma, link::reads | link::readsScalar, fixed(1), besideTrans, 0, transcendental},
+    {"a transcendental instruction's source is overwritten",
+     gfx1250, transcendental, valu | wmma, link::overwritesSource, fixed(1), besideTrans, 0, transcendental},
+    {"a matrix result is a factor of another",
+     sinceGfx11, wmma, wmma, link::readsOperand, fixed(1), wmmaHazards},
+    {"a matrix result is a factor of another",
+     gfx1250, wmma, wmma, link::readsOperand, {0, 0, 5, 9}, besideWmma, 0, sgemm},
+    {"a matrix result is used",
+     gfx1250, wmma, valu, readsOrWrites, {0, 0, 4, 8}, besideWmma},
+    {"a matrix instruction's factor is overwritten",
+     gfx1250, wmma, valu, link::overwritesSource, {0, 0, 4, 8}, besideWmma},
 };
 // clang-format on
 

@@ -32,10 +32,15 @@ constexpr Links overwritesStoreData = 1U << 10;
 constexpr Links breaksDotChain = 1U << 11;
 // The consumer reads the producer's result, and an f64 matrix instruction stands just before it.
 constexpr Links readsAcrossDgemm = 1U << 12;
+// The consumer writes a source of the producer, other than an accumulator or a scale.
+constexpr Links overwritesSource = 1U << 13;
+// The consumer reads the producer's result, and nothing between them has waited for the vector unit.
+constexpr Links readsUndrained = 1U << 14;
 
 } // namespace link
 
 /// Wait states after a matrix instruction of 2, 4, 8 and 16 passes. Other producers use the first.
+/// Since gfx11, only vector instructions are wait states.
 using WaitStatesByPasses = std::array<std::uint8_t, 4>;
 
 /// A pair of instructions that the hardware does not interlock.
@@ -49,6 +54,7 @@ struct HazardRule {
     std::string_view source;
     Traits exemptProducer = 0;
     Traits exemptConsumer = 0;
+    bool isCompilerCaution = false; ///< LLVM waits, and AMD's assembly kernels do not.
 };
 
 std::span<const HazardRule> hazardRules();

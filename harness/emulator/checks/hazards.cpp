@@ -16,7 +16,8 @@ Links linkOf(const RegisterUse& earlier, const RegisterUse& later) {
         if (later.role != Role::Written) {
             return 0;
         }
-        return (earlier.role == Role::Accumulator ? link::overwritesAccumulator : 0) |
+        return (earlier.role == Role::Read ? link::overwritesSource : 0) |
+               (earlier.role == Role::Accumulator ? link::overwritesAccumulator : 0) |
                (earlier.role == Role::StoreData ? link::overwritesStoreData : 0);
     }
     if (!earlier.range.isVector()) {
@@ -37,7 +38,10 @@ Links linkOf(const RegisterUse& earlier, const RegisterUse& later) {
 Links linksBetween(const Instruction& producer, const Instruction& consumer, bool followsDgemm) {
     Links links = link::always;
     for (const RegisterUse& earlier : producer.uses()) {
-        if (earlier.role == Role::Read) {
+        // Of a WMMA's sources only the factors count, and they are wider than any scale.
+        const bool readsLate =
+            producer.is(trait::transcendental) || (producer.is(trait::wmma) && earlier.range.count > 2);
+        if (earlier.role == Role::Read && !readsLate) {
             continue;
         }
         for (const RegisterUse& later : consumer.uses()) {
@@ -57,7 +61,7 @@ Links linksBetween(const Instruction& producer, const Instruction& consumer, boo
     if (followsDgemm && (links & link::reads) != 0) {
         links |= link::readsAcrossDgemm;
     }
-    return links;
+    return links | ((links & link::reads) != 0 ? link::readsUndrained : 0);
 }
 
 /// After this, what a vector instruction wrote to EXEC is of no account.
@@ -78,7 +82,23 @@ Links possibleLinks(const Instruction& producer) {
 
 } // namespace
 
+Interval Interval::with(const Instruction& instruction) const {
+    return with(Interval{replacesExec(instruction), instruction.is(trait::drainsValu | trait::vmem | trait::lds),
+                         instruction.is(trait::transcendental)});
+}
+
+Interval Interval::with(const Interval& other) const {
+    // A second transcendental instruction cannot start until the one before the first has finished.
+    const unsigned count = transcendentals + other.transcendentals;
+    return {execIsReplaced || other.execIsReplaced, valuHasDrained || other.valuHasDrained || count > 1, count != 0};
+}
+
 HazardMap::HazardMap(Target target, std::span<Instruction> code) : code_(code), reach_(code.size()) {
+    if (isIn(target, sinceGfx11)) {
+        for (Instruction& instruction : code) {
+            instruction.waitStates = instruction.is(trait::valu | trait::wmma) ? 1 : 0;
+        }
+    }
     for (const HazardRule& rule : hazardRules()) {
         if ((rule.targets & only(target)) != 0) {
             rules_.push_back(&rule);
@@ -108,14 +128,16 @@ std::span<const Hazard> HazardMap::straightHazardsAt(InstructionIndex consumer) 
 }
 
 void HazardMap::scan(Producer state, InstructionIndex start, std::vector<Hazard>& hazards) const {
-    auto& [producer, elapsed, execIsReplaced] = state;
+    auto& [producer, elapsed, since] = state;
     const Instruction& earlier = code_[producer];
     for (InstructionIndex consumer = start; consumer < code_.size() && elapsed < reach_[producer];
          elapsed += code_[consumer++].waitStates) {
         const Instruction& later = code_[consumer];
-        execIsReplaced |= replacesExec(later);
-        const Links links = linksBetween(earlier, later, consumer > start && code_[consumer - 1].is(trait::dgemm)) &
-                            ~(execIsReplaced ? link::afterExecWrite : 0);
+        const Links broken =
+            (since.execIsReplaced ? link::afterExecWrite : 0) | (since.valuHasDrained ? link::readsUndrained : 0);
+        since = since.with(later);
+        const Links links =
+            linksBetween(earlier, later, consumer > start && code_[consumer - 1].is(trait::dgemm)) & ~broken;
         if (links == link::always && !earlier.is(trait::dgemm)) {
             continue;
         }
@@ -134,7 +156,8 @@ void HazardMap::scan(Producer state, InstructionIndex start, std::vector<Hazard>
     }
 }
 
-void HazardPath::reset(InstructionIndex entry) {
+void HazardPath::reset(InstructionIndex entry, bool heedsCautions) {
+    heedsCautions_ = heedsCautions;
     landing_ = entry;
     inReach_.clear();
     acrossJump_.clear();
@@ -143,17 +166,17 @@ void HazardPath::reset(InstructionIndex entry) {
 void HazardPath::jump(const HazardMap& map, InstructionIndex from, InstructionIndex to) {
     scratch_.clear();
     unsigned elapsed = 0;
-    bool execIsReplaced = false;
+    Interval since;
     for (InstructionIndex index = from + 1; index-- > landing_ && elapsed < map.longestReach();) {
         if (elapsed < map.reachOf(index)) {
-            scratch_.push_back({index, elapsed, execIsReplaced});
+            scratch_.push_back({index, elapsed, since});
         }
         elapsed += map.instruction(index).waitStates;
-        execIsReplaced |= replacesExec(map.instruction(index));
+        since = since.with(map.instruction(index));
     }
     for (const Producer& producer : inReach_) {
         if (producer.elapsed + elapsed < map.reachOf(producer.index)) {
-            scratch_.push_back({producer.index, producer.elapsed + elapsed, producer.execIsReplaced || execIsReplaced});
+            scratch_.push_back({producer.index, producer.elapsed + elapsed, producer.since.with(since)});
         }
     }
     if (to == landing_ && scratch_ == inReach_) {
@@ -171,7 +194,7 @@ void HazardPath::check(const HazardMap& map, const Place& place, FindingLog& fin
     // In a short loop, several trips of one producer can be in reach. The nearest comes first.
     std::vector<InstructionIndex> blamed;
     const auto report = [&](const Hazard& hazard) {
-        if (std::ranges::count(blamed, hazard.producer) != 0) {
+        if (std::ranges::count(blamed, hazard.producer) != 0 || (hazard.rule->isCompilerCaution && !heedsCautions_)) {
             return;
         }
         blamed.push_back(hazard.producer);

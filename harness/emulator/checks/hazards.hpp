@@ -18,11 +18,23 @@ struct Hazard {
     unsigned present = 0;
 };
 
+/// What has run between two instructions, beyond the number of wait states.
+struct Interval {
+    bool execIsReplaced = false;
+    bool valuHasDrained = false;
+    std::uint8_t transcendentals = 0;
+
+    /// The interval with one more instruction, or with another interval, at either end.
+    Interval with(const Instruction& instruction) const;
+    Interval with(const Interval& other) const;
+    bool operator==(const Interval&) const = default;
+};
+
 /// An instruction that may cause a hazard, and what has happened since it ran.
 struct Producer {
     InstructionIndex index = 0;
     unsigned elapsed = 0; ///< Wait states.
-    bool execIsReplaced = false;
+    Interval since;
 
     bool operator==(const Producer&) const = default;
 };
@@ -54,7 +66,7 @@ private:
 /// The end of one wave's path through the code, as far back as a hazard can reach.
 class HazardPath {
 public:
-    void reset(InstructionIndex entry);
+    void reset(InstructionIndex entry, bool heedsCautions);
     void jump(const HazardMap& map, InstructionIndex from, InstructionIndex to);
 
     bool mayMeetHazard(const Instruction& instruction) const {
@@ -67,6 +79,7 @@ private:
     std::vector<Producer> inReach_; ///< What could still cause a hazard there.
     std::vector<Producer> scratch_;
     std::vector<Hazard> acrossJump_;
+    bool heedsCautions_ = false;
 };
 
 } // namespace kernelpin::emulator

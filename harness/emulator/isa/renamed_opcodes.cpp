@@ -61,6 +61,7 @@ constexpr Renaming renamedMnemonics[] = {
     {"v_ffbh_u32", "v_clz_i32_u32"},
     {"v_ffbh_i32", "v_cls_i32"},
     {"v_ffbl_b32", "v_ctz_i32_b32"},
+    {"v_cvt_pkrtz_f16_f32", "v_cvt_pk_rtz_f16_f32"},
     {"v_dot2c_f32_f16", "v_dot2acc_f32_f16", gfx11},
     {"v_mad_u64_u32", "v_mad_co_u64_u32", sinceGfx12},
     {"v_mad_i64_i32", "v_mad_co_i64_i32", sinceGfx12},

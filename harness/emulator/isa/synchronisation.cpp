@@ -1,5 +1,6 @@
 // Waits and barriers.
 
+#include "harness/emulator/checks/manual_waits.hpp"
 #include "harness/emulator/isa/decoder.hpp"
 
 namespace kernelpin::emulator {
@@ -58,6 +59,52 @@ Opcode gfx12Wait(const char* mnemonic, const std::vector<Queue>& queues, Targets
             }};
 }
 
+void waitForAlu(Wave& wave, const AluCounts& counts) {
+    wave.manualWaits->waitForAlu(counts);
+}
+
+/// LLVM names the fields that wait for something, or gives all the bits as a number.
+void decodeAluWait(Decoder& decoder) {
+    const std::int64_t bits = decoder.hasOperand() ? decoder.takeInteger() : allBits;
+    const auto field = [&](std::string_view name, unsigned shift, unsigned width) {
+        return static_cast<unsigned>(decoder.statement().takeInteger(name, bits >> shift & lowBits(width)));
+    };
+    const AluCounts counts{
+        field("depctr_va_vdst", 12, 4),
+        field("depctr_vm_vsrc", 2, 3),
+        {field("depctr_sa_sdst", 0, 1) == 0, field("depctr_va_sdst", 9, 3) == 0, field("depctr_va_vcc", 1, 1) == 0}};
+    // No rule for a wave of 32 needs these two.
+    decoder.statement().takeFlag("depctr_va_ssrc");
+    decoder.statement().takeFlag("depctr_hold_cnt");
+    if (counts.vectorResults == 0) {
+        decoder.instruction().traits |= trait::drainsValu;
+    }
+    decoder.run<waitForAlu>(counts);
+}
+
+void waitForTranslations(Wave& wave, const unsigned& count) {
+    wave.manualWaits->waitForTranslations(count);
+}
+
+void decodeTranslationWait(Decoder& decoder) {
+    decoder.run<waitForTranslations>(countIn(decoder.takeInteger()));
+}
+
+void waitUntilIdle(Wave& wave, const Waits& waits) {
+    wait(wave, waits);
+    wave.manualWaits->waitForTranslations(0);
+    wave.manualWaits->waitForAlu({0, 0, {true, true, true}});
+}
+
+void decodeIdleWait(Decoder& decoder) {
+    Waits waits;
+    for (unsigned queue = 0; queue < queueCount; ++queue) {
+        waits.push_back({static_cast<Queue>(queue), 0});
+    }
+    decoder.instruction().traits |= trait::drainsValu;
+    decoder.run<waitUntilIdle>(std::move(waits));
+}
+
 /// The two halves of a barrier. Before gfx12, one instruction is both.
 struct BarrierHalves {
     bool signals;
@@ -68,6 +115,7 @@ struct BarrierHalves {
 /// can be held until all have reached the wait, and the races come out as if it had been held only for the signals.
 void meetBarrier(Wave& wave, const BarrierHalves& halves) {
     ++wave.effects;
+    wave.manualWaits->waitForTranslations(0);
     if (halves.signals) {
         if (wave.barrierSignal) {
             wave.findings().report(FindingKind::UnpairedBarrier, wave.place().after(*wave.barrierSignal),
@@ -122,6 +170,10 @@ void addSynchronisationOpcodes(Opcodes& opcodes) {
                                       gfx12Wait("s_wait_expcnt", {}, gfx120x),
                                       gfx12Wait("s_wait_samplecnt", {}, gfx120x),
                                       gfx12Wait("s_wait_bvhcnt", {}, gfx120x),
+                                      {"s_waitcnt_depctr", gfx11, decodeAluWait},
+                                      {"s_wait_alu", sinceGfx12, decodeAluWait},
+                                      {"s_wait_xcnt", gfx1250, decodeTranslationWait},
+                                      {"s_wait_idle", sinceGfx11, decodeIdleWait},
                                       {"s_barrier", gfx9 | gfx11, decodeBarrier},
                                       {"s_barrier_signal", sinceGfx12, decodeBarrierHalf<true>},
                                       {"s_barrier_wait", sinceGfx12, decodeBarrierHalf<false>},

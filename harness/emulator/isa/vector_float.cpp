@@ -26,6 +26,12 @@ Half fusedToHalf(double a, double b, double c) {
     return {floatOf((bitsOf(nearest) - (std::abs(nearest) > std::abs(exact) ? 1 : 0)) | 1)};
 }
 
+/// Where rounding to nearest went away from zero, the answer is the code before, also for an infinity.
+U16 halfTowardsZero(float value) {
+    const U32 nearest = narrow<f16>(value);
+    return nearest - (std::abs(widen<f16>(nearest)) > std::abs(value) ? 1 : 0);
+}
+
 /// The random bits are added below the last place that will be kept, and the sum is cut off there.
 template <SmallFloat Format>
 U8 narrowStochastically(float value, U32 random) {
@@ -168,6 +174,7 @@ void addConversions(Opcodes& opcodes) {
         {"v_cvt_f32_f64", rare([](double a) { return static_cast<float>(a); })},
         {"v_cvt_f32_f16", lanes([](Half a) { return a.value; })},
         {"v_cvt_f16_f32", toHalf},
+        {"v_cvt_pkrtz_f16_f32", lanes([](float a) { return halfTowardsZero(a); }), arithmetic, Packing},
         {"v_cvt_f16_i16", rare([](I16 a) { return Half{static_cast<float>(a)}; })},
         {"v_cvt_f16_u16", rare([](U16 a) { return Half{static_cast<float>(a)}; })},
         {"v_cvt_i16_f16", rare([](Half a) { return toInteger<I16>(a.value); })},

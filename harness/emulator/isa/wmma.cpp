@@ -73,8 +73,8 @@ void takeSigns(Decoder& decoder, WmmaOperation& operation) {
         }
         bit <<= 1;
     }
-    if (isInteger && ((low | high) & bit) != 0) {
-        decoder.refuse("a negation of C");
+    if (isInteger) {
+        return; // Its C has no sign to choose, and TensileLite's kernels set the bit.
     }
     const std::uint32_t sign = bitsIn(operation.c.type) == 16 ? f16.sign() : f32Sign;
     operation.c.flippedBits = (low & bit) != 0 ? sign : 0;
@@ -115,7 +115,7 @@ void decode(Decoder& decoder, const Row& row) {
     statement.takeFlag("matrix_b_reuse");
 
     decoder.instruction().passes = row.passes;
-    decoder.instruction().traits |= trait::wmma;
+    decoder.instruction().traits |= trait::wmma | (row.a == F32 ? trait::sgemm : 0);
     setWmmaAction(decoder, operation);
 }
 

@@ -16,6 +16,8 @@
 
 namespace kernelpin::emulator {
 
+class ManualWaits;
+
 /// What all the waves of a dispatch share.
 struct Device {
     const DecodedKernel& kernel;
@@ -52,6 +54,7 @@ enum class WaveStatus {
 struct Wave {
     Device* device = nullptr;
     Lds* lds = nullptr;
+    ManualWaits* manualWaits = nullptr;
     Footprint* footprint = nullptr;
     std::array<std::uint32_t, 3> workgroup{};
     unsigned number = 0;

@@ -80,6 +80,36 @@ void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<s
     wave.scalars.write(execPair, {active});
 }
 
+bool keepsToItsLanes(const Instruction& instruction) {
+    constexpr Traits crossesLanes = trait::readsLane | trait::writesLane | trait::swapsLanes | trait::permutesLanes;
+    return instruction.is(trait::valu) && !instruction.is(crossesLanes | trait::lastInRun) &&
+           std::ranges::none_of(instruction.uses(), [](const RegisterUse& use) {
+               return use.role == Role::Written && !use.range.isVector();
+           });
+}
+
+/// Undefined bits of EXEC do no more harm than undefined data if only arithmetic runs until EXEC is set again. Then
+/// this makes its results undefined in those lanes, switches the lanes off, and returns true.
+bool confineUndefinedLanes(Wave& wave, LaneMask undefined) {
+    const std::span<const Instruction> rest = std::span(wave.device->kernel.code).subspan(wave.next);
+    const auto end = std::ranges::find_if_not(rest, keepsToItsLanes);
+    if (end == rest.end() || !end->is(trait::salu) || !end->is(trait::writesExec)) {
+        return false;
+    }
+    Lanes allPoison;
+    allPoison.fill(allBits);
+    for (const Instruction& instruction : std::span(rest.begin(), end)) {
+        for (const RegisterUse& use : instruction.uses()) {
+            for (Register number = use.range.first; use.role == Role::Written && number < use.range.end(); ++number) {
+                wave.vectors.write(number, Lanes{}, &allPoison, undefined);
+            }
+        }
+    }
+    const ScalarValue exec = wave.scalars.read(execPair);
+    wave.scalars.write(execPair, {exec.bits & ~undefined, exec.poison});
+    return true;
+}
+
 } // namespace
 
 void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex entry) {
@@ -119,7 +149,9 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
         wave.barrierSignal.reset();
         wave.banks = 0;
         wave.waits.reset(target);
-        wave.path.reset(entry);
+        wave.manualWaits = &slots_[number]->manualWaits;
+        wave.manualWaits->reset(target, dispatch.heedsCompilerCautions);
+        wave.path.reset(entry, dispatch.heedsCompilerCautions);
         setScalars(wave, descriptor, dispatch);
         setWorkItemIds(wave, descriptor, size);
         slots_[number]->spin.reset();
@@ -149,6 +181,9 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
         if (wave.path.mayMeetHazard(instruction)) [[unlikely]] {
             wave.path.check(device_->kernel.hazards, wave.place(), device_->findings);
         }
+        if (slot.manualWaits.isActive()) [[unlikely]] {
+            slot.manualWaits.step(instruction, wave.waits, wave.place(), device_->findings);
+        }
         instruction.action.run(wave, instruction.action.operation.get());
         if (instruction.queue != Queue::None) {
             wave.waits.issue(instruction, index);
@@ -165,7 +200,8 @@ void Workgroup::afterUnusual(Slot& slot, const Instruction& instruction) {
     if (wave.status == WaveStatus::Ended || wave.status == WaveStatus::Faulted) {
         return;
     }
-    if (const LaneMask undefined = wave.scalars.read(execPair).poison & wave.everyLane()) {
+    const LaneMask undefined = wave.scalars.read(execPair).poison & wave.everyLane();
+    if (undefined != 0 && !confineUndefinedLanes(wave, undefined)) {
         device_->findings.report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),
                                  "an undefined value reaches EXEC");
         wave.status = WaveStatus::Faulted;

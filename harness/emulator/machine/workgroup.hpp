@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/emulator/checks/manual_waits.hpp"
 #include "harness/emulator/emulator.hpp"
 #include "harness/emulator/machine/spin_detector.hpp"
 #include "harness/emulator/machine/wave.hpp"
@@ -44,6 +45,7 @@ public:
 private:
     struct Slot {
         Wave wave;
+        ManualWaits manualWaits;
         SpinDetector spin;
         std::uint64_t storesWhenParked = 0;
     };

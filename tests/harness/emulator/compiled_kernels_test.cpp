@@ -39,9 +39,16 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
     const std::unique_ptr<void, int (*)(void*)> host(dlopen(library.c_str(), RTLD_NOW), dlclose);
     ASSERT_NE(host, nullptr) << dlerror();
 
+    std::vector<std::pair<Target, bool>> builds{{Target::Gfx1201, true}, {Target::Gfx1250, true}};
     for (const Target target : mainTargets) {
-        const auto object = compile(folder.path() / "device.o", {"-c", "--target=amdgcn-amd-amdhsa", "-nogpulib",
-                                                                 fmt::format("-mcpu={}", nameOf(target))});
+        builds.emplace_back(target, false);
+    }
+    for (const auto& [target, isExpert] : builds) {
+        SCOPED_TRACE(isExpert ? "in expert scheduling mode" : "in the usual scheduling mode");
+        const auto object =
+            compile(folder.path() / "device.o",
+                    {"-c", "--target=amdgcn-amd-amdhsa", "-nogpulib", fmt::format("-mcpu={}", nameOf(target)), "-mllvm",
+                     fmt::format("-amdgpu-expert-scheduling-mode={}", isExpert)});
         const toolchain::LoadResult loaded =
             toolchain::loadKernels(toolchain::Llvm(), std::vector{toolchain::readSource(object)}).front();
         ASSERT_EQ(loaded.kernels.size(), kernelCount) << loaded.error;
@@ -51,7 +58,10 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
                 dlsym(host.get(), kernel.name.c_str()));
             for (unsigned seed = 0; seed < 4; ++seed) {
                 SCOPED_TRACE(fmt::format("{} on {}, seed {}", kernel.name, nameOf(target), seed));
-                const Launch launch{.input = inputFor(seed), .threads = threads, .outputDwords = threads * results};
+                const Launch launch{.input = inputFor(seed),
+                                    .threads = threads,
+                                    .outputDwords = threads * results,
+                                    .heedsCompilerCautions = true};
                 std::vector<std::uint32_t> expected(launch.outputDwords);
                 onHost(launch.input.data(), expected.data());
                 const Result result = run(program, launch);

@@ -32,7 +32,10 @@ std::uint32_t partners(unsigned thread) {
     return thread ^ 64;
 }
 
-constexpr const char* storeV2 = "\nbuffer_store_dword v2, v1, s[8:11], 0 offen";
+std::string storeV2(Target target) {
+    return fmt::format("\nbuffer_store_dword v2, v1, s[8:11], {} offen", waveSizeOf(target) == 64 ? "0" : "null");
+}
+
 /// Points m0 at the wave's own 256 bytes.
 const std::string setM0 = "s_nop 0\nv_readfirstlane_b32 s12, v1\ns_mov_b32 m0, s12\ns_nop 0\n";
 
@@ -253,9 +256,123 @@ std::vector<Twins> executionAndHazards() {
     };
 }
 
+std::vector<Twins> onlyOnLaterTargets() {
+    const Launch launch{.input = counting(512), .threads = 128, .outputDwords = 128};
+    Launch cautious = launch;
+    cautious.heedsCompilerCautions = true;
+    const std::vector gfx12{Target::Gfx1201, Target::Gfx1250};
+    const std::string expertMode = "s_setreg_imm32_b32 hwreg(26, 0, 2), 2\n";
+    const std::string exchange = "ds_store_b32 v1, v0\nv_xor_b32 v3, 256, v1\n{}\nds_load_b32 v2, v3\ns_wait_dscnt 0";
+    const std::string overwritesAddress = R"(
+        v_mov_b32 v3, v1
+        buffer_load_b32 v2, v3, s[4:7], null offen
+        {}
+        v_mov_b32 v3, 0
+        s_wait_loadcnt 0)";
+    return {
+        {"EarlyExitSkipsTheWaitHalfOfABarrier", R"(
+            v_mov_b32 v2, v0
+            s_barrier_signal -1
+            s_branch {}
+            .Lwait:
+            s_barrier_wait -1
+            .Lexit:)",
+         ".Lexit", ".Lwait", FindingKind::UnpairedBarrier, own, launch, gfx12},
+
+        {"WriteIsWaitedForOnlyAfterTheSignal", exchange, "s_barrier_signal -1\ns_wait_dscnt 0\ns_barrier_wait -1",
+         "s_wait_dscnt 0\ns_barrier_signal -1\ns_barrier_wait -1", FindingKind::LdsRace, partners, launch, gfx12},
+
+        {"AddressIsRewrittenBeforeAnLdsLoadReadsIt", "ds_store_b32 v1, v0\nv_mov_b32 v3, v1\n" + expertMode + R"(
+            ds_load_b32 v2, v3
+            ds_load_b32 v4, v1
+            s_wait_alu depctr_vm_vsrc({})
+            v_mov_b32 v3, 0
+            s_wait_dscnt 0)",
+         "2", "1", FindingKind::MissingWait, own, launch, gfx12},
+
+        {"AtomicReadsAVectorResultTooSoon", "buffer_store_b32 v1, v1, s[8:11], null offen\n" + expertMode + R"(
+            v_mul_lo_u32 v3, v0, 3
+            v_mov_b32 v4, 0
+            {}
+            buffer_atomic_sub_u32 v3, v1, s[8:11], null offen
+            buffer_load_b32 v2, v1, s[8:11], null offen scope:SCOPE_DEV
+            s_wait_loadcnt 0)",
+         "", "s_wait_alu depctr_va_vdst(1)", FindingKind::MissingWait, own, launch, gfx12},
+
+        {"TranscendentalResultIsNotCountedInOrder", expertMode + R"(
+            v_cvt_f32_u32 v3, v0
+            v_exp_f32 v4, v3
+            v_mov_b32 v2, v0
+            s_wait_alu depctr_va_vdst({})
+            ds_store_b32 v1, v4)",
+         "1", "0", FindingKind::MissingWait, own, launch, gfx12},
+
+        {"AddressIsRewrittenBeforeAReplay",
+         "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1" + overwritesAddress,
+         "",
+         "s_wait_xcnt 0",
+         FindingKind::MissingWait,
+         own,
+         launch,
+         {Target::Gfx1250}},
+
+        {"AddressIsRewrittenAgainstTheCompilersCaution",
+         overwritesAddress,
+         "",
+         "s_wait_xcnt 0",
+         FindingKind::MissingWait,
+         own,
+         cautious,
+         {Target::Gfx1250}},
+
+        {"TranscendentalResultIsReadTooSoon",
+         R"(
+            v_rcp_f32 v3, 1.0
+            v_cvt_f32_u32 v2, v0
+            {}
+            v_mul_f32 v2, v2, v3
+            v_cvt_u32_f32 v2, v2)",
+         "s_nop 7",
+         "s_waitcnt_depctr depctr_va_vdst(0)",
+         FindingKind::Hazard,
+         own,
+         cautious,
+         {Target::Gfx1100}},
+
+        {"EarlierVectorReadHidesAScalarWrite",
+         R"(
+            s_mov_b32 s12, 5
+            v_add_nc_u32 v2, s12, v0
+            s_mov_b32 s13, -5
+            {}
+            v_add_nc_u32 v2, s13, v2)",
+         "s_wait_alu depctr_va_sdst(0)",
+         "s_wait_alu depctr_sa_sdst(0)",
+         FindingKind::Hazard,
+         own,
+         cautious,
+         {Target::Gfx1201}},
+
+        {"EarlierVectorReadHidesACarry",
+         R"(
+            v_cmp_eq_u32 vcc_lo, v0, v0
+            v_cndmask_b32 v2, 0, v0, vcc_lo
+            v_cmp_eq_u32 vcc_lo, v0, v2
+            {}
+            v_cndmask_b32 v2, 0, v2, vcc_lo)",
+         "s_wait_alu depctr_va_sdst(0)",
+         "s_wait_alu depctr_va_vcc(0)",
+         FindingKind::Hazard,
+         own,
+         cautious,
+         {Target::Gfx1201}},
+    };
+}
+
 std::vector<Twins> allTwins() {
     std::vector<Twins> all = waitsAndRaces();
     std::ranges::move(executionAndHazards(), std::back_inserter(all));
+    std::ranges::move(onlyOnLaterTargets(), std::back_inserter(all));
     for (const Target target : allTargets) {
         all.push_back(pollingTwins(target, target == Target::Gfx90a ? "glc" : "sc1"));
     }
@@ -268,7 +385,7 @@ TEST(EmulatorFieldBugs, EachFaultIsCaughtAndEachCorrectedTwinPasses) {
     for (const Twins& twins : all) {
         for (const Target target : twins.targets) {
             for (const std::string& filling : {twins.faulty, twins.corrected}) {
-                kernels.push_back({fmt::format(fmt::runtime(twins.body), filling) + storeV2, target});
+                kernels.push_back({fmt::format(fmt::runtime(twins.body), filling) + storeV2(target), target});
             }
         }
     }

@@ -2,7 +2,7 @@
 #include "harness/support/files.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolchain/llvm.hpp"
-#include "tests/harness/emulator/matrices.hpp"
+#include "tests/harness/emulator/wmma_matrices.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -131,21 +131,90 @@ std::vector<Lines> sequencesFor(Target target) {
     return sequences;
 }
 
+/// Machine IR gives each source but an 8-bit float or an integer C a word of modifiers, which is 8 if it has none.
+std::string multiply(const Wmma& wmma, unsigned result, unsigned factor) {
+    std::string name = wmma.mnemonic;
+    std::ranges::transform(name, name.begin(), [](char c) { return std::toupper(c); });
+    const char* factorModifiers = wmma.a.bits == 8 && wmma.a.bias != 0 ? "" : "8, ";
+    return fmt::format("{0} = {1}{2} {3}{4}, {3}{5}, {6}{0}, 0, 0,{7} implicit $exec",
+                       vgprs(result, wmma.registersOf(wmma.d)), name, wmma.isGfx11() ? "_twoaddr_w32" : "_w32_twoaddr",
+                       factorModifiers, vgprs(factor, wmma.factorRegisters()), vgprs(200, wmma.factorRegisters()),
+                       wmma.a.bias == 0 ? "" : "8, ", wmma.target == Target::Gfx1250 ? " 0, 0," : "");
+}
+
+/// Every producer before every consumer, at once and with something between. Producers write v0 and read v64.
+std::vector<Lines> wave32SequencesFor(Target target) {
+    const std::string move = "$vgpr120 = V_MOV_B32_e32 0, implicit $exec";
+    const std::string exponential = "$vgpr120 = V_EXP_F32_e32 $vgpr121, implicit $mode, implicit $exec";
+    const std::string write = "DS_WRITE_B32_gfx9 $vgpr110, $vgpr0, 0, 0, implicit $exec";
+    Lines producers{
+        "$vgpr0 = V_MOV_B32_e32 $vgpr64, implicit $exec",
+        "$vgpr0 = V_EXP_F32_e32 $vgpr64, implicit $mode, implicit $exec",
+        "$sgpr0 = V_READFIRSTLANE_B32 $vgpr64, implicit $exec",
+        "V_CMPX_EQ_U32_nosdst_e32 $vgpr64, $vgpr101, implicit-def $exec, implicit $exec",
+    };
+    Lines consumers{
+        "$vgpr110 = V_MOV_B32_e32 $vgpr0, implicit $exec",
+        "$vgpr0 = V_MOV_B32_e32 0, implicit $exec",
+        "$vgpr64 = V_MOV_B32_e32 0, implicit $exec",
+        "$vgpr110 = V_MOV_B32_e32 $sgpr0, implicit $exec",
+        "$vgpr110 = V_RCP_F32_e32 $vgpr0, implicit $mode, implicit $exec",
+        "$vgpr110 = V_PERMLANE16_B32_e64 0, $vgpr111, 0, $sgpr4, 0, $sgpr4, $vgpr110, 0, implicit $exec",
+        write,
+    };
+    if (target != Target::Gfx1100) {
+        producers.emplace_back("$sgpr0 = V_S_RCP_F32_e64 0, $sgpr6, 0, 0, implicit $mode, implicit $exec");
+    }
+    for (const Wmma& wmma : everyWmma()) {
+        const bool isPlain = wmma.a.bits >= 16 && wmma.d.bits == 32;
+        if (wmma.target != target || wmma.c.bits != wmma.d.bits || !(isPlain || target == Target::Gfx1250)) {
+            continue;
+        }
+        producers.push_back(multiply(wmma, 0, 64));
+        if (isPlain && !wmma.mnemonic.ends_with("bf16")) {
+            consumers.push_back(multiply(wmma, 128, 0));
+            consumers.push_back(multiply(wmma, 0, 140));
+        }
+    }
+    const std::vector<Lines> fillers{{},
+                                     {move},
+                                     {move, move, move, move, move},
+                                     {exponential},
+                                     {exponential, exponential},
+                                     {"$sgpr30 = S_MOV_B32 0"},
+                                     {write}};
+    std::vector<Lines> sequences;
+    for (const std::string& producer : producers) {
+        for (const std::string& consumer : consumers) {
+            for (Lines sequence : fillers) {
+                sequence.insert(sequence.begin(), producer);
+                sequence.push_back(consumer);
+                sequences.push_back(std::move(sequence));
+            }
+        }
+    }
+    return sequences;
+}
+
 struct Answer {
     Lines instructions;
     unsigned waitStates = 0; ///< That LLVM put in.
+    bool drainsValu = false; ///< LLVM put in a wait for every vector result.
 };
 
 std::vector<Answer> askLlvm(Target target, const std::vector<Lines>& sequences) {
     std::string machineIr = "---\nname: pairs\nbody: |\n  bb.0:\n";
+    const Lines pause =
+        waveSizeOf(target) == 64 ? Lines(2, "S_NOP 15") : Lines(9, "$vgpr250 = V_MOV_B32_e32 0, implicit $exec");
     for (const Lines& sequence : sequences) {
-        machineIr += fmt::format("    S_SETPRIO 1\n    {}\n    S_SETPRIO 0\n    S_NOP 15\n    S_NOP 15\n",
-                                 fmt::join(sequence, "\n    "));
+        machineIr += fmt::format("    S_SETPRIO 1\n    {}\n    S_SETPRIO 0\n    {}\n", fmt::join(sequence, "\n    "),
+                                 fmt::join(pause, "\n    "));
     }
     const support::TemporaryFolder folder;
     support::writeFile(folder.path() / "pairs.mir", machineIr + "    S_ENDPGM 0\n...\n");
     const support::ProcessResult llc =
-        toolchain::Llvm().run("llc", {"-mtriple=amdgcn", fmt::format("-mcpu={}", nameOf(target)), "-mattr=-xnack",
+        toolchain::Llvm().run("llc", {"-mtriple=amdgcn", fmt::format("-mcpu={}", nameOf(target)),
+                                      waveSizeOf(target) == 64 ? "-mattr=-xnack" : "-mattr=+wavefrontsize32",
                                       "-start-before=post-RA-hazard-rec", "-o", "-", folder.path() / "pairs.mir"});
     EXPECT_EQ(llc.err, "");
     std::vector<Answer> answers;
@@ -157,7 +226,12 @@ std::vector<Answer> askLlvm(Target target, const std::vector<Lines>& sequences) 
             answers.resize(answers.size() + (isInside ? 1 : 0));
         } else if (isInside && line.starts_with("s_nop")) {
             answers.back().waitStates += std::stoi(line.substr(sizeof "s_nop")) + 1;
-        } else if (isInside) {
+        } else if (isInside &&
+                   (line == "v_nop" || line == "v_mov_b32_e32 v111, v111")) { // The second suits v_permlane.
+            ++answers.back().waitStates;
+        } else if (isInside && line.starts_with("s_waitcnt_depctr")) {
+            answers.back().drainsValu = true;
+        } else if (isInside && !line.starts_with("s_delay_alu") && !line.starts_with("s_wait_alu")) {
             answers.back().instructions.push_back(line);
         }
     }
@@ -170,15 +244,24 @@ bool isOnlyLlvmsCaution(const Lines& pair) {
            (pair.front().starts_with("s_mov_b32 m0") && pair.back().starts_with("buffer_load"));
 }
 
+/// LLVM 22 lets a transcendental instruction use a WMMA's result at once. Later versions do not.
+bool waitsOnlyInLaterLlvm(Target target, const Lines& sequence) {
+    return target == Target::Gfx1250 && sequence.front().starts_with("v_wmma") &&
+           !sequence.front().starts_with("v_wmma_f32_16x16x4_f32") && sequence.back().starts_with("v_rcp");
+}
+
 class EmulatorHazardTable : public ::testing::TestWithParam<Target> {};
 
 TEST_P(EmulatorHazardTable, AgreesWithLlvmOnEveryPairAndUsesEveryRow) {
     const Target target = GetParam();
-    const std::vector<Lines> sequences = sequencesFor(target);
+    const std::vector<Lines> sequences = waveSizeOf(target) == 64 ? sequencesFor(target) : wave32SequencesFor(target);
     const std::vector<Answer> answers = askLlvm(target, sequences);
     ASSERT_EQ(answers.size(), sequences.size());
 
-    KernelImage image = assemble({"", target, ".amdhsa_next_free_vgpr 256\n.amdhsa_accum_offset 256"}).image();
+    KernelImage image = assemble({"", target,
+                                  std::string(".amdhsa_next_free_vgpr 256") +
+                                      (waveSizeOf(target) == 64 ? "\n.amdhsa_accum_offset 256" : "")})
+                            .image();
     std::set<const HazardRule*> confirmed;
     for (const Answer& answer : answers) {
         image.listing.clear();
@@ -193,6 +276,13 @@ TEST_P(EmulatorHazardTable, AgreesWithLlvmOnEveryPairAndUsesEveryRow) {
             missing = std::max(missing, hazard.needed - hazard.present);
             confirmed.insert(hazard.rule);
         }
+        if (waitsOnlyInLaterLlvm(target, answer.instructions) && answer.instructions.size() > 2) {
+            continue;
+        }
+        if (answer.drainsValu || waitsOnlyInLaterLlvm(target, answer.instructions)) {
+            EXPECT_GT(missing, 0U) << ::testing::PrintToString(answer.instructions);
+            continue;
+        }
         EXPECT_EQ(missing, isOnlyLlvmsCaution(answer.instructions) ? 0 : answer.waitStates)
             << ::testing::PrintToString(answer.instructions);
     }
@@ -204,7 +294,7 @@ TEST_P(EmulatorHazardTable, AgreesWithLlvmOnEveryPairAndUsesEveryRow) {
     RecordProperty("sequences", static_cast<int>(answers.size()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Emulator, EmulatorHazardTable, ::testing::ValuesIn(allTargets),
+INSTANTIATE_TEST_SUITE_P(Emulator, EmulatorHazardTable, ::testing::ValuesIn(mainTargets),
                          [](const auto& each) { return std::string(nameOf(each.param)); });
 
 const std::string sevenAfter = R"(

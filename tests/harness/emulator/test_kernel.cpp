@@ -16,10 +16,30 @@ constexpr std::uint64_t outputAddress = 0x5'0000'0000;
 constexpr std::uint64_t kernargAddress = 0x7'0000'0000;
 constexpr std::uint32_t rawBuffer = 0x20000;
 
+/// Loads the arguments, and gives every target the registers that a body expects.
+std::string prologueFor(Target target) {
+    const std::string start = "s_load_dwordx8 s[4:11], s[0:1], 0\nv_lshlrev_b32 v1, 2, v0\n";
+    if (waveSizeOf(target) == 64) {
+        return start + "s_waitcnt lgkmcnt(0)";
+    }
+    const std::string rawBuffers = "s_mov_b32 s7, 0x30004000\ns_mov_b32 s11, s7";
+    if (nameOf(target).starts_with("gfx11")) {
+        return start + "s_waitcnt lgkmcnt(0)\n" + rawBuffers;
+    }
+    const std::string gfx12Start = start + "s_wait_kmcnt 0\ns_mov_b32 s2, ttmp9\n";
+    if (target != Target::Gfx1250) {
+        return gfx12Start + rawBuffers;
+    }
+    // The size starts at bit 57.
+    return gfx12Start + "s_lshl_b64 s[6:7], s[6:7], 25\ns_or_b32 s5, s5, s6\ns_mov_b32 s6, s7\ns_mov_b32 s7, 0\n"
+                        "s_lshl_b64 s[10:11], s[10:11], 25\ns_or_b32 s9, s9, s10\ns_mov_b32 s10, s11\ns_mov_b32 s11, 0";
+}
+
 std::string sourceOf(const TestKernel& kernel) {
     std::string directives = kernel.directives + "\n";
     for (const std::string usual :
-         {".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_next_free_vgpr 128", ".amdhsa_accum_offset 64",
+         {".amdhsa_user_sgpr_kernarg_segment_ptr 1", ".amdhsa_next_free_vgpr 128",
+          waveSizeOf(kernel.target) == 64 ? ".amdhsa_accum_offset 64" : ".amdhsa_wavefront_size32 1",
           ".amdhsa_next_free_sgpr 32", ".amdhsa_group_segment_fixed_size 4096", ".amdhsa_float_denorm_mode_32 3"}) {
         if (kernel.directives.find(usual.substr(0, usual.find(' '))) == std::string::npos) {
             directives += usual + "\n";
@@ -31,9 +51,7 @@ std::string sourceOf(const TestKernel& kernel) {
 .p2align 8
 .type test,@function
 test:
-s_load_dwordx8 s[4:11], s[0:1], 0
-v_lshlrev_b32 v1, 2, v0
-s_waitcnt lgkmcnt(0)
+{}
 {}
 s_endpgm
 .rodata
@@ -41,7 +59,7 @@ s_endpgm
 .amdhsa_kernel test
 {}.end_amdhsa_kernel
 )",
-                       nameOf(kernel.target), kernel.body, directives);
+                       nameOf(kernel.target), prologueFor(kernel.target), kernel.body, directives);
 }
 
 void mapAndFill(DeviceMemory& memory, const char* name, std::uint64_t address,
@@ -108,6 +126,7 @@ Result run(const Program& program, const Launch& launch) {
                                   .firmwarePreloads = launch.firmwarePreloads,
                                   .stepLimit = launch.stepLimit,
                                   .requiresAlignedLds = launch.requiresAlignedLds,
+                                  .heedsCompilerCautions = launch.heedsCompilerCautions,
                                   .interleaving = launch.interleaving,
                                   .trustsColdCaches = launch.trustsColdCaches},
                                  memory);

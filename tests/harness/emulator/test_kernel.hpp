@@ -36,6 +36,7 @@ struct Launch {
     bool zeroesOutput = false; ///< Otherwise it starts as poison.
     std::uint64_t stepLimit = 1'000'000;
     bool requiresAlignedLds = false;
+    bool heedsCompilerCautions = false;
     bool firmwarePreloads = true;
     Interleaving interleaving = Interleaving::InOrder;
     bool trustsColdCaches = false;

@@ -1,0 +1,177 @@
+#include "tests/harness/emulator/wmma_matrices.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace kernelpin::emulator::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr unsigned size = 16;
+constexpr unsigned lanes = 32;
+// The first registers of the matrices. Input and output hold a register after another, from A's and from D's on.
+constexpr unsigned firstOfA = 8;
+constexpr unsigned firstOfD = 64;
+
+unsigned firstOfB(const Wmma& wmma) {
+    return firstOfA + wmma.factorRegisters();
+}
+
+unsigned firstOfC(const Wmma& wmma) {
+    return firstOfB(wmma) + wmma.factorRegisters();
+}
+
+std::string range(unsigned first, unsigned count) {
+    return count == 1 ? fmt::format("v{}", first) : fmt::format("v[{}:{}]", first, first + count - 1);
+}
+
+/// D starts as zeros. `change` comes just before the instruction.
+TestKernel kernelFor(const Wmma& wmma, const std::string& modifiers, const std::string& change = "") {
+    std::string body;
+    for (unsigned number = firstOfA; number < firstOfC(wmma) + wmma.registersOf(wmma.c); ++number) {
+        body += fmt::format("buffer_load_b32 v{}, v1, s[4:7], null offen offset:{}\n", number,
+                            4 * lanes * (number - firstOfA));
+    }
+    std::string stores;
+    for (unsigned index = 0; index < wmma.registersOf(wmma.d); ++index) {
+        body += fmt::format("v_mov_b32 v{}, 0\n", firstOfD + index);
+        stores += fmt::format("buffer_store_b32 v{}, v1, s[8:11], null offen offset:{}\n", firstOfD + index,
+                              4 * lanes * index);
+    }
+    body += fmt::format("s_wait_idle\n{}\n{} {}, {}, {}, {} {}\n", change, wmma.mnemonic,
+                        range(firstOfD, wmma.registersOf(wmma.d)), range(firstOfA, wmma.factorRegisters()),
+                        range(firstOfB(wmma), wmma.factorRegisters()), range(firstOfC(wmma), wmma.registersOf(wmma.c)),
+                        modifiers);
+    return {body + stores, wmma.target};
+}
+
+void place(std::vector<std::uint32_t>& dwords, unsigned firstRegister, Wmma::Slot slot, const Format& type, int value) {
+    const std::uint64_t bits = (type.bias == 0 ? value : type.encode(value)) & ((std::uint64_t{1} << type.bits) - 1);
+    dwords[(firstRegister + slot.bit / 32) * lanes + slot.lane] |= bits << slot.bit % 32;
+}
+
+/// Random matrices, so small that every type holds every sum exactly.
+struct Problem {
+    Launch launch;
+    std::vector<std::uint32_t> answer;
+};
+
+/// The answer is `productSign` * A * B + `addend(C)`.
+Problem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [](int c) { return c; }) {
+    std::mt19937 random(wmma.depth);
+    const auto draw = [&] { return static_cast<int>(random() % 5) - 2; };
+    const unsigned resultDwords = lanes * wmma.registersOf(wmma.d);
+    Problem problem{
+        {.input = std::vector<std::uint32_t>(lanes * firstOfD), .threads = lanes, .outputDwords = resultDwords},
+        std::vector<std::uint32_t>(resultDwords)};
+    const auto drawFactor = [&](unsigned first, const Format& type) {
+        std::vector<int> values(size * wmma.depth);
+        for (unsigned at = 0; at < values.size(); ++at) {
+            values[at] = draw();
+            const Wmma::Slot slot = wmma.factorSlot(at / wmma.depth, at % wmma.depth);
+            place(problem.launch.input, first - firstOfA, slot, type, values[at]);
+            if (wmma.isGfx11()) {
+                place(problem.launch.input, first - firstOfA, {slot.lane + size, slot.bit}, type, values[at]);
+            }
+        }
+        return values;
+    };
+    const std::vector<int> a = drawFactor(firstOfA, wmma.a);
+    const std::vector<int> b = drawFactor(firstOfB(wmma), wmma.b);
+    for (unsigned i = 0; i < size; ++i) {
+        for (unsigned j = 0; j < size; ++j) {
+            const int c = draw();
+            place(problem.launch.input, firstOfC(wmma) - firstOfA, wmma.resultSlot(wmma.c, i, j), wmma.c, c);
+            int sum = addend(c);
+            for (unsigned k = 0; k < wmma.depth; ++k) {
+                sum += productSign * a[i * wmma.depth + k] * b[j * wmma.depth + k];
+            }
+            place(problem.answer, 0, wmma.resultSlot(wmma.d, i, j), wmma.d, sum);
+        }
+    }
+    return problem;
+}
+
+Wmma named(Target target, const std::string& mnemonic) {
+    const std::vector<Wmma> all = everyWmma();
+    return *std::ranges::find_if(all,
+                                 [&](const Wmma& each) { return each.target == target && each.mnemonic == mnemonic; });
+}
+
+TEST(EmulatorWmma, EveryInstructionMultipliesInItsLayout) {
+    const std::vector<Wmma> all = everyWmma();
+    std::vector<TestKernel> kernels;
+    kernels.reserve(all.size());
+    for (const Wmma& wmma : all) {
+        kernels.push_back(kernelFor(wmma, wmma.a.bias == 0 ? "neg_lo:[1,1,0]" : ""));
+    }
+    const std::vector<Program> programs = assemble(kernels);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        SCOPED_TRACE(fmt::format("{} on {}", all[index].mnemonic, nameOf(all[index].target)));
+        const Problem problem = problemFor(all[index]);
+        const Result result = run(programs[index], problem.launch);
+        EXPECT_EQ(result.findings(), "");
+        EXPECT_EQ(result.output, problem.answer);
+    }
+}
+
+TEST(EmulatorWmma, ModifiersNegateAFactorAndTakeTheMagnitudeOfC) {
+    const Wmma wmma = named(Target::Gfx1201, "v_wmma_f32_16x16x16_f16");
+    const Problem problem = problemFor(wmma, -1, [](int c) { return std::abs(c); });
+    EXPECT_EQ(run(kernelFor(wmma, "neg_lo:[1,0,0] neg_hi:[1,0,1]"), problem.launch).output, problem.answer);
+}
+
+TEST(EmulatorWmma, BytesAreUnsignedUnlessMarkedAndSumsSaturateOnRequest) {
+    const Wmma wmma = named(Target::Gfx1201, "v_wmma_i32_16x16x16_iu8");
+    const std::vector<Program> programs =
+        assemble({kernelFor(wmma, ""), kernelFor(wmma, "neg_lo:[1,0,0]"), kernelFor(wmma, "clamp")});
+    Launch launch{.input = std::vector<std::uint32_t>(lanes * firstOfD, 0x7FFF'FFFF), .threads = lanes};
+    std::fill_n(launch.input.begin(), lanes * (firstOfC(wmma) - firstOfA), 0xFFFF'FFFF);
+    EXPECT_EQ(run(programs[0], launch).output[0], 0x7FFF'FFFFU + 16 * 255 * 255);
+    EXPECT_EQ(run(programs[1], launch).output[0], 0x7FFF'FFFFU - 16 * 255);
+    EXPECT_EQ(run(programs[2], launch).output[0], 0x7FFF'FFFFU);
+}
+
+TEST(EmulatorWmma, Gfx11KeepsSixteenBitResultsInTheHalfThatOpSelNames) {
+    const Wmma wmma = named(Target::Gfx1100, "v_wmma_f16_16x16x16_f16");
+    Problem problem = problemFor(wmma);
+    for (std::uint32_t& dword : std::span(problem.launch.input).subspan(lanes * (firstOfC(wmma) - firstOfA))) {
+        dword <<= 16;
+    }
+    for (std::uint32_t& dword : problem.answer) {
+        dword <<= 16;
+    }
+    problem.answer[0] |= 7;
+    const std::string change = fmt::format("v_writelane_b32 v{}, 7, 0", firstOfD);
+    EXPECT_EQ(run(kernelFor(wmma, "op_sel:[0,0,1]", change), problem.launch).output, problem.answer);
+}
+
+TEST(EmulatorWmma, Gfx11NeedsBothHalvesOfTheWaveToHoldTheSameFactors) {
+    const Wmma wmma = named(Target::Gfx1100, "v_wmma_f32_16x16x16_f16");
+    const std::string change = fmt::format("v_writelane_b32 v{}, 1, 21", firstOfB(wmma) + 3);
+    const Result result = run(kernelFor(wmma, "", change), problemFor(wmma).launch);
+    ASSERT_THAT(result.kinds(), ElementsAre(FindingKind::Poison));
+    EXPECT_THAT(result.outcome.findings[0].message, HasSubstr("lanes 5 and 21 hold different parts of B in v19"));
+}
+
+TEST(EmulatorWmma, AnUndefinedFactorSpoilsOnlyItsRowAndAnIntegerZeroCancelsIt) {
+    const std::string spoilRow9 = fmt::format("v_writelane_b32 v{}, s30, 25", firstOfA);
+    for (const char* mnemonic : {"v_wmma_f32_16x16x16_f16", "v_wmma_i32_16x16x16_iu8"}) {
+        const Wmma wmma = named(Target::Gfx1201, mnemonic);
+        const Launch zeros{.input = std::vector<std::uint32_t>(lanes * firstOfD), .threads = lanes};
+        const Program program = assemble(kernelFor(wmma, "", spoilRow9));
+        EXPECT_EQ(run(program, zeros).outcome.passed(), wmma.a.bias == 0);
+
+        const Result result = run(program, problemFor(wmma).launch);
+        ASSERT_THAT(result.kinds(), ElementsAre(FindingKind::Poison));
+        EXPECT_THAT(result.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", firstOfD + 1)));
+        EXPECT_GE(result.outcome.findings[0].lane, size);
+    }
+}
+
+} // namespace
+} // namespace kernelpin::emulator::testing
