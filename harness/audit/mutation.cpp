@@ -47,7 +47,29 @@ const std::vector<std::vector<std::string_view>> rivalWords{
     {"sbyte", "ushort"},
     {"b8", "b16", "b32"},
     {"u8", "u16", "b32"},
+    {"tr4", "tr8"},
 };
+
+/// Values that a modifier spells out, and could have instead.
+const std::vector<std::vector<std::string_view>> rivalValues{
+    {"MATRIX_FMT_FP8", "MATRIX_FMT_BF8"},
+    {"MATRIX_FMT_FP6", "MATRIX_FMT_BF6"},
+    {"MATRIX_SCALE_ROW0", "MATRIX_SCALE_ROW1"},
+    {"MATRIX_SCALE_FMT_E8", "MATRIX_SCALE_FMT_E5M3", "MATRIX_SCALE_FMT_E4M3"},
+    {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV"},
+};
+
+std::vector<std::string> rivalsAmong(const std::vector<std::vector<std::string_view>>& groups, std::string_view word) {
+    std::vector<std::string> rivals;
+    for (const auto& group : groups) {
+        for (const std::string_view other : group) {
+            if (other != word && std::ranges::count(group, word) != 0) {
+                rivals.emplace_back(other);
+            }
+        }
+    }
+    return rivals;
+}
 
 /// A part of an instruction's text, and what could stand there instead.
 struct Edit {
@@ -63,7 +85,8 @@ struct Instruction {
 };
 
 std::vector<Instruction> instructionsOf(std::string_view assembly) {
-    constexpr std::array<std::string_view, 7> prefixes{"s_", "v_", "ds_", "buffer_", "global_", "flat_", "scratch_"};
+    constexpr std::array<std::string_view, 8> prefixes{"s_",      "v_",    "ds_",      "buffer_",
+                                                       "global_", "flat_", "scratch_", "tensor_"};
     std::vector<Instruction> instructions;
     std::size_t number = 0;
     for (const std::string_view line : support::linesOf(assembly)) {
@@ -77,7 +100,8 @@ std::vector<Instruction> instructionsOf(std::string_view assembly) {
     return instructions;
 }
 
-/// The names, numbers and register ranges after the mnemonic. A list in brackets that is no register is left out.
+/// The names, numbers and register ranges after the mnemonic. Remarks are left out, and so is a list in
+/// brackets that is no register.
 std::vector<std::string_view> wordsOf(const Instruction& instruction) {
     const auto isInWord = [](unsigned char letter) {
         return std::isalnum(letter) != 0 || letter == '_' || letter == '.' || letter == '-';
@@ -85,6 +109,10 @@ std::vector<std::string_view> wordsOf(const Instruction& instruction) {
     const std::string_view text = instruction.text;
     std::vector<std::string_view> words;
     for (std::size_t start = instruction.mnemonic().size(); start < text.size();) {
+        if (text.substr(start).starts_with("/*")) {
+            start = std::min(text.find("*/", start), text.size()) + 2;
+            continue;
+        }
         std::size_t end = start;
         while (end < text.size() && isInWord(text[end])) {
             ++end;
@@ -95,7 +123,7 @@ std::vector<std::string_view> wordsOf(const Instruction& instruction) {
         if (end != start && text[start] != '[') {
             words.push_back(text.substr(start, end - start));
         }
-        start = end + 1;
+        start = std::max(end, start + 1);
     }
     return words;
 }
@@ -173,6 +201,10 @@ private:
         for (const std::string_view word : wordsOf(instruction)) {
             if (const auto count = integerOf(word)) {
                 edits.push_back({word, {std::to_string(*count + 1)}});
+                if (instruction.mnemonic().ends_with("cnt_dscnt")) {
+                    constexpr std::int64_t firstCounterUnit = 1 << 8;
+                    edits.push_back({word, {std::to_string(*count + firstCounterUnit)}});
+                }
             }
         }
         return edits;
@@ -185,17 +217,13 @@ private:
         }
         std::vector<Edit> edits;
         for (const std::string_view word : support::split(mnemonic, '_')) {
-            // Outside LDS instructions a width is part of the operation's name, and has no rival.
-            if (word == "b32" && !mnemonic.starts_with("ds_")) {
+            // Outside loads and stores a width is part of the operation's name, and has no rival.
+            const bool movesData = mnemonic.starts_with("ds_") || mnemonic.starts_with("buffer_load") ||
+                                   mnemonic.starts_with("buffer_store");
+            if (word == "b32" && !movesData) {
                 continue;
             }
-            Edit edit{word};
-            for (const auto& rivals : rivalWords) {
-                if (std::ranges::count(rivals, word) != 0) {
-                    std::ranges::remove_copy(std::vector<std::string>(rivals.begin(), rivals.end()),
-                                             std::back_inserter(edit.replacements), word);
-                }
-            }
+            Edit edit{word, rivalsAmong(rivalWords, word)};
             if (!edit.replacements.empty()) {
                 edits.push_back(std::move(edit));
             }
@@ -233,6 +261,8 @@ private:
             } else if (word.find_first_not_of("-.0123456789") == std::string_view::npos) {
                 edits.push_back(
                     {word, {word.starts_with('-') ? std::string(word.substr(1)) : "-" + std::string(word), "0"}});
+            } else if (std::vector<std::string> rivals = rivalsAmong(rivalValues, word); !rivals.empty()) {
+                edits.push_back({word, std::move(rivals)});
             }
         }
         return edits;

@@ -23,14 +23,16 @@ class Completions {
 public:
     Completions(const Listing& listing, const ControlFlow& flow, Queue queue)
         : flow_(flow), blocks_(flow.blocks.size()) {
+        std::uint32_t bankChanges = 0;
         for (std::uint32_t i = 0; i < listing.instructions.size(); ++i) {
             const Instruction& instruction = listing.instructions[i];
+            bankChanges += instruction.has(SetsBanks) ? 1 : 0;
             BlockEvents& block = blocks_[flow.blockOf[i]];
             const std::uint8_t pending = instruction.waitCounts[static_cast<std::size_t>(queue)];
             if (instruction.queue == queue) {
                 operations_.push_back({i, ++block.issued, block.waits.size()});
             } else if (pending != notWaitedFor) {
-                block.waits.push_back({i, block.issued - pending});
+                block.waits.push_back({i - bankChanges, block.issued - pending});
             }
         }
     }
@@ -49,7 +51,7 @@ private:
     };
 
     struct CountedWait {
-        std::uint32_t instruction;
+        std::uint32_t instruction;  ///< Its index, were there no changes of bank.
         std::int64_t completesUpTo; ///< A position; those of earlier blocks are 0 and less.
     };
 
@@ -179,6 +181,10 @@ std::uint64_t codeDigest(const Listing& listing, const ControlFlow& flow) {
     }
     for (int round = 0; round < refinementRounds; ++round) {
         refine(graph, labels);
+    }
+    // A change of bank is part of the register numbers. What it does shows in the graph.
+    for (std::size_t i = 0; i < listing.instructions.size(); ++i) {
+        labels[i] = listing.instructions[i].has(SetsBanks) ? 0 : labels[i];
     }
     return mix(listing.setup.hash(), std::accumulate(labels.begin(), labels.end(), std::uint64_t{0}));
 }

@@ -49,10 +49,15 @@ bool removeAround(std::string_view& text, std::string_view prefix, std::string_v
 
 class Parser {
 public:
-    Parser(bool isGfx9, std::vector<RegisterUse>& uses) : isGfx9_(isGfx9), uses_(uses) {}
+    Parser(Dialect dialect, std::vector<RegisterUse>& uses)
+        : generation_(dialect.generation), isSource_(dialect.isSource), isGfx9_(generation_ == Generation::Gfx9),
+          uses_(uses) {}
 
     Instruction parse(std::string_view text) {
         auto [mnemonic, rest] = splitWord(text);
+        if (isSource_ && !isGfx9_ && mnemonic == "v_cvt_pkrtz_f16_f32") {
+            mnemonic = "v_cvt_pk_rtz_f16_f32"; // The assembler still takes the old name.
+        }
         const Opcode& opcode = opcodeOf(mnemonic);
         result_.opcode = &opcode;
         result_.traits = opcode.traits;
@@ -87,8 +92,7 @@ private:
                 beginSecondHalf(takeToken(text).text);
                 isFirst = true;
             } else if (std::exchange(isFirst, false) || token.followsComma) {
-                // On gfx1250 a mode selects the bank of 256 registers, and LLVM adds the full number as a remark.
-                readOperand(token.text, token.remark.empty() ? std::nullopt : parseRegister(token.remark));
+                readOperand(token.text);
                 ++operandCount_;
             } else {
                 readModifier(token.text);
@@ -102,10 +106,16 @@ private:
         result_.shape = mix(result_.shape, second.hash);
         result_.traits |= second.traits & ReadsVcc;
         secondDestination_ = uses_.size();
+        firstOperandOfHalf_ = operandCount_;
         readsSecondDestination_ = second.has(ReadsDestination);
     }
 
-    void readOperand(std::string_view text, std::optional<RegisterUse> remarked = std::nullopt) {
+    void readOperand(std::string_view text) {
+        // LLVM prints a scalar load's offset of 0 as `null` on gfx11.
+        if (isSource_ && generation_ == Generation::Gfx11 && text == "0" && result_.text.starts_with("s_load_")) {
+            text = "null";
+        }
+        const bool namesHalf = text.find('.') != npos;
         std::optional<RegisterUse> use = parseRegister(text);
         if (!use) {
             if (const auto constant = parseConstant(text, result_.opcode->floatWidth)) {
@@ -121,7 +131,10 @@ private:
             readSourceModifiers(text);
             use = parseRegister(text);
         }
-        addRegisterOrWord(text, remarked ? remarked : use);
+        if (use && !namesHalf) {
+            noteImpliedHalf(*use);
+        }
+        addRegisterOrWord(text, use);
     }
 
     void readSourceModifiers(std::string_view& text) {
@@ -136,9 +149,40 @@ private:
         note(removeAround(text, "sext(", ")"), "sext");
         for (const std::string_view half : {".l", ".h"}) {
             if (removeAround(text, "", half)) {
-                note(true, half);
-                result_.traits |= operandCount_ == 0 ? ReadsDestination : 0U;
+                noteHalf(half);
+                return;
             }
+        }
+    }
+
+    void noteHalf(std::string_view half) {
+        result_.shape = mix(result_.shape, hash64(half));
+        result_.traits |= operandCount_ == 0 ? ReadsDestination : 0U;
+    }
+
+    /// Whether the operand in hand has 16 bits, by the types that end the mnemonic: that of the sources comes last.
+    bool isHalfOperand() const {
+        const std::string_view name = result_.opcode->name;
+        if (isGfx9_ || !name.starts_with("v_") || name.starts_with("v_pk_") || name.find("_mix") != npos ||
+            result_.has(Matrix) || name.starts_with("v_dot")) {
+            return false;
+        }
+        if (name.starts_with("v_cvt_pk")) {
+            return name.ends_with(operandCount_ == 0 ? "8_f32" : "8"); // A pair of 8-bit floats.
+        }
+        const bool namesResultType = name.starts_with("v_cvt_") || name.starts_with("v_pack_");
+        return (operandCount_ == 0 && namesResultType ? name.substr(0, name.rfind('_')) : name).ends_with("16");
+    }
+
+    /// Source text may leave out what LLVM prints from gfx11 on: the `.l` or `.h` of a 16-bit operand.
+    void noteImpliedHalf(const RegisterUse& use) {
+        constexpr unsigned shortHalfRegisters = 128;
+        if (!isSource_ || use.first >= reg::agpr || !isHalfOperand()) {
+            return;
+        }
+        namesHighHalfRegister_ |= use.first >= shortHalfRegisters;
+        if (result_.text.find("op_sel:[1") == npos) {
+            noteHalf(operandCount_ == 0 && result_.text.find("op_sel:[0,0,1]") != npos ? ".h" : ".l");
         }
     }
 
@@ -166,7 +210,26 @@ private:
         const std::uint64_t fixedNumber = kind == FixedRegister ? use->first : 0;
         result_.shape = mix(mix(result_.shape, kind), fixedNumber << 16 | use->count);
         use->isRead = true;
+        use->bankField = kind == VectorRegister && generation_ == Generation::Gfx125 ? bankField() : BankField::None;
         uses_.push_back(*use);
+    }
+
+    /// Of the operand in hand. Results come first, then the sources in order.
+    BankField bankField() const {
+        const std::string_view name = result_.opcode->name;
+        const std::size_t position = operandCount_ - firstOperandOfHalf_;
+        const bool returns = result_.text.find("_RETURN") != npos;
+        const bool hasResult = name.starts_with("buffer_") || returns || // A buffer's data counts as one.
+                               !(result_.has(WritesNoOperand) || name.starts_with("v_cmpx_"));
+        const std::size_t results = !hasResult                                                    ? 0
+                                    : result_.has(WritesTwoOperands) && name.find("swap") == npos ? 2
+                                                                                                  : 1;
+        if (position < results) {
+            return BankField::Destination;
+        }
+        const bool isBanked =
+            position - results <= static_cast<std::size_t>(BankField::Source2) && name.find("_ld_scale") == npos;
+        return isBanked ? static_cast<BankField>(position - results) : BankField::None;
     }
 
     void noteOperand(std::optional<RegisterUse> use) {
@@ -178,7 +241,7 @@ private:
     void readModifier(std::string_view text) {
         const std::size_t colon = text.find(':');
         const std::string_view name = text.substr(0, colon);
-        const auto value = colon == npos ? std::nullopt : parseInteger(text.substr(colon + 1));
+        const auto value = parseInteger(colon == npos ? std::string_view() : text.substr(colon + 1));
         needsLongEncoding_ = true;
         if (value == 0 && isAmong(zeroByDefault, name)) {
             return;
@@ -297,18 +360,26 @@ private:
 
     /// The 32-bit vector encodings take a VGPR as their second source, and only VCC as a mask or a carry.
     bool fitsShortEncoding() const {
-        const std::size_t secondSource = result_.has(WritesTwoOperands) ? 3 : 2;
-        const bool hasMaskResult = result_.text.starts_with("v_cmp");
+        const bool namesNoResult = !isGfx9_ && result_.text.starts_with("v_cmpx_");
+        const std::size_t secondSource = namesNoResult ? 1 : result_.has(WritesTwoOperands) ? 3 : 2;
+        const bool hasMaskResult = result_.text.starts_with("v_cmp") && !namesNoResult;
         for (std::size_t i = 0; i < std::min(operandCount_, operands_.size()); ++i) {
             const bool isMask = i > secondSource || (i == 0 && hasMaskResult) || (i == 1 && secondSource == 3);
             if (isMask ? operands_[i] != reg::vcc : i == secondSource && operands_[i] >= reg::agpr) {
                 return false;
             }
         }
-        return result_.has(OneWordVectorAlu) && !needsLongEncoding_;
+        const bool hasShortForm = isGfx9_ ? result_.has(OneWordVectorAlu)
+                                          : (result_.has(OneWordVectorAlu) && !result_.has(TwoWordsSinceGfx11)) ||
+                                                result_.has(OneWordSinceGfx11) ||
+                                                (result_.has(OneWordSinceGfx12) && generation_ >= Generation::Gfx12);
+        return hasShortForm && !needsLongEncoding_ && !namesHighHalfRegister_;
     }
 
     std::uint32_t size(std::string_view mnemonic) const {
+        if (result_.has(VectorMemory) && generation_ >= Generation::Gfx12) {
+            return 3 * wordBytes;
+        }
         if (result_.has(TwoWords)) {
             return 2 * wordBytes;
         }
@@ -318,29 +389,35 @@ private:
         const bool isLong = mnemonic.starts_with("v_") && !mnemonic.ends_with("_e32") &&
                             (mnemonic.ends_with("_e64") || !fitsShortEncoding());
         // The scaled matrix instructions are a prefix and an instruction, both long.
-        const std::uint32_t words = mnemonic.starts_with("v_mfma_scale_") ? 4 : isLong ? 2 : 1;
+        const std::uint32_t words = mnemonic.starts_with("v_mfma_scale_") || mnemonic.starts_with("v_wmma_scale") ? 4
+                                    : isLong                                                                      ? 2
+                                                                                                                  : 1;
         return (words + (hasLiteral_ ? 1 : 0)) * wordBytes;
     }
 
     static constexpr std::uint16_t noRegister = reg::count;
 
+    Generation generation_;
+    bool isSource_;
     bool isGfx9_;
     std::vector<RegisterUse>& uses_;
     Instruction result_;
     std::uint64_t modifiers_ = 0; ///< A sum, because their order is free.
     std::size_t operandCount_ = 0;
+    std::size_t firstOperandOfHalf_ = 0;
     std::array<std::uint16_t, 5> operands_{noRegister, noRegister, noRegister, noRegister, noRegister};
     std::optional<std::size_t> secondDestination_;
     bool readsSecondDestination_ = false;
     bool writesPart_ = false;
     bool hasLiteral_ = false;
     bool needsLongEncoding_ = false;
+    bool namesHighHalfRegister_ = false; ///< The short encodings spend a bit of the number on the half.
 };
 
 } // namespace
 
-Instruction parseInstruction(std::string_view text, bool isGfx9, std::vector<RegisterUse>& uses) {
-    return Parser(isGfx9, uses).parse(text);
+Instruction parseInstruction(std::string_view text, Dialect dialect, std::vector<RegisterUse>& uses) {
+    return Parser(dialect, uses).parse(text);
 }
 
 } // namespace kernelpin::record

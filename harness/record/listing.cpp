@@ -1,6 +1,7 @@
 #include "harness/record/listing.hpp"
 
 #include "harness/record/instruction_parser.hpp"
+#include "harness/record/register_banks.hpp"
 #include "harness/record/tokens.hpp"
 #include "harness/support/text.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 bool isFiller(const Instruction& instruction) {
     // Linkers fill the gaps between kernels with zeros, which LLVM decodes in one of two ways.
     return instruction.text == "s_nop 0" || instruction.text == "s_code_end" || instruction.text == "v_illegal" ||
-           instruction.text == "v_cndmask_b32_e32 v0, s0, v0, vcc";
+           instruction.text.starts_with("v_cndmask_b32_e32 v0, s0, v0, vcc");
 }
 
 class AssemblyReader {
@@ -42,7 +43,7 @@ private:
                 listing_.instructions[index].target = found->second;
             }
         }
-        listing_.dropPadding();
+        listing_.finish();
         finished_.push_back(std::exchange(listing_, {.target = listing_.target}));
         address_ = 0;
         labels_.clear();
@@ -83,6 +84,7 @@ private:
             listing_.target = target.substr(0, target.find_first_of(":\""));
         } else if (directive == ".amdhsa_kernel") {
             listing_.name = rest;
+            listing_.setup = Setup(listing_.target);
         } else if (directive.starts_with(".amdhsa_")) {
             listing_.setup.apply(directive, number, listing_.target);
         } else if (directive == ".amdgpu_metadata") {
@@ -128,13 +130,14 @@ private:
 } // namespace
 
 Instruction& Listing::append(std::string_view text, std::uint32_t address, std::optional<std::uint32_t> size) {
-    Instruction& instruction = instructions.emplace_back(parseInstruction(text, target.starts_with("gfx9"), uses));
+    Instruction& instruction = instructions.emplace_back(parseInstruction(text, {generationOf(target), !size}, uses));
     instruction.address = address;
     instruction.size = size.value_or(instruction.size);
     return instruction;
 }
 
-void Listing::dropPadding() {
+void Listing::finish() {
+    applyRegisterBanks(*this);
     const std::vector<unsigned> labels = labelNumbers();
     bool isReached = true;
     std::size_t kept = 0;
@@ -205,7 +208,7 @@ Listing listingOf(const toolchain::Kernel& kernel) {
             }
         }
     }
-    listing.dropPadding();
+    listing.finish();
     return listing;
 }
 

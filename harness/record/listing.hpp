@@ -27,12 +27,16 @@ constexpr unsigned scc = sgpr + 128;
 constexpr unsigned count = scc + 1;
 } // namespace reg
 
+/// The part of `s_set_vgpr_msb`'s setting that applies to an operand, from its lowest bits up.
+enum class BankField : std::uint8_t { Source0, Source1, Source2, Destination, None };
+
 /// Consecutive registers that an instruction touches, whether or not its text names them.
 struct RegisterUse {
     std::uint16_t first = 0;
     std::uint16_t count = 0;
     bool isRead = false;
     bool isWritten = false;
+    BankField bankField = BankField::None;
 };
 
 /// Operations in one queue complete in order, so a wait can leave the youngest few pending.
@@ -71,8 +75,9 @@ struct Listing {
 
     /// Parses a line of plain LLVM syntax and adds it. With no `size`, the size is worked out from the operands.
     Instruction& append(std::string_view text, std::uint32_t address, std::optional<std::uint32_t> size);
-    /// Drops the NOPs and filler that no path reaches. Call it once every branch has its target.
-    void dropPadding();
+    /// Gives VGPRs their banks, and drops the NOPs and filler that no path reaches. Call it once every branch has its
+    /// target.
+    void finish();
 
     /// The operands that the text names, in order, then the implicit ones.
     std::span<const RegisterUse> usesOf(const Instruction& instruction) const {

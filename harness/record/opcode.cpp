@@ -30,7 +30,9 @@ const std::vector<Rule> rules = {
     {Fence | WritesNoOperand,
      {"s_barrier*", "s_sleep*", "s_set*", "s_sendmsg", "s_sendmsghalt", "s_clause", "s_delay_alu", "s_trap",
       "s_?cache_*", "s_denorm_mode", "s_round_mode", "buffer_wb*", "buffer_inv*", "buffer_gl?_inv", "global_wb*",
-      "global_inv", undecodedWord}},
+      "global_inv", undecodedWord},
+     {"s_set_vgpr_msb"}},
+    {SetsBanks | WritesNoOperand | ShortImmediate, {"s_set_vgpr_msb"}},
     {Fence, {"s_getreg_*", "s_getpc_*", "s_get_pc_*", "s_mem*time", "s_sendmsg_rtn_*"}},
     {HidesRegisters, {"s_set_gpr_idx_on", "?_movrel*", "v_swaprel_*", undecodedWord}},
 
@@ -74,7 +76,9 @@ const std::vector<Rule> rules = {
     {WritesLds, {"flat_store*", "flat_atomic*"}},
 
     // Sizes, for text that LLVM has not seen.
-    {TwoWords, {"ds_*", "s_*load*", "s_*store*", "s_*atomic*", "s_dcache_*", "s_mem*time", "s_setreg_imm32_*"}},
+    {TwoWords,
+     {"ds_*", "s_*load*", "s_*store*", "s_*atomic*", "s_dcache_*", "s_mem*time", "s_setreg_imm32_*"},
+     {"s_wait*"}},
     {TwoWords, {"v_*amk_*", "v_*aak_*", "v_madmk_*", "v_madak_*"}},
     {OneWordVectorAlu,
      {"v_cmp*",          "v_mov_b??",     "v_nop",           "v_readfirstlane_*", "v_swap_b32",
@@ -88,6 +92,11 @@ const std::vector<Rule> rules = {
       "v_sin_*",         "v_cos_*",       "v_frexp_*",       "v_ldexp_f16",       "v_permlane*_swap_*",
       "v_cvt_pk_f32_*"},
      {"v_cvt_pk_[!f]*", "v_cvt_pk_f[!3]*", "v_cvt_pk[!_]*", "v_cvt_sr_*", "v_cvt_scale*"}},
+    {OneWordSinceGfx11,
+     {"v_add_nc_u32", "v_sub*_nc_u32", "v_*_co_ci_u32", "v_m[ia][nx]_num_f[13]?", "v_c[lt][zs]_i32*",
+      "v_cvt_pk_rtz_*"}},
+    {OneWordSinceGfx12, {"v_add_f64", "v_mul_[fu]64", "v_m[ia][nx]_num_f64", "v_lshlrev_b64", "v_???_nc_u64"}},
+    {TwoWordsSinceGfx11, {"v_*_co_u32", "v_*_[uib]16"}, {"v_cmp*", "v_cvt_*", "v_mov_b16"}},
 };
 
 std::string_view withoutEncoding(std::string_view mnemonic) {
@@ -116,6 +125,13 @@ Opcode describe(std::string_view name) {
 }
 
 } // namespace
+
+Generation generationOf(std::string_view target) {
+    if (target.starts_with("gfx12")) {
+        return target.starts_with("gfx125") ? Generation::Gfx125 : Generation::Gfx12;
+    }
+    return target.starts_with("gfx9") ? Generation::Gfx9 : Generation::Gfx11;
+}
 
 bool matchesGlob(std::string_view pattern, std::string_view text) {
     return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), 0) == 0;

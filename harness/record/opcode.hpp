@@ -25,16 +25,26 @@ enum Trait : std::uint32_t {
     VectorMemory = 1U << 13,
     Wait = 1U << 14,
     Nop = 1U << 15,
-    Fence = 1U << 16,            ///< No instruction is independent of it.
-    Branch = 1U << 17,           ///< Its last operand is a label.
-    IndirectJump = 1U << 18,     ///< Goes to an address in registers.
-    NoFallThrough = 1U << 19,    ///< The next instruction does not follow it.
-    Matrix = 1U << 20,           ///< MFMA, WMMA and their sparse forms.
-    HidesRegisters = 1U << 21,   ///< The text does not say which registers it touches.
-    ShortImmediate = 1U << 22,   ///< Its number is a 16-bit field of the instruction word.
-    OneWordVectorAlu = 1U << 23, ///< Has a 32-bit encoding on gfx9.
-    TwoWords = 1U << 24,         ///< Every encoding takes 64 bits on gfx9.
+    Fence = 1U << 16,             ///< No instruction is independent of it.
+    Branch = 1U << 17,            ///< Its last operand is a label.
+    IndirectJump = 1U << 18,      ///< Goes to an address in registers.
+    NoFallThrough = 1U << 19,     ///< The next instruction does not follow it.
+    Matrix = 1U << 20,            ///< MFMA, WMMA and their sparse forms.
+    HidesRegisters = 1U << 21,    ///< The text does not say which registers it touches.
+    ShortImmediate = 1U << 22,    ///< Its number is a 16-bit field of the instruction word.
+    OneWordVectorAlu = 1U << 23,  ///< Has a 32-bit encoding on gfx9.
+    TwoWords = 1U << 24,          ///< Every encoding takes 64 bits on gfx9.
+    SetsBanks = 1U << 25,         ///< It only says which registers the instructions after it name.
+    OneWordSinceGfx11 = 1U << 26, ///< These three amend OneWordVectorAlu.
+    OneWordSinceGfx12 = 1U << 27,
+    TwoWordsSinceGfx11 = 1U << 28,
 };
+
+/// Targets that spell and encode instructions alike.
+enum class Generation { Gfx9, Gfx11, Gfx12, Gfx125 };
+
+/// gfx10 counts as gfx11.
+Generation generationOf(std::string_view target);
 
 /// How wide the number is that a constant such as `1.0` stands for.
 enum class FloatWidth { Half, Single, Double };

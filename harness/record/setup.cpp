@@ -91,8 +91,14 @@ unsigned divideUp(unsigned value, unsigned divisor) {
 
 } // namespace
 
-Setup::Setup() {
+Setup::Setup(std::string_view target) {
     std::ranges::transform(fields, values_.begin(), &Field::byDefault);
+    const Generation generation = generationOf(target);
+    values_[static_cast<std::size_t>(Setting::Wave32)] = generation == Generation::Gfx9 ? 0 : 1;
+    if (generation >= Generation::Gfx12) {
+        values_[static_cast<std::size_t>(Setting::Dx10Clamp)] = 0;
+        values_[static_cast<std::size_t>(Setting::IeeeMode)] = 0;
+    }
 }
 
 Setup Setup::fromDescriptor(std::span<const std::uint8_t, 64> descriptor, std::string_view target) {

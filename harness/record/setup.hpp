@@ -44,7 +44,8 @@ enum class Setting {
 class Setup {
 public:
     /// What an `.amdhsa_kernel` block with no directives declares.
-    Setup();
+    explicit Setup(std::string_view target);
+    Setup() : Setup("gfx9") {}
     static Setup fromDescriptor(std::span<const std::uint8_t, 64> descriptor, std::string_view target);
 
     /// Takes one line of an `.amdhsa_kernel` block. A directive that no digest or figure sees is passed over.

@@ -109,7 +109,6 @@ Token takeToken(std::string_view& text) {
     if (!text.empty() && text.front() != ',') {
         if (const std::string_view rest = support::trimmed(text); rest.starts_with("/*")) {
             const std::size_t close = std::min(rest.find("*/", 2), rest.size());
-            token.remark = rest.substr(2, close - 2);
             text = rest.substr(std::min(close + 2, rest.size()));
         }
     }

@@ -13,12 +13,11 @@ namespace kernelpin::record {
 std::pair<std::string_view, std::string_view> splitWord(std::string_view line);
 
 struct Token {
-    std::string_view text;   ///< Empty at the end of the line.
-    bool followsComma;       ///< Commas part operands; spaces part modifiers.
-    std::string_view remark; ///< What LLVM says about it between `/*` and `*/`.
+    std::string_view text; ///< Empty at the end of the line.
+    bool followsComma;     ///< Commas part operands; spaces part modifiers.
 };
 
-/// Takes the next operand or modifier off the front of `text`.
+/// Takes the next operand or modifier off the front of `text`, and drops a `/* remark */` after it.
 Token takeToken(std::string_view& text);
 
 /// A decimal or hexadecimal number, which may be negative.

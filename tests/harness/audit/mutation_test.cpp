@@ -33,6 +33,15 @@ TEST(SeedFault, LoosensOneCounterByOne) {
                 UnorderedElementsAre("s_waitcnt vmcnt(4) lgkmcnt(0)", "s_waitcnt vmcnt(3) lgkmcnt(1)"));
 }
 
+TEST(SeedFault, KnowsTheSpellingsOfGfx12) {
+    EXPECT_THAT(outcomesOf("s_wait_loadcnt_dscnt 0x102", FaultKind::LoosenWait),
+                UnorderedElementsAre("s_wait_loadcnt_dscnt 259", "s_wait_loadcnt_dscnt 514"));
+    EXPECT_THAT(outcomesOf("global_inv scope:SCOPE_DEV", FaultKind::ChangeImmediate),
+                UnorderedElementsAre("global_inv scope:SCOPE_CU", "global_inv scope:SCOPE_SE"));
+    EXPECT_THAT(outcomesOf("tensor_load_to_lds s[0:3], s[4:11]", FaultKind::DropInstruction), UnorderedElementsAre(""));
+    EXPECT_FALSE(seedFault("v_mov_b32 v1 /*v257*/, v1", FaultKind::ChangeRegister, 1));
+}
+
 TEST(SeedFault, SwapsOperationsAndRegistersOfOneShape) {
     EXPECT_THAT(outcomesOf("v_cvt_f32_i32 v0, v1\ns_min_u32 s0, s0, 1", FaultKind::ChangeOpcode),
                 UnorderedElementsAre("v_mov_b32 v0, v1", "s_max_u32 s0, s0, 1"));

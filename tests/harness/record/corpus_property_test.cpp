@@ -42,7 +42,7 @@ std::string_view codeOf(std::string_view line) {
 
 bool isInstruction(std::string_view line) {
     const std::string_view code = codeOf(line);
-    return !code.ends_with(':') && std::ranges::any_of(std::array{"v_", "s_", "ds_", "buffer_", "global_"},
+    return !code.ends_with(':') && std::ranges::any_of(std::array{"v_", "s_", "ds_", "buffer_", "global_", "tensor_"},
                                                        [&](const char* prefix) { return code.starts_with(prefix); });
 }
 
@@ -133,8 +133,8 @@ bool areIndependent(std::string_view a, std::string_view b) {
     };
     const auto isScalar = [](std::string_view line) { return codeOf(line).starts_with("s_"); };
     const auto isFixed = [&](std::string_view line) {
-        return !isInstruction(line) ||
-               has(line, {"branch", "wait", "nop", "barrier", "endpgm", "s_set", "exec", "cmpx", "m0"});
+        return !isInstruction(line) || has(line, {"branch", "wait", "nop", "barrier", "endpgm", "s_set", "exec", "cmpx",
+                                                  "m0", "sleep", "_inv", "_wb", "clause", "delay", "sendmsg"});
     };
     const auto isMemory = [&](std::string_view line) { return has(line, {"ds_", "load", "store", "atomic"}); };
     if (isFixed(a) || isFixed(b) || (isScalar(a) && isScalar(b)) || (isMemory(a) && isMemory(b)) ||

@@ -106,6 +106,35 @@ const Versions otherCode[] = {
 INSTANTIATE_TEST_SUITE_P(CodeDigest, SameCode, testing::ValuesIn(sameCode), nameOf);
 INSTANTIATE_TEST_SUITE_P(CodeDigest, OtherCode, testing::ValuesIn(otherCode), nameOf);
 
+std::string digestOn(const std::string& target, const std::string& code) {
+    std::string text = kernel(code);
+    return recordAssembly(text.replace(text.find("gfx942"), 6, target)).codeDigest;
+}
+
+TEST(CodeDigest, TakesBanksAsPartOfTheRegisterNumbers) {
+    const auto digest = [](const std::string& write, const std::string& read) {
+        return digestOn("gfx1250", "v_mov_b32 v1, 1;" + write + "; s_set_vgpr_msb 0; s_cbranch_scc0 .La; .La:" + read +
+                                       "; s_wait_dscnt 0");
+    };
+    const std::string plain = digest("v_mov_b32 v2, 2", "ds_store_b32 v1, v2");
+    EXPECT_EQ(digest("s_set_vgpr_msb 0x80; v_mov_b32 v1, 2", "s_set_vgpr_msb 8; ds_store_b32 v1, v1"), plain);
+    EXPECT_NE(digest("s_set_vgpr_msb 0x80; v_mov_b32 v1, 2", "s_set_vgpr_msb 2; ds_store_b32 v1, v1"), plain);
+    EXPECT_NE(digest("s_set_vgpr_msb 0x80; v_mov_b32 v1, 2", "ds_store_b32 v1, v1"), plain);
+}
+
+TEST(CodeDigest, FollowsTheCountersOfGfx12) {
+    const std::string first = "tensor_load_to_lds s[4:7], s[8:15];";
+    const std::string load = "global_load_b32 v1, v0, s[0:1];";
+    const std::string other = "global_load_b32 v2, v0, s[0:1] offset:4;";
+    EXPECT_EQ(digestOn("gfx1250", first + load + "s_wait_loadcnt 0"),
+              digestOn("gfx1250", load + first + "s_wait_loadcnt 0"));
+    EXPECT_NE(digestOn("gfx1250", first + "ds_load_b32 v1, v0"), digestOn("gfx1250", "ds_load_b32 v1, v0;" + first));
+    EXPECT_EQ(digestOn("gfx1201", load + other + "s_wait_loadcnt_dscnt 1"),
+              digestOn("gfx1201", other + load + "s_wait_loadcnt_dscnt 1"));
+    EXPECT_NE(digestOn("gfx1201", load + other + "s_wait_loadcnt_dscnt 0x100"),
+              digestOn("gfx1201", other + load + "s_wait_loadcnt_dscnt 0x100"));
+}
+
 TEST(CodeDigest, SeesTheDescriptor) {
     const std::string plain = recordAssembly(kernel("")).codeDigest;
     EXPECT_NE(recordAssembly(kernel("", ".amdhsa_group_segment_fixed_size 512")).codeDigest, plain);
