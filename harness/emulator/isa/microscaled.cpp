@@ -1,6 +1,7 @@
 // The matrix instructions with 8-bit, 6-bit or 4-bit factors that gfx950 and gfx1250 have, with and without scales.
 
 #include "harness/emulator/isa/microscaled_operation.hpp"
+#include "harness/emulator/isa/scaled_conversions.hpp"
 
 #include <algorithm>
 
@@ -121,6 +122,7 @@ void decodeWmma(Decoder& decoder, unsigned parts, unsigned blockDepth) {
 } // namespace
 
 void addMicroscaledOpcodes(Opcodes& opcodes) {
+    addScaledConversionOpcodes(opcodes);
     for (const bool isScaled : {false, true}) {
         for (const unsigned size : {16, 32}) {
             opcodes.push_back(

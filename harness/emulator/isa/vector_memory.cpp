@@ -1,4 +1,4 @@
-// Buffer and global loads, stores and atomics, and loads into LDS.
+// Buffer and global loads, stores and atomics, and their forms that go straight to or from LDS.
 
 #include "harness/emulator/isa/cache_policy.hpp"
 #include "harness/emulator/isa/device_access.hpp"
@@ -17,6 +17,7 @@ struct VectorAccess {
     std::optional<Register> result; ///< Of an atomic.
     GlobalAccess policy;
     bool intoLds = false;
+    bool fromLds = false; ///< `data` holds the LDS address.
     const AtomicOperation* atomic = nullptr;
 };
 
@@ -145,6 +146,20 @@ LaneMask storeQuickly(const DeviceMemory::Region& region, const LaneAddresses& a
     return stored;
 }
 
+/// The instruction's offset applies to the LDS address too.
+template <unsigned Bytes>
+void collectFromLds(Wave& wave, const VectorAccess& operation, Transfer<Bytes>& transfer) {
+    LdsAccess access{.lanes = lanesWithAddress(wave, {operation.data, 1}), .bytes = Bytes, .queue = Queue::Async};
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        access.addresses[lane] = wave.vectors.values(operation.data)[lane] + operation.addressing.displacement;
+    }
+    admitLdsAccess(wave, access);
+    transfer.clear();
+    forEachLane(access.lanes, [&](unsigned lane) {
+        transfer.load(lane, &wave.lds->data[access.addresses[lane]], &wave.lds->state[access.addresses[lane]]);
+    });
+}
+
 template <unsigned Bytes>
 void store(Wave& wave, const VectorAccess& operation) {
     LaneAddresses addresses;
@@ -154,7 +169,11 @@ void store(Wave& wave, const VectorAccess& operation) {
         return;
     }
     Transfer<Bytes> transfer;
-    transfer.fromRegisters(wave, operation.data, operation.shape);
+    if (operation.fromLds) {
+        collectFromLds(wave, operation, transfer);
+    } else {
+        transfer.fromRegisters(wave, operation.data, operation.shape);
+    }
     DeviceAccess access = beginWrite(wave, operation.policy, addresses, Bytes);
     if (const DeviceMemory::Region* region = visitRegion(wave, addresses, Bytes)) {
         const LaneMask stored = storeQuickly(*region, addresses, transfer);
@@ -225,7 +244,9 @@ Addressing takeBufferAddressing(Decoder& decoder) {
 
 /// A buffer instruction lists its data and then its address. A global one has its data in the middle of the address.
 void takeDataAndAddress(Decoder& decoder, bool isBuffer, std::optional<Role> dataRole, VectorAccess& operation) {
-    const unsigned dwords = operation.atomic != nullptr ? operation.atomic->operandDwords() : operation.shape.dwords();
+    const unsigned dwords = operation.atomic != nullptr ? operation.atomic->operandDwords()
+                            : operation.fromLds         ? 1
+                                                        : operation.shape.dwords();
     const auto takeData = [&] {
         if (dataRole) {
             operation.data = decoder.takeVectors(dwords, *dataRole).first;
@@ -272,6 +293,15 @@ void decodeStore(Decoder& decoder, bool isBuffer, AccessShape shape) {
         const bool hasSgprOffset = operation.addressing.scalarOffset.registers.count != 0;
         decoder.instruction().traits |= hasSgprOffset ? trait::wideStoreSgprOffset : trait::wideStore;
     }
+    withSize(shape.bytes, [&](auto size) { decoder.runVectorised<store<size>>(operation); });
+}
+
+void decodeStoreFromLds(Decoder& decoder, AccessShape shape) {
+    VectorAccess operation{.shape = shape, .policy = takeVectorPolicy(decoder, Kind::Store), .fromLds = true};
+    takeDataAndAddress(decoder, false, Role::Read, operation);
+    operation.policy.queue = Queue::Async;
+    decoder.instruction().queue = Queue::Async;
+    decoder.instruction().traits |= trait::loadsToLds;
     withSize(shape.bytes, [&](auto size) { decoder.runVectorised<store<size>>(operation); });
 }
 
@@ -342,6 +372,10 @@ void addVectorMemoryOpcodes(Opcodes& opcodes) {
             opcodes.push_back({family + "atomic_" + row.name, gfx9, decode});
             opcodes.push_back({family + "atomic_" + row.laterName, sinceGfx11, decode});
         }
+    }
+    for (const U8 bytes : {1, 4, 8, 16}) {
+        opcodes.push_back({fmt::format("global_store_async_from_lds_b{}", 8 * bytes), gfx1250,
+                           [=](Decoder& decoder) { decodeStoreFromLds(decoder, {bytes}); }});
     }
     for (const Row& row : loadsToLds) {
         opcodes.push_back({std::string("global_load_lds_") + row.name, row.shape.bytes > 4 ? gfx950 : sinceGfx942,

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/emulator/isa/decoder.hpp"
+
+namespace kernelpin::emulator {
+
+void addScaledConversionOpcodes(Opcodes& opcodes);
+
+} // namespace kernelpin::emulator
