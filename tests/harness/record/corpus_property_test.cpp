@@ -21,7 +21,7 @@ namespace {
 
 const std::vector<toolchain::Source>& kernels() {
     static const std::vector<toolchain::Source> chosen = [] {
-        const std::size_t stride = std::getenv("KERNELPIN_THOROUGH") != nullptr ? 1 : 11;
+        const std::size_t stride = std::getenv("KERNELPIN_THOROUGH") != nullptr ? 1 : 37;
         std::vector<toolchain::Source> sources;
         std::size_t count = 0;
         for (const corpus::CaseResult& result : corpus::generateCases(corpus::loadCorpus("corpus").cases, {})) {

@@ -113,7 +113,7 @@ std::string digestOn(const std::string& target, const std::string& code) {
 
 TEST(CodeDigest, TakesBanksAsPartOfTheRegisterNumbers) {
     const auto digest = [](const std::string& write, const std::string& read) {
-        return digestOn("gfx1250", "v_mov_b32 v1, 1;" + write + "; s_set_vgpr_msb 0; s_cbranch_scc0 .La; .La:" + read +
+        return digestOn("gfx1250", "v_mov_b32 v1, 1;" + write + "; s_set_vgpr_msb 0; s_cbranch_scc0 .La; .La: " + read +
                                        "; s_wait_dscnt 0");
     };
     const std::string plain = digest("v_mov_b32 v2, 2", "ds_store_b32 v1, v2");
