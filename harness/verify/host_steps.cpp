@@ -43,16 +43,18 @@ void reduceWorkspace(const DeviceProblem& problem, DeviceMemory& memory) {
     if (!memory.isDefined(workspace.base, workspace.bytes)) {
         return;
     }
-    const NumberFormat& compute = formatOf(contract.typeCompute);
-    std::vector<double> slices(workspace.bytes / compute.bytes);
-    readElements(memory, workspace.base, compute, slices);
+    // A single buffer has had alpha and beta applied. Slices hold the accumulators as they are.
+    const bool holdsRawSums = contract.splitsBy(SplitAlgorithm::MultipleBuffer);
+    const NumberFormat& format =
+        formatOf(holdsRawSums && formatOf(contract.typeA).isInteger() ? NumberType::I32 : contract.typeCompute);
+    std::vector<double> slices(workspace.bytes / format.bytes);
+    readElements(memory, workspace.base, format, slices);
     Matrix linear(size.m, size.n, size.batch);
     for (std::size_t index = 0; index < slices.size(); ++index) {
         linear.values[index % linear.values.size()] += slices[index];
     }
     const Reference reference(contract, problem.launch(), problem.operands());
-    // A single buffer has had alpha and beta applied already.
-    for (std::size_t batch = 0; batch < size.batch && contract.splitsBy(SplitAlgorithm::MultipleBuffer); ++batch) {
+    for (std::size_t batch = 0; batch < size.batch && holdsRawSums; ++batch) {
         for (std::size_t column = 0; column < size.n; ++column) {
             reference.scaleAndAdd({linear.column(column, batch), size.m}, column, batch);
         }

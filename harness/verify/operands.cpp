@@ -228,7 +228,9 @@ private:
         const double factor = input.scalesFirst && !scale.empty() ? scale.values.front() : 1;
         for (double& value : matrix.values) {
             const int halfStep = std::ilogb(value) - input.multiplied.precision;
-            const double offset = std::ldexp(draw(offsetBits + 1), halfStep - offsetBits);
+            // TensileLite's kernels truncate to bf16, so theirs need no rounding.
+            const bool isExact = contract_.isTensileLites && input.multiplied.type == NumberType::Bf16;
+            const double offset = isExact ? 0 : std::ldexp(draw(offsetBits + 1), halfStep - offsetBits);
             const double moved = input.stored.round((value + offset) / factor);
             value = converted(moved, factor, input.multiplied) == value ? moved : input.stored.round(value / factor);
         }
