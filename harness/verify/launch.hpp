@@ -83,6 +83,9 @@ struct Launch {
 /// The launches that verify a kernel, those likeliest to show a fault cheaply first. With `size`, all have that size.
 std::vector<Launch> planLaunches(const Contract& contract, const std::optional<Size>& size);
 
+/// Drops the stagger of a kernel that has none, and resolves the XCC group as a host does.
+Ordering launched(const Contract& contract, Ordering ordering, std::uint32_t computeUnits);
+
 /// The dense launch that a host library would make. Throws InputError for a size whose grid is beyond the limits.
 Launch hostLaunch(const Contract& contract, const Size& size, const Ordering& ordering, std::uint32_t computeUnits);
 

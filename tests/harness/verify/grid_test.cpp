@@ -2,7 +2,6 @@
 #include "harness/verify/grid.hpp"
 
 #include <gmock/gmock.h>
-#include <map>
 #include <random>
 
 namespace kernelpin::verify {
@@ -41,7 +40,7 @@ TEST(Reciprocal, IsHackersDelightsAndDividesExactly) {
     EXPECT_THAT(reciprocalOf(3), FieldsAre(0xAAAA'AAAB, 1, false));
     EXPECT_THAT(reciprocalOf(7), FieldsAre(0x2492'4925, 3, true));
     EXPECT_THAT(reciprocalOf(8), FieldsAre(0x2000'0000, 0, false));
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat.
     for (int round = 0; round < 2000; ++round) {
         const std::uint32_t divisor = std::max<std::uint32_t>(random() >> round % 32, 1);
         const auto [factor, shift, adds] = reciprocalOf(divisor);
@@ -52,7 +51,7 @@ TEST(Reciprocal, IsHackersDelightsAndDividesExactly) {
 }
 
 TEST(Segments, CoverEachWholeTripOfEachTileOnce) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat.
     const auto upTo = [&](std::uint32_t most) { return static_cast<std::uint32_t>(1 + random() % most); };
     for (int round = 0; round < 200; ++round) {
         Contract contract = contractOf(std::array{"GSUAMB", "SK1", "SK2_SKXCCM3", "SK3_SKXCCM8"}[round % 4]);
