@@ -25,4 +25,5 @@ BenchmarkProblems:
               - {GlobalSplitU: 2, GlobalSplitUAlgorithm: AtomicDest}
               - {GlobalSplitU: -1}
               - {StreamK: 4}
+              - {StreamK: 3, DebugStreamK: 1, BAddrInterleave: True, KRingShift: True}
               - {WorkGroupMappingXCC: -1}
