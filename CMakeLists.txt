@@ -40,7 +40,7 @@ endfunction()
 
 file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp)
 kernelpin_library(generator ${generator_sources})
-target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::xxhash)
+target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::libyaml PkgConfig::xxhash)
 
 # The checker does not link the generator, so that the two cannot share a mistake.
 file(GLOB_RECURSE checker_sources CONFIGURE_DEPENDS
@@ -65,7 +65,8 @@ file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
      ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
 kernelpin_library(harness ${harness_sources})
-target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
+                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml)
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 # The HTML report's page goes into the program as a string literal.

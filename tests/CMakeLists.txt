@@ -19,7 +19,7 @@ kernelpin_suite(checker_tests FOLDERS harness/support harness/toolchain harness/
                 LIBRARIES kernelpin_checker)
 kernelpin_suite(harness_tests
                 FOLDERS harness/corpus harness/record harness/baseline harness/gate harness/report harness/audit
-                        harness/coverage harness/lint harness/cli
+                        harness/coverage harness/lint harness/library harness/cli
                 LIBRARIES kernelpin_harness)
 kernelpin_suite(end_to_end_tests FOLDERS end_to_end LIBRARIES kernelpin_harness)
 if(TARGET kernelpin-probe)

@@ -49,6 +49,8 @@ struct Baseline {
     std::string reason;
     std::map<Diagnostic, int> diagnostics; ///< How often each was given.
     std::vector<Entry> entries;            ///< Sorted by key.
+    std::map<int, int> indices;            ///< Of a logic file: each solution's index in the library, by its place.
+    std::map<std::string, std::string> selections; ///< Of a logic file: what the library selects, by size.
 
     bool operator==(const Baseline&) const = default;
 

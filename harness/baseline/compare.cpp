@@ -132,6 +132,8 @@ public:
             changes_.push_back({ChangeKind::Renamed, "same code, file moved", before->id});
         }
         compareDiagnostics(*before, *after);
+        comparePins(ChangeKind::Index, "solution", before->indices, after->indices);
+        comparePins(ChangeKind::Selection, "size", before->selections, after->selections);
         if (level_ == Level::Code) {
             compareInput(*before, *after);
         }
@@ -253,6 +255,24 @@ private:
                 changes_.push_back({ChangeKind::Diagnostics,
                                     fmt::format("{} {}", gain > 0 ? "gained" : "lost", diagnostic.code),
                                     fmt::format("{} x {}", std::abs(gain), diagnostic.message)});
+            }
+        }
+    }
+
+    template <typename Map>
+    void comparePins(ChangeKind kind, std::string_view noun, const Map& before, const Map& after) {
+        Map both = before;
+        both.insert(after.begin(), after.end());
+        for (const auto& pin : both) {
+            const bool wasPinned = before.contains(pin.first);
+            const bool isPinned = after.contains(pin.first);
+            const auto textOf = [&](const Map& side) {
+                return side.contains(pin.first) ? fmt::to_string(side.at(pin.first)) : "absent";
+            };
+            if (textOf(before) != textOf(after)) {
+                const std::string_view change = wasPinned && isPinned ? "changed" : isPinned ? "added" : "removed";
+                changes_.push_back({kind, fmt::format("{} {}", changeKindNames[kind], change),
+                                    fmt::format("{} {}: {} -> {}", noun, pin.first, textOf(before), textOf(after))});
             }
         }
     }

@@ -18,9 +18,21 @@ enum class Level {
 constexpr support::Names<Level, 2> levelNames{{"opcodes", "code"}};
 
 /// A kernel's change has the first of these kinds that fits, but is `Renamed` only if nothing else changed.
-enum class ChangeKind { Added, Removed, Status, Renamed, Opcodes, Code, Resources, Diagnostics, Input };
-constexpr support::Names<ChangeKind, 9> changeKindNames{
-    {"added", "removed", "status", "renamed", "opcodes", "code", "resources", "diagnostics", "input"}};
+enum class ChangeKind {
+    Added,
+    Removed,
+    Status,
+    Renamed,
+    Opcodes,
+    Code,
+    Resources,
+    Diagnostics,
+    Input,
+    Index,
+    Selection
+};
+constexpr support::Names<ChangeKind, 11> changeKindNames{{"added", "removed", "status", "renamed", "opcodes", "code",
+                                                          "resources", "diagnostics", "input", "index", "selection"}};
 
 /// What a change needs to say about one side's kernel.
 struct KernelSide {

@@ -90,6 +90,20 @@ std::string block(char open, const std::vector<std::string>& lines, char close) 
                          : fmt::format("{}\n    {}\n  {}", open, fmt::join(lines, ",\n    "), close);
 }
 
+/// Adds a member with a line for each pair, if there are any.
+template <typename Map>
+void addPairs(std::vector<std::string>& members, std::string_view name, const Map& pairs, const char* keyName,
+              const char* valueName) {
+    std::vector<std::string> lines;
+    lines.reserve(pairs.size());
+    for (const auto& [key, value] : pairs) {
+        lines.push_back(jsonText({{keyName, key}, {valueName, value}}));
+    }
+    if (!lines.empty()) {
+        members.push_back(fmt::format("\"{}\": {}", name, block('[', lines, ']')));
+    }
+}
+
 template <typename Number>
 std::optional<Number> optionalNumber(const Json& object, const char* key) {
     return object.contains(key) ? std::optional(object[key].get<Number>()) : std::nullopt;
@@ -114,6 +128,12 @@ Baseline readBaseline(const Json& root) {
     }
     for (const Json& line : root.at("kernels")) {
         baseline.entries.push_back(readEntry(line, root.at("opcode_sets")));
+    }
+    for (const Json& line : root.value("indices", Json::array())) {
+        baseline.indices[line.at("solution")] = line.at("index");
+    }
+    for (const Json& line : root.value("selections", Json::array())) {
+        baseline.selections[line.at("size")] = line.at("selects");
     }
     baseline.sortEntries();
     return baseline;
@@ -177,6 +197,8 @@ std::string toText(const Baseline& baseline) {
     }
     members.push_back("\"diagnostics\": " + block('[', diagnostics, ']'));
     members.push_back("\"kernels\": " + block('[', kernels, ']'));
+    addPairs(members, "indices", baseline.indices, "solution", "index");
+    addPairs(members, "selections", baseline.selections, "size", "selects");
     members.push_back("\"opcode_sets\": " + block('{', sets, '}'));
     return fmt::format("{{\n  {}\n}}\n", fmt::join(members, ",\n  "));
 }

@@ -26,8 +26,12 @@ std::vector<corpus::Case> chooseCases(const GenerateOptions& options, const Cons
     for (const std::string& warning : loaded.warnings) {
         console.err << warning << '\n';
     }
+    if (loaded.logic != nullptr && loaded.logic->target() != &target) {
+        throw support::InputError(
+            fmt::format("{}: this logic file is for {}", options.config.string(), loaded.logic->hardware.target));
+    }
     std::vector<corpus::Case> cases;
-    for (corpus::Case& each : corpus::casesOf(options.config.string(), loaded.config, target)) {
+    for (corpus::Case& each : corpus::casesOf(options.config.string(), loaded.config, target, loaded.logic)) {
         if (!options.problem || options.problem == std::to_string(each.problem) ||
             options.problem == fmt::format("{}.{}", each.problem, each.group)) {
             each.sample = options.sample;

@@ -1,5 +1,6 @@
 #include "harness/cli/lint_command.hpp"
 
+#include "generator/library/logic_document.hpp"
 #include "harness/corpus/selection.hpp"
 #include "harness/gate/expectations.hpp"
 #include "harness/lint/fix.hpp"
@@ -69,7 +70,7 @@ void lintFile(LintedFile& file, bool shouldFix) {
         }
     }
     file.findings = lint::lintText(text);
-    if (file.findings.empty()) {
+    if (file.findings.empty() && !library::isLogic(text)) {
         try {
             gate::readExpectations(*config::parseDocument(text));
         } catch (const config::ConfigError& error) {

@@ -2,6 +2,7 @@
 // instrumented generator, and run for the counters that it leaves.
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
+#include "harness/library/pins.hpp"
 
 #include <iostream>
 
@@ -12,7 +13,12 @@ int main(int argc, char** argv) {
         return 2;
     }
     try {
-        for (const Case& each : loadCorpus(argv[1], 1).cases) {
+        const Corpus corpus = loadCorpus(argv[1], 1);
+        kernelpin::library::Pinner pinner(corpus.logic, {.jobs = 1});
+        for (const Case& each : corpus.cases) {
+            if (each.logic != nullptr) {
+                pinner.pinsOf(each.file);
+            }
             for (const CaseResult& result : generateCases({&each, 1}, {.jobs = 1})) {
                 for (const CandidateResult& candidate : result.candidates) {
                     toString(candidate.status);

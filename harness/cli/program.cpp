@@ -13,6 +13,8 @@
 #include "harness/cli/help/completion.hpp"
 #include "harness/cli/help/man_page.hpp"
 #include "harness/cli/init_command.hpp"
+#include "harness/cli/library_command.hpp"
+#include "harness/cli/library_select_command.hpp"
 #include "harness/cli/lint_command.hpp"
 #include "harness/cli/merge_command.hpp"
 #include "harness/cli/mutate_command.hpp"
@@ -74,7 +76,7 @@ void declareGenerate(Program& program) {
 
 void declareLint(Program& program) {
     auto [app, options] = program.add(program.app, "lint", "Check configs strictly", runLint);
-    app.add_option("PATH", options.paths, "Configs, folders of them, and selections")->required();
+    app.add_option("PATH", options.paths, "Configs, logic files, folders of them, and selections")->required();
     app.add_flag("--fix", options.fix, "Mend what is unambiguous, keeping comments and layout");
 }
 
@@ -334,6 +336,85 @@ void declareMan(Program& program) {
     });
 }
 
+}
+
+void declareLibraryCreate(Program& program, CLI::App& parent) {
+    auto [app, options] = program.add(parent, "create", "Build a library from logic files", runLibraryCreate);
+    library::CreateOptions& create = options.create;
+    app.add_option("LOGIC_DIR", create.logic, "A folder with logic files in or below it, or one file")->required();
+    app.add_option("OUT_DIR", create.output, "The library goes into its folder `library`")->required();
+    app.add_option("RUNTIME", options.runtime, "The only runtime is HIP")->check(CLI::IsMember({"HIP"}));
+    app.add_option("--architecture,--arch", options.architectures,
+                   "Only these targets, as in 'gfx90a;gfx942'; by default, all")
+        ->allow_extra_args(false);
+    app.add_option("-j,--jobs", options.threads, "Threads to use; by default, one for each core")
+        ->check(CLI::Range(-1, 1024));
+    app.add_option("-v,--verbose", options.verbosity, "0 prints faults, 1 a summary, 2 each file, 3 each solution")
+        ->check(CLI::Range(0, 3))
+        ->capture_default_str();
+    app.add_flag("--keep-going", create.keepsGoing, "Leave out the kernels that cannot be built, and report each");
+    app.add_option("--library-format", options.format, "Of the master library")
+        ->check(CLI::IsMember({"msgpack", "yaml"}))
+        ->capture_default_str();
+    app.add_option("--code-object-version", options.codeObjectVersion, "The default is V5")
+        ->check(CLI::IsMember({"default", "V4", "V5", "4", "5"}));
+    app.add_flag("--merge-files,!--no-merge-files", create.layout.mergesFiles,
+                 "A code object for each target (the default), or for each kernel");
+    app.add_flag("--separate-architectures", create.layout.separatesArchitectures, "A master library for each target");
+    app.add_flag("--lazy-library-loading", create.layout.isLazy, "That, and files of their own for each problem type");
+    app.add_option("--version", create.version, "A version to record in the master library");
+    CLI::Option* embedding =
+        app.add_option("--embed-library", create.embeddingName, "Also write the library as NAME.cpp")
+            ->type_name("NAME");
+    app.add_option("--embed-library-key", create.embeddingKey, "The key that the runtime finds it under")
+        ->needs(embedding);
+    CLI::Option* index =
+        app.add_flag("--write-master-solution-index", create.writesSolutionIndex, "Also list the solutions as CSV");
+    CLI::Option* client = app.add_flag("--client-config", create.writesClientConfig,
+                                       "Also write best-solution.ini for TensileLite's client");
+    CLI::Option* manifest = app.add_flag("--generate-manifest-and-exit", options.stopsAtManifest,
+                                         "Only list the files that a build would write");
+    CLI::Option* sources = app.add_flag("--generate-sources-and-exit", options.stopsAtSources,
+                                        "Only write each kernel's assembly, into OUT_DIR/assembly")
+                               ->excludes(manifest, embedding, index, client);
+    app.add_flag("--verify-manifest", options.onlyVerifies, "Build nothing, and do as `library verify`")
+        ->excludes(manifest, sources);
+    addLlvmOption(app, create.llvm);
+}
+
+void declareLibrarySelect(Program& program, CLI::App& parent) {
+    auto [app, options] = program.add(parent, "select", "Show which solution a call gets, and why", runLibrarySelect);
+    app.add_option("OUT_DIR", options.output, "A built library")->required();
+    app.add_option("--arch,--architecture", options.arch, "The target; needed if the library has several");
+    app.add_option("--compute-units", options.computeUnits,
+                   "Of the device; by default, those of the target's usual one")
+        ->check(CLI::Range(1, 1023));
+    app.add_option("--type", options.type, "A problem type, such as Cijk_Alik_Bljk_BBS_BH_Bias")->type_name("NAME");
+    app.add_option("--size", options.size, "The problem's size")->type_name("M,N,BATCH,K");
+    app.add_option("--bench", options.bench, "A line of hipblaslt-bench, in quotes")
+        ->type_name("LINE")
+        ->allow_extra_args(false);
+    app.add_flag("--run", options.runs,
+                 "Execute the kernel from its code object, and compare it with a reference GEMM");
+    app.add_flag("--all", options.showsAll, "Print everything that was passed over");
+    addLlvmOption(app, options.llvm);
+    app.allow_extras()->footer(
+        "Any other arguments are read as those of hipblaslt-bench, such as --transA T --precision bf16_r.");
+    app.parse_complete_callback([&command = app, &bench = options.bench] {
+        std::ranges::copy(command.remaining(), std::back_inserter(bench));
+    });
+}
+
+void declareLibrary(Program& program) {
+    CLI::App& parent = *program.app.add_subcommand("library", "Build, check and query a kernel library");
+    parent.require_subcommand(1);
+    declareLibraryCreate(program, parent);
+    auto verify =
+        program.add(parent, "verify", "Hold a library to its manifest and its code objects", runLibraryVerify);
+    verify.app.add_option("OUT_DIR", verify.options.output, "A built library")->required();
+    declareLibrarySelect(program, parent);
+}
+
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
@@ -355,6 +436,7 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     declareParameters(program);
     declareVerify(program);
     declareMutate(program);
+    declareLibrary(program);
     declareMan(program);
 
     // The shells' scripts call this with a command line that is half typed, so it must not be parsed.
@@ -365,7 +447,12 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
         return ExitStatus::Success;
     }
     try {
-        app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+        std::vector<std::string> words(arguments.rbegin(), arguments.rend());
+        // CLI11 would leave `library select` at a "--", and what follows is for it.
+        if (arguments.size() > 1 && arguments[0] == "library" && arguments[1] == "select") {
+            std::erase(words, "--");
+        }
+        app.parse(std::move(words));
     } catch (const CLI::ParseError& error) {
         return app.exit(error, console.out, console.err) == 0 ? ExitStatus::Success : ExitStatus::BadInput;
     } catch (const std::runtime_error& error) {

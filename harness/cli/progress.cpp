@@ -14,7 +14,9 @@ std::function<void(std::size_t, std::size_t)> progressLine(const Console& consol
         if (done == total) {
             err << clearLine << std::flush;
         } else if (done % (total / updates + 1) == 0) {
-            err << fmt::format("{}{} {}/{}", clearLine, activity, done, total) << std::flush;
+            constexpr std::size_t barWidth = 30;
+            const std::string bar(done * barWidth / total, '#');
+            err << fmt::format("{}[{:<{}}] {} {}/{}", clearLine, bar, barWidth, activity, done, total) << std::flush;
         }
     };
 }

@@ -103,11 +103,14 @@ std::vector<std::uint64_t> Case::candidateIndices() const {
 }
 
 std::vector<Case> casesOf(const std::string& file, const std::shared_ptr<const config::Config>& config,
-                          const target::Target& target) {
+                          const target::Target& target, const std::shared_ptr<const library::Logic>& logic) {
     std::vector<Case> cases;
+    if (logic != nullptr && logic->target() != &target) {
+        return cases;
+    }
     for (int problem = 0; problem < std::ssize(config->problems); ++problem) {
         for (int group = 0; group < std::ssize(config->problems[problem].groups); ++group) {
-            cases.push_back({file, &target, problem, group, config});
+            cases.push_back({file, &target, problem, group, config, std::nullopt, {}, logic});
         }
     }
     return cases;

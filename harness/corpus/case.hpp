@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generator/config/config.hpp"
+#include "generator/library/logic.hpp"
 #include "generator/target/target.hpp"
 
 #include <cstdint>
@@ -23,7 +24,8 @@ struct Case {
     std::shared_ptr<const config::Config> config;
     /// Generate a seeded choice of this many candidates. Callers set it, from `--sample` or from a baseline.
     std::optional<std::uint64_t> sample;
-    std::filesystem::path path; ///< Where the file was read from.
+    std::filesystem::path path;                  ///< Where the file was read from.
+    std::shared_ptr<const library::Logic> logic; ///< If the file is a logic file. `config` then has its solutions.
 
     /// "gemm/f16_tn.yaml:gfx942:problem2", or "...:problem2.1" for its second size group.
     std::string id() const;
@@ -50,9 +52,9 @@ struct Case {
 /// The most candidates that one case generates.
 constexpr std::uint64_t maxCandidates = 1'000'000;
 
-/// Every size group of a config on one target, whatever its marks say.
+/// Every size group of a config on one target, whatever its marks say. A logic file has one, on its own target.
 std::vector<Case> casesOf(const std::string& file, const std::shared_ptr<const config::Config>& config,
-                          const target::Target& target);
+                          const target::Target& target, const std::shared_ptr<const library::Logic>& logic = {});
 
 /// Whether an id is chosen: by no filters at all, or by one that occurs in it. In a filter, `*` and `?` are wildcards.
 /// A filter that ends in a problem index chooses just that case: "problem1" is not "problem10" or "problem1.1".

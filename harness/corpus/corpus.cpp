@@ -27,9 +27,32 @@ Corpus loadSelection(const fs::path& path) {
     return std::move(selection.corpus);
 }
 
+LoadedConfig loadAsConfig(const fs::path& path) {
+    LoadedConfig loaded{.logic = loadLogic(path)};
+    loaded.config = std::make_shared<const config::Config>(configOf(*loaded.logic));
+    if (loaded.logic->target() == nullptr) {
+        loaded.warnings.push_back(fmt::format("{}: warning: left out, as there is no target {}", path.string(),
+                                              loaded.logic->hardware.target));
+    }
+    return loaded;
+}
+
+void addCases(const std::string& file, const fs::path& path, const LoadedConfig& loaded, const target::Target& target,
+              Corpus& corpus) {
+    for (Case& each : casesOf(file, loaded.config, target, loaded.logic)) {
+        each.path = path;
+        if (!each.isSkipped()) {
+            corpus.cases.push_back(std::move(each));
+        }
+    }
+}
+
 } // namespace
 
 std::string readConfigText(const fs::path& path) {
+    if (isLogicFile(path)) {
+        return readLogicText(path);
+    }
     std::error_code unknownSize;
     if (fs::file_size(path, unknownSize) > config::maxFileBytes && !unknownSize) {
         throw support::InputError(
@@ -39,6 +62,9 @@ std::string readConfigText(const fs::path& path) {
 }
 
 LoadedConfig loadConfig(const fs::path& path) {
+    if (isLogicFile(path)) {
+        return loadAsConfig(path);
+    }
     const std::string text = readConfigText(path);
     std::vector<lint::Finding> findings;
     LoadedConfig loaded;
@@ -100,13 +126,13 @@ Corpus loadCorpus(const fs::path& path, unsigned jobs, std::string_view arch) {
     Corpus corpus;
     for (std::size_t index = 0; index < files.size(); ++index) {
         const std::string file = files[index].lexically_relative(path).generic_string();
-        for (const target::Target& target : targets) {
-            for (Case& each : casesOf(file, loaded[index].config, target)) {
-                each.path = files[index];
-                if (!each.isSkipped()) {
-                    corpus.cases.push_back(std::move(each));
-                }
+        if (const auto& logic = loaded[index].logic; logic == nullptr) {
+            for (const target::Target& target : targets) {
+                addCases(file, files[index], loaded[index], target, corpus);
             }
+        } else if (logic->target() != nullptr) {
+            addCases(file, files[index], loaded[index], *logic->target(), corpus);
+            corpus.logic.push_back({file, logic});
         }
         std::ranges::copy(loaded[index].warnings, std::back_inserter(corpus.warnings));
     }

@@ -120,8 +120,10 @@ std::vector<CaseResult> generateCases(std::span<const Case> cases, const Generat
         const Case& owner = cases[task.caseIndex];
         CandidateResult& result = results[task.caseIndex].candidates[task.position];
         config::Candidate candidate = owner.sizeGroup().fork.at(result.index);
-        Outcome outcome = options.generate(problems[task.caseIndex], candidate.parameters, *owner.target);
-        result.key = std::move(candidate.key);
+        std::optional<Outcome> refusal = owner.logic ? owner.logic->refusal(result.index) : std::nullopt;
+        Outcome outcome = refusal ? std::move(*refusal)
+                                  : options.generate(problems[task.caseIndex], candidate.parameters, *owner.target);
+        result.key = owner.logic ? fmt::format("SolutionIndex={}", result.index) : std::move(candidate.key);
         result.status = outcome.status;
         result.diagnostics = std::move(outcome.diagnostics);
         result.launch = outcome.launch;

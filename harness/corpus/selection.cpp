@@ -41,6 +41,9 @@ public:
         for (const Json& entry : file.at("cases")) {
             readEntry(entry, folder);
         }
+        if (std::ranges::any_of(selection_.corpus.cases, [](const Case& each) { return each.logic != nullptr; })) {
+            addLogicFiles(folder);
+        }
         return std::move(selection_);
     }
 
@@ -50,14 +53,16 @@ private:
                   entry.at("group")};
         each.path = folder / each.file;
         each.sample = entry.contains("sample") ? std::optional(entry["sample"].get<std::uint64_t>()) : std::nullopt;
-        each.config = configAt(each.path);
+        each.config = configAt(each.path).config;
+        each.logic = configAt(each.path).logic;
 
         // The JSON library keeps no positions, but each entry has this key once.
         place_ = std::min(text_.find("\"fingerprint\"", place_ + 1), text_.size());
         const auto line = static_cast<int>(std::count(text_.data(), text_.data() + place_, '\n')) + 1;
         const auto fingerprint = entry.at("fingerprint").get<std::string>();
         const std::vector<config::Problem>& problems = each.config->problems;
-        if (static_cast<std::size_t>(each.problem) >= problems.size() ||
+        if ((each.logic != nullptr && each.logic->target() != each.target) ||
+            static_cast<std::size_t>(each.problem) >= problems.size() ||
             static_cast<std::size_t>(each.group) >= problems[each.problem].groups.size()) {
             selection_.stale.push_back({line, true, each.id() + " is selected, but its file has no such problem"});
         } else if (each.fingerprint() != fingerprint) {
@@ -77,11 +82,19 @@ private:
         return "";
     }
 
-    std::shared_ptr<const config::Config> configAt(const fs::path& path) {
+    void addLogicFiles(const fs::path& folder) {
+        for (const fs::path& path : findConfigs(folder)) {
+            if (isLogicFile(path)) {
+                selection_.corpus.logic.push_back(
+                    {path.lexically_relative(folder).generic_string(), configAt(path).logic});
+            }
+        }
+    }
+
+    const LoadedConfig& configAt(const fs::path& path) {
         if (!configs_.contains(path)) {
-            const LoadedConfig loaded = loadConfig(path);
-            configs_[path] = loaded.config;
-            std::ranges::copy(loaded.warnings, std::back_inserter(selection_.corpus.warnings));
+            configs_[path] = loadConfig(path);
+            std::ranges::copy(configs_[path].warnings, std::back_inserter(selection_.corpus.warnings));
         }
         return configs_[path];
     }
@@ -89,7 +102,7 @@ private:
     fs::path path_;
     std::string text_;
     std::size_t place_ = 0;
-    std::map<fs::path, std::shared_ptr<const config::Config>> configs_;
+    std::map<fs::path, LoadedConfig> configs_;
     Selection selection_;
 };
 

@@ -1,6 +1,7 @@
 // Cases from our own generator. They are recorded from its text, so nothing here needs LLVM but verification.
 #include "harness/corpus/corpus.hpp"
 #include "harness/gate/case_source.hpp"
+#include "harness/library/pins.hpp"
 #include "harness/support/parallel.hpp"
 
 #include <fmt/core.h>
@@ -53,7 +54,7 @@ public:
         std::map<std::filesystem::path, std::vector<Expectation>> expectationsByFile;
         for (const Request& request : requests) {
             const corpus::Case& each = cases.emplace_back(withSample(request));
-            if (!expectationsByFile.contains(each.path)) {
+            if (each.logic == nullptr && !expectationsByFile.contains(each.path)) {
                 readDocument(each.path,
                              [&](const config::Node& root) { expectationsByFile[each.path] = readExpectations(root); });
             }
@@ -89,11 +90,23 @@ public:
             remaining = remaining.subspan(results[i].kernels.size());
             owners.insert(owners.end(), results[i].kernels.size(), &fresh[i]);
         }
+        addPins(fresh);
         verifyInto(sources, owners, false, options_);
         return fresh;
     }
 
 private:
+    void addPins(std::span<FreshCase> fresh) const {
+        library::Pinner pinner(corpus_.logic, {.jobs = options_.jobs, .generate = options_.generate});
+        for (FreshCase& each : fresh) {
+            if (each.corpusCase->logic != nullptr) {
+                library::Pins pins = pinner.pinsOf(each.corpusCase->file);
+                each.baseline.indices = std::move(pins.indices);
+                each.baseline.selections = std::move(pins.selections);
+            }
+        }
+    }
+
     corpus::Case withSample(const Request& request) const {
         corpus::Case each = corpus_.cases[request.index];
         each.sample = options_.sample ? options_.sample : each.sample ? each.sample : request.savedSample;

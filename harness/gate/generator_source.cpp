@@ -103,7 +103,9 @@ public:
             throw InputError(fmt::format("--arch: '{}' is not a target such as gfx942", options.arch));
         }
         for (const fs::path& path : corpus::findConfigs(options.corpus)) {
-            readDocument(path, [&](const Node& root) { addCases(path, root, targets); });
+            if (!corpus::isLogicFile(path)) {
+                readDocument(path, [&](const Node& root) { addCases(path, root, targets); });
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 #include "harness/lint/fix.hpp"
 
 #include "generator/config/read_config.hpp"
+#include "generator/library/logic.hpp"
+#include "generator/library/logic_document.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/text.hpp"
 
@@ -71,15 +73,22 @@ private:
     std::vector<std::string_view> lines_;
 };
 
-/// What a text says: whether it is YAML, and its config if it is one.
+/// What a text says: whether it is YAML, and its config or logic if it is either.
 struct Meaning {
     bool isYaml = false;
     std::optional<config::Config> config;
+    std::optional<library::Logic> logic;
+
+    bool isRead() const { return config || logic; }
+    bool operator==(const Meaning&) const = default;
 };
 
 Meaning meaningOf(std::string_view text) {
     Meaning meaning;
     try {
+        if (library::isLogic(text)) {
+            return {true, std::nullopt, library::readLogic(text)};
+        }
         const config::Node::Pointer root = config::parseDocument(text);
         meaning.isYaml = true;
         meaning.config = config::readConfig(*root);
@@ -100,7 +109,7 @@ void applyHarmless(std::span<const Edit> edits, const Meaning& before, Mended& m
     }
     text.append(mended.text, copied);
     const Meaning after = meaningOf(text);
-    if (after.isYaml && (!before.config || after.config == before.config)) {
+    if (after.isYaml && (!before.isRead() || after == before)) {
         mended = {std::move(text), mended.fixes + edits.size()};
     } else if (edits.size() > 1) {
         applyHarmless(edits.subspan(edits.size() / 2), before, mended);
@@ -132,10 +141,13 @@ Mended mend(std::string text) {
     // One fix can uncover another. The bound stops two uses of one anchor from undoing each other for ever.
     constexpr int rounds = 4;
     Mended mended{std::move(text)};
+    if (library::isLogic(mended.text) && !meaningOf(mended.text).isRead()) {
+        return mended;
+    }
     for (int round = 0; round < rounds && applyAll<Respell>(mended); ++round) {
     }
     // Only a config that can be read can show that it says the same without some lines.
-    if (meaningOf(mended.text).config) {
+    if (meaningOf(mended.text).isRead()) {
         applyAll<CommentOut>(mended);
     }
     return mended;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace kernelpin::lint {
@@ -47,6 +49,7 @@ const std::vector<Vocabulary>& vocabularies() {
          {"ProblemSizes", "BiasTypeArgs", "GateTypeArgs", "ActivationArgs", "FactorDimArgs", "ICacheFlush"}},
         {Place::ProblemSize, "under ProblemSizes", {"Exact", "Range", "MinStride"}, true},
         {Place::Expectation, "in an item of Expect", {"Name", "Contains", "Lacks", "In", "Targets", "Problems"}, true},
+        {Place::LogicSolution, "in a solution", namesOf(Section::Solution)},
     };
     return all;
 }
@@ -72,7 +75,33 @@ std::string_view nearestName(std::string_view name, const Names& known) {
                             [&](std::string_view each) { return editDistance(name.substr(0, lettersCompared), each); });
 }
 
+int lastLineOf(const config::Node& node) {
+    if (!node.items.empty()) {
+        return lastLineOf(*node.items.back());
+    }
+    if (!node.written.empty()) {
+        return std::max(node.written.back().key->position.line, lastLineOf(*node.written.back().value));
+    }
+    // An empty value has the position of whatever follows it.
+    return node.is(config::Node::Kind::Null) ? 0 : node.position.line;
+}
+
 } // namespace
+
+void checkRepeats(const std::vector<config::Node::Entry>& entries, std::string_view lead,
+                  std::vector<Finding>& findings) {
+    std::map<std::string_view, const config::Node*> winners;
+    for (const config::Node::Entry& entry : std::views::reverse(entries)) {
+        const config::Node& key = *entry.key;
+        const auto [winner, isLast] = winners.emplace(key.text, &key);
+        if (!isLast && key.text != "<<") {
+            findings.push_back(
+                {key.position, Kind::DuplicateKey,
+                 fmt::format("duplicate key {}: the one on line {} wins", key.text, winner->second->position.line),
+                 CommentOut{std::max(key.position.line, lastLineOf(*entry.value)), lead}});
+        }
+    }
+}
 
 std::optional<Finding> checkKey(const config::Node& key, Place place) {
     const auto hasKey = [&](const Vocabulary& each) {

@@ -4,14 +4,14 @@
 #include "generator/config/read_sizes.hpp"
 #include "generator/config/read_value.hpp"
 #include "generator/config/table.hpp"
+#include "generator/library/logic_document.hpp"
 #include "harness/lint/keys.hpp"
+#include "harness/lint/logic.hpp"
 #include "harness/lint/values.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <fnmatch.h>
-#include <map>
-#include <ranges>
 
 namespace kernelpin::lint {
 namespace {
@@ -22,17 +22,6 @@ using Shape = Node::Kind;
 
 /// The release whose keys the table calls established.
 constexpr const char* establishedVersion = "4.33";
-
-int lastLineOf(const Node& node) {
-    if (!node.items.empty()) {
-        return lastLineOf(*node.items.back());
-    }
-    if (!node.written.empty()) {
-        return std::max(node.written.back().key->position.line, lastLineOf(*node.written.back().value));
-    }
-    // An empty value has the position of whatever follows it.
-    return node.is(Shape::Null) ? 0 : node.position.line;
-}
 
 bool isLaterKey(const config::Parameter* row) {
     const auto holds = [&](const config::Table& table) {
@@ -109,22 +98,8 @@ private:
         return known;
     }
 
-    /// `lead` is what comes before such a key on its line.
-    void checkRepeats(const std::vector<Node::Entry>& entries, std::string_view lead) {
-        std::map<std::string_view, const Node*> winners;
-        for (const Node::Entry& entry : std::views::reverse(entries)) {
-            const Node& key = *entry.key;
-            const auto [winner, isLast] = winners.emplace(key.text, &key);
-            if (!isLast && key.text != "<<") {
-                add(key, Kind::DuplicateKey,
-                    fmt::format("duplicate key {}: the one on line {} wins", key.text, winner->second->position.line),
-                    CommentOut{std::max(key.position.line, lastLineOf(*entry.value)), lead});
-            }
-        }
-    }
-
     void checkRepeatedKeys(const Node& node) {
-        checkRepeats(node.written, "");
+        checkRepeats(node.written, "", findings_);
         for (const Node::Entry& entry : node.written) {
             checkRepeatedKeys(*entry.value);
         }
@@ -233,7 +208,7 @@ private:
                 std::ranges::copy(knownEntries(*item, Place::Fork), std::back_inserter(parameters));
             }
         }
-        checkRepeats(parameters, "-");
+        checkRepeats(parameters, "-", findings_);
         for (const Node::Entry& entry : parameters) {
             entry.key->text == "Groups" ? checkGroups(*entry.value) : checkChoices(entry, false);
         }
@@ -310,15 +285,19 @@ std::vector<Finding> lintDocument(const Node& root) {
 std::vector<Finding> lintText(std::string_view text) {
     std::vector<Finding> findings;
     try {
-        const Node::Pointer root = config::parseDocument(text);
-        findings = lintDocument(*root);
-        config::readConfig(*root);
+        if (library::isLogic(text)) {
+            lintLogic(text, findings);
+        } else {
+            const Node::Pointer root = config::parseDocument(text);
+            findings = lintDocument(*root);
+            config::readConfig(*root);
+        }
     } catch (const config::ConfigError& error) {
         if (std::ranges::find(findings, error.position, &Finding::position) == findings.end()) {
             findings.push_back({error.position, Kind::Unreadable, causeOf(error, text)});
-            sortDistinct(findings);
         }
     }
+    sortDistinct(findings);
     return findings;
 }
 

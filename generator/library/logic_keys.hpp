@@ -1,0 +1,27 @@
+// A logic file is a dump of TensileLite's state, so most of its keys are not parameters. This says what each one is.
+#pragma once
+
+#include "generator/config/table.hpp"
+
+#include <string_view>
+
+namespace kernelpin::library {
+
+enum class KeyKind {
+    Parameter, ///< A row of the parameter table, read as a config's would be.
+    Derived,   ///< Follows from the parameters and is worked out again, or only labels the solution.
+    Retired,   ///< Was once a choice. One value of it is what all kernels now do.
+    Unknown,
+};
+
+struct LogicKey {
+    KeyKind kind = KeyKind::Unknown;
+    const config::Parameter* parameter = nullptr;
+    /// The value that asks for nothing: of a retired key, or of an unbuilt parameter that tuning has settled to "off".
+    std::string_view inertValue;
+};
+
+/// `section` is Solution or ProblemType.
+LogicKey classifyKey(config::Section section, std::string_view name);
+
+} // namespace kernelpin::library

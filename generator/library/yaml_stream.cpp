@@ -1,0 +1,87 @@
+#include "generator/library/yaml_stream.hpp"
+
+#include <algorithm>
+#include <string>
+#include <yaml.h>
+
+namespace kernelpin::library {
+namespace {
+
+using config::Node;
+
+config::Position positionOf(const yaml_mark_t& mark) {
+    return {static_cast<int>(mark.line) + 1, static_cast<int>(mark.column) + 1};
+}
+
+std::string textOf(const yaml_char_t* text) {
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+Node scalarOf(const yaml_event_t& event) {
+    std::string text(reinterpret_cast<const char*>(event.data.scalar.value), event.data.scalar.length);
+    const bool isQuoted = event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    const bool isNull =
+        !isQuoted && (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL");
+    return {isNull ? Node::Kind::Null : Node::Kind::Scalar, positionOf(event.start_mark), isNull ? "" : std::move(text),
+            isQuoted};
+}
+
+void addEvent(config::TreeBuilder& tree, const yaml_event_t& event) {
+    const config::Position position = positionOf(event.start_mark);
+    switch (event.type) {
+    case YAML_SCALAR_EVENT:
+        tree.open(scalarOf(event), textOf(event.data.scalar.anchor));
+        tree.close();
+        break;
+    case YAML_SEQUENCE_START_EVENT:
+        tree.open({Node::Kind::List, position}, textOf(event.data.sequence_start.anchor));
+        break;
+    case YAML_MAPPING_START_EVENT:
+        tree.open({Node::Kind::Map, position}, textOf(event.data.mapping_start.anchor));
+        break;
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT: tree.close(); break;
+    case YAML_ALIAS_EVENT: tree.alias(position, textOf(event.data.alias.anchor)); break;
+    default: break;
+    }
+}
+
+} // namespace
+
+// Without aliases, a value takes at least one byte.
+YamlStream::YamlStream(std::string_view text, std::size_t mostHeld)
+    : text_(text), parser_(std::make_unique<yaml_parser_t>()), tree_(mostHeld, config::maxNodes + text.size()) {
+    yaml_parser_initialize(parser_.get());
+    yaml_parser_set_input_string(parser_.get(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
+}
+
+YamlStream::~YamlStream() {
+    yaml_parser_delete(parser_.get());
+}
+
+bool YamlStream::step() {
+    yaml_event_t event;
+    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owner(&event, yaml_event_delete);
+    if (yaml_parser_parse(parser_.get(), &event) == 0) {
+        throw config::ConfigError(positionOfFault(), fmt::format("this is not YAML: {}", parser_->problem));
+    }
+    addEvent(tree_, event);
+    const bool isLast = event.type == YAML_STREAM_END_EVENT;
+    if (isLast) {
+        config::require(tree_.root() != nullptr, {}, "the file is empty");
+    }
+    return !isLast;
+}
+
+std::string_view YamlStream::openKey(std::size_t level) const {
+    const std::vector<Node::Entry>& entries = tree_.openNode(level).written;
+    return !entries.empty() && entries.back().value == nullptr ? entries.back().key->text : std::string_view();
+}
+
+/// For a fault of encoding, libyaml gives an offset and no line.
+config::Position YamlStream::positionOfFault() const {
+    const auto line = static_cast<int>(std::ranges::count(text_.substr(0, parser_->problem_offset), '\n')) + 1;
+    return parser_->error == YAML_READER_ERROR ? config::Position{line} : positionOf(parser_->problem_mark);
+}
+
+} // namespace kernelpin::library

@@ -1,0 +1,165 @@
+#include "harness/library/master_encoding.hpp"
+
+#include "generator/config/read_value.hpp"
+#include "generator/library/yaml_stream.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/json.hpp"
+#include "harness/support/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <yaml.h>
+
+namespace kernelpin::library {
+namespace {
+
+using config::Node;
+using Json = nlohmann::json;
+
+constexpr std::string_view formatVersion = "1";
+constexpr const char* formatKey = "kernelpinFormat";
+constexpr std::string_view yamlHeading = "# kernelpin library, format ";
+
+class YamlWriter {
+public:
+    explicit YamlWriter(std::string& text) {
+        yaml_emitter_initialize(&emitter_);
+        yaml_emitter_set_width(&emitter_, -1);
+        const auto append = [](void* target, unsigned char* bytes, std::size_t size) {
+            static_cast<std::string*>(target)->append(reinterpret_cast<const char*>(bytes), size);
+            return 1;
+        };
+        yaml_emitter_set_output(&emitter_, append, &text);
+    }
+    ~YamlWriter() { yaml_emitter_delete(&emitter_); }
+    YamlWriter(const YamlWriter&) = delete;
+    YamlWriter& operator=(const YamlWriter&) = delete;
+
+    void writeDocument(const Json& root) {
+        emit(yaml_stream_start_event_initialize(&event_, YAML_UTF8_ENCODING));
+        emit(yaml_document_start_event_initialize(&event_, nullptr, nullptr, nullptr, 0));
+        write(root, false);
+        emit(yaml_document_end_event_initialize(&event_, 0));
+        emit(yaml_stream_end_event_initialize(&event_));
+    }
+
+private:
+    void emit(int isInitialised) {
+        if (isInitialised == 0 || yaml_emitter_emit(&emitter_, &event_) == 0) {
+            throw support::InputError("--version: YAML can hold only UTF-8 text");
+        }
+    }
+
+    void writeScalar(const std::string& text, bool isQuoted) {
+        emit(yaml_scalar_event_initialize(
+            &event_, nullptr, nullptr, reinterpret_cast<const yaml_char_t*>(text.data()), static_cast<int>(text.size()),
+            1, 1, isQuoted || text.empty() ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE));
+    }
+
+    /// Only the version is free text. Every other string is a name.
+    void write(const Json& value, bool isFreeText) {
+        const auto isLeaf = [](const Json& each) { return each.is_primitive(); };
+        if (value.is_object()) {
+            const bool isLine = value.contains("key") || (value.contains("type") && std::ranges::all_of(value, isLeaf));
+            emit(yaml_mapping_start_event_initialize(&event_, nullptr, nullptr, 1,
+                                                     isLine ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE));
+            for (const auto& member : value.items()) {
+                writeScalar(member.key(), false);
+                write(member.value(), member.key() == "version");
+            }
+            emit(yaml_mapping_end_event_initialize(&event_));
+        } else if (value.is_array()) {
+            const bool isLine = std::ranges::all_of(value, isLeaf);
+            emit(yaml_sequence_start_event_initialize(&event_, nullptr, nullptr, 1,
+                                                      isLine ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE));
+            for (const Json& item : value) {
+                write(item, false);
+            }
+            emit(yaml_sequence_end_event_initialize(&event_));
+        } else {
+            writeScalar(value.is_string() ? value.get<std::string>() : value.dump(), value.is_string() && isFreeText);
+        }
+    }
+
+    yaml_emitter_t emitter_{};
+    yaml_event_t event_{};
+};
+
+Json scalarOf(const Node& node) {
+    if (node.isQuoted) {
+        return node.text;
+    }
+    // A packed predicate has more bits than a double holds.
+    std::int64_t whole = 0;
+    const char* end = node.text.data() + node.text.size();
+    if (const auto read = std::from_chars(node.text.data(), end, whole); read.ec == std::errc() && read.ptr == end) {
+        return whole;
+    }
+    const std::optional<bool> flag = config::parseBoolean(node);
+    const std::optional<double> number = config::parseNumber(node);
+    return flag ? Json(*flag) : number ? Json(*number) : Json(node.text);
+}
+
+Json toJson(const Node& node) {
+    Json value = node.is(Node::Kind::List) ? Json::array() : node.is(Node::Kind::Map) ? Json::object() : Json();
+    for (const Node::Pointer& item : node.items) {
+        value.push_back(toJson(*item));
+    }
+    for (const Node::Entry& entry : node.entries) {
+        value[entry.key->text] = toJson(*entry.value);
+    }
+    return node.is(Node::Kind::Scalar) ? scalarOf(node) : value;
+}
+
+Json readYaml(std::string_view text) {
+    YamlStream stream(text, text.size());
+    Json solutions = Json::array();
+    while (stream.step()) {
+        if (stream.tree().depth() == 2 && stream.openKey(0) == "solutions") {
+            if (const Node::Pointer solution = stream.tree().takeItem()) {
+                solutions.push_back(toJson(*solution));
+            }
+        }
+    }
+    Json master = toJson(*stream.tree().root());
+    master.at("solutions") = std::move(solutions);
+    return master;
+}
+
+void requireFormat(std::string_view format) {
+    if (format != formatVersion) {
+        throw support::InputError(format.empty() ? "kernelpin did not write it"
+                                                 : fmt::format("it has format {}, and this kernelpin reads format {}",
+                                                               format, formatVersion));
+    }
+}
+
+} // namespace
+
+std::string encodeMaster(Json master, Format format) {
+    std::string bytes;
+    if (format == Format::Yaml) {
+        bytes = fmt::format("{}{}\n", yamlHeading, formatVersion);
+        YamlWriter(bytes).writeDocument(master);
+    } else {
+        master[formatKey] = Json::parse(formatVersion);
+        Json::to_msgpack(master, bytes);
+    }
+    return bytes;
+}
+
+Json decodeMaster(std::string_view bytes, Format format) {
+    if (format == Format::Yaml) {
+        const std::string_view line = bytes.substr(0, bytes.find('\n'));
+        const std::size_t start = line.find(yamlHeading);
+        requireFormat(start == std::string_view::npos ? "" : support::trimmed(line.substr(start + yamlHeading.size())));
+        return readYaml(bytes);
+    }
+    Json master = support::readMessagePack(bytes);
+    requireFormat(master.contains(formatKey) ? master[formatKey].dump() : "");
+    return master;
+}
+
+} // namespace kernelpin::library

@@ -1,0 +1,185 @@
+#include "harness/library/master_file.hpp"
+
+#include "generator/config/document.hpp"
+#include "harness/library/master_encoding.hpp"
+#include "harness/library/master_records.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace kernelpin::library {
+namespace fs = std::filesystem;
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr support::Names<Matching, matchingNames.size()> matchings{matchingNames};
+
+Json typed(std::string_view type) {
+    Json node;
+    node["type"] = type;
+    return node;
+}
+
+Json rowsOf(std::string_view type) {
+    Json node = typed(type);
+    node["rows"] = Json::array();
+    return node;
+}
+
+Json& addRow(Json& node, Json predicate, Json library) {
+    Json& row = node["rows"].emplace_back();
+    row["predicate"] = std::move(predicate);
+    return row["library"] = std::move(library);
+}
+
+Json writeTable(const SizeTable& table) {
+    const bool hasSizes = table.matching != Matching::FreeSize;
+    Json node = typed(hasSizes ? "Matching" : "FreeSize");
+    Json& rows = node["table"] = Json::array();
+    for (const Row& row : table.rows) {
+        Json& entry = rows.emplace_back();
+        entry["index"] = row.solution;
+        const auto [m, n, batch, k] = row.size;
+        if (hasSizes) {
+            entry["key"] = table.seesBatch() ? std::vector{m, n, batch, k} : std::vector{m, n, k};
+        }
+        if (hasSizes && table.matching != Matching::GridBased) {
+            entry["speed"] = row.speed;
+        }
+    }
+    for (const std::string_view property : {"FreeSizeA", "FreeSizeB", "BatchSize", "BoundSize"}) {
+        if (hasSizes && (table.seesBatch() || property != "BatchSize")) {
+            node["properties"].emplace_back(typed(property))["index"] = 0;
+            node["distance"] = nameOf(table.matching);
+        }
+    }
+    return node;
+}
+
+Json writeTables(const Branch& branch) {
+    Json node = rowsOf("Problem");
+    for (const SizeTable& table : branch.tables) {
+        const std::string_view predicate = table.matching == Matching::Equality   ? "EqualityMatching"
+                                           : table.matching == Matching::FreeSize ? "FreeSizeMatching"
+                                                                                  : "TruePred";
+        addRow(node, typed(predicate), writeTable(table));
+    }
+    return node;
+}
+
+Json writeTree(std::span<const Branch> branches, bool isLazy) {
+    Json root = rowsOf("Hardware");
+    const Hardware* hardware = nullptr;
+    for (const Branch& branch : branches) {
+        if (hardware == nullptr || *hardware != branch.hardware) {
+            hardware = &branch.hardware;
+            addRow(root, writeHardware(branch.hardware), typed("ProblemMap"))["property"] =
+                typed("OperationIdentifier");
+        }
+        Json& metrics = root["rows"].back()["library"]["map"][branch.operation];
+        if (metrics.is_null()) {
+            metrics = rowsOf("Problem");
+            addRow(metrics, typed("TruePred"), rowsOf("Problem"));
+        }
+        Json& leaf = addRow(metrics["rows"].back()["library"], writePredicates(branch.predicates),
+                            isLazy ? typed("Placeholder") : writeTables(branch));
+        if (isLazy) {
+            leaf["value"] = branch.name;
+        }
+    }
+    return root;
+}
+
+SizeTable readTable(const Json& node) {
+    SizeTable table{node.at("type") == "FreeSize" ? Matching::FreeSize
+                                                  : matchings.parse(node.at("distance").get<std::string>())};
+    for (const Json& entry : node.at("table")) {
+        Row& row =
+            table.rows.emplace_back(Row{.solution = entry.at("index").get<int>(), .speed = entry.value("speed", 0.0)});
+        if (table.matching != Matching::FreeSize) {
+            const auto extent = [&](std::size_t index) { return entry.at("key").at(index).get<std::int32_t>(); };
+            row.size = table.seesBatch() ? Size{extent(0), extent(1), extent(2), extent(3)}
+                                         : Size{extent(0), extent(1), 1, extent(2)};
+        }
+    }
+    table.normalise();
+    return table;
+}
+
+void readLeaf(const Json& node, Branch& branch) {
+    if (node.at("type") == "Placeholder") {
+        node.at("value").get_to(branch.name);
+        return;
+    }
+    for (const Json& row : node.at("rows")) {
+        branch.tables.push_back(readTable(row.at("library")));
+    }
+}
+
+std::vector<Branch> readTree(const Json& root) {
+    std::vector<Branch> branches;
+    if (root.at("type") != "Hardware") {
+        readLeaf(root, branches.emplace_back());
+        return branches;
+    }
+    for (const Json& device : root.at("rows")) {
+        const Hardware hardware = readHardware(device.at("predicate"));
+        for (const auto& operation : device.at("library").at("map").items()) {
+            for (const Json& type : operation.value().at("rows").at(0).at("library").at("rows")) {
+                branches.push_back({"", hardware, operation.key(), readPredicates(type.at("predicate"))});
+                readLeaf(type.at("library"), branches.back());
+            }
+        }
+    }
+    return branches;
+}
+
+} // namespace
+
+void writeMaster(const fs::path& folder, const Master& master, const Library& library, const Layout& layout,
+                 const std::string& version) {
+    const auto write = [&](const std::string& stem, Json tree, std::span<const Branch> owners) {
+        Json file;
+        file["library"] = std::move(tree);
+        Json& solutions = file["solutions"] = Json::array();
+        for (const Branch& branch : owners) {
+            for (const int index : branch.solutions) {
+                solutions.push_back(writeSolution(library.solutions.at(index)));
+            }
+        }
+        if (!version.empty()) {
+            file["version"] = version;
+        }
+        support::writeFile(folder / (stem + std::string(formatExtensions[layout.format])),
+                           encodeMaster(std::move(file), layout.format));
+    };
+    write(master.stem, writeTree(master.branches, layout.isLazy),
+          layout.isLazy ? std::span<const Branch>() : master.branches);
+    if (layout.isLazy) {
+        for (const Branch& branch : master.branches) {
+            write(branch.name, writeTables(branch), {&branch, 1});
+        }
+    }
+}
+
+MasterContent readMaster(const fs::path& path) {
+    const std::string bytes = support::readFile(path);
+    try {
+        const Json file = decodeMaster(bytes, formatExtensions.parse(path.extension().string()));
+        MasterContent content{.branches = readTree(file.at("library"))};
+        for (const Json& record : file.at("solutions")) {
+            content.solutions.push_back(readSolution(record));
+        }
+        return content;
+    } catch (const config::ConfigError& error) {
+        throw support::InputError(
+            fmt::format("{}:{}: cannot read the library: {}", path.string(), error.position.line, error.what()));
+    } catch (const std::exception& error) {
+        throw support::InputError(fmt::format("{}: cannot read the library: {}", path.string(), error.what()));
+    }
+}
+
+} // namespace kernelpin::library
