@@ -139,6 +139,7 @@ private:
         const Node& distance = root["Library"].is(Kind::Map) ? root["Library"]["distance"] : root["Distance"];
         const bool namesTable = !type.is(Kind::Null) && type.text != "Matching";
         const std::string name = namesTable ? type.text : distance.is(Kind::Null) ? "Euclidean" : distance.text;
+        requireBuilt(!namesTable || isOff(distance) || distance.text == name, "Distance", textOf(distance));
         const auto* known = std::ranges::find(matchingNames, name);
         requireBuilt(known != matchingNames.end(), "LibraryType", name);
         logic_.table.matching =

@@ -18,7 +18,8 @@ std::string nameOf(DataType type) {
 }
 
 std::string_view lettersOf(const std::string& type) {
-    return config::findDataType(type)->letters;
+    const config::DataTypeName* row = config::findDataType(type);
+    return row != nullptr ? row->letters : std::string_view(type);
 }
 
 std::string_view ifSet(bool isSet, std::string_view text) {

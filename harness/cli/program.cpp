@@ -336,8 +336,6 @@ void declareMan(Program& program) {
     });
 }
 
-}
-
 void declareLibraryCreate(Program& program, CLI::App& parent) {
     auto [app, options] = program.add(parent, "create", "Build a library from logic files", runLibraryCreate);
     library::CreateOptions& create = options.create;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <endian.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <yaml.h>
@@ -24,7 +25,7 @@ constexpr std::string_view yamlHeading = "# kernelpin library, format ";
 
 class YamlWriter {
 public:
-    explicit YamlWriter(std::string& text) {
+    YamlWriter(const LongLists& lists, std::string& text) : lists_(lists) {
         yaml_emitter_initialize(&emitter_);
         yaml_emitter_set_width(&emitter_, -1);
         const auto append = [](void* target, unsigned char* bytes, std::size_t size) {
@@ -60,7 +61,7 @@ private:
 
     /// Only the version is free text. Every other string is a name.
     void write(const Json& value, bool isFreeText) {
-        const auto isLeaf = [](const Json& each) { return each.is_primitive(); };
+        const auto isLeaf = [](const Json& each) { return each.is_primitive() && !each.is_binary(); };
         if (value.is_object()) {
             const bool isLine = value.contains("key") || (value.contains("type") && std::ranges::all_of(value, isLeaf));
             emit(yaml_mapping_start_event_initialize(&event_, nullptr, nullptr, 1,
@@ -70,12 +71,12 @@ private:
                 write(member.value(), member.key() == "version");
             }
             emit(yaml_mapping_end_event_initialize(&event_));
-        } else if (value.is_array()) {
-            const bool isLine = std::ranges::all_of(value, isLeaf);
+        } else if (const LongLists::List* list = lists_.find(value); list != nullptr || value.is_array()) {
+            const bool isLine = list == nullptr && std::ranges::all_of(value, isLeaf);
             emit(yaml_sequence_start_event_initialize(&event_, nullptr, nullptr, 1,
                                                       isLine ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE));
-            for (const Json& item : value) {
-                write(item, false);
+            for (std::size_t index = 0; index < (list != nullptr ? list->size : value.size()); ++index) {
+                write(list != nullptr ? list->itemAt(index) : value[index], false);
             }
             emit(yaml_sequence_end_event_initialize(&event_));
         } else {
@@ -83,9 +84,35 @@ private:
         }
     }
 
+    const LongLists& lists_;
     yaml_emitter_t emitter_{};
     yaml_event_t event_{};
 };
+
+/// The library encodes only whole values, so the heads of the maps and lists around a long list are written here.
+void writeMessagePack(const Json& value, const LongLists& lists, std::string& bytes) {
+    constexpr char list32 = '\xDD';
+    constexpr char map32 = '\xDF';
+    const LongLists::List* list = lists.find(value);
+    if (list == nullptr && !value.is_structured()) {
+        Json::to_msgpack(value, bytes);
+        return;
+    }
+    const std::uint32_t size = htobe32(list != nullptr ? list->size : value.size());
+    bytes.append(1, value.is_object() ? map32 : list32).append(reinterpret_cast<const char*>(&size), sizeof size);
+    if (list != nullptr) {
+        for (std::size_t index = 0; index < list->size; ++index) {
+            Json::to_msgpack(list->itemAt(index), bytes);
+        }
+        return;
+    }
+    for (const auto& member : value.items()) {
+        if (value.is_object()) {
+            Json::to_msgpack(Json(member.key()), bytes);
+        }
+        writeMessagePack(member.value(), lists, bytes);
+    }
+}
 
 Json scalarOf(const Node& node) {
     if (node.isQuoted) {
@@ -138,14 +165,23 @@ void requireFormat(std::string_view format) {
 
 } // namespace
 
-std::string encodeMaster(Json master, Format format) {
+Json LongLists::add(List list) {
+    lists_.push_back(std::move(list));
+    return Json::binary({}, lists_.size() - 1);
+}
+
+const LongLists::List* LongLists::find(const Json& value) const {
+    return value.is_binary() ? &lists_.at(value.get_binary().subtype()) : nullptr;
+}
+
+std::string encodeMaster(Json master, const LongLists& lists, Format format) {
     std::string bytes;
     if (format == Format::Yaml) {
         bytes = fmt::format("{}{}\n", yamlHeading, formatVersion);
-        YamlWriter(bytes).writeDocument(master);
+        YamlWriter(lists, bytes).writeDocument(master);
     } else {
         master[formatKey] = Json::parse(formatVersion);
-        Json::to_msgpack(master, bytes);
+        writeMessagePack(master, lists, bytes);
     }
     return bytes;
 }

@@ -35,21 +35,24 @@ Json& addRow(Json& node, Json predicate, Json library) {
     return row["library"] = std::move(library);
 }
 
-Json writeTable(const SizeTable& table) {
+Json writeRow(const SizeTable& table, const Row& row) {
+    const auto [m, n, batch, k] = row.size;
+    Json entry;
+    entry["index"] = row.solution;
+    if (table.matching != Matching::FreeSize) {
+        entry["key"] = table.seesBatch() ? std::vector{m, n, batch, k} : std::vector{m, n, k};
+    }
+    if (table.matching != Matching::FreeSize && table.matching != Matching::GridBased) {
+        entry["speed"] = row.speed;
+    }
+    return entry;
+}
+
+Json writeTable(const SizeTable& table, LongLists& lists) {
     const bool hasSizes = table.matching != Matching::FreeSize;
     Json node = typed(hasSizes ? "Matching" : "FreeSize");
-    Json& rows = node["table"] = Json::array();
-    for (const Row& row : table.rows) {
-        Json& entry = rows.emplace_back();
-        entry["index"] = row.solution;
-        const auto [m, n, batch, k] = row.size;
-        if (hasSizes) {
-            entry["key"] = table.seesBatch() ? std::vector{m, n, batch, k} : std::vector{m, n, k};
-        }
-        if (hasSizes && table.matching != Matching::GridBased) {
-            entry["speed"] = row.speed;
-        }
-    }
+    node["table"] =
+        lists.add({table.rows.size(), [&table](std::size_t index) { return writeRow(table, table.rows[index]); }});
     for (const std::string_view property : {"FreeSizeA", "FreeSizeB", "BatchSize", "BoundSize"}) {
         if (hasSizes && (table.seesBatch() || property != "BatchSize")) {
             node["properties"].emplace_back(typed(property))["index"] = 0;
@@ -59,18 +62,18 @@ Json writeTable(const SizeTable& table) {
     return node;
 }
 
-Json writeTables(const Branch& branch) {
+Json writeTables(const Branch& branch, LongLists& lists) {
     Json node = rowsOf("Problem");
     for (const SizeTable& table : branch.tables) {
         const std::string_view predicate = table.matching == Matching::Equality   ? "EqualityMatching"
                                            : table.matching == Matching::FreeSize ? "FreeSizeMatching"
                                                                                   : "TruePred";
-        addRow(node, typed(predicate), writeTable(table));
+        addRow(node, typed(predicate), writeTable(table, lists));
     }
     return node;
 }
 
-Json writeTree(std::span<const Branch> branches, bool isLazy) {
+Json writeTree(std::span<const Branch> branches, bool isLazy, LongLists& lists) {
     Json root = rowsOf("Hardware");
     const Hardware* hardware = nullptr;
     for (const Branch& branch : branches) {
@@ -85,7 +88,7 @@ Json writeTree(std::span<const Branch> branches, bool isLazy) {
             addRow(metrics, typed("TruePred"), rowsOf("Problem"));
         }
         Json& leaf = addRow(metrics["rows"].back()["library"], writePredicates(branch.predicates),
-                            isLazy ? typed("Placeholder") : writeTables(branch));
+                            isLazy ? typed("Placeholder") : writeTables(branch, lists));
         if (isLazy) {
             leaf["value"] = branch.name;
         }
@@ -141,26 +144,28 @@ std::vector<Branch> readTree(const Json& root) {
 
 void writeMaster(const fs::path& folder, const Master& master, const Library& library, const Layout& layout,
                  const std::string& version) {
+    LongLists lists;
     const auto write = [&](const std::string& stem, Json tree, std::span<const Branch> owners) {
         Json file;
         file["library"] = std::move(tree);
-        Json& solutions = file["solutions"] = Json::array();
+        std::vector<int> indices;
         for (const Branch& branch : owners) {
-            for (const int index : branch.solutions) {
-                solutions.push_back(writeSolution(library.solutions.at(index)));
-            }
+            indices.insert(indices.end(), branch.solutions.begin(), branch.solutions.end());
         }
+        file["solutions"] = lists.add({indices.size(), [&library, indices](std::size_t place) {
+                                           return writeSolution(library.solutions.at(indices[place]));
+                                       }});
         if (!version.empty()) {
             file["version"] = version;
         }
         support::writeFile(folder / (stem + std::string(formatExtensions[layout.format])),
-                           encodeMaster(std::move(file), layout.format));
+                           encodeMaster(std::move(file), lists, layout.format));
     };
-    write(master.stem, writeTree(master.branches, layout.isLazy),
+    write(master.stem, writeTree(master.branches, layout.isLazy, lists),
           layout.isLazy ? std::span<const Branch>() : master.branches);
     if (layout.isLazy) {
         for (const Branch& branch : master.branches) {
-            write(branch.name, writeTables(branch), {&branch, 1});
+            write(branch.name, writeTables(branch, lists), {&branch, 1});
         }
     }
 }

@@ -29,6 +29,11 @@ std::string causeOf(const config::ConfigError& error, std::string_view text) {
     if (line.find("\u00A0") != std::string_view::npos) {
         return fmt::format("{}; the line has a no-break space", error.what());
     }
+    // A key that such a space keeps from ending shows only at the next key.
+    const std::string_view before = error.position.line >= 2 && !line.empty() ? lines[error.position.line - 2] : "";
+    if (before.find(":\u00A0") != std::string_view::npos) {
+        return fmt::format("{}; the line before has a no-break space", error.what());
+    }
     return error.what();
 }
 
