@@ -102,7 +102,6 @@ BenchmarkProblems:
       HighPrecisionAccumulate: True
       MXBlockA: 32
       MXBlockB: 32
-      DataTypeMXSA: F8
       TransposeA: True
       TransposeB: False
       UseBeta: True

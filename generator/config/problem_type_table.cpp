@@ -8,6 +8,9 @@ using namespace domain;
 
 constexpr Domain activationSets{.type = Type::Text, .words = {"none", "all", "hipblaslt_all"}};
 
+/// Any value is read, and these are built.
+constexpr Domain blockSizes{.type = Type::Anything, .listed = {0, 16, 32}};
+
 // clang-format off
 constexpr auto established = std::to_array<Parameter>({
     {"OperationType", words({"GEMM"}), "GEMM", "What to compute.", Interpreted{}},
@@ -83,8 +86,10 @@ constexpr auto later = std::to_array<Parameter>({
     {"MacDataTypeB", dataType, {},
      "The type in which B is multiplied. It can differ from A's among fp8, fp6 and fp4.", Interpreted{}},
     {"isMixMode", flag, 0, "Those two differ. TensileLite works it out.", Interpreted{}},
-    {"MXBlockA", anything, 0, "Elements of K that share one of A's scales. 0, 16 and 32 are built.", Interpreted{}},
-    {"MXBlockB", anything, 0, "Elements of K that share one of B's scales. 0, 16 and 32 are built.", Interpreted{}},
+    {"MXBlockA", blockSizes, 0,
+     "Elements of K that share one of A's scales. 0, 16 and 32 are built.", Interpreted{}},
+    {"MXBlockB", blockSizes, 0,
+     "Elements of K that share one of B's scales. 0, 16 and 32 are built.", Interpreted{}},
     {"MXBlockFreeA", integer, 1, "Rows that share one of A's scales."},
     {"MXBlockFreeB", integer, 1, "Columns that share one of B's scales."},
     {"DataTypeMXSA", dataType, "E8", "The type of A's scales: E8, E5M3 or F8.", Interpreted{}},

@@ -82,7 +82,8 @@ Input Point::inputWith(const BuiltParameter& parameter, const Value& value) cons
 }
 
 std::vector<Value> notableValues(const config::Domain& domain) {
-    std::vector<Value> values = domain.type == Type::Integer ? notableIntegers(domain) : std::vector<Value>();
+    const bool takesIntegers = domain.type == Type::Integer || domain.type == Type::Anything;
+    std::vector<Value> values = takesIntegers ? notableIntegers(domain) : std::vector<Value>();
     if (domain.type == Type::Flag) {
         values = {{false}, {true}};
     }
