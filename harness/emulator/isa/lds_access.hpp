@@ -9,8 +9,8 @@ namespace kernelpin::emulator {
 constexpr U32 deliberatelyOutOfRange = 1 << 20;
 
 /// Checks the bounds of an access whose addresses, lanes and size are set, drops the lanes that lie outside, and shows
-/// the rest to the race check.
-inline void admitLdsAccess(Wave& wave, LdsAccess& access) {
+/// the rest to the race check. `neededAlignment` is for an instruction that has a rule of its own.
+inline void admitLdsAccess(Wave& wave, LdsAccess& access, U32 neededAlignment = 0) {
     Lds& lds = *wave.lds;
     const U32 limit = lds.size < access.bytes ? 0 : lds.size - access.bytes + 1;
     const LaneMask outside = access.lanes & lanesWhere([&](unsigned lane) { return access.addresses[lane] >= limit; });
@@ -24,8 +24,8 @@ inline void admitLdsAccess(Wave& wave, LdsAccess& access) {
                                    access.bytes, access.addresses[firstLane(overruns)], lds.size);
         }
     }
-    if (wave.device->dispatch.requiresAlignedLds && access.queue == Queue::Lds) {
-        const U32 lowMask = std::bit_ceil(access.bytes) - 1;
+    if (neededAlignment != 0 || (wave.device->dispatch.requiresAlignedLds && access.queue == Queue::Lds)) {
+        const U32 lowMask = (neededAlignment != 0 ? neededAlignment : std::bit_ceil(access.bytes)) - 1;
         if (const LaneMask odd =
                 access.lanes & lanesWhere([&](unsigned lane) { return (access.addresses[lane] & lowMask) != 0; })) {
             wave.findings().report(FindingKind::Misaligned, wave.place().inLane(firstLane(odd)),

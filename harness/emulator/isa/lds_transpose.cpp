@@ -13,6 +13,7 @@ struct Row {
     unsigned bytes;
     unsigned elementBits;
     unsigned (*sourceLane)(unsigned lane, unsigned element);
+    unsigned alignment = bytes;
 
     unsigned elements() const { return 8 * bytes / elementBits; }
 };
@@ -31,10 +32,10 @@ unsigned interleaved(unsigned lane, unsigned element) {
 }
 
 constexpr Row rows[] = {
-    {"ds_read_b64_tr_b16", gfx950, 8, 16, rowByRow<4>},        {"ds_read_b64_tr_b8", gfx950, 8, 8, rowByRow<8>},
-    {"ds_read_b96_tr_b6", gfx950, 12, 6, rowByRow<16>},        {"ds_read_b64_tr_b4", gfx950, 8, 4, rowByRow<16>},
-    {"ds_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>}, {"ds_load_tr8_b64", gfx1250, 8, 8, interleaved<4, 8>},
-    {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>},   {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
+    {"ds_read_b64_tr_b16", gfx950, 8, 16, rowByRow<4>},         {"ds_read_b64_tr_b8", gfx950, 8, 8, rowByRow<8>},
+    {"ds_read_b96_tr_b6", gfx950, 12, 6, rowByRow<16>, 16},     {"ds_read_b64_tr_b4", gfx950, 8, 4, rowByRow<16>},
+    {"ds_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},  {"ds_load_tr8_b64", gfx1250, 8, 8, interleaved<4, 8>},
+    {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>, 4}, {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
 };
 
 struct TransposingRead {
@@ -68,13 +69,7 @@ void read(Wave& wave, const TransposingRead& operation) {
     for (unsigned lane = 0; lane < wave.lanes; ++lane) {
         access.addresses[lane] = wave.vectors.values(operation.address.first)[lane] + operation.offset;
     }
-    const U32 alignment = std::has_single_bit(row.bytes) ? row.bytes : 4;
-    if (const LaneMask odd =
-            access.lanes & lanesWhere([&](unsigned lane) { return (access.addresses[lane] & (alignment - 1)) != 0; })) {
-        wave.findings().report(FindingKind::Misaligned, wave.place().inLane(firstLane(odd)),
-                               "LDS address {} is not a multiple of {}", access.addresses[firstLane(odd)], alignment);
-    }
-    admitLdsAccess(wave, access);
+    admitLdsAccess(wave, access, row.alignment);
 
     constexpr unsigned mostDwords = 4;
     std::array<Lanes, mostDwords + 1> values{};

@@ -35,6 +35,7 @@ TEST(EmulatorDispatch, APollThatCountsItsTripsStillGivesWay) {
         s_cbranch_scc1 .Lsignal
         .Lpoll:
         s_add_u32 s14, s14, 1
+        buffer_inv sc1
         s_dcache_inv
         s_load_dword s13, s[8:9], 0
         s_waitcnt lgkmcnt(0)

@@ -145,14 +145,16 @@ Twins pollingTwins(Target target, const std::string& bypass) {
             R"(
             v_mov_b32 v2, 1
             s_cmp_eq_u32 s2, 0
-            s_cbranch_scc0 .Lsignal
+            s_cbranch_scc1 .Lpoll
+            buffer_store_dword v2, off, s[8:11], 0 )" +
+                bypass + R"(
+            s_endpgm
             .Lpoll:
             buffer_load_dword v2, off, s[8:11], 0 {}
             s_waitcnt vmcnt(0)
             v_cmp_eq_u32 vcc, 0, v2
             s_cbranch_vccnz .Lpoll
-            v_add_u32 v2, 1, v2
-            .Lsignal:)",
+            v_add_u32 v2, 1, v2)",
             "",
             bypass,
             FindingKind::NoProgress,

@@ -138,10 +138,5 @@ TEST(EmulatorMatrix, AnIntegerZeroCancelsPoison) {
     EXPECT_EQ(run(program, launch).findings(), "");
 }
 
-TEST(EmulatorMatrix, NarrowFormatsAreNotModelled) {
-    const Result result = run({"v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[8:11], v[16:23], 0 cbsz:4", Target::Gfx950});
-    EXPECT_THAT(result.kinds(), ::testing::ElementsAre(FindingKind::NotModelled));
-}
-
 } // namespace
 } // namespace kernelpin::emulator::testing

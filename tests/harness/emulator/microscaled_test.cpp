@@ -1,0 +1,240 @@
+// Each test lays matrices out element by element, from the layout as it is documented, and multiplies them on the host.
+#include "tests/harness/emulator/test_kernel.hpp"
+
+#include <bit>
+#include <cmath>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <numeric>
+#include <random>
+
+namespace kernelpin::emulator::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+struct Format {
+    const char* name;
+    unsigned bits;
+    /// Codes, and the values that the OCP specification gives them.
+    std::vector<std::pair<unsigned, double>> samples;
+};
+
+const Format formats[] = {
+    {"FP8", 8, {{0x00, 0}, {0x38, 1}, {0xBC, -1.5}, {0x41, 2.25}}},
+    {"BF8", 8, {{0x00, 0}, {0x3C, 1}, {0xBE, -1.5}, {0x41, 2.5}}},
+    {"FP6", 6, {{0x01, 0.125}, {0x08, 1}, {0x2C, -1.5}, {0x1F, 7.5}}},
+    {"BF6", 6, {{0x02, 0.125}, {0x0C, 1}, {0x2E, -1.5}, {0x1F, 28}}},
+    {"FP4", 4, {{0x1, 0.5}, {0x2, 1}, {0xB, -1.5}, {0x7, 6}}},
+};
+const Format scaleFormats[] = {
+    {"E8", 8, {{126, 0.5}, {127, 1}, {128, 2}}},
+    {"E5M3", 8, {{0x70, 0.5}, {0x7C, 1.5}, {0x80, 2}}},
+    {"E4M3", 8, {{0x30, 0.5}, {0x3C, 1.5}, {0x40, 2}}},
+};
+constexpr unsigned fp4 = 4;
+
+// The first registers of each operand. The kernel loads all below `result` from the input.
+constexpr unsigned factorRegisters[] = {4, 20};
+constexpr unsigned scaleRegisters[] = {36, 38};
+constexpr unsigned result = 40;
+
+struct Case {
+    Target target;
+    unsigned rows;
+    unsigned block; ///< 0 for no scales.
+    std::array<unsigned, 2> format;
+    std::array<unsigned, 2> scaleFormat{};
+    std::array<unsigned, 2> select{}; ///< The byte on gfx950, and the half of the wave on gfx1250.
+
+    bool isMfma() const { return target == Target::Gfx950; }
+    unsigned lanes() const { return isMfma() ? 64 : 32; }
+    unsigned columns() const { return isMfma() ? rows : 16; }
+    unsigned depth() const { return 2048 / columns(); }
+    unsigned results() const { return rows * columns() / lanes(); }
+
+    std::string instruction() const {
+        const auto range = [](unsigned first, unsigned count) {
+            return fmt::format("v[{}:{}]", first, first + count - 1);
+        };
+        const auto factor = [&](unsigned side, unsigned count) {
+            return range(factorRegisters[side], count * depth() * formats[format[side]].bits / 32 / lanes());
+        };
+        std::string text = fmt::format("v_{}{}_f32_{}x{}x{}_{} {}, {}, {}, 1.0", isMfma() ? "mfma" : "wmma",
+                                       block == 0 ? "" : (block == 32 ? "_scale" : "_scale16"), rows, columns(),
+                                       depth(), rows == columns() ? "f8f6f4" : "f4", range(result, results()),
+                                       factor(0, rows), factor(1, columns()));
+        if (block != 0) {
+            text += fmt::format(", {}, {}", range(scaleRegisters[0], 32 / block), range(scaleRegisters[1], 32 / block));
+        }
+        if (isMfma()) {
+            return text +
+                   (block == 0 ? ""
+                               : fmt::format(" op_sel:[{},{},0] op_sel_hi:[{},{},0]", select[0] % 2, select[1] % 2,
+                                             select[0] / 2, select[1] / 2)) +
+                   fmt::format(" cbsz:{} blgp:{}", format[0], format[1]);
+        }
+        if (rows == columns()) {
+            text += fmt::format(" matrix_a_fmt:MATRIX_FMT_{} matrix_b_fmt:MATRIX_FMT_{}", formats[format[0]].name,
+                                formats[format[1]].name);
+        }
+        if (block != 0) {
+            text +=
+                fmt::format(" matrix_a_scale:MATRIX_SCALE_ROW{} matrix_b_scale:MATRIX_SCALE_ROW{} "
+                            "matrix_a_scale_fmt:MATRIX_SCALE_FMT_{} matrix_b_scale_fmt:MATRIX_SCALE_FMT_{}",
+                            select[0], select[1], scaleFormats[scaleFormat[0]].name, scaleFormats[scaleFormat[1]].name);
+        }
+        return text;
+    }
+
+    TestKernel kernel(unsigned undefinedRegister = 0) const {
+        const char* word = isMfma() ? "dword" : "b32";
+        std::string body = "s_mov_b32 s12, 0\n";
+        for (unsigned number = factorRegisters[0]; number < result; ++number) {
+            if (number != undefinedRegister) {
+                body += fmt::format("s_movk_i32 s12, {}\nbuffer_load_{} v{}, v1, s[4:7], s12 offen\n",
+                                    4 * lanes() * number, word, number);
+            }
+        }
+        body += isMfma() ? "s_waitcnt vmcnt(0)\n" : "s_wait_loadcnt 0\n";
+        body += instruction() + "\n.rept 20\nv_nop\n.endr\n";
+        for (unsigned index = 0; index < results(); ++index) {
+            body += fmt::format("buffer_store_{} v{}, v1, s[8:11], {} offen offset:{}\n", word, result + index,
+                                isMfma() ? "0" : "null", 4 * lanes() * index);
+        }
+        return {body, target};
+    }
+};
+
+class Operands {
+public:
+    explicit Operands(const Case& tested) : case_(tested), registers(result * tested.lanes()) {
+        for (const unsigned side : {0, 1}) {
+            for (unsigned row = 0; row < (side == 0 ? tested.rows : tested.columns()); ++row) {
+                values_[side].push_back(makeRow(side, row));
+            }
+        }
+    }
+
+    /// D, register by register.
+    std::vector<std::uint32_t> expected() const {
+        std::vector<std::uint32_t> output(case_.results() * case_.lanes());
+        const unsigned groups = case_.lanes() / case_.columns();
+        const unsigned run = case_.isMfma() ? 4 : 8;
+        for (unsigned row = 0; row < case_.rows; ++row) {
+            for (unsigned column = 0; column < case_.columns(); ++column) {
+                const auto& a = values_[0][row];
+                const double sum = std::inner_product(a.begin(), a.end(), values_[1][column].begin(), 1.0);
+                output[(row / run / groups * run + row % run) * case_.lanes() + row / run % groups * case_.columns() +
+                       column] = std::bit_cast<std::uint32_t>(static_cast<float>(sum));
+            }
+        }
+        return output;
+    }
+
+private:
+    double placeSample(const Format& format, unsigned firstRegister, unsigned lane, unsigned slot) {
+        const auto [code, value] = format.samples[random_() % format.samples.size()];
+        for (unsigned bit = 0; bit < format.bits; ++bit) {
+            const unsigned position = slot * format.bits + bit;
+            registers[(firstRegister + position / 32) * case_.lanes() + lane] |= (code >> bit & 1) << position % 32;
+        }
+        return value;
+    }
+
+    std::vector<double> makeRow(unsigned side, unsigned row) {
+        const Format& format = formats[case_.format[side]];
+        const Format& scaleFormat = scaleFormats[case_.scaleFormat[side]];
+        const unsigned size = case_.columns();
+        const unsigned groups = case_.lanes() / size;
+        const unsigned run = format.bits == 8 ? 16 : 32;
+        std::vector<double> values;
+        double scale = 1;
+        for (unsigned k = 0; k < case_.depth(); ++k) {
+            if (case_.block != 0 && k % case_.block == 0) {
+                const unsigned block = k / case_.block;
+                scale = case_.isMfma()
+                            ? placeSample(scaleFormat, scaleRegisters[side], row + size * block, case_.select[side])
+                            : placeSample(scaleFormat, scaleRegisters[side], row + 16 * case_.select[side], block);
+            }
+            values.push_back(scale * placeSample(format, factorRegisters[side] + row / size * 8,
+                                                 row % size + k / run % groups * size,
+                                                 k / run / groups * run + k % run));
+        }
+        return values;
+    }
+
+    Case case_;
+    std::mt19937 random_{1}; // NOLINT(bugprone-random-generator-seed): a failure must come back on the next run.
+    std::array<std::vector<std::vector<double>>, 2> values_;
+
+public:
+    std::vector<std::uint32_t> registers;
+};
+
+Result runCase(const Case& tested, const Program& program, const Operands& operands) {
+    return run(
+        program,
+        {.input = operands.registers, .threads = tested.lanes(), .outputDwords = tested.results() * tested.lanes()});
+}
+
+TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
+    std::vector<Case> cases;
+    for (unsigned a = 0; a < std::size(formats); ++a) {
+        const unsigned b = (2 * a + 1) % std::size(formats);
+        for (const unsigned block : {0, 32}) {
+            cases.push_back({Target::Gfx950, 16, block, {a, b}, {}, {a % 4, b % 4}});
+            cases.push_back({Target::Gfx950, 32, block, {b, a}, {}, {b % 4, a % 4}});
+        }
+        for (const unsigned block : {0, 16, 32}) {
+            cases.push_back({Target::Gfx1250, 16, block, {a, b}, {}, {a % 2, b % 2}});
+        }
+    }
+    for (unsigned scale = 0; scale < std::size(scaleFormats); ++scale) {
+        cases.push_back({Target::Gfx1250, 16, 32, {0, fp4}, {0, scale}});
+        cases.push_back({Target::Gfx1250, 32, 16 * scale, {fp4, fp4}, {scale, scale}, {0, scale % 2}});
+    }
+    std::vector<TestKernel> kernels;
+    std::ranges::transform(cases, std::back_inserter(kernels), [](const Case& each) { return each.kernel(); });
+    const std::vector<Program> programs = assemble(kernels);
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        const Operands operands(cases[i]);
+        const Result outcome = runCase(cases[i], programs[i], operands);
+        EXPECT_EQ(outcome.findings(), "") << cases[i].instruction();
+        EXPECT_TRUE(outcome.output == operands.expected()) << cases[i].instruction();
+    }
+}
+
+TEST(Microscaled, RefusesScaleFormatsThatTheHardwareLacks) {
+    for (const Case& tested :
+         {Case{Target::Gfx1250, 16, 32, {0, fp4}, {2, 2}}, Case{Target::Gfx1250, 16, 16, {fp4, fp4}, {1, 2}}}) {
+        EXPECT_THAT(runCase(tested, assemble(tested.kernel()), Operands(tested)).kinds(),
+                    ElementsAre(FindingKind::Illegal));
+    }
+}
+
+TEST(Microscaled, ConvertsEightValuesUnderOneScale) {
+    std::string body;
+    unsigned number = 8;
+    for (const char* value : {"0.5", "1.5", "2.5", "-5.0", "7.0", "10.0", "11.0", "100.0"}) {
+        body += fmt::format("v_mov_b32 v{}, {}\n", number++, value);
+    }
+    const Result outcome = run({body + R"(v_cvt_scalef32_pk8_fp8_f32 v[4:5], v[8:15], 2.0
+                                          v_cvt_scalef32_pk8_fp4_f32 v6, v[8:15], 2.0
+                                          buffer_store_b96 v[4:6], off, s[8:11], null)",
+                                Target::Gfx1250},
+                               {.threads = 1, .outputDwords = 3});
+    EXPECT_EQ(outcome.findings(), "");
+    EXPECT_THAT(outcome.output, ElementsAre(0xC23A'3428, 0x644B'4A46, 0x7766'C220));
+}
+
+TEST(Microscaled, SpreadsAnUndefinedScaleOrElement) {
+    const Case tested{Target::Gfx950, 16, 32, {fp4, fp4}};
+    for (const unsigned undefined : {scaleRegisters[0], factorRegisters[1] + 3}) {
+        const Result outcome = runCase(tested, assemble(tested.kernel(undefined)), Operands(tested));
+        EXPECT_EQ(outcome.kinds(), std::vector(tested.results(), FindingKind::Poison));
+    }
+}
+
+} // namespace
+} // namespace kernelpin::emulator::testing
