@@ -170,13 +170,10 @@ enum Trait : std::uint16_t {
     X(BufferLoadDword,     "buffer_load_dword",         BufferLoad,     Plain) \
     X(BufferLoadDwordx2,   "buffer_load_dwordx2",       BufferLoad,     Plain) \
     X(BufferLoadDwordx4,   "buffer_load_dwordx4",       BufferLoad,     Plain) \
-    X(BufferLoadUbyteHi,   "buffer_load_ubyte_d16_hi",  BufferLoad,     Merges) \
-    X(BufferLoadShortHi,   "buffer_load_short_d16_hi",  BufferLoad,     Merges) \
     X(BufferDwordToLds,    "buffer_load_dword",         BufferLoad,     NoResult | ToLds) \
     X(BufferDwordx4ToLds,  "buffer_load_dwordx4",       BufferLoad,     NoResult | ToLds) \
     X(TensorLoadToLds,     "tensor_load_to_lds",        Tensor,         NoResult | ToLds) \
     X(BufferFetchAddU32,   "buffer_atomic_add",         BufferLoad,     ReadsResult | Atomic) \
-    X(BufferCompareSwap,   "buffer_atomic_cmpswap",     BufferLoad,     ReadsResult | Atomic) \
     X(BufferAtomicAddU32,  "buffer_atomic_add",         BufferStore,    NoResult | Atomic) \
     X(BufferAtomicAddF32,  "buffer_atomic_add_f32",     BufferStore,    NoResult | Atomic) \
     X(BufferAtomicAddF64,  "buffer_atomic_add_f64",     BufferStore,    NoResult | Atomic) \
