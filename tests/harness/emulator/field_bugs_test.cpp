@@ -355,6 +355,20 @@ std::vector<Twins> onlyOnLaterTargets() {
          cautious,
          {Target::Gfx1201}},
 
+        {"EarlierVectorReadHidesAMask",
+         R"(
+            v_cmp_eq_u32 s12, v0, v0
+            v_cndmask_b32 v2, 0, v0, s12
+            v_cmp_eq_u32 s12, v0, v2
+            {}
+            v_cndmask_b32 v2, 0, v2, s12)",
+         "s_wait_alu depctr_va_vcc(0)",
+         "s_wait_alu depctr_va_sdst(0)",
+         FindingKind::Hazard,
+         own,
+         cautious,
+         {Target::Gfx1201}},
+
         {"EarlierVectorReadHidesACarry",
          R"(
             v_cmp_eq_u32 vcc_lo, v0, v0
