@@ -47,8 +47,6 @@
     AssertFree0ElementMultiple: 8
     AssertFree1ElementMultiple: 4
     AssertSummationElementMultiple: 32
-  # Not built, so its row is left out and the indices close up.
-  - {<<: *first, SolutionIndex: 4, CustomKernelName: Custom_Cijk_Ailk_Bjlk_HHS_BH}
 - [2, 3, 0, 1]
 - - - [256, 256, 1, 256]
     - [0, 1.0]
@@ -58,8 +56,6 @@
     - [2, 1.0]
   - - [1024, 512, 1, 64]
     - [3, 1.0]
-  - - [64, 64, 1, 64]
-    - [4, 1.0]
 - null
 - null
 - DeviceEfficiency
