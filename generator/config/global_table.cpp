@@ -172,13 +172,13 @@ constexpr auto established = std::to_array<Parameter>({
 });
 
 constexpr auto later = std::to_array<Parameter>({
+    {"DeviceScalarAlpha", flag, 0, "Have kernels take alpha from the first value of ScaleAlphaVec."},
     {"EmitMainloopTraceMarker", flag, 0, "Emit trace markers around the main loop."},
     {"EmitOccupancyProbe", flag, 0, "Emit code that records where each workgroup ran."},
     {"StinkyTofuModuleOptions", anything, "[]", "Options for TensileLite's instruction optimiser."},
 
     benchmarking("TimingInstrumentation", flag, timing),
     benchmarking("CpuOnly", flag, timing),
-    benchmarking("DeviceScalarAlpha", flag, timing),
     benchmarking("ParallelGpuExecution", integer, timing),
     benchmarking("SplitDevices", integer, timing),
     benchmarking("IcacheRotateCopies", integer, timing),

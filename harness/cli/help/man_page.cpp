@@ -17,9 +17,13 @@ A check found something.
 Bad usage, or input that cannot be read.
 .SH ENVIRONMENT
 .TP
+.B KERNELPIN_CACHE
+The folder in which passes of verification are kept; by default,
+.I kernelpin
+in
 .B XDG_CACHE_HOME
-Verification passes are cached in its folder
-.IR kernelpin .
+or
+.IR ~/.cache .
 .SH SEE ALSO
 The manual is installed in
 .IR share/doc/kernelpin .
