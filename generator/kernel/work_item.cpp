@@ -64,7 +64,10 @@ Reg serialInGrid(Builder& b, const Solution& solution, const Entry& entry, Reg x
     if (!solution.split.hasSlices && !entry.workgroupY) {
         return takeBatch(b, solution, x, work);
     }
-    const auto slices = solution.split.hasSlices ? std::optional(readField(b, entry, splitFactor)) : std::nullopt;
+    std::optional<Reg> slices;
+    if (solution.split.hasSlices) {
+        slices = readField(b, entry, splitFactor);
+    }
     const GridPoint point = findInGrid(b, solution, entry, x, work, slices);
     const Reg y = slices ? takeSlice(b, entry, point.y, work, *slices) : point.y;
     return multiplyAdd(b, y, work.spans[0].tiles, point.x);
