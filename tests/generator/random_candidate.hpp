@@ -230,7 +230,6 @@ private:
                                oneOf({1, 2, 4}),
                                oneOf({1, 1, 2})};
         p.depthU = std::max(4, shape.depth * oneOf({1, 2, 3, 4, 8}));
-        p.wavefrontSize = config::automatic;
         p.prefetchGlobalRead = oneOf({0, 1, 2});
         p.staggerU = oneOf({0, 0, 4});
         for (bool* flag : {&p.clusterLocalRead, &p.expandPointerSwap, &p.sourceSwap, &p.preloadKernArgs}) {
