@@ -23,15 +23,19 @@ int guardLines(const Solution& solution) {
 }
 
 Reg countTrips(Builder& b, const Solution& solution, const WorkItem& work, Reg depth) {
+    const int guard = guardLines(solution);
     std::optional<Reg> rows;
     for (const InputTile& tile : solution.inputs) {
         if (const InputTile loaded = asBytes(tile); raggedUnit(solution, loaded) > 1) {
-            const Reg own = countIn(b, loaded.rowGrain, work.along(tile.side).rows);
+            Reg own = countIn(b, loaded.rowGrain, work.along(tile.side).rows);
+            // With mixed types, the side of the smaller unit is ragged less often.
+            if (const int excess = raggedUnit(solution, loaded) - 1; excess < guard) {
+                own = b.scalar(Op::SAndB32, {own, excess});
+            }
             rows = rows ? b.scalar(Op::SOrB32, {*rows, own}) : own;
         }
     }
     if (rows) {
-        const int guard = guardLines(solution);
         Reg kept = b.scalar(Op::SAndB32, {*rows, guard});
         kept = guard > 1 ? b.scalar(Op::SCselectB32, {guard, 0}) : kept;
         depth = b.scalar(Op::SMaxI32, {b.scalar(Op::SSubU32, {depth, kept}), 0});
