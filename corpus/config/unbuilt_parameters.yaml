@@ -10,7 +10,7 @@ BenchmarkProblems:
         - Groups:
             - - StreamK: 3
                 WorkAssignment: Hybrid
-              - GlobalReadPerMfma: 0.25
-              - DirectToVgprA: True
+              - AssertAILessThanEqual: 0.25
+              - SuppressNoLoadLoop: True
               - AssertSizeEqual: {1: 8, 0: 16}
     - CustomKernels: [HandWrittenGemm]

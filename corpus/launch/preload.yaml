@@ -1,4 +1,7 @@
 # With and without arguments preloaded into scalar registers.
+TestParameters:
+  marks: [skip-gfx1100, skip-gfx1201]
+
 BenchmarkProblems:
   - - OperationType: GEMM
       DataType: S

@@ -19,7 +19,7 @@ BenchmarkProblems:
         - Groups:
             - - {StreamKFixupTreeReduction: 1}
               - {DirectToLds: 1, StreamK: 5}
-              - {WorkGroup: [16, 8, 2]}
+              - {WorkGroup: [16, 8, 3]}
               - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}
               - {VectorWidthA: 3}
               - {PrefetchGlobalRead: 3}
