@@ -18,7 +18,8 @@ BenchmarkProblems:
             - Range: [[16, 48], 0, [1], [8, 8, 4, 40]]
             - MinStride: [0, 0, 0, 0]
   - - {OperationType: GEMM, DataType: s}
-    - ForkParameters: *fork
+    - InitialSolutionParameters:
+      ForkParameters: *fork
       BenchmarkFinalParameters:
         - ProblemSizes:
             - Exact: [17, 33, 65]

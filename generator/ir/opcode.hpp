@@ -40,7 +40,6 @@ enum Trait : std::uint16_t {
     X(Label,               "",                          Marker,         NoResult) \
     X(Align,               ".p2align",                  Marker,         NoResult) \
     X(LdsFence,            "",                          Marker,         NoResult) \
-    X(CloseLoadGroup,      "",                          Marker,         NoResult) \
     X(WaitForLoads,        "",                          Marker,         NoResult | OrdersMemory) \
     X(WaitForStores,       "",                          Marker,         NoResult | OrdersMemory) \
     X(WaitForScalars,      "",                          Marker,         NoResult) \
@@ -209,8 +208,7 @@ enum Trait : std::uint16_t {
 /// - `Mfma` is any matrix instruction, and takes its mnemonic from `Instruction::matrix`. Its operands are the result,
 ///   two inputs and the addend, and then a scale for each input if it takes scales.
 /// - A buffer access takes data (unless it loads to LDS), a vector offset, a descriptor, and perhaps a scalar offset.
-/// - `SBarrier` publishes LDS: every earlier access has finished by then, loads to LDS included. With an operand n, the
-///   newest n groups of those that `CloseLoadGroup` has closed, and the open one, may still be in flight.
+/// - `SBarrier` publishes LDS: every earlier access has finished by then, loads to LDS included.
 /// - `LdsFence` does the same where one wave has no need of a barrier.
 /// - `ReleaseFence` goes between stores and the coherent store or atomic that signals them to other workgroups, and
 ///   `AcquireFence` between the coherent load that sees the signal and the loads that rely on it.

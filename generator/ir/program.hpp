@@ -65,9 +65,6 @@ inline Operand operator-(Reg source) {
 /// An operand of `s_waitcnt` (vmcnt, then lgkmcnt) that leaves its counter alone.
 constexpr int noWait = -1;
 
-/// The operand of a barrier that waits for no load to LDS. Fewer groups than this can be told apart.
-constexpr int allGroupsInFlight = 8;
-
 /// How a buffer access treats the caches.
 struct CachePolicy {
     std::uint8_t hints = 0; ///< TensileLite's NonTemporal bits, within `Target::cacheHintBits`.

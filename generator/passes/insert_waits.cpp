@@ -25,9 +25,9 @@ enum Queue : std::uint8_t { Loads, Stores, Lds, Scalars, Tensors, QueueCount };
 /// For each counter, the value to wait for; `retired` asks for nothing.
 using Needs = std::array<Age, QueueCount>;
 
-// Everything that an access can be on its way to has a place: groups of loads to LDS, newest first, then registers.
-constexpr int openGroup = 0;
-constexpr int firstScalar = 1 + ir::allGroupsInFlight;
+// Everything that an access can be on its way to has a place: LDS, then each register.
+constexpr int ldsPlace = 0;
+constexpr int firstScalar = 1;
 constexpr int firstVector = firstScalar + 128;
 constexpr int mostPlaces = firstVector + 4 * target::vectorBank;
 
@@ -68,14 +68,6 @@ public:
         ages_.resize(std::max(size(), places.first + places.count), retired);
         std::fill_n(ages_.begin() + places.first, places.count, 0);
         busy_ = true;
-    }
-
-    /// The oldest place stands for all the groups from there on.
-    void closeGroup() {
-        const Age beyond = ages_[firstScalar - 1];
-        std::shift_right(ages_.begin(), ages_.begin() + firstScalar, 1);
-        ages_[openGroup] = retired;
-        ages_[firstScalar - 1] = std::min(ages_[firstScalar - 1], beyond);
     }
 
     void waitFor(Age count) {
@@ -184,9 +176,8 @@ private:
         if (ldsAccess_ && (instruction.op != Op::LdsFence || loadsToLds_)) {
             drain(Lds);
         }
-        const int first = instruction.all().empty() ? openGroup : 1 + instruction.operands[0].value;
         for (const Queue counter : {Loads, Tensors}) {
-            needs[counter] = counters_[counter].youngest({first, firstScalar - first});
+            needs[counter] = counters_[counter].youngest({ldsPlace, 1});
         }
     }
 
@@ -212,11 +203,8 @@ private:
     }
 
     void issue(const Instruction& instruction) {
-        if (instruction.op == Op::CloseLoadGroup) {
-            counters_[Loads].closeGroup();
-            counters_[Tensors].closeGroup();
-        } else if (const std::optional<Queue> queue = queueOf(instruction)) {
-            const Places places = instruction.has(ir::ToLds) ? Places{openGroup, 1} : placesOf(instruction.result());
+        if (const std::optional<Queue> queue = queueOf(instruction)) {
+            const Places places = instruction.has(ir::ToLds) ? Places{ldsPlace, 1} : placesOf(instruction.result());
             counters_[counterOf(*queue)].issue(places);
             ldsAccess_ |= queue == Lds;
             scalarLoad_ |= queue == Scalars;

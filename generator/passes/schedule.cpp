@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    enum Shared : std::uint8_t { Scc, M0, Lds, LoadGroup, Memory, SharedCount };
+    enum Shared : std::uint8_t { Scc, M0, Lds, Memory, SharedCount };
 
     struct Marks {
         int read = 0;
@@ -59,13 +59,11 @@ private:
                 visit(shared_[which], writes);
             }
         };
-        const bool closesGroup = instruction.op == Op::CloseLoadGroup;
-        const bool usesLds = instruction.unit() == Unit::LdsRead || instruction.unit() == Unit::LdsWrite ||
-                             instruction.has(ir::ToLds) || closesGroup;
+        const bool usesLds =
+            instruction.unit() == Unit::LdsRead || instruction.unit() == Unit::LdsWrite || instruction.has(ir::ToLds);
         visitShared(Scc, instruction.has(ir::ReadsScc), instruction.has(ir::WritesScc));
         visitShared(M0, instruction.readsM0(), instruction.writesM0());
         visitShared(Lds, usesLds, instruction.publishesLds());
-        visitShared(LoadGroup, instruction.has(ir::ToLds), closesGroup);
         visitShared(Memory, instruction.isBuffer(), instruction.has(ir::OrdersMemory));
     }
 

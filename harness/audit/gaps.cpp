@@ -1,6 +1,6 @@
 #include "harness/audit/gaps.hpp"
 
-#include "generator/ir/opcode.hpp"
+#include "generator/ir/spelling.hpp"
 #include "generator/solution/rejection.hpp"
 #include "generator/target/matrix_instruction.hpp"
 #include "harness/audit/flips.hpp"
@@ -122,15 +122,6 @@ private:
     }
 
     static std::vector<std::string> missingOpcodes(std::span<const corpus::CaseResult> results, unsigned jobs) {
-        std::set<std::string> missing;
-        for (const ir::OpInfo& op : ir::opTable) {
-            if (op.unit != ir::Unit::Marker && !op.mnemonic.empty()) {
-                missing.emplace(op.mnemonic);
-            }
-        }
-        for (const target::MatrixInstruction& instruction : target::allMatrixInstructions()) {
-            missing.insert(instruction.mnemonic);
-        }
         std::vector<std::set<std::string>> emitted(results.size());
         support::parallelFor(results.size(), jobs, [&](std::size_t index) {
             for (const corpus::DistinctKernel& kernel : results[index].kernels) {
@@ -141,11 +132,28 @@ private:
                 }
             }
         });
-        // A record leaves out the suffix that chooses an encoding.
-        std::erase_if(missing, [&](const std::string& opcode) {
-            const std::string bare = opcode.substr(0, std::min(opcode.rfind("_e64"), opcode.rfind("_sdwa")));
-            return std::ranges::any_of(emitted, [&](const std::set<std::string>& each) { return each.contains(bare); });
-        });
+        // A record leaves out modifiers, and the suffix that chooses an encoding.
+        const auto isEmitted = [&](std::string_view text) {
+            const std::string bare(text.substr(0, std::min({text.find(' '), text.rfind("_e64"), text.rfind("_sdwa")})));
+            return bare.empty() ||
+                   std::ranges::any_of(emitted, [&](const std::set<std::string>& each) { return each.contains(bare); });
+        };
+        std::set<std::string> missing;
+        for (std::size_t index = 0; index < std::size(ir::opTable); ++index) {
+            const ir::OpInfo& info = ir::opTable[index];
+            const auto isEmittedOn = [&](const target::Target& target) {
+                return isEmitted(ir::mnemonicOf(static_cast<ir::Op>(index), target));
+            };
+            if (info.unit != ir::Unit::Marker && !info.mnemonic.empty() &&
+                std::ranges::none_of(target::allTargets(), isEmittedOn)) {
+                missing.emplace(info.mnemonic);
+            }
+        }
+        for (const target::MatrixInstruction& instruction : target::allMatrixInstructions()) {
+            if (!isEmitted(instruction.mnemonic)) {
+                missing.insert(instruction.mnemonic);
+            }
+        }
         return {missing.begin(), missing.end()};
     }
 

@@ -40,6 +40,10 @@ std::shared_ptr<FragmentReader> readerOf(const LoopContext& context, const Input
 
 } // namespace
 
+void TileLoader::write(int /*index*/, int /*buffer*/) {}
+
+void FragmentReader::read(const Landing& /*landing*/, int /*index*/, int /*group*/, int /*buffer*/) {}
+
 std::vector<Feed> makeFeeds(const LoopContext& context) {
     const Solution& solution = context.solution;
     std::vector<Feed> feeds;

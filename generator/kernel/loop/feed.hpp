@@ -39,7 +39,8 @@ public:
     virtual void beginTrips(Reg firstTrip, Reg trips) = 0;
     virtual int loads() const = 0;
     virtual void load(int index, int buffer) = 0;
-    virtual void write(int /*index*/, int /*buffer*/) {}
+    /// Only after a load to staging registers.
+    virtual void write(int index, int buffer);
     /// Subtracts `distance`, to get to the buffer that was last read.
     virtual void swapBuffers(Reg /*distance*/) {}
 
@@ -64,7 +65,7 @@ public:
     // A reader whose loader fills its registers has no reads.
     virtual Landing newLanding() { return {}; }
     virtual int reads() const { return 0; }
-    virtual void read(const Landing& /*landing*/, int /*index*/, int /*group*/, int /*buffer*/) {}
+    virtual void read(const Landing& landing, int index, int group, int buffer);
 
     virtual Fragments fragments(const Landing& landing, int group, const BeforePack& beforePack) = 0;
     /// Adds `distance`, to get to the buffer that was last written.

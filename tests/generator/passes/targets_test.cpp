@@ -93,21 +93,14 @@ TEST(Counters, Gfx1250KeepsTheRegistersOfAnUntranslatedAccess) {
     EXPECT_THAT(finished("gfx1201", body), Not(HasSubstr("xcnt")));
 }
 
-TEST(LoadsToLds, ABarrierLeavesTheNewestGroupsInFlight) {
-    const auto waitBefore = [](std::initializer_list<ir::Operand> inFlight) {
-        return finished("gfx950", [&](Builder& b) {
-            for (int group = 0; group < 3; ++group) {
-                b.emit(Op::BufferDwordToLds, {v(0), s(0, 4)});
-                b.emit(Op::BufferDwordx4ToLds, {v(0), s(0, 4), s(4)});
-                b.emit(Op::CloseLoadGroup);
-            }
-            b.emit(Op::SBarrier, inFlight);
-        });
-    };
-    EXPECT_THAT(waitBefore({}), EndsWith("v0, s[0:3], s4 offen lds; s_waitcnt vmcnt(0); s_barrier"));
-    EXPECT_THAT(waitBefore({1}), EndsWith("s_waitcnt vmcnt(2); s_barrier"));
-    EXPECT_THAT(waitBefore({2}), EndsWith("s_waitcnt vmcnt(4); s_barrier"));
-    EXPECT_THAT(waitBefore({3}), Not(HasSubstr("s_waitcnt")));
+TEST(LoadsToLds, ABarrierWaitsForThemButNotForLaterLoads) {
+    EXPECT_THAT(finished("gfx950",
+                         [](Builder& b) {
+                             b.emit(Op::BufferDwordx4ToLds, {v(0), s(0, 4), s(4)});
+                             b.emit(Op::BufferLoadDword, {v(1), v(0), s(0, 4)});
+                             b.emit(Op::SBarrier);
+                         }),
+                EndsWith("s4 offen lds; buffer_load_dword v1, v0, s[0:3], 0 offen; s_waitcnt vmcnt(1); s_barrier"));
 }
 
 TEST(LoadsToLds, TheTensorMoverHasItsOwnCounter) {
