@@ -17,3 +17,4 @@ BenchmarkProblems:
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 128, 1, 1, 2, 2, 1, 1]]
         - DepthU: [256]
+        - StaggerUStride: [64]

@@ -18,6 +18,8 @@ using config::require;
 using config::Settings;
 using Kind = Node::Kind;
 
+constexpr auto message = &solution::Diagnostic::message;
+
 /// Items that say where the file came from. Nothing in a library depends on them.
 constexpr auto descriptiveItems =
     std::to_array<std::string_view>({"MinimumRequiredVersion", "ScheduleName", "DeviceNames"});
@@ -71,7 +73,11 @@ private:
         logic_.solutions.push_back(readSolution(node));
         if (const Node& problem = node["ProblemType"]; !problem.is(Kind::Null)) {
             ReadSettings read = readProblemType(problem);
-            if (repeated_.empty() || repeated_.back().read != read) {
+            const auto repeats = [&](const ReadSettings& last) {
+                return last.settings == read.settings &&
+                       std::ranges::equal(last.faults, read.faults, {}, message, message);
+            };
+            if (repeated_.empty() || !repeats(repeated_.back().read)) {
                 repeated_.push_back({std::move(read)});
             }
             repeated_.back().solutions.push_back(logic_.solutions.size() - 1);
@@ -116,7 +122,9 @@ private:
         requireBuilt(!isOff(node["Batched"]), "Batched", "0");
         for (const RepeatedProblem& repeated : repeated_) {
             std::vector<solution::Diagnostic> faults = repeated.read.faults;
-            std::erase_if(faults, [&](const auto& fault) { return std::ranges::count(read.faults, fault) != 0; });
+            std::erase_if(faults, [&](const auto& fault) {
+                return std::ranges::count(read.faults, fault.message, message) != 0;
+            });
             if (logic_.target() != nullptr &&
                 resolve(repeated.read.settings, *logic_.target()) != logic_.problemType()) {
                 faults.push_back(mismatchOf(repeated.read.settings));

@@ -1,6 +1,7 @@
 #include "harness/audit/name_audit.hpp"
 
 #include "harness/audit/flips.hpp"
+#include "harness/audit/spare_cases.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
@@ -150,6 +151,12 @@ public:
             remaining = remaining.subspan(batch.size());
             flip(basesOf(batch), flipsAll);
         }
+        if (hasInertParameter()) {
+            const std::vector<corpus::Case> spares = spareCases();
+            order.resize(spares.size());
+            std::ranges::transform(spares, order.begin(), [](const corpus::Case& each) { return &each; });
+            flip(basesOf(order), false);
+        }
         return std::move(audit_);
     }
 
@@ -198,7 +205,7 @@ private:
 
 } // namespace
 
-std::vector<std::string> NameAudit::faults(bool countsInert) const {
+std::vector<std::string> NameAudit::faults() const {
     std::vector<std::string> sentences;
     if (bases == 0) {
         sentences.emplace_back("no case gives a kernel, so there is nothing to flip");
@@ -207,7 +214,7 @@ std::vector<std::string> NameAudit::faults(bool countsInert) const {
         if (each.collisions > 0) {
             sentences.push_back(fmt::format("{} changes the code but not the name: {}", each.name, each.example));
         }
-        if (countsInert && each.isInert()) {
+        if (each.isInert()) {
             sentences.push_back(fmt::format("{} is declared to change the {}, but never did on {} base solutions",
                                             each.name, each.role == config::Role::Launch ? "launch" : "code",
                                             each.compared));

@@ -28,11 +28,11 @@ struct NameAudit {
     std::vector<std::string> failures; ///< Flips on which the generator itself failed.
 
     /// A sentence for each thing that is wrong.
-    std::vector<std::string> faults(bool countsInert = true) const;
+    std::vector<std::string> faults() const;
 };
 
 /// Takes one accepted candidate from each of `bases` cases, and flips each built parameter of each. A parameter that
-/// has changed nothing by then is tried on all the other cases too, before it is called inert.
+/// has changed nothing by then is tried on all the other cases too, and on `spareCases`, before it is called inert.
 NameAudit auditNames(std::span<const corpus::Case> cases, std::size_t bases, const corpus::GenerationOptions& options);
 
 } // namespace kernelpin::audit

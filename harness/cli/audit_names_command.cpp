@@ -85,7 +85,7 @@ ExitStatus runAuditNames(const AuditNamesOptions& options, const Console& consol
                               {"collisions", each.collisions},
                               {"inert", each.isInert()}});
     }
-    const std::vector<std::string> faults = found.faults(!options.collisionsOnly);
+    const std::vector<std::string> faults = found.faults();
     support::writeJson(options.json, {{"format", formatVersion},
                                       {"bases", found.bases},
                                       {"flips", found.generated},

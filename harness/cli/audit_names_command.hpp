@@ -8,7 +8,6 @@ namespace kernelpin::cli {
 struct AuditNamesOptions {
     CorpusChoice choice;
     std::size_t bases = 24;
-    bool collisionsOnly = false;
     std::filesystem::path kernels; ///< Like `generator`, as for `check`. Such kernels are only compared by name.
     std::string generator;
     std::filesystem::path llvm;

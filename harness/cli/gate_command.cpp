@@ -84,7 +84,6 @@ private:
     ExitStatus auditNames() {
         AuditNamesOptions audit{.jobs = options_.jobs, .quiet = options_.quiet, .showsTable = false};
         audit.choice.corpus = options_.check.corpus;
-        audit.collisionsOnly = isOutside();
         audit.kernels = options_.check.kernels;
         audit.llvm = options_.check.llvm;
         audit.generate = options_.check.generate;

@@ -93,8 +93,6 @@ void declareAuditNames(Program& program) {
     app.add_option("--bases", options.bases, "How many base solutions to flip each parameter of")
         ->check(CLI::Range(1, 1'000'000))
         ->capture_default_str();
-    app.add_flag("--collisions-only", options.collisionsOnly,
-                 "Do not fail on a parameter that changes nothing; a small corpus leaves many so");
     CLI::Option* kernels = app.add_option("--kernels", options.kernels, "Compare the names in this folder of kernels");
     app.add_option("--generator", options.generator, "Compare the names that this command gives, as for check")
         ->excludes(kernels);
