@@ -4,6 +4,7 @@
 #include "generator/kernel/gemm.hpp"
 #include "generator/solution/derive.hpp"
 #include "generator/solution/naming.hpp"
+#include "generator/solution/occupancy.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/core.h>
@@ -120,6 +121,28 @@ Outcome emit(const Solution& solution) {
             derivedValues(solution)};
 }
 
+int registersOf(const Outcome& outcome) {
+    const Resources& used = outcome.kernel->resources;
+    return assembly::allocatedVectorRegisters({used.sgprs, used.vgprs, used.agprs});
+}
+
+/// A kernel that misses a further workgroup by a few registers is built again with fewer, and that is kept if it helps.
+Outcome emitForOccupancy(const Solution& solution, const config::Parameters& asked) {
+    constexpr int likelySaving = 8;
+    Outcome outcome = emit(solution);
+    if (!outcome.kernel) {
+        return outcome;
+    }
+    const int resident = residentWorkgroups(solution, registersOf(outcome));
+    if (residentWorkgroups(solution, registersOf(outcome) - likelySaving) == resident) {
+        return outcome;
+    }
+    const auto derived = solution::derive(solution.problem, sparingRegisters(asked, solution), *solution.target);
+    const auto* sparing = std::get_if<Solution>(&derived);
+    Outcome other = sparing != nullptr ? emit(*sparing) : Outcome{};
+    return other.kernel && residentWorkgroups(*sparing, registersOf(other)) > resident ? other : outcome;
+}
+
 } // namespace
 
 std::string_view toString(Status status) {
@@ -132,7 +155,7 @@ Outcome generate(const config::ProblemType& problem, const config::Parameters& p
     try {
         auto derived = solution::derive(problem, parameters, target);
         const auto* solution = std::get_if<Solution>(&derived);
-        return solution != nullptr ? emit(*solution) : refused(std::get<1>(std::move(derived)));
+        return solution != nullptr ? emitForOccupancy(*solution, parameters) : refused(std::get<1>(std::move(derived)));
     } catch (const std::logic_error& error) {
         return {Status::Failed, {{"generator-bug", "", "", fmt::format("The generator failed: {}.", error.what())}}};
     }

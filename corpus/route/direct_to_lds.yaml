@@ -56,4 +56,5 @@ BenchmarkProblems:
         - Groups:
             - - {LdsPadB: 4, LdsBlockSizePerPadB: 1024}
               - {LdsBlockSizePerPadB: 0}
+              - {LdsPadB: 2}
               - {DirectToVgprA: True}

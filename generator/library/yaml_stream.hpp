@@ -6,7 +6,7 @@
 #include <memory>
 #include <string_view>
 
-struct yaml_parser_s;
+struct yaml_parser_s; // NOLINT(readability-identifier-naming): libyaml's name.
 
 namespace kernelpin::library {
 

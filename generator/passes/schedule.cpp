@@ -10,7 +10,6 @@ namespace kernelpin::passes {
 namespace {
 
 using ir::Instruction;
-using ir::Op;
 using ir::Unit;
 
 /// For each register and each `Shared` thing: how far along a sweep its latest reader and writer stand.

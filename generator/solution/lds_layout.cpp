@@ -52,10 +52,9 @@ Refusal padTile(Solution& solution, InputTile& tile) {
     pad = padIsAutomatic ? automaticPad(solution, tile) : pad;
     block = blockIsAutomatic ? automaticBlock(solution, tile) : block;
     if (tile.route == Route::DirectToLds) {
-        // Gaps can only fall between the loads of a wave.
-        const int loadBytes = directLoadBytes(solution, tile);
-        block = blockIsAutomatic ? roundUp(std::max(block, 1), loadBytes) : block;
-        pad = padIsAutomatic ? (block > 0 && block % loadBytes == 0 ? roundUp(pad, tile.loadWidth) : 0) : pad;
+        // Gaps can only fall between the loads of a wave, where they spread few banks.
+        block = blockIsAutomatic ? roundUp(std::max(block, 1), directLoadBytes(solution, tile)) : block;
+        pad = padIsAutomatic ? 0 : pad;
     }
     if (pad == 0 || tile.route == Route::DirectToVgpr) {
         pad = block = 0;

@@ -85,7 +85,7 @@ Refusal chooseScaleFormat(Solution& solution) {
     if (format == MxScaleFormat::HostPreSwizzle128x4) {
         return unsupported("MXScaleFormat", config::wordOf(format));
     }
-    if (solution.target->hasTensorMover && !(moves && format == MxScaleFormat::InMemorySwizzle)) {
+    if (solution.target->hasTensorMover && (!moves || format != MxScaleFormat::InMemorySwizzle)) {
         return rejectFormat(solution,
                             fmt::format("scales on {} need TDMInst 3 and InMemorySwizzle", solution.target->name));
     }

@@ -16,6 +16,9 @@ int main(int argc, char** argv) {
         const Corpus corpus = loadCorpus(argv[1], 1);
         kernelpin::library::Pinner pinner(corpus.logic, {.jobs = 1});
         for (const Case& each : corpus.cases) {
+            if (each.expectsFailure()) {
+                continue;
+            }
             if (each.logic != nullptr) {
                 pinner.pinsOf(each.file);
             }

@@ -101,7 +101,7 @@ public:
             if (target.starts_with("gfx12")) {
                 arguments.emplace_back("--mattr=+real-true16"); // Or an instruction on v1.h is not decoded.
             }
-            dump("llvm-objdump", std::move(arguments), group,
+            dump("llvm-objdump", arguments, group,
                  [](Unit& unit, std::string_view text) { unit.listing = parseDisassembly(text); });
             std::erase_if(group, [](const Unit* unit) { return unit->failed() || unit->source->isCodeObject(); });
             if (options_.sourceLines && !group.empty()) {

@@ -264,7 +264,7 @@ StreamK streamKOf(const json& entry) {
 FollowUp followUpOf(const json& entry) {
     Fields fields(entry);
     const json& name = fields.at("kernel");
-    if (!name.is_string() || name == "") {
+    if (!name.is_string() || name.get_ref<const std::string&>().empty()) {
         reject("kernel", name, "a name");
     }
     FollowUp followUp{name.get<std::string>(), fields.choice<When>("when", {"before", "after"})};

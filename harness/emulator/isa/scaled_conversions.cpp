@@ -18,8 +18,10 @@ U32 narrowToFp4(float value) {
     constexpr U32 sign = 8;
     const float magnitude = std::abs(value);
     U32 code = 0;
-    while (code < std::size(midpoints) &&
-           !(magnitude < midpoints[code] || (magnitude == midpoints[code] && code % 2 == 0))) {
+    const auto roundsDown = [&] {
+        return magnitude < midpoints[code] || (magnitude == midpoints[code] && code % 2 == 0);
+    };
+    while (code < std::size(midpoints) && !roundsDown()) {
         ++code;
     }
     return code | (std::signbit(value) ? sign : 0);

@@ -174,5 +174,13 @@ TEST_F(Pass, TheAllocatorRefusesAnUnwrittenRegister) {
     EXPECT_THROW(allocateRegisters(program), std::logic_error);
 }
 
+TEST_F(Pass, AWideStoreIsStillReadingItsData) {
+    for (const auto& [arch, nop] : {std::pair(Arch::Gfx90a, "s_nop 0\n"), {Arch::Gfx942, "s_nop 1\n"}}) {
+        b.emit(Op::BufferStoreDwordx4, {v(4, 4), v(0), s(0, 4)});
+        b.emit(Op::VMovB32, {v(5), 0});
+        EXPECT_THAT(withNops(arch), HasSubstr(nop));
+    }
+}
+
 } // namespace
 } // namespace kernelpin::passes

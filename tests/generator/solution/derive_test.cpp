@@ -82,6 +82,24 @@ TEST(Derive, RegisterOverflowIsARejection) {
     EXPECT_THAT(candidate.generate().diagnostics, ElementsAre(Field(&Diagnostic::code, "register-overflow")));
 }
 
+TEST(Derive, OpenChoicesSpareRegistersOnlyWhereThatGainsAWorkgroup) {
+    Candidate candidate;
+    candidate.problem = {.transposeA = true, .transposeB = false, .batched = true};
+    config::Parameters& parameters = candidate.parameters;
+    parameters.matrixInstruction = {16, 16, 4, 1, 1, 4, 4, 2, 2};
+    parameters.depthU = 8;
+    parameters.prefetchGlobalRead = 2;
+    parameters.oneLdsBuffer = 1;
+    const Kernel sparing = candidate.generate().kernel.value();
+    EXPECT_THAT(sparing.name, testing::HasSubstr("_NEPBS"));
+    EXPECT_LE(sparing.resources.vgprs + sparing.resources.agprs, 96);
+
+    parameters.maxOccupancy = 2;
+    const Kernel limited = candidate.generate().kernel.value();
+    EXPECT_THAT(limited.name, testing::Not(testing::HasSubstr("_NEPBS")));
+    EXPECT_GT(limited.resources.vgprs, sparing.resources.vgprs);
+}
+
 TEST(Rejections, AreListedInTheOrderOfTheirEnumeration) {
     for (int index = 0; const RejectionInfo& info : allRejections()) {
         EXPECT_EQ(static_cast<int>(info.rejection), index++) << info.code;
