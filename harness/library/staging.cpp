@@ -29,7 +29,7 @@ void requireOnlyOutputs(const fs::path& folder) {
 
 } // namespace
 
-Staging::Staging(fs::path destination) : destination_(fs::weakly_canonical(fs::absolute(std::move(destination)))) {
+Staging::Staging(const fs::path& destination) : destination_(fs::weakly_canonical(fs::absolute(destination))) {
     const fs::path parent = destination_.parent_path();
     root_ = parent / fmt::format(".{}.partial", destination_.filename().string());
     requireOnlyOutputs(destination_);

@@ -9,7 +9,7 @@ namespace kernelpin::library {
 class Staging {
 public:
     /// Refuses a destination that holds files which its manifest does not list, and one that is being built.
-    explicit Staging(std::filesystem::path destination);
+    explicit Staging(const std::filesystem::path& destination);
     ~Staging();
     Staging(const Staging&) = delete;
     Staging& operator=(const Staging&) = delete;

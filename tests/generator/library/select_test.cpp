@@ -90,8 +90,9 @@ TEST(Tables, OfferRowsInTheRuntimesOrder) {
 }
 
 TEST(Tables, OfferATunedSizeItsOwnRowFirst) {
-    std::mt19937 random(1);
+    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must come back on the next run.
     std::vector<Row> rows;
+    rows.reserve(60);
     for (int index = 0; index < 60; ++index) {
         rows.push_back(
             {{1 + static_cast<int>(random() % 5) * 64, 1 + static_cast<int>(random() % 5) * 64, 1, 1 + index}, index});

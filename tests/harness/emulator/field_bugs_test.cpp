@@ -326,7 +326,13 @@ std::vector<Twins> onlyOnLaterTargets() {
          own,
          cautious,
          {Target::Gfx1250}},
+    };
+}
 
+std::vector<Twins> cautionsOfTheCompiler() {
+    Launch cautious{.input = counting(512), .threads = 128, .outputDwords = 128};
+    cautious.heedsCompilerCautions = true;
+    return {
         {"TranscendentalResultIsReadTooSoon",
          R"(
             v_rcp_f32 v3, 1.0
@@ -389,6 +395,7 @@ std::vector<Twins> allTwins() {
     std::vector<Twins> all = waitsAndRaces();
     std::ranges::move(executionAndHazards(), std::back_inserter(all));
     std::ranges::move(onlyOnLaterTargets(), std::back_inserter(all));
+    std::ranges::move(cautionsOfTheCompiler(), std::back_inserter(all));
     for (const Target target : allTargets) {
         all.push_back(pollingTwins(target, target == Target::Gfx90a ? "glc" : "sc1"));
     }

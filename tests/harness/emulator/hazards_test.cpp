@@ -167,7 +167,7 @@ std::vector<Lines> wave32SequencesFor(Target target) {
     }
     for (const Wmma& wmma : everyWmma()) {
         const bool isPlain = wmma.a.bits >= 16 && wmma.d.bits == 32;
-        if (wmma.target != target || wmma.c.bits != wmma.d.bits || !(isPlain || target == Target::Gfx1250)) {
+        if (wmma.target != target || wmma.c.bits != wmma.d.bits || (!isPlain && target != Target::Gfx1250)) {
             continue;
         }
         producers.push_back(multiply(wmma, 0, 64));

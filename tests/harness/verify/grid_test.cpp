@@ -91,6 +91,7 @@ TEST(Segments, OfTheTwoTileModesComeFirstOrLast) {
 
 TEST(XccMapping, GivesEachXccAStretchOfEachGroup) {
     std::vector<std::uint32_t> places;
+    places.reserve(11);
     for (std::uint32_t workgroup = 0; workgroup < 11; ++workgroup) {
         places.push_back(xccRemapped({.xcc = 2, .xccGroup = 6}, 11, workgroup));
     }
