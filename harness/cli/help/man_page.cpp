@@ -50,7 +50,7 @@ std::string sentencesOf(const OptionDescription& option) {
         text += fmt::format(" One of: {}.", fmt::join(option.choices, ", "));
     }
     if (!option.byDefault.empty()) {
-        text += fmt::format(" Default: {}.", option.byDefault);
+        text += fmt::format(" Default: '{}'.", option.byDefault);
     }
     return escaped(text + (option.isRequired ? " Required." : ""));
 }
