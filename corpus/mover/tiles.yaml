@@ -76,22 +76,6 @@ BenchmarkProblems:
         - LDSTrInst: [True]
 
   - - OperationType: GEMM
-      DataType: F6
-      DestDataType: S
-      ComputeDataType: S
-      HighPrecisionAccumulate: True
-      TransposeA: False
-      TransposeB: True
-      UseBeta: True
-      Batched: True
-    - ForkParameters:
-        - MatrixInstruction: [[16, 16, 128, 1, 1, 1, 2, 2, 1]]
-        - DepthU: [128]
-        - WavefrontSize: [32]
-        - TDMInst: [3]
-        - LDSTrInst: [True]
-
-  - - OperationType: GEMM
       DataType: H
       DestDataType: S
       ComputeDataType: S

@@ -193,7 +193,6 @@ enum Trait : std::uint16_t {
     X(DsReadB64TrB4,       "ds_read_b64_tr_b4",         LdsRead,        Plain) \
     X(DsReadB64TrB8,       "ds_read_b64_tr_b8",         LdsRead,        Plain) \
     X(DsReadB64TrB16,      "ds_read_b64_tr_b16",        LdsRead,        Plain) \
-    X(DsLoadTr6B96,        "ds_load_tr6_b96",           LdsRead,        Plain) \
     X(DsLoadTr16B128,      "ds_load_tr16_b128",         LdsRead,        Plain) \
     X(DsWriteB8,           "ds_write_b8",               LdsWrite,       NoResult) \
     X(DsWriteB8Hi,         "ds_write_b8_d16_hi",        LdsWrite,       NoResult) \

@@ -5,7 +5,8 @@
 namespace kernelpin::target {
 namespace {
 
-// gfx950's read of 6-bit elements is left out: it wants each 12 bytes aligned to 16, which a packed tile is not.
+// Reads of 6-bit elements are left out. gfx950 wants each 12 bytes aligned to 16, which a packed tile is not, and
+// nothing confirms that gfx1250 wants less.
 // clang-format off
 constexpr TransposingRead reads[]{
     {Arch::Gfx950,  16,  4,  8, {0, 0, 1, 2}},
@@ -13,7 +14,6 @@ constexpr TransposingRead reads[]{
     {Arch::Gfx950,   4, 16,  8, {1, 2, 4, 8}},
     {Arch::Gfx1250, 16,  8, 16, {1, 2, 4, 0, 0}},
     {Arch::Gfx1250,  8,  8,  8, {1, 2, 0, 4, 0}},
-    {Arch::Gfx1250,  6, 16,  4, {1, 2, 0, 4, 8}},
     {Arch::Gfx1250,  4, 16,  8, {1, 2, 4, 0, 8}},
 };
 // clang-format on

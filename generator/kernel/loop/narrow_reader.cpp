@@ -43,7 +43,6 @@ Op opcodeOf(const target::TransposingRead& read) {
     switch (read.bits) {
     case 16: return isCdna ? Op::DsReadB64TrB16 : Op::DsLoadTr16B128;
     case 8: return Op::DsReadB64TrB8;
-    case 6: return Op::DsLoadTr6B96;
     default: return Op::DsReadB64TrB4;
     }
 }

@@ -32,10 +32,10 @@ unsigned interleaved(unsigned lane, unsigned element) {
 }
 
 constexpr Row rows[] = {
-    {"ds_read_b64_tr_b16", gfx950, 8, 16, rowByRow<4>},         {"ds_read_b64_tr_b8", gfx950, 8, 8, rowByRow<8>},
-    {"ds_read_b96_tr_b6", gfx950, 12, 6, rowByRow<16>, 16},     {"ds_read_b64_tr_b4", gfx950, 8, 4, rowByRow<16>},
-    {"ds_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},  {"ds_load_tr8_b64", gfx1250, 8, 8, interleaved<4, 8>},
-    {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>, 4}, {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
+    {"ds_read_b64_tr_b16", gfx950, 8, 16, rowByRow<4>},          {"ds_read_b64_tr_b8", gfx950, 8, 8, rowByRow<8>},
+    {"ds_read_b96_tr_b6", gfx950, 12, 6, rowByRow<16>, 16},      {"ds_read_b64_tr_b4", gfx950, 8, 4, rowByRow<16>},
+    {"ds_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},   {"ds_load_tr8_b64", gfx1250, 8, 8, interleaved<4, 8>},
+    {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>, 16}, {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
 };
 
 struct TransposingRead {

@@ -100,6 +100,9 @@ TEST(TransposingReads, NeedEveryLaneAndAlignedAddresses) {
                 ElementsAre(FindingKind::Illegal));
     EXPECT_THAT(run(transposing(read, "v_add_u32 v1, 4, v1"), {.input = counting(256)}).kinds(),
                 ElementsAre(FindingKind::Misaligned));
+    const Transpose sixBits{Target::Gfx1250, "ds_load_tr6_b96", 3};
+    EXPECT_THAT(run(transposing(sixBits, "v_add_nc_u32 v1, 4, v1"), {.input = counting(256)}).kinds(),
+                ElementsAre(FindingKind::Misaligned));
 }
 
 /// A tile of dwords, from a tensor whose rows are 8 apart.
