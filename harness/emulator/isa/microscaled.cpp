@@ -99,9 +99,6 @@ void decodeWmma(Decoder& decoder, unsigned parts, unsigned blockDepth) {
             parts == 2 ? MicroFormat::Fp4 : static_cast<MicroFormat>(takeChoice(decoder, modifier, formatNames));
     }
     takeMatrices(decoder, operation);
-    // These are hints that the next instruction has the same factor.
-    decoder.statement().takeFlag("matrix_a_reuse");
-    decoder.statement().takeFlag("matrix_b_reuse");
     decoder.instruction().passes = hasBytes(operation) ? 16 : 8;
     decoder.instruction().traits |= trait::wmma;
     if (blockDepth != 0) {

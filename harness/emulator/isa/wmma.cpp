@@ -110,9 +110,6 @@ void decode(Decoder& decoder, const Row& row) {
     if (isGfx11 && bitsIn(row.d) == 16) {
         operation.usesHighHalves = (statement.takeBits("op_sel") & accumulatorBit) != 0;
     }
-    // These let the hardware keep a factor from one instruction to the next, to save power.
-    statement.takeFlag("matrix_a_reuse");
-    statement.takeFlag("matrix_b_reuse");
 
     decoder.instruction().passes = row.passes;
     decoder.instruction().traits |= trait::wmma | (row.a == F32 ? trait::sgemm : 0);
