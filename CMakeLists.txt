@@ -21,7 +21,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${KERNELPIN_WERROR}>:-Werror>)
 
 find_package(fmt REQUIRED)
-find_package(yaml-cpp REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
@@ -40,7 +39,7 @@ endfunction()
 
 file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp)
 kernelpin_library(generator ${generator_sources})
-target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::libyaml PkgConfig::xxhash)
+target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE PkgConfig::libyaml PkgConfig::xxhash)
 
 # The checker does not link the generator, so that the two cannot share a mistake.
 file(GLOB_RECURSE checker_sources CONFIGURE_DEPENDS
@@ -53,8 +52,7 @@ add_custom_command(OUTPUT checker_version.cpp
                            -P ${PROJECT_SOURCE_DIR}/harness/verify/checker_version.cmake
                    DEPENDS ${checker_sources} ${checker_headers} harness/verify/checker_version.cmake VERBATIM)
 kernelpin_library(checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
-target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
-                      PRIVATE yaml-cpp)
+target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
 
 # These let loops over a wave's lanes vectorise. None of them changes a result.
 file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)

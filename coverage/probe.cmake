@@ -7,7 +7,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(gcov ${KERNELPIN_GCOV})
 
   add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${generator_sources})
-  target_link_libraries(kernelpin_instrumented PRIVATE kernelpin_generator yaml-cpp PkgConfig::libyaml PkgConfig::xxhash)
+  target_link_libraries(kernelpin_instrumented PRIVATE kernelpin_generator PkgConfig::libyaml PkgConfig::xxhash)
   # Library headers get no counters, which makes the run and gcov much faster.
   target_compile_options(kernelpin_instrumented PRIVATE -O0 --coverage -fprofile-exclude-files=^/usr/include/)
 

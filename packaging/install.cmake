@@ -34,6 +34,6 @@ and executes them on a CPU emulator.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, lld-22")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-cpp-dev, libyaml-dev, nlohmann-json3-dev, pkgconf")
+      "libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-dev, nlohmann-json3-dev, pkgconf")
   include(CPack)
 endif()

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Debian 12's packages for building kernelpin and running the gate.
 packages=(
     g++ cmake ninja-build ccache pkgconf git gcovr llvm-22 lld-22
-    libcli11-dev libdtl-dev libfmt-dev libgmock-dev libgtest-dev libxxhash-dev libyaml-cpp-dev libyaml-dev
+    libcli11-dev libdtl-dev libfmt-dev libgmock-dev libgtest-dev libxxhash-dev libyaml-dev
     nlohmann-json3-dev
 )
 # What finds the dependencies of a Debian package.

@@ -11,6 +11,8 @@ namespace {
 
 using Kind = Node::Kind;
 
+constexpr std::size_t maxSizeGroups = 10'000; ///< In one file.
+
 /// A section that is left out or left empty has no items and no entries.
 const Node& section(const Node& parent, std::string_view name, Kind kind) {
     const Node& node = parent[name];
@@ -120,6 +122,7 @@ private:
 
     SizeGroup readGroup(const Node& node, bool isBatched) {
         require(node.is(Kind::Map), node, "a size group must be a map");
+        require(++groups_ <= maxSizeGroups, node, "the file has more than {} size groups", maxSizeGroups);
         for (const std::string_view step : retiredSteps) {
             require(node[step].is(Kind::Null), node[step], "TensileLite no longer has the step {}", step);
         }
@@ -187,11 +190,12 @@ private:
         for (const Fork::Axis& axis : fork.axes) {
             size *= static_cast<double>(axis.size());
         }
-        require(size <= static_cast<double>(limit), at, "more than {} {}", limit, what);
+        require(size <= static_cast<double>(limit), at, "more than {} {}: there are {:.0f}", limit, what, size);
     }
 
     std::vector<std::string> rejectingTargets_;
     std::size_t sizeBudget_ = maxSizes;
+    std::size_t groups_ = 0;
     std::size_t groupChoices_ = 0;
 };
 

@@ -6,6 +6,9 @@
 namespace kernelpin::config {
 namespace {
 
+/// An anchor takes about as much memory as this many values.
+constexpr std::size_t nodesPerAnchor = 2;
+
 /// A map's own keys win over merged ones, and an earlier merged map over a later one.
 std::vector<Node::Entry> resolveEntries(const Node& map) {
     std::vector<Node::Entry> merged;
@@ -29,19 +32,24 @@ std::vector<Node::Entry> resolveEntries(const Node& map) {
 } // namespace
 
 void TreeBuilder::open(Node node, const std::string& anchor) {
-    count(node, 1, 1);
+    const std::size_t nodes = 1 + node.text.size() / bytesPerNode;
+    count(node, nodes, 1);
     node.holdsAnchor = !anchor.empty();
     anchors_.erase(anchor);
-    open_.push_back({std::make_shared<Node>(std::move(node)), anchor});
+    open_.push_back({std::make_shared<Node>(std::move(node)), anchor, nodes});
+    store(open_.back(), nodes + (anchor.empty() ? 0 : nodesPerAnchor));
 }
 
 void TreeBuilder::close() {
-    const Subtree done = std::move(open_.back());
+    Subtree done = std::move(open_.back());
     open_.pop_back();
     if (done.node->is(Node::Kind::Map)) {
         done.node->entries = resolveEntries(*done.node);
+        // Merged keys are copies.
+        store(done, done.node->entries.size() - std::min(done.node->entries.size(), done.node->written.size()));
     }
     if (!done.anchor.empty()) {
+        done.owned = 0;
         anchors_[done.anchor] = done;
     }
     if (open_.empty()) {
@@ -71,14 +79,22 @@ Node::Pointer TreeBuilder::takeItem() {
     Node::Pointer item = std::move(items.back());
     items.pop_back();
     taken_ += lastAttached_;
+    stored_ -= lastOwned_;
+    open_.back().owned -= lastOwned_;
     return item;
 }
 
 void TreeBuilder::count(const Node& at, std::size_t nodes, std::size_t height) {
     nodes_ += nodes;
     require(open_.size() + height <= maxNesting, at, "values are nested more than {} deep", maxNesting);
-    const std::size_t most = std::min(mostInAll_, taken_ + mostHeld_);
+    const std::size_t most = std::min(limits_.inAll, taken_ + limits_.expanded);
     require(nodes_ <= most, at, "with its aliases written out, the file has over {} values", most);
+}
+
+void TreeBuilder::store(Subtree& owner, std::size_t nodes) {
+    owner.owned += nodes;
+    stored_ += nodes;
+    require(stored_ <= limits_.written, *owner.node, "the file has over {} values", limits_.written);
 }
 
 void TreeBuilder::attach(const Subtree& child) {
@@ -86,11 +102,14 @@ void TreeBuilder::attach(const Subtree& child) {
     parent.node->holdsAnchor = parent.node->holdsAnchor || child.node->holdsAnchor;
     parent.nodes += child.nodes;
     parent.height = std::max(parent.height, child.height + 1);
+    parent.owned += child.owned;
     lastAttached_ = child.nodes;
+    lastOwned_ = child.owned;
     std::vector<Node::Entry>& written = parent.node->written;
     if (parent.node->is(Node::Kind::List)) {
         parent.node->items.push_back(child.node);
     } else if (written.empty() || written.back().value != nullptr) {
+        require(written.size() < maxKeys, *child.node, "a map has over {} keys", maxKeys);
         written.push_back({child.node, nullptr});
     } else {
         written.back().value = child.node;

@@ -10,13 +10,27 @@
 
 namespace kernelpin::config {
 
+constexpr std::size_t maxWrittenNodes = 1'000'000;
+constexpr std::size_t maxKeys = 10'000; ///< In one map.
+/// A scalar counts as one more value for each run of this many bytes, as its readers copy it wherever an alias names
+/// it.
+constexpr std::size_t bytesPerNode = 32;
+
+/// How many values a document may have.
+struct TreeLimits {
+    std::size_t written = maxWrittenNodes; ///< In memory at once.
+    std::size_t expanded = maxNodes;       ///< In the tree at once, as if each alias were written out.
+    std::size_t inAll = maxNodes;          ///< The same, with the items that were taken.
+
+    /// For a text whose long lists are taken item by item. Without aliases, a value takes at least one byte.
+    static TreeLimits streamed(std::size_t bytes) { return {.inAll = maxNodes + bytes}; }
+};
+
 /// Builds Nodes from a YAML parser's events. A parser's own tree would hide repeated keys, and cannot bound alias
 /// expansion. Every call may throw ConfigError.
 class TreeBuilder {
 public:
-    /// Both limits count values as if each alias were written out. `inAll` includes the items that were taken.
-    explicit TreeBuilder(std::size_t held = maxNodes, std::size_t inAll = maxNodes)
-        : mostHeld_(held), mostInAll_(inAll) {}
+    explicit TreeBuilder(TreeLimits limits) : limits_(limits) {}
 
     /// Starts a value. `anchor` is empty if it has none.
     void open(Node node, const std::string& anchor);
@@ -41,19 +55,22 @@ private:
         std::string anchor;
         std::size_t nodes = 1;
         std::size_t height = 1;
+        std::size_t owned = 0; ///< The values that go when it goes: those that no anchor keeps.
     };
 
     void count(const Node& at, std::size_t nodes, std::size_t height);
+    void store(Subtree& owner, std::size_t nodes);
     void attach(const Subtree& child);
 
-    std::size_t mostHeld_;
-    std::size_t mostInAll_;
+    TreeLimits limits_;
     Node::Pointer root_;
     std::vector<Subtree> open_;
     std::map<std::string, Subtree> anchors_;
     std::size_t nodes_ = 0;
     std::size_t taken_ = 0;
+    std::size_t stored_ = 0;
     std::size_t lastAttached_ = 0;
+    std::size_t lastOwned_ = 0;
 };
 
 } // namespace kernelpin::config

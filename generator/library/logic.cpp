@@ -18,6 +18,7 @@ using config::require;
 using config::Settings;
 using Kind = Node::Kind;
 
+constexpr std::size_t maxSolutions = 100'000;
 constexpr auto message = &solution::Diagnostic::message;
 
 /// Items that say where the file came from. Nothing in a library depends on them.
@@ -70,6 +71,7 @@ private:
     }
 
     void addSolution(const Node& node) {
+        require(logic_.solutions.size() < maxSolutions, node, "the file has over {} solutions", maxSolutions);
         logic_.solutions.push_back(readSolution(node));
         if (const Node& problem = node["ProblemType"]; !problem.is(Kind::Null)) {
             ReadSettings read = readProblemType(problem);

@@ -1,7 +1,7 @@
 #include "generator/library/logic_document.hpp"
 
 #include "generator/config/read_value.hpp"
-#include "generator/library/yaml_stream.hpp"
+#include "generator/config/yaml_stream.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,6 +11,7 @@ namespace {
 
 using config::Node;
 using config::require;
+using config::YamlStream;
 using Kind = Node::Kind;
 
 /// The items of the list form, as TensileLite orders them.
@@ -83,7 +84,7 @@ bool isLogic(std::string_view text) {
 }
 
 std::string architectureOf(std::string_view text) {
-    YamlStream stream(text);
+    YamlStream stream(text, config::TreeLimits::streamed(text.size()));
     const Node* found = nullptr;
     while (found == nullptr && stream.step()) {
         const Node* root = stream.tree().depth() == 1 ? &stream.tree().openNode(0) : nullptr;
@@ -99,7 +100,7 @@ std::string architectureOf(std::string_view text) {
 }
 
 Node streamLogic(std::string_view text, const NodeReader& readSolution, const NodeReader& readRow) {
-    YamlStream stream(text);
+    YamlStream stream(text, config::TreeLimits::streamed(text.size()));
     config::TreeBuilder& tree = stream.tree();
     while (stream.step()) {
         const std::string_view section = tree.depth() == 2 || tree.depth() == 3 ? sectionOf(stream) : "";

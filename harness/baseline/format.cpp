@@ -2,8 +2,10 @@
 
 #include "harness/support/json.hpp"
 #include "harness/support/names.hpp"
+#include "harness/support/read_json.hpp"
 #include "harness/support/text.hpp"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -204,15 +206,15 @@ std::string toText(const Baseline& baseline) {
 }
 
 Baseline fromText(std::string_view text) {
-    int lineNumber = 1;
-    for (const std::string_view line : support::linesOf(text)) {
-        if (line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>") || line.starts_with("=======")) {
-            throw InputError(fmt::format("line {} has a merge conflict marker", lineNumber));
+    for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>"}) {
+        const std::size_t place = text.starts_with(marker) ? 0 : text.find(fmt::format("\n{}", marker));
+        if (place != std::string_view::npos) {
+            throw InputError(fmt::format("line {} has a merge conflict marker",
+                                         std::ranges::count(text.substr(0, place + 1), '\n') + 1));
         }
-        ++lineNumber;
     }
     try {
-        return readBaseline(Json::parse(text));
+        return readBaseline(support::parseJson(text));
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("it is not a baseline: {}", error.what()));
     }

@@ -3,6 +3,7 @@
 #include "harness/baseline/format.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -67,7 +68,7 @@ Saved Store::read(const fs::path& path) {
     if (!fs::exists(path)) {
         return saved;
     }
-    const std::string text = support::readFile(path);
+    const std::string text = support::readFile(path, support::jsonFile);
     try {
         saved.baseline = fromText(text);
     } catch (const support::InputError& error) {

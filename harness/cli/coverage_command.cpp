@@ -6,6 +6,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -56,7 +57,8 @@ coverage::Floors floorsFor(const CoverageOptions& options, const Console& consol
     if (!fs::exists(options.floors)) {
         return {std::string(coverage::compilerName())};
     }
-    coverage::Floors floors = coverage::parseFloors(support::readFile(options.floors), options.floors.string());
+    coverage::Floors floors =
+        coverage::parseFloors(support::readFile(options.floors, support::jsonFile), options.floors.string());
     if (floors.compiler != coverage::compilerName()) {
         console.err << fmt::format("{}: warning: the floors were measured with {}, and {} may count differently\n",
                                    options.floors.string(), floors.compiler, coverage::compilerName());

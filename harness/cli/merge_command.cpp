@@ -3,7 +3,7 @@
 #include "harness/report/formats.hpp"
 #include "harness/report/merge.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@ namespace kernelpin::cli {
 ExitStatus runMerge(const MergeOptions& options, const Console& console) {
     std::vector<report::Report> shards;
     for (const std::filesystem::path& file : options.files) {
-        const std::string text = support::readFile(file);
+        const std::string text = support::readFile(file, support::jsonFile);
         try {
             shards.push_back(report::fromJson(text));
         } catch (const support::InputError& error) {

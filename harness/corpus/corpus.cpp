@@ -4,8 +4,8 @@
 #include "harness/corpus/selection.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -53,12 +53,7 @@ std::string readConfigText(const fs::path& path) {
     if (isLogicFile(path)) {
         return readLogicText(path);
     }
-    std::error_code unknownSize;
-    if (fs::file_size(path, unknownSize) > config::maxFileBytes && !unknownSize) {
-        throw support::InputError(
-            fmt::format("{}: a config can have at most {} bytes", path.string(), config::maxFileBytes));
-    }
-    return support::readFile(path);
+    return support::readFile(path, {"a config", config::maxFileBytes});
 }
 
 LoadedConfig loadConfig(const fs::path& path) {

@@ -3,7 +3,7 @@
 #include "generator/library/logic_document.hpp"
 #include "harness/lint/finding.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <fmt/core.h>
 #include <fstream>
@@ -23,12 +23,7 @@ bool isLogicFile(const fs::path& path) {
 }
 
 std::string readLogicText(const fs::path& path) {
-    std::error_code unknownSize;
-    if (fs::file_size(path, unknownSize) > library::maxLogicBytes && !unknownSize) {
-        throw support::InputError(
-            fmt::format("{}: a logic file can have at most {} bytes", path.string(), library::maxLogicBytes));
-    }
-    return support::readFile(path);
+    return support::readFile(path, {"a logic file", library::maxLogicBytes});
 }
 
 std::shared_ptr<const library::Logic> loadLogic(const fs::path& path, const ArchitectureFilter& isWanted) {

@@ -3,6 +3,8 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/read_json.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -28,10 +30,10 @@ fs::path folderOf(const Case& each) {
 
 class SelectionReader {
 public:
-    explicit SelectionReader(const fs::path& path) : path_(path), text_(support::readFile(path)) {}
+    explicit SelectionReader(const fs::path& path) : path_(path), text_(support::readFile(path, support::jsonFile)) {}
 
     Selection read() {
-        const Json file = Json::parse(text_);
+        const Json file = parse();
         if (file.at("format") != formatVersion) {
             throw support::InputError(
                 fmt::format("{}: this selection has format {}, and this kernelpin reads format {}", path_.string(),
@@ -48,6 +50,14 @@ public:
     }
 
 private:
+    Json parse() const {
+        try {
+            return support::parseJson(text_);
+        } catch (const support::InputError& error) {
+            throw support::InputError(fmt::format("{}: {}", path_.string(), error.what()));
+        }
+    }
+
     void readEntry(const Json& entry, const fs::path& folder) {
         Case each{entry.at("file"), &targetNamed(entry.at("target").get<std::string>()), entry.at("problem"),
                   entry.at("group")};

@@ -3,6 +3,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/process.hpp"
+#include "harness/support/read_json.hpp"
 #include "harness/support/text.hpp"
 
 #include <cmath>
@@ -61,7 +62,7 @@ std::string uncoveredNote(const FileCoverage& file) {
 Floors parseFloors(std::string_view text, const std::string& name) {
     std::string where = name;
     try {
-        const Json root = Json::parse(text);
+        const Json root = support::parseJson(text);
         if (root.at("format") != formatVersion) {
             throw std::domain_error(fmt::format("its format is {}, and this kernelpin reads format {}",
                                                 root["format"].dump(), formatVersion));

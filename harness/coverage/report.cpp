@@ -1,7 +1,8 @@
 #include "harness/coverage/report.hpp"
 
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/read_json.hpp"
+#include "harness/support/size_limit.hpp"
 #include "harness/support/text.hpp"
 
 #include <fmt/core.h>
@@ -45,13 +46,13 @@ std::string percentText(int hundredths) {
 }
 
 Report readReport(const std::filesystem::path& path) {
-    const std::string text = std::filesystem::exists(path) ? support::readFile(path) : "";
+    const std::string text = std::filesystem::exists(path) ? support::readFile(path, support::jsonFile) : "";
     if (support::trimmed(text).empty()) {
         return {};
     }
     try {
         Report report;
-        for (const Json& entry : Json::parse(text).value("files", Json::array())) {
+        for (const Json& entry : support::parseJson(text).value("files", Json::array())) {
             if (entry.contains("lines")) {
                 addLines(entry["lines"], report[entry.at("file")]);
             } else {
@@ -61,7 +62,7 @@ Report readReport(const std::filesystem::path& path) {
         }
         std::erase_if(report, [](const auto& file) { return file.second.lines.total == 0; });
         return report;
-    } catch (const Json::exception& error) {
+    } catch (const std::exception& error) {
         throw support::InputError(
             fmt::format("{}: this is not a JSON report of gcovr: {}", path.string(), error.what()));
     }

@@ -3,7 +3,7 @@
 #include "harness/record/control_flow.hpp"
 #include "harness/record/tokens.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/size_limit.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
@@ -109,7 +109,7 @@ std::vector<Expectation> readExpectations(const Node& root) {
 
 void readDocument(const std::filesystem::path& path, const std::function<void(const Node& root)>& read) {
     try {
-        read(*config::parseDocument(support::readFile(path)));
+        read(*config::parseDocument(support::readFile(path, {"a YAML file", config::maxFileBytes})));
     } catch (const config::ConfigError& error) {
         throw support::InputError(
             fmt::format("{}:{}:{}: {}", path.string(), error.position.line, error.position.column, error.what()));

@@ -1,9 +1,9 @@
 #include "harness/library/master_encoding.hpp"
 
 #include "generator/config/read_value.hpp"
-#include "generator/library/yaml_stream.hpp"
+#include "generator/config/yaml_stream.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/json.hpp"
+#include "harness/support/read_json.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
@@ -114,6 +114,9 @@ void writeMessagePack(const Json& value, const LongLists& lists, std::string& by
     }
 }
 
+/// A row of a size table takes about ten, and one master file may hold the rows of many logic files.
+constexpr std::size_t maxMasterValues = 50'000'000;
+
 Json scalarOf(const Node& node) {
     if (node.isQuoted) {
         return node.text;
@@ -141,7 +144,7 @@ Json toJson(const Node& node) {
 }
 
 Json readYaml(std::string_view text) {
-    YamlStream stream(text, text.size());
+    config::YamlStream stream(text, {maxMasterValues, maxMasterValues, config::maxNodes + text.size()});
     Json solutions = Json::array();
     while (stream.step()) {
         if (stream.tree().depth() == 2 && stream.openKey(0) == "solutions") {
@@ -193,7 +196,7 @@ Json decodeMaster(std::string_view bytes, Format format) {
         requireFormat(start == std::string_view::npos ? "" : support::trimmed(line.substr(start + yamlHeading.size())));
         return readYaml(bytes);
     }
-    Json master = support::readMessagePack(bytes);
+    Json master = support::readMessagePack(bytes, maxMasterValues);
     requireFormat(master.contains(formatKey) ? master[formatKey].dump() : "");
     return master;
 }

@@ -1,8 +1,19 @@
 #include "harness/lint/finding.hpp"
 
-#include "harness/support/text.hpp"
+#include <algorithm>
 
 namespace kernelpin::lint {
+namespace {
+
+/// Counted from 1. Empty past the end.
+std::string_view lineOf(std::string_view text, int number) {
+    for (; number > 1 && !text.empty(); --number) {
+        text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    }
+    return text.substr(0, text.find('\n'));
+}
+
+} // namespace
 
 std::string_view nameOf(Kind kind) {
     switch (kind) {
@@ -21,8 +32,7 @@ std::string_view nameOf(Kind kind) {
 }
 
 std::string causeOf(const config::ConfigError& error, std::string_view text) {
-    const std::vector<std::string_view> lines = support::linesOf(text);
-    const std::string_view line = error.position.line <= std::ssize(lines) ? lines[error.position.line - 1] : "";
+    const std::string_view line = lineOf(text, error.position.line);
     if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
         return fmt::format("{}; the line is indented with a tab, and YAML allows only spaces", error.what());
     }
@@ -30,7 +40,8 @@ std::string causeOf(const config::ConfigError& error, std::string_view text) {
         return fmt::format("{}; the line has a no-break space", error.what());
     }
     // A key that such a space keeps from ending shows only at the next key.
-    const std::string_view before = error.position.line >= 2 && !line.empty() ? lines[error.position.line - 2] : "";
+    const std::string_view before =
+        error.position.line >= 2 && !line.empty() ? lineOf(text, error.position.line - 1) : "";
     if (before.find(":\u00A0") != std::string_view::npos) {
         return fmt::format("{}; the line before has a no-break space", error.what());
     }

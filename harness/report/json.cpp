@@ -3,6 +3,7 @@
 #include "harness/baseline/format.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
+#include "harness/support/read_json.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -172,7 +173,7 @@ std::string toJson(const Report& report) {
 
 Report fromJson(std::string_view text) {
     try {
-        return readReport(Json::parse(text));
+        return readReport(support::parseJson(text));
     } catch (const Json::exception& error) {
         throw support::InputError(fmt::format("it is not a report that `check --json` wrote: {}", error.what()));
     }

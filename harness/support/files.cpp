@@ -1,38 +1,67 @@
 #include "harness/support/files.hpp"
 
+#include "harness/support/descriptor.hpp"
 #include "harness/support/error.hpp"
+#include "harness/support/size_limit.hpp"
 
-#include <cerrno>
+#include <algorithm>
 #include <cstdlib>
 #include <fmt/core.h>
-#include <fstream>
-#include <unistd.h>
+#include <sys/stat.h>
+#include <utility>
 
 namespace kernelpin::support {
 namespace fs = std::filesystem;
-namespace {
 
-std::error_code lastError() {
-    return {errno, std::generic_category()};
-}
-
-[[noreturn]] void fail(const fs::path& path, std::string_view action, std::error_code cause) {
+void failOn(const fs::path& path, std::string_view action, std::error_code cause) {
     throw InputError(fmt::format("{}: cannot {}: {}", path.string(), action, cause.message()));
 }
 
-} // namespace
-
-std::string readFile(const fs::path& path) {
-    std::error_code error;
-    const auto size = fs::file_size(path, error);
-    if (error) {
-        fail(path, "read", error);
+bool Descriptor::write(std::string_view content) const {
+    while (!content.empty()) {
+        const ssize_t count = ::write(number_, content.data(), content.size());
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        content.remove_prefix(std::max<ssize_t>(count, 0));
     }
-    std::string content(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(content.data(), std::ssize(content))) {
-        fail(path, "read", lastError());
+    return true;
+}
+
+bool Descriptor::close() {
+    return number_ >= 0 && ::close(std::exchange(number_, -1)) == 0;
+}
+
+std::string readFile(const fs::path& path, SizeLimit limit) {
+    // Without O_NONBLOCK, opening a pipe waits for its writer.
+    const Descriptor file(path, O_RDONLY | O_NONBLOCK);
+    struct stat status{};
+    if (!file || fstat(file.number(), &status) != 0) {
+        failOn(path, "read", lastError());
+    }
+    if (!S_ISREG(status.st_mode)) {
+        throw InputError(fmt::format("{}: cannot read: it is {}, not a file", path.string(),
+                                     S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device"));
+    }
+    if (std::cmp_greater(status.st_size, limit.bytes)) {
+        throw InputError(fmt::format("{}: {} can have at most {} bytes ({} MiB), and this has {}", path.string(),
+                                     limit.kind, limit.bytes, limit.bytes >> 20U, status.st_size));
+    }
+    std::string content(status.st_size, '\0');
+    for (std::size_t filled = 0; filled < content.size();) {
+        const ssize_t count = read(file.number(), &content[filled], content.size() - filled);
+        if (count == 0) {
+            content.resize(filled);
+        } else if (count < 0 && errno != EINTR) {
+            failOn(path, "read", lastError());
+        }
+        filled += std::max<ssize_t>(count, 0);
     }
     return content;
+}
+
+std::string readFile(const fs::path& path) {
+    return readFile(path, anyFile);
 }
 
 void writeFile(const fs::path& path, std::string_view content) {
@@ -40,13 +69,11 @@ void writeFile(const fs::path& path, std::string_view content) {
     std::error_code error;
     fs::create_directories(folder, error);
     if (error) {
-        fail(path, "write", error);
+        failOn(path, "write", error);
     }
     const fs::path draft = folder / fmt::format(".kernelpin-{}.tmp", gettid());
-    std::ofstream stream(draft, std::ios::binary);
-    stream << content;
-    stream.close();
-    if (stream) {
+    Descriptor file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    if (file && file.write(content) && file.close()) {
         fs::rename(draft, path, error);
     } else {
         error = lastError();
@@ -54,14 +81,14 @@ void writeFile(const fs::path& path, std::string_view content) {
     if (error) {
         std::error_code ignored;
         fs::remove(draft, ignored);
-        fail(path, "write", error);
+        failOn(path, "write", error);
     }
 }
 
 TemporaryFolder::TemporaryFolder() {
     std::string pattern = fs::temp_directory_path() / "kernelpin-XXXXXX";
     if (mkdtemp(pattern.data()) == nullptr) {
-        fail(pattern, "create", lastError());
+        failOn(pattern, "create", lastError());
     }
     path_ = pattern;
 }

@@ -1,5 +1,5 @@
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/size_limit.hpp"
 #include "harness/toolchain/loader.hpp"
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace kernelpin::toolchain {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::uintmax_t maxSourceMebibytes = 256;
+constexpr support::SizeLimit kernelFile{"a kernel file", 256 << 20};
 
 bool isKernelFile(const fs::directory_entry& entry) {
     const fs::path extension = entry.path().extension();
@@ -25,12 +25,7 @@ bool Source::isCodeObject() const {
 }
 
 Source readSource(const fs::path& path) {
-    std::error_code error;
-    if (const auto size = fs::file_size(path, error); !error && size > maxSourceMebibytes << 20U) {
-        throw support::InputError(
-            fmt::format("{}: larger than the limit of {} MiB for a kernel file", path.string(), maxSourceMebibytes));
-    }
-    return {path.string(), support::readFile(path)};
+    return {path.string(), support::readFile(path, kernelFile)};
 }
 
 std::vector<fs::path> kernelFilesIn(const fs::path& folder) {

@@ -12,7 +12,7 @@ fail() {
 }
 
 cpack --config "$build/CPackConfig.cmake" -B package -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd
-[[ $(dpkg-deb --field package/*.deb Depends) == *llvm-22*libyaml-cpp* ]] || fail "The package lacks a dependency"
+[[ $(dpkg-deb --field package/*.deb Depends) == *llvm-22*libyaml-0* ]] || fail "The package lacks a dependency"
 dpkg-deb --extract package/*.deb root
 prefix=$work/root/usr
 export PATH=$prefix/bin:$PATH XDG_CACHE_HOME=$work/cache

@@ -165,5 +165,39 @@ TEST(Reader, InputPastALimitIsRefused) {
                 HasSubstr("more than 1000000 problem sizes"));
 }
 
+std::string repeated(std::string_view text, std::size_t count) {
+    std::string result;
+    while (count-- > 0) {
+        result += text;
+    }
+    return result;
+}
+
+TEST(Reader, FlatInputPastALimitIsRefused) {
+    EXPECT_THAT(faultIn(repeated("[", maxFileBytes)), HasSubstr("1:33: values are nested more than 32 deep"));
+    EXPECT_THAT(faultIn("[" + repeated("1,", 1'000'000) + "]"), HasSubstr("the file has over 1000000 values"));
+    EXPECT_THAT(faultIn(repeated("a: 1\n", 10'001)), HasSubstr("10001:1: a map has over 10000 keys"));
+    EXPECT_THAT(faultIn(fmt::format("[&a {}{}]", repeated("x", 1 << 20), repeated(", *a", 100))),
+                HasSubstr("with its aliases written out"));
+    EXPECT_THAT(faultIn("BenchmarkProblems: [[{DataType: s}" + repeated(", {}", 10'001) + "]]"),
+                HasSubstr("more than 10000 size groups"));
+}
+
+TEST(Reader, WhatEditorsLeaveInAFileChangesNothing) {
+    const std::string text = configText("DataType: h", "DepthU: [32]") + '\n';
+    for (const char* extra : {"# caf\xE9 \x92\n", "# \xC2\x85 a: \xE2\x80\xA8 b \x1B[0m\n", "\t\n \t# a: b\n",
+                              "\f\n\x1A", "Note: 'caf\xE9' # \xE9\n", "Notes:\n-\t[a]\n-\t# b\n"}) {
+        EXPECT_EQ(read(text + extra), read(text)) << extra;
+    }
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : text) {
+        utf16 += {letter, '\0'};
+    }
+    EXPECT_EQ(read(utf16), read(text));
+    EXPECT_EQ((*parseDocument("a: 'b # \u00E9'"))["a"].text, "b # \u00E9");
+    EXPECT_THAT(faultIn(text + "# cut" + std::string(8, '\0')), HasSubstr("control characters"));
+    EXPECT_THAT(faultIn("a:\n\tb: 1"), HasSubstr("2:1: this is not YAML"));
+}
+
 } // namespace
 } // namespace kernelpin::config

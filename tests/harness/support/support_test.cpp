@@ -1,8 +1,12 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/read_json.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+#include <sys/stat.h>
 
 namespace kernelpin::support {
 namespace {
@@ -39,6 +43,44 @@ TEST(Files, ErrorsNameTheFileAndTheCause) {
     EXPECT_THAT([&] { readFile(folder.path() / "absent"); },
                 ThrowsMessage<InputError>(HasSubstr("absent: cannot read: No such file")));
     EXPECT_THAT([&] { writeFile(folder.path(), ""); }, ThrowsMessage<InputError>(HasSubstr("cannot write")));
+}
+
+template <typename Work>
+std::string refusalOf(Work work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        return error.what();
+    }
+    return "no refusal";
+}
+
+TEST(Files, OnlyRegularFilesWithinTheLimitAreRead) {
+    const TemporaryFolder folder;
+    const auto path = folder.path() / "large";
+    writeFile(path, "12345");
+    EXPECT_EQ(readFile(path, {"a sample", 5}), "12345");
+    EXPECT_THAT(refusalOf([&] { readFile(path, {"a sample", 4}); }),
+                HasSubstr("large: a sample can have at most 4 bytes"));
+    std::filesystem::resize_file(path, anyFile.bytes + 1);
+    EXPECT_THAT(refusalOf([&] { readFile(path); }), HasSubstr("(1024 MiB), and this has 1073741825"));
+    ASSERT_EQ(mkfifo((folder.path() / "pipe").c_str(), S_IRWXU), 0);
+    EXPECT_THAT(refusalOf([&] { readFile(folder.path() / "pipe"); }), HasSubstr("a pipe or a device"));
+    EXPECT_THAT(refusalOf([] { readFile("/dev/zero"); }), HasSubstr("a pipe or a device"));
+}
+
+TEST(Json, InputPastALimitIsRefused) {
+    EXPECT_TRUE(parseJson(std::string(maxJsonNesting, '[') + std::string(maxJsonNesting, ']')).is_array());
+    EXPECT_EQ(refusalOf([] { parseJson(std::string(1 << 20, '[')); }), "it has over 32 levels of nesting");
+    std::string keys = "{";
+    for (std::size_t count = 0; count <= maxJsonKeys; ++count) {
+        keys += R"("a": 1,)";
+    }
+    EXPECT_EQ(refusalOf([&] { parseJson(keys); }), "it has over 10000 keys in one object");
+    constexpr char listOfOne = '\x91';
+    EXPECT_EQ(refusalOf([] { readMessagePack(std::string(1 << 20, listOfOne), 100); }),
+              "it has over 32 levels of nesting");
+    EXPECT_EQ(refusalOf([] { readMessagePack("\x93\x01\x02\x03", 3); }), "it has over 3 values");
 }
 
 } // namespace

@@ -1,15 +1,13 @@
-#include "generator/library/yaml_stream.hpp"
+#include "generator/config/yaml_stream.hpp"
 
 #include <algorithm>
 #include <string>
 #include <yaml.h>
 
-namespace kernelpin::library {
+namespace kernelpin::config {
 namespace {
 
-using config::Node;
-
-config::Position positionOf(const yaml_mark_t& mark) {
+Position positionOf(const yaml_mark_t& mark) {
     return {static_cast<int>(mark.line) + 1, static_cast<int>(mark.column) + 1};
 }
 
@@ -26,18 +24,24 @@ Node scalarOf(const yaml_event_t& event) {
             isQuoted};
 }
 
-void addEvent(config::TreeBuilder& tree, const yaml_event_t& event) {
-    const config::Position position = positionOf(event.start_mark);
+void addEvent(TreeBuilder& tree, const yaml_event_t& event) {
+    const Position position = positionOf(event.start_mark);
     switch (event.type) {
     case YAML_SCALAR_EVENT:
         tree.open(scalarOf(event), textOf(event.data.scalar.anchor));
         tree.close();
         break;
     case YAML_SEQUENCE_START_EVENT:
-        tree.open({Node::Kind::List, position}, textOf(event.data.sequence_start.anchor));
+        tree.open({.kind = Node::Kind::List,
+                   .position = position,
+                   .isFlow = event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE},
+                  textOf(event.data.sequence_start.anchor));
         break;
     case YAML_MAPPING_START_EVENT:
-        tree.open({Node::Kind::Map, position}, textOf(event.data.mapping_start.anchor));
+        tree.open({.kind = Node::Kind::Map,
+                   .position = position,
+                   .isFlow = event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE},
+                  textOf(event.data.mapping_start.anchor));
         break;
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT: tree.close(); break;
@@ -48,9 +52,8 @@ void addEvent(config::TreeBuilder& tree, const yaml_event_t& event) {
 
 } // namespace
 
-// Without aliases, a value takes at least one byte.
-YamlStream::YamlStream(std::string_view text, std::size_t mostHeld)
-    : text_(text), parser_(std::make_unique<yaml_parser_t>()), tree_(mostHeld, config::maxNodes + text.size()) {
+YamlStream::YamlStream(std::string_view text, TreeLimits limits)
+    : text_(text), parser_(std::make_unique<yaml_parser_t>()), tree_(limits) {
     yaml_parser_initialize(parser_.get());
     yaml_parser_set_input_string(parser_.get(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
 }
@@ -63,12 +66,12 @@ bool YamlStream::step() {
     yaml_event_t event;
     const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owner(&event, yaml_event_delete);
     if (yaml_parser_parse(parser_.get(), &event) == 0) {
-        throw config::ConfigError(positionOfFault(), fmt::format("this is not YAML: {}", parser_->problem));
+        throw ConfigError(positionOfFault(), causeOfFault());
     }
     addEvent(tree_, event);
     const bool isLast = event.type == YAML_STREAM_END_EVENT;
     if (isLast) {
-        config::require(tree_.root() != nullptr, {}, "the file is empty");
+        require(tree_.root() != nullptr, {}, "the file is empty");
     }
     return !isLast;
 }
@@ -78,10 +81,21 @@ std::string_view YamlStream::openKey(std::size_t level) const {
     return !entries.empty() && entries.back().value == nullptr ? entries.back().key->text : std::string_view();
 }
 
-/// For a fault of encoding, libyaml gives an offset and no line.
-config::Position YamlStream::positionOfFault() const {
-    const auto line = static_cast<int>(std::ranges::count(text_.substr(0, parser_->problem_offset), '\n')) + 1;
-    return parser_->error == YAML_READER_ERROR ? config::Position{line} : positionOf(parser_->problem_mark);
+/// A bracket or quote that is left open shows only lines later, so the cause says where it began.
+std::string YamlStream::causeOfFault() const {
+    if (parser_->error == YAML_MEMORY_ERROR) {
+        throw std::bad_alloc();
+    }
+    const bool beganEarlier = parser_->context != nullptr && parser_->context_mark.line != parser_->problem_mark.line;
+    return fmt::format(
+        "this is not YAML: {}{}", parser_->problem,
+        beganEarlier ? fmt::format(", {} from line {}", parser_->context, positionOf(parser_->context_mark).line) : "");
 }
 
-} // namespace kernelpin::library
+/// For a fault of encoding, libyaml gives an offset and no line.
+Position YamlStream::positionOfFault() const {
+    const auto line = static_cast<int>(std::ranges::count(text_.substr(0, parser_->problem_offset), '\n')) + 1;
+    return parser_->error == YAML_READER_ERROR ? Position{line} : positionOf(parser_->problem_mark);
+}
+
+} // namespace kernelpin::config
