@@ -43,8 +43,9 @@ ExitStatus runInit(const InitOptions& options, const Console& console) {
             throw support::InputError(fmt::format("{}: it is already there, and is left as it is", folder.string()));
         }
     }
-    // A missing LLVM is reported before anything is written, so that the command can simply be run again.
-    accept.llvm = toolchain::Llvm(options.llvm).folder();
+    // A missing or old LLVM is reported before anything is written, so that the command can simply be run again.
+    toolchain::Llvm(options.llvm).requireVersion();
+    accept.llvm = options.llvm;
     accept.jobs = options.jobs;
     accept.quiet = true;
     accept.reason = "The first baselines";
@@ -53,10 +54,13 @@ ExitStatus runInit(const InitOptions& options, const Console& console) {
     support::writeFile(config, firstConfig);
     const ExitStatus status = runAccept(accept, console);
     if (status == ExitStatus::Success && !options.quiet) {
-        console.out << fmt::format("Wrote {0} and its baselines. In {1}:\n"
+        // The commands are run from the new folder, where a relative path to the program would lead nowhere.
+        const std::filesystem::path program = console.programName;
+        console.out << fmt::format("Wrote {0} and its baselines. In the folder {1}:\n"
                                    "  {2} gate                  checks the corpus\n"
                                    "  {2} accept --reason TEXT  rebaselines after you add or change a config\n",
-                                   config.string(), options.folder.string(), console.programName);
+                                   config.string(), std::filesystem::canonical(options.folder).string(),
+                                   (program.has_parent_path() ? std::filesystem::absolute(program) : program).string());
     }
     return status;
 }

@@ -17,7 +17,10 @@ public:
     /// Runs nothing. Throws an InputError that says what to install if a program is missing.
     explicit Llvm(const std::filesystem::path& folder = {});
 
-    /// Runs a program such as "llvm-mc". The first call throws InputError if this LLVM is too old.
+    /// Throws an InputError that says what to install if this LLVM is too old: for every target, or for the one given.
+    void requireVersion(std::string_view target = {}) const;
+
+    /// Runs a program such as "llvm-mc", after requireVersion for the target of its `-mcpu` argument.
     support::ProcessResult run(std::string_view program, std::vector<std::string> arguments,
                                const support::ProcessOptions& options = {}) const;
 
@@ -26,12 +29,12 @@ public:
     const std::string& identity() const { return identity_; }
 
 private:
-    void checkVersion() const;
+    unsigned version() const;
 
     std::filesystem::path folder_;
     std::string identity_;
     mutable std::mutex versionMutex_;
-    mutable bool versionChecked_ = false;
+    mutable unsigned version_ = 0; ///< 0 until llvm-mc has been asked.
 };
 
 } // namespace kernelpin::toolchain
