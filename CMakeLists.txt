@@ -6,11 +6,15 @@ include(GNUInstallDirs)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# An enclosing project may have no build type, and the emulator is of little use without optimisation.
+add_compile_options($<$<CONFIG:>:-O2>)
 
 option(KERNELPIN_WERROR "Treat compiler warnings as errors" OFF)
 option(KERNELPIN_TESTS "Build the test suites" ${PROJECT_IS_TOP_LEVEL})
@@ -26,6 +30,7 @@ find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 include(packaging/pkg-config.cmake)
+find_path(KERNELPIN_DTL dtl/dtl.hpp REQUIRED DOC "The headers of dtl, the diff library (libdtl-dev)")
 
 # kernelpin_NAME, which other projects know as kernelpin::NAME.
 function(kernelpin_library name)
@@ -65,6 +70,7 @@ list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harnes
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
                       PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml)
+target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 # The HTML report's page goes into the program as a string literal.

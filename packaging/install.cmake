@@ -19,7 +19,10 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME kernelpin)
-install(FILES packaging/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _kernelpin)
+# Debian's zsh reads the first under /usr, and the second under /usr/local. The prefix is not known until the install.
+foreach(folder vendor-completions site-functions)
+  install(FILES packaging/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder} RENAME _kernelpin)
+endforeach()
 install(FILES packaging/completion.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
         RENAME kernelpin.fish)
 

@@ -19,7 +19,8 @@ export PATH=$prefix/bin:$PATH XDG_CACHE_HOME=$work/cache
 
 cp -r "$prefix/share/doc/kernelpin/examples/own_corpus" project
 cd project
-kernelpin init
+hint=$(../root/usr/bin/kernelpin init)
+[[ $hint == *" /"*"/kernelpin gate"* ]] || fail "init names a command that works from one folder only: $hint"
 kernelpin gate
 
 cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
@@ -35,6 +36,9 @@ COMP_WORDS=(kernelpin check --arch gfx94)
 COMP_CWORD=3
 _kernelpin kernelpin
 [[ ${COMPREPLY[*]} == gfx942 ]] || fail "Completion gave '${COMPREPLY[*]}'"
+
+[[ -f $prefix/share/zsh/vendor-completions/_kernelpin && -f $prefix/share/zsh/site-functions/_kernelpin ]] ||
+    fail "zsh would miss the completion under /usr or /usr/local"
 
 warnings=$(groff -man -ww -z "$prefix/share/man/man1/kernelpin.1" 2>&1)
 [[ -z $warnings ]] || fail "The man page is not valid: $warnings"
