@@ -11,7 +11,7 @@ packages=(
 # What finds the dependencies of a Debian package.
 packaging_packages=(dpkg-dev file)
 # What only the tests need.
-test_packages=(chromium clang-22 groff-base "${packaging_packages[@]}")
+test_packages=(chromium clang-22 groff-base python3 "${packaging_packages[@]}")
 
 as_root() {
     if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi

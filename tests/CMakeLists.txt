@@ -29,3 +29,5 @@ kernelpin_suite(corpus_tests FOLDERS corpus LIBRARIES kernelpin_harness)
 
 add_test(NAME installed_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME subproject_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/subproject_test.sh ${PROJECT_SOURCE_DIR})
+add_test(NAME manual_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py $<TARGET_FILE:kernelpin>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
