@@ -59,9 +59,11 @@ add_custom_command(OUTPUT checker_version.cpp
 kernelpin_library(checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
 target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
 
-# These let loops over a wave's lanes vectorise. None of them changes a result.
+# These let loops over a wave's lanes, and over the reference's elements, vectorise. None of them changes a result.
 file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
-set_source_files_properties(${emulator_sources} PROPERTIES COMPILE_OPTIONS
+set(reference_sources number_format.cpp operands.cpp reference.cpp transfer.cpp)
+list(TRANSFORM reference_sources PREPEND harness/verify/)
+set_source_files_properties(${emulator_sources} ${reference_sources} PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-ftree-vectorize")
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
@@ -89,4 +91,5 @@ include(packaging/install.cmake)
 if(KERNELPIN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

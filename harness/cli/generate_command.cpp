@@ -3,6 +3,7 @@
 #include "harness/cli/progress.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
+#include "harness/corpus/settings_json.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
@@ -46,27 +47,9 @@ std::vector<corpus::Case> chooseCases(const GenerateOptions& options, const Cons
     return cases;
 }
 
-Json toJson(const config::Value& value) {
-    const auto convert = []<typename Content>(const Content& content) {
-        if constexpr (std::is_same_v<Content, config::Value::List>) {
-            Json items = Json::array();
-            for (const config::Value& item : content) {
-                items.push_back(toJson(item));
-            }
-            return items;
-        } else {
-            return Json(content);
-        }
-    };
-    return std::visit(convert, value.content);
-}
-
 std::string candidateLine(const corpus::Case& owner, const corpus::CaseResult& result,
                           const corpus::CandidateResult& candidate) {
-    Json parameters = Json::object();
-    for (const config::Setting& setting : owner.sizeGroup().fork.at(candidate.index).settings) {
-        parameters[setting.name] = toJson(setting.value);
-    }
+    const Json parameters = corpus::jsonOf(owner.sizeGroup().fork.at(candidate.index).settings);
     Json diagnostics = Json::array();
     for (const solution::Diagnostic& each : candidate.diagnostics) {
         diagnostics.push_back(

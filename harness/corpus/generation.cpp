@@ -1,5 +1,7 @@
 #include "harness/corpus/generation.hpp"
 
+#include "harness/corpus/name_register.hpp"
+#include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
 
 #include <algorithm>
@@ -33,6 +35,7 @@ struct Task {
     std::size_t caseIndex = 0;
     std::size_t position = 0;
     KernelPointer kernel;
+    std::string digest;
 };
 
 void gatherKernels(std::span<const Task> tasks, CaseResult& result) {
@@ -45,51 +48,11 @@ void gatherKernels(std::span<const Task> tasks, CaseResult& result) {
         DistinctKernel& kernel = isNew ? result.kernels.emplace_back(task.kernel) : result.kernels[place->second];
         CandidateResult& candidate = result.candidates[task.position];
         candidate.kernel = place->second;
+        kernel.digest = task.digest;
         kernel.candidates.push_back(task.position);
         const auto launch = std::ranges::lower_bound(kernel.launches, candidate.launch);
         if (launch == kernel.launches.end() || *launch != candidate.launch) {
             kernel.launches.insert(launch, candidate.launch);
-        }
-    }
-}
-
-/// A kernel in one case.
-struct Use {
-    std::size_t caseIndex = 0;
-    const DistinctKernel* kernel = nullptr;
-};
-
-void findCollisions(std::span<const Case> cases, std::vector<CaseResult>& results) {
-    using Index = std::map<std::pair<const target::Target*, std::string_view>, std::vector<Use>>;
-    Index byName;
-    Index byFileName;
-    std::vector<Use> uses;
-    for (std::size_t index = 0; index < cases.size(); ++index) {
-        for (const DistinctKernel& kernel : results[index].kernels) {
-            uses.push_back({index, &kernel});
-            byName[{cases[index].target, kernel.kernel->name}].push_back(uses.back());
-            byFileName[{cases[index].target, kernel.kernel->fileName}].push_back(uses.back());
-        }
-    }
-
-    const auto origin = [&](const Use& use) {
-        const CandidateResult& first = results[use.caseIndex].candidates[use.kernel->candidates.front()];
-        return fmt::format("{} [{}]", cases[use.caseIndex].id(), first.key);
-    };
-    const auto collides = [&](const Use& use, const Index& index, std::string_view what, std::string_view name) {
-        const std::vector<Use>& namesakes = index.at({cases[use.caseIndex].target, name});
-        const auto other =
-            std::ranges::find_if(namesakes, [&](const Use& each) { return each.kernel->kernel != use.kernel->kernel; });
-        if (other != namesakes.end()) {
-            results[use.caseIndex].collisions.push_back(
-                fmt::format("two different kernels have the {} {}: those of {} and of {}", what, name, origin(use),
-                            origin(*other)));
-        }
-        return other != namesakes.end();
-    };
-    for (const Use& use : uses) {
-        if (!collides(use, byName, "name", use.kernel->kernel->name)) {
-            collides(use, byFileName, "file name", use.kernel->kernel->fileName);
         }
     }
 }
@@ -101,6 +64,18 @@ std::string DistinctKernel::assembly() const {
 }
 
 std::vector<CaseResult> generateCases(std::span<const Case> cases, const GenerationOptions& options) {
+    std::vector<CaseResult> results = generatePart(cases, options);
+    NameRegister names;
+    for (std::size_t index = 0; index < cases.size(); ++index) {
+        names.add(index, cases[index], results[index]);
+    }
+    for (NameRegister::Collision& collision : names.collisions()) {
+        results[collision.caseIndex].collisions.push_back(std::move(collision.message));
+    }
+    return results;
+}
+
+std::vector<CaseResult> generatePart(std::span<const Case> cases, const GenerationOptions& options) {
     std::vector<CaseResult> results(cases.size());
     std::vector<config::ProblemType> problems;
     std::vector<Task> tasks;
@@ -129,6 +104,8 @@ std::vector<CaseResult> generateCases(std::span<const Case> cases, const Generat
         result.launch = outcome.launch;
         result.derived = std::move(outcome.derived);
         if (outcome.kernel) {
+            task.digest =
+                support::longHexDigest(support::longHexDigest(outcome.kernel->code) + outcome.kernel->metadata);
             task.kernel = pool.share(*owner.target, std::make_shared<Kernel>(std::move(*outcome.kernel)));
         }
         if (options.progress) {
@@ -142,7 +119,6 @@ std::vector<CaseResult> generateCases(std::span<const Case> cases, const Generat
         gatherKernels(remaining.first(result.candidates.size()), result);
         remaining = remaining.subspan(result.candidates.size());
     }
-    findCollisions(cases, results);
     return results;
 }
 

@@ -32,6 +32,7 @@ struct DistinctKernel {
     std::shared_ptr<const Kernel> kernel;         ///< Equal kernels of different cases on a target share one object.
     std::vector<std::size_t> candidates;          ///< Into CaseResult::candidates, ascending.
     std::vector<solution::LaunchValues> launches; ///< Of those candidates: sorted and distinct.
+    std::string digest;                           ///< Of its code and metadata.
 
     /// The complete `.s` file.
     std::string assembly() const;
@@ -55,5 +56,8 @@ struct GenerationOptions {
 /// Generates each chosen candidate of each case exactly once. The results match `cases` by position, and do not
 /// depend on the thread count.
 std::vector<CaseResult> generateCases(std::span<const Case> cases, const GenerationOptions& options);
+
+/// The same for some of a run's cases. It leaves the collisions to a NameRegister that sees them all.
+std::vector<CaseResult> generatePart(std::span<const Case> cases, const GenerationOptions& options);
 
 } // namespace kernelpin::corpus

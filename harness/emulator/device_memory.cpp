@@ -13,12 +13,6 @@ namespace {
 
 constexpr std::uint64_t addressSpace = std::uint64_t{1} << 48;
 
-void setState(std::uint8_t* state, std::uint64_t size, std::uint8_t bit) {
-    for (std::uint64_t i = 0; i < size; ++i) {
-        state[i] |= bit;
-    }
-}
-
 } // namespace
 
 std::shared_ptr<std::uint8_t> allocateZeroed(std::uint64_t size) {
@@ -39,22 +33,44 @@ std::shared_ptr<std::uint8_t> allocateZeroed(std::uint64_t size) {
 }
 
 void DeviceMemory::map(std::string name, std::uint64_t base, std::uint64_t size, Access access) {
-    if (base > addressSpace || size > addressSpace - base) {
-        throw std::invalid_argument(fmt::format("{} does not fit in 48-bit addresses", name));
+    add({.name = std::move(name), .base = base, .size = size, .access = access});
+}
+
+void DeviceMemory::mapRuns(std::string name, std::uint64_t base, std::uint64_t size, const Runs& runs) {
+    // Finding a run takes a division, which less padding than a page does not repay.
+    constexpr std::uint64_t pageBytes = 4096;
+    const bool isSparse = runs.stride >= runs.length + pageBytes;
+    add({.name = std::move(name), .base = base, .size = size, .runs = isSparse ? runs : Runs{}});
+}
+
+void DeviceMemory::add(Region region) {
+    if (region.base > addressSpace || region.size > addressSpace - region.base) {
+        throw std::invalid_argument(fmt::format("{} does not fit in 48-bit addresses", region.name));
     }
-    for (const Region& region : regions_) {
-        if (base < region.base + region.size && region.base < base + size) {
-            throw std::invalid_argument(fmt::format("{} overlaps {}", name, region.name));
+    for (const Region& other : regions_) {
+        if (region.base < other.base + other.size && other.base < region.base + region.size) {
+            throw std::invalid_argument(fmt::format("{} overlaps {}", region.name, other.name));
         }
     }
-    auto storage = allocateZeroed(2 * size);
-    std::uint8_t* bytes = storage.get();
-    regions_.push_back({std::move(name), base, size, access, bytes, bytes + size, std::move(storage)});
+    region.storage = allocateZeroed(2 * region.storedBytes());
+    region.data = region.storage.get();
+    region.state = region.data + region.storedBytes();
+    regions_.push_back(std::move(region));
+}
+
+void DeviceMemory::setState(std::uint64_t address, std::uint64_t size, std::uint8_t bit) {
+    const Region& region = regionOf(address, size);
+    const std::uint64_t offset = address - region.base;
+    if (region.runs.stride != 0 && offset % region.runs.stride + size > region.runs.length) {
+        throw std::out_of_range(fmt::format("{} bytes at {} reach padding", size, locate(address)));
+    }
+    for (std::uint8_t& state : std::span(region.state + region.placeOf(offset), size)) {
+        state |= bit;
+    }
 }
 
 void DeviceMemory::allowStores(std::uint64_t address, std::uint64_t size) {
-    const Region& region = regionOf(address, size);
-    setState(region.state + (address - region.base), size, storable);
+    setState(address, size, storable);
 }
 
 void DeviceMemory::allowPoison(std::uint64_t base) {
@@ -62,23 +78,30 @@ void DeviceMemory::allowPoison(std::uint64_t base) {
 }
 
 void DeviceMemory::write(std::uint64_t address, std::span<const std::byte> bytes) {
+    setState(address, bytes.size(), defined);
     const Region& region = regionOf(address, bytes.size());
-    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(region.data + (address - region.base)));
-    setState(region.state + (address - region.base), bytes.size(), defined);
+    std::ranges::copy(bytes, reinterpret_cast<std::byte*>(region.data + region.placeOf(address - region.base)));
 }
 
 void DeviceMemory::read(std::uint64_t address, std::span<std::byte> bytes) const {
     const Region& region = regionOf(address, bytes.size());
-    std::copy_n(reinterpret_cast<const std::byte*>(region.data + (address - region.base)), bytes.size(), bytes.begin());
+    std::ranges::fill(bytes, std::byte{});
+    region.forEachStretch(address - region.base, bytes.size(), [&](auto place, auto done, auto count) {
+        std::copy_n(reinterpret_cast<const std::byte*>(region.data + place), count, bytes.begin() + done);
+    });
 }
 
 bool DeviceMemory::isDefined(std::uint64_t address, std::uint64_t size) const {
     const Region& region = regionOf(address, size);
     std::uint8_t common = defined;
-    for (const std::uint8_t state : std::span(region.state + (address - region.base), size)) {
-        common &= state;
-    }
-    return common != 0;
+    std::uint64_t seen = 0;
+    region.forEachStretch(address - region.base, size, [&](auto place, auto /*done*/, auto count) {
+        for (const std::uint8_t state : std::span(region.state + place, count)) {
+            common &= state;
+        }
+        seen += count;
+    });
+    return common != 0 && seen == size;
 }
 
 const DeviceMemory::Region* DeviceMemory::find(std::uint64_t address, std::uint64_t size) const {

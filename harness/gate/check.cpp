@@ -122,7 +122,6 @@ public:
 private:
     void makeCases(const std::vector<CaseName>& names) {
         std::vector<Request> requests;
-        std::vector<Saved> saved;
         std::string selection;
         std::size_t chosen = 0;
         for (std::size_t i = 0; i < names.size(); ++i) {
@@ -131,11 +130,16 @@ private:
             }
             selection += names[i].id + '\n';
             if (chosen++ % options_.shard.count + 1 == options_.shard.index) {
-                const Saved& file = saved.emplace_back(Store::read(store_.pathOf(names[i].id)));
-                requests.push_back({i, file.baseline ? file.baseline->sample : std::nullopt,
-                                    options_.keepsAssembly || store_.keepsAssembly(names[i].id)});
+                requests.push_back({.index = i});
             }
         }
+        std::vector<Saved> saved(requests.size());
+        support::parallelFor(requests.size(), options_.jobs, [&](std::size_t i) {
+            const std::string& id = names[requests[i].index].id;
+            saved[i] = Store::read(store_.pathOf(id));
+            requests[i].savedSample = saved[i].baseline ? saved[i].baseline->sample : std::nullopt;
+            requests[i].keepsAssembly = options_.keepsAssembly || store_.keepsAssembly(id);
+        });
         run_.report.selection = support::hexDigest(selection);
 
         std::vector<FreshCase> fresh = source_->make(requests);
@@ -221,13 +225,15 @@ private:
         std::vector<CaseReport>& cases = run_.report.cases;
         cases.resize(pairings_.size());
         run_.updates.resize(pairings_.size());
-        std::size_t changes = 0;
-        for (std::size_t i = 0; i < pairings_.size(); ++i) {
+        support::parallelFor(pairings_.size(), options_.jobs, [&](std::size_t i) {
             const std::string id = idOf(pairings_[i]);
             cases[i] = pairings_[i].fresh ? judge(*pairings_[i].fresh, pairings_[i].saved, run_.updates[i])
                                           : judgeOrphan(pairings_[i].saved, run_.updates[i]);
             cases[i].id = id;
-            changes += cases[i].changes.size();
+        });
+        std::size_t changes = 0;
+        for (const CaseReport& each : cases) {
+            changes += each.changes.size();
         }
         support::parallelFor(cases.size(), options_.jobs, [&](std::size_t i) {
             if (!cases[i].changes.empty() && !run_.updates[i].assembly.empty()) {

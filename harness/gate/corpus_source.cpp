@@ -1,5 +1,6 @@
 // Cases from our own generator. They are recorded from its text, so nothing here needs LLVM but verification.
 #include "harness/corpus/corpus.hpp"
+#include "harness/corpus/name_register.hpp"
 #include "harness/gate/case_source.hpp"
 #include "harness/library/pins.hpp"
 #include "harness/support/parallel.hpp"
@@ -11,6 +12,9 @@ namespace kernelpin::gate {
 namespace {
 
 using report::ProblemKind;
+
+/// Cases go through the gate in parts of about this many candidates, so that only one part's text is in memory.
+constexpr std::size_t candidatesInPart = 4096;
 
 std::string describeLaunch(const solution::LaunchValues& launch) {
     std::string text = fmt::format("WGM{} SU{} SUS{} SUM{}", launch.workGroupMapping, launch.staggerU,
@@ -28,6 +32,31 @@ struct KernelJob {
     const corpus::DistinctKernel* kernel = nullptr;
     record::Record record;
     FreshCase findings;
+};
+
+/// Of each config that the cases come from.
+std::map<std::filesystem::path, std::vector<Expectation>> expectationsByFile(std::span<const corpus::Case> cases,
+                                                                             unsigned jobs) {
+    std::map<std::filesystem::path, std::vector<Expectation>> found;
+    std::vector<std::filesystem::path> configs;
+    for (const corpus::Case& each : cases) {
+        if (found.try_emplace(each.path).second && each.logic == nullptr) {
+            configs.push_back(each.path);
+        }
+    }
+    support::parallelFor(configs.size(), jobs, [&](std::size_t index) {
+        readDocument(configs[index],
+                     [&](const config::Node& root) { found.at(configs[index]) = readExpectations(root); });
+    });
+    return found;
+}
+
+/// The cases of one part: they have one place in each span.
+struct Part {
+    std::span<const Request> requests;
+    std::span<const corpus::Case> cases;
+    std::span<const std::vector<Expectation>> expectations;
+    std::span<FreshCase> fresh;
 };
 
 class CorpusSource : public CaseSource {
@@ -50,23 +79,52 @@ public:
 
     std::vector<FreshCase> make(std::span<const Request> requests) const override {
         std::vector<corpus::Case> cases;
+        std::ranges::transform(requests, std::back_inserter(cases),
+                               [&](const Request& each) { return withSample(each); });
+        const auto byFile = expectationsByFile(cases, options_.jobs);
         std::vector<std::vector<Expectation>> expectations;
-        std::map<std::filesystem::path, std::vector<Expectation>> expectationsByFile;
-        for (const Request& request : requests) {
-            const corpus::Case& each = cases.emplace_back(withSample(request));
-            if (each.logic == nullptr && !expectationsByFile.contains(each.path)) {
-                readDocument(each.path,
-                             [&](const config::Node& root) { expectationsByFile[each.path] = readExpectations(root); });
-            }
-            expectations.push_back(expectationsFor(expectationsByFile[each.path], each.target->name, each.problem));
+        std::vector<std::size_t> candidatesBefore{0};
+        for (const corpus::Case& each : cases) {
+            expectations.push_back(expectationsFor(byFile.at(each.path), each.target->name, each.problem));
+            candidatesBefore.push_back(candidatesBefore.back() + each.candidateIndices().size());
         }
-        const std::vector<corpus::CaseResult> results = corpus::generateCases(
-            cases, {.jobs = options_.jobs, .generate = options_.generate, .progress = options_.progress("generating")});
 
+        std::vector<FreshCase> fresh(cases.size());
+        corpus::NameRegister names;
+        const Progress progress = options_.progress("generating");
+        for (std::size_t first = 0, count = 0; first < cases.size(); first += count) {
+            const auto partEnd = std::ranges::upper_bound(candidatesBefore, candidatesBefore[first] + candidatesInPart);
+            count = std::max<std::size_t>(partEnd - candidatesBefore.begin() - 1 - first, 1);
+            const Part part{requests.subspan(first, count), std::span(cases).subspan(first, count),
+                            std::span(expectations).subspan(first, count), std::span(fresh).subspan(first, count)};
+            const Progress inPart = [&](std::size_t done, std::size_t /*total*/) {
+                progress(candidatesBefore[first] + done, candidatesBefore.back());
+            };
+            const std::vector<corpus::CaseResult> results = corpus::generatePart(
+                part.cases,
+                {.jobs = options_.jobs, .generate = options_.generate, .progress = progress ? inPart : Progress()});
+            for (std::size_t i = 0; i < count; ++i) {
+                names.add(first + i, part.cases[i], results[i]);
+            }
+            recordAndVerify(part, results);
+        }
+        for (corpus::NameRegister::Collision& collision : names.collisions()) {
+            fresh[collision.caseIndex].addProblem(ProblemKind::NameCollision, std::move(collision.message));
+        }
+        addPins(fresh);
+        return fresh;
+    }
+
+private:
+    void recordAndVerify(const Part& part, std::span<const corpus::CaseResult> results) const {
         std::vector<KernelJob> jobs;
+        std::vector<std::size_t> firstJobs;
+        std::vector<FreshCase*> owners;
         for (std::size_t i = 0; i < results.size(); ++i) {
+            firstJobs.push_back(jobs.size());
             for (const corpus::DistinctKernel& kernel : results[i].kernels) {
                 jobs.push_back({i, &kernel});
+                owners.push_back(&part.fresh[i]);
             }
         }
         std::vector<toolchain::Source> sources(options_.skipsVerification ? 0 : jobs.size());
@@ -75,27 +133,20 @@ public:
             std::string text = job.kernel->assembly();
             record::Listing listing = record::readAssembly(text);
             listing.name = job.kernel->kernel->name;
-            job.record = job.findings.inspect(listing, expectations[job.owner], requests[job.owner].keepsAssembly);
+            job.record =
+                job.findings.inspect(listing, part.expectations[job.owner], part.requests[job.owner].keepsAssembly);
             if (!options_.skipsVerification) {
-                const auto path = failureFolder(options_, cases[job.owner].id()) / job.kernel->kernel->fileName;
+                const auto path = failureFolder(options_, part.cases[job.owner].id()) / job.kernel->kernel->fileName;
                 sources[index] = {path.string(), std::move(text)};
             }
         });
-
-        std::vector<FreshCase> fresh(cases.size());
-        std::vector<FreshCase*> owners;
-        std::span<KernelJob> remaining = jobs;
-        for (std::size_t i = 0; i < cases.size(); ++i) {
-            fresh[i] = freshCase(cases[i], results[i], remaining.first(results[i].kernels.size()));
-            remaining = remaining.subspan(results[i].kernels.size());
-            owners.insert(owners.end(), results[i].kernels.size(), &fresh[i]);
-        }
-        addPins(fresh);
+        support::parallelFor(results.size(), options_.jobs, [&](std::size_t i) {
+            part.fresh[i] =
+                freshCase(part.cases[i], results[i], std::span(jobs).subspan(firstJobs[i], results[i].kernels.size()));
+        });
         verifyInto(sources, owners, false, options_);
-        return fresh;
     }
 
-private:
     void addPins(std::span<FreshCase> fresh) const {
         library::Pinner pinner(corpus_.logic, {.jobs = options_.jobs, .generate = options_.generate});
         for (FreshCase& each : fresh) {
@@ -146,9 +197,6 @@ private:
             fresh.baseline.entries.push_back(std::move(entry));
         }
         fresh.baseline.sortEntries();
-        for (const std::string& collision : result.collisions) {
-            fresh.addProblem(ProblemKind::NameCollision, collision);
-        }
         for (KernelJob& kernel : kernels) {
             std::ranges::move(kernel.findings.report.problems, std::back_inserter(fresh.report.problems));
             fresh.assembly.merge(kernel.findings.assembly);

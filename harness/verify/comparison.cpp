@@ -118,6 +118,10 @@ private:
         found_.resize(linear.size());
         readElements(memory_, address, format, found_);
         const bool allStored = memory_.isDefined(address, linear.size() * format.bytes);
+        total_ += linear.size();
+        if (allStored && element.output == Output::D && reference_.plainlyAdmits(linear, found_)) {
+            return;
+        }
         for (std::size_t index = 0; index < linear.size(); ++index, ++element.row) {
             const Expected expected =
                 element.output == Output::D ? reference_.finish(linear[index]) : expectedAs(format, linear[index]);
@@ -127,7 +131,6 @@ private:
                 wrong_.add(element, found_[index], expected);
             }
         }
-        total_ += linear.size();
     }
 
     const DeviceProblem& problem_;

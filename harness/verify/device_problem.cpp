@@ -28,6 +28,15 @@ void mapArguments(DeviceMemory& memory, std::uint64_t address, const ArgumentBlo
     memory.write(address, block.bytes);
 }
 
+/// Its runs are its batches or, with no stride between batches, its lines. It ends where its last run does.
+void mapTensor(DeviceMemory& memory, std::string name, const Layout& layout) {
+    const NumberFormat& format = formatOf(layout.type);
+    const std::uint64_t elements = layout.batchStride != 0 ? layout.batchStride : layout.leading;
+    const std::uint64_t stride = elements % format.elementsInWholeBytes() == 0 ? format.bytesOf(elements) : 0;
+    const std::uint64_t length = stride == 0 ? 0 : layout.bytes % stride;
+    memory.mapRuns(std::move(name), layout.base, layout.bytes, {length == 0 ? 0 : stride, length});
+}
+
 std::string describeOrder(const Contract& contract, const Launch& launch) {
     const Ordering& ordering = launch.ordering;
     std::string text = fmt::format(" WorkGroupMapping={} StaggerU={} (shift {}, mapping {})", ordering.workGroupMapping,
@@ -61,7 +70,7 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
     const Indices& batches = excerpt_.batches;
     const auto mapInput = [&](std::string name, const Layout& layout, const Matrix& matrix, const Window& window) {
         if (layout.base != 0) {
-            memory.map(std::move(name), layout.base, layout.bytes, Access::ReadOnly);
+            mapTensor(memory, std::move(name), layout);
             writeMatrix(memory, layout, matrix, window);
         }
     };
@@ -86,7 +95,7 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
 
     const auto mapScales = [&](std::string name, const ScaleLayout& layout, const Matrix& scales, const Indices& free) {
         if (layout.base != 0) {
-            memory.map(std::move(name), layout.base, layout.bytes, Access::ReadOnly);
+            mapTensor(memory, std::move(name), layout);
             writeBlockScales(memory, layout, scales, free, batches);
         }
     };
@@ -97,7 +106,7 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
 void DeviceProblem::mapOutput(DeviceMemory& memory, Output output, const std::optional<Element>& locked) const {
     const Layout& layout = layoutOf(output);
     const std::uint64_t elementBytes = formatOf(layout.type).bytes;
-    memory.map(output == Output::D ? "D" : "E", layout.base, layout.bytes, Access::ReadOnly);
+    mapTensor(memory, output == Output::D ? "D" : "E", layout);
     for (const Stretch& rows : stretchesOf(excerpt_.rows)) {
         const std::uint64_t end = rows.start + rows.length;
         for (const std::uint32_t batch : excerpt_.batches) {

@@ -210,6 +210,10 @@ LaunchOutcome Launcher::run(const Launch& launch, bool stopAtFirstFinding) const
     return outcome;
 }
 
+bool Launcher::emulate(const DeviceProblem& problem, emulator::DeviceMemory& memory) const {
+    return runAll(problem, memory, false).findings.empty();
+}
+
 bool Launcher::isPadding(std::size_t kernel, std::size_t index) const {
     const emulator::KernelImage& image = programs_[kernel].image();
     if (!programs_[kernel].preloadsKernargs()) {

@@ -25,6 +25,9 @@ public:
 
     LaunchOutcome run(const Launch& launch, bool stopAtFirstFinding) const;
 
+    /// Only the emulator's part of `run`, for timing it. Returns whether the kernels ended with no finding.
+    bool emulate(const DeviceProblem& problem, emulator::DeviceMemory& memory) const;
+
     /// Whether an entry of a kernel's listing only fills the space before the second entry point of kernarg preload.
     bool isPadding(std::size_t kernel, std::size_t index) const;
 

@@ -1,5 +1,7 @@
 #include "harness/verify/number_format.hpp"
 
+#include "harness/emulator/code/vectorised.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -35,16 +37,16 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
 // These two stand in for ldexp and ilogb, which would be most of the cost of a comparison.
-double powerOfTwo(int exponent) {
+double powerOfTwo(std::int64_t exponent) {
     return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + doubleBias) << doubleFractionBits);
 }
 
-int exponentOf(double value) {
-    return static_cast<int>(std::bit_cast<std::uint64_t>(std::abs(value)) >> doubleFractionBits) - doubleBias;
+std::int64_t exponentOf(double value) {
+    return static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(std::abs(value)) >> doubleFractionBits) - doubleBias;
 }
 
 /// Adding a number whose last bit has the weight of the step makes the CPU round there, to even.
-double roundToStep(double value, int stepExponent) {
+double roundToStep(double value, std::int64_t stepExponent) {
     const double shifter = 1.5 * powerOfTwo(stepExponent + doubleFractionBits);
     return (value + shifter) - shifter;
 }
@@ -54,64 +56,137 @@ std::uint64_t signBitOf(const NumberFormat& format) {
     return std::uint64_t{1} << (format.family == Scale ? format.bits : format.bits - 1);
 }
 
+/// A float narrower than f64. Its functions choose between values and never branch, so that loops over them vectorise.
+class NarrowFloat {
+public:
+    explicit NarrowFloat(const NumberFormat& format)
+        : signBit_(static_cast<std::int64_t>(signBitOf(format))), fractionBits_(format.precision - 1),
+          minExponent_(format.minExponent), largest_(format.largest),
+          limit_(format.bytes <= 1 ? largest_ : 2 * largest_), nan_(format.family == Fnuz ? signBit_ : signBit_ - 1),
+          infinity_(signBit_ - (std::int64_t{1} << fractionBits_)), negativeZero_(format.family == Fnuz ? 0 : signBit_),
+          storedSign_(format.family == Scale ? 0 : signBit_),
+          infiniteMagnitude_(format.family == Ieee ? infinity_ : -1),
+          zeroIsNan_(format.family == Fnuz ? signBit_ : -1) {}
+
+    double round(double value) const {
+        const double magnitude = std::abs(value);
+        const double held = std::copysign(magnitude > limit_ ? limit_ : magnitude, value);
+        const double rounded = roundToStep(held, heldExponentOf(held) - fractionBits_);
+        return std::isnan(value) ? value : (std::abs(rounded) > largest_ ? std::copysign(infinity, value) : rounded);
+    }
+
+    std::uint64_t encode(double value) const {
+        const bool isFinite = std::abs(value) < infinity;
+        const double magnitude = isFinite ? std::abs(value) : 0;
+        const std::int64_t sign = std::bit_cast<std::int64_t>(value) < 0 ? (value != 0 ? signBit_ : negativeZero_) : 0;
+        // The leading 1 of a normal value carries into the exponent field.
+        const std::int64_t exponent = heldExponentOf(magnitude);
+        const auto significand = static_cast<std::int64_t>(magnitude * powerOfTwo(fractionBits_ - exponent));
+        const std::int64_t finite = ((exponent - minExponent_) << fractionBits_) + significand;
+        return std::isnan(value) ? nan_ : sign | (isFinite ? finite : infinity_);
+    }
+
+    double decode(std::uint64_t pattern) const {
+        const std::int64_t magnitude = static_cast<std::int64_t>(pattern) & (signBit_ - 1);
+        const std::int64_t sign = static_cast<std::int64_t>(pattern) & storedSign_;
+        const std::int64_t steps = std::max<std::int64_t>((magnitude >> fractionBits_) - 1, 0);
+        const std::int64_t significand = magnitude - (steps << fractionBits_);
+        const double finite = static_cast<double>(significand) * powerOfTwo(minExponent_ + steps - fractionBits_);
+        const double value = finite > largest_ ? (magnitude == infiniteMagnitude_ ? infinity : notANumber) : finite;
+        return (sign | magnitude) == zeroIsNan_ ? notANumber : (sign != 0 ? -value : value);
+    }
+
+private:
+    std::int64_t heldExponentOf(double value) const {
+        const std::int64_t exponent = exponentOf(value);
+        return exponent < minExponent_ ? minExponent_ : exponent;
+    }
+
+    std::int64_t signBit_;
+    std::int64_t fractionBits_;
+    std::int64_t minExponent_;
+    double largest_;
+    double limit_; ///< What a greater value rounds as.
+    // Patterns. -1 matches none.
+    std::int64_t nan_;
+    std::int64_t infinity_;
+    std::int64_t negativeZero_;
+    std::int64_t storedSign_;
+    std::int64_t infiniteMagnitude_;
+    std::int64_t zeroIsNan_;
+};
+
+void roundAll(const NumberFormat& format, std::span<double> values) {
+    if (format.isInteger()) {
+        std::ranges::transform(values, values.begin(), [largest = format.largest](double value) {
+            return std::isnan(value) ? value : roundToStep(std::clamp(value, -largest - 1, largest), 0);
+        });
+    } else if (format.type != NumberType::F64) {
+        std::ranges::transform(values, values.begin(),
+                               [as = NarrowFloat(format)](double value) { return as.round(value); });
+    }
+}
+
+void encodeAll(const NumberFormat& format, std::span<const double> values, std::uint64_t* patterns) {
+    const std::uint64_t signBit = signBitOf(format);
+    if (format.isInteger()) {
+        std::ranges::transform(values, patterns, [=](double value) {
+            return static_cast<std::uint64_t>(static_cast<std::int64_t>(value)) & (2 * signBit - 1);
+        });
+    } else if (format.type == NumberType::F64) {
+        std::ranges::transform(values, patterns, [=](double value) {
+            return std::isnan(value) ? signBit - 1 : std::bit_cast<std::uint64_t>(value);
+        });
+    } else {
+        std::ranges::transform(values, patterns, [as = NarrowFloat(format)](double value) { return as.encode(value); });
+    }
+}
+
+void decodeAll(const NumberFormat& format, std::span<const std::uint64_t> patterns, double* values) {
+    if (format.isInteger()) {
+        std::ranges::transform(patterns, values, [signBit = signBitOf(format)](std::uint64_t pattern) {
+            return static_cast<double>(static_cast<std::int64_t>((pattern & (signBit - 1)) - (pattern & signBit)));
+        });
+    } else if (format.type == NumberType::F64) {
+        std::ranges::transform(patterns, values, [](std::uint64_t pattern) { return std::bit_cast<double>(pattern); });
+    } else {
+        std::ranges::transform(patterns, values,
+                               [as = NarrowFloat(format)](std::uint64_t pattern) { return as.decode(pattern); });
+    }
+}
+
 } // namespace
 
 double NumberFormat::round(double value) const {
-    if (type == NumberType::F64 || std::isnan(value)) {
-        return value;
-    }
-    if (isInteger()) {
-        return roundToStep(std::clamp(value, -largest - 1, largest), 0);
-    }
-    const double limit = bytes <= 1 ? largest : 2 * largest;
-    value = std::clamp(value, -limit, limit);
-    const double rounded = roundToStep(value, std::max(exponentOf(value), minExponent) - (precision - 1));
-    return std::abs(rounded) > largest ? std::copysign(infinity, value) : rounded;
+    roundAll(*this, {&value, 1});
+    return value;
 }
 
 std::uint64_t NumberFormat::encode(double value) const {
-    const std::uint64_t signBit = signBitOf(*this);
-    if (isInteger()) {
-        return static_cast<std::uint64_t>(static_cast<std::int64_t>(value)) & (2 * signBit - 1);
-    }
-    if (std::isnan(value)) {
-        return family == Fnuz ? signBit : signBit - 1;
-    }
-    if (type == NumberType::F64) {
-        return std::bit_cast<std::uint64_t>(value);
-    }
-    const int fractionBits = precision - 1;
-    const std::uint64_t sign = std::signbit(value) && (value != 0 || family != Fnuz) ? signBit : 0;
-    if (std::isinf(value)) {
-        return sign | (signBit - (std::uint64_t{1} << fractionBits));
-    }
-    // The leading 1 of a normal value carries into the exponent field.
-    const int exponent = std::max(exponentOf(value), minExponent);
-    const auto significand = static_cast<std::int64_t>(std::abs(value) * powerOfTwo(fractionBits - exponent));
-    return sign | ((static_cast<std::int64_t>(exponent - minExponent) << fractionBits) + significand);
+    std::uint64_t pattern = 0;
+    encodeAll(*this, {&value, 1}, &pattern);
+    return pattern;
 }
 
 double NumberFormat::decode(std::uint64_t pattern) const {
-    if (type == NumberType::F64) {
-        return std::bit_cast<double>(pattern);
-    }
-    const auto signBit = static_cast<std::int64_t>(signBitOf(*this));
-    const std::int64_t magnitude = static_cast<std::int64_t>(pattern) & (signBit - 1);
-    const std::int64_t sign = family == Scale ? 0 : static_cast<std::int64_t>(pattern) & signBit;
-    if (isInteger()) {
-        return static_cast<double>(magnitude - sign);
-    }
-    if (family == Fnuz && magnitude == 0 && sign != 0) {
-        return notANumber;
-    }
-    const int fractionBits = precision - 1;
-    const int steps = std::max(static_cast<int>(magnitude >> fractionBits) - 1, 0);
-    const std::int64_t significand = magnitude - (static_cast<std::int64_t>(steps) << fractionBits);
-    double value = static_cast<double>(significand) * powerOfTwo(minExponent + steps - fractionBits);
-    if (value > largest) {
-        value = family == Ieee && significand == std::int64_t{1} << fractionBits ? infinity : notANumber;
-    }
-    return std::copysign(value, static_cast<double>(-sign));
+    double value = 0;
+    decodeAll(*this, {&pattern, 1}, &value);
+    return value;
+}
+
+void NumberFormat::round(std::span<double> values) const {
+    static const auto run = emulator::vectorised<&roundAll>();
+    run(*this, values);
+}
+
+void NumberFormat::encode(std::span<const double> values, std::span<std::uint64_t> patterns) const {
+    static const auto run = emulator::vectorised<&encodeAll>();
+    run(*this, values, patterns.data());
+}
+
+void NumberFormat::decode(std::span<const std::uint64_t> patterns, std::span<double> values) const {
+    static const auto run = emulator::vectorised<&decodeAll>();
+    run(*this, patterns, values.data());
 }
 
 const NumberFormat& formatOf(NumberType type) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace kernelpin::verify {
@@ -41,6 +42,11 @@ struct NumberFormat {
     /// The bits of a value that the type holds. A NaN gets every payload bit.
     std::uint64_t encode(double value) const;
     double decode(std::uint64_t pattern) const;
+
+    // The same for many values, on the processor's vector units. The spans have one length.
+    void round(std::span<double> values) const;
+    void encode(std::span<const double> values, std::span<std::uint64_t> patterns) const;
+    void decode(std::span<const std::uint64_t> patterns, std::span<double> values) const;
 };
 
 const NumberFormat& formatOf(NumberType type);

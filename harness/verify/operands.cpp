@@ -3,12 +3,12 @@
 // rounding and ties are common while one wrong product still shows.
 #include "harness/verify/operands.hpp"
 
+#include "harness/emulator/code/vectorised.hpp"
 #include "harness/support/hash.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <random>
 
 namespace kernelpin::verify {
 namespace {
@@ -24,6 +24,33 @@ constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 constexpr int xf32Precision = 11;
 /// Block scales are whole numbers up to 2^blockScaleBits. As E8 they lie on both sides of 0x80.
 constexpr int blockScaleBits = 2;
+
+/// SplitMix64. Its state only counts, so a loop that draws from it vectorises.
+struct Random {
+    std::uint64_t state = 0;
+
+    std::uint64_t operator()() {
+        std::uint64_t word = state += 0x9E37'79B9'7F4A'7C15;
+        word = (word ^ word >> 30) * 0xBF58'476D'1CE4'E5B9;
+        word = (word ^ word >> 27) * 0x94D0'49BB'1331'11EB;
+        return word ^ word >> 31;
+    }
+
+    /// A whole number of either sign, below 2^bits and not zero: a zero would hide its cofactor.
+    double draw(int bits) {
+        const std::uint64_t word = (*this)();
+        const auto magnitude = std::max<std::int64_t>(word ^ word >> bits << bits, 1);
+        return static_cast<double>(static_cast<std::int64_t>(word) < 0 ? -magnitude : magnitude);
+    }
+};
+
+/// Fills a column with multiples of `unit`, each of its own number of bits. Returns the generator as it is then.
+Random drawColumn(Random random, std::span<const int> bits, double unit, double* column) {
+    for (std::size_t row = 0; row < bits.size(); ++row) {
+        column[row] = random.draw(bits[row]) * unit;
+    }
+    return random;
+}
 
 /// A or B, as it is stored and as it is multiplied.
 struct Input {
@@ -49,7 +76,7 @@ public:
     OperandMaker(const Contract& contract, const Launch& launch)
         : contract_(contract), launch_(launch), output_(formatOf(contract.typeD)),
           compute_(formatOf(contract.typeCompute)), inputA_(contract, contract.typeA, contract.convertedA),
-          inputB_(contract, contract.typeB, contract.convertedB), random_(support::hash64(launch.name)) {
+          inputB_(contract, contract.typeB, contract.convertedB), random_{support::hash64(launch.name)} {
         divideBits();
     }
 
@@ -116,16 +143,14 @@ private:
         return output_.isInteger() ? std::ldexp(1, resultBits_ - roundedAwayBits) : moderateMagnitude;
     }
 
-    /// A whole number of either sign, below 2^bits and not zero: a zero would hide its cofactor.
-    double draw(int bits) {
-        const std::uint64_t word = random_();
-        const auto magnitude = std::max<std::int64_t>(word & ((std::uint64_t{1} << bits) - 1), 1);
-        return std::copysign(static_cast<double>(magnitude), static_cast<double>(static_cast<std::int64_t>(word)));
+    void fill(double* column, std::span<const int> bits, double unit) {
+        static const auto draw = emulator::vectorised<&drawColumn>();
+        random_ = draw(random_, bits, unit, column);
     }
 
-    /// Likewise, but using its first and last bit.
+    /// A drawn number that uses its first and last bit.
     double drawFactor(int bits) {
-        const double drawn = draw(bits);
+        const double drawn = random_.draw(bits);
         const std::int64_t ends = 1 | (std::int64_t{1} << (bits - 1));
         return std::copysign(static_cast<double>(static_cast<std::int64_t>(std::abs(drawn)) | ends), drawn);
     }
@@ -133,7 +158,10 @@ private:
     Matrix drawMatrix(std::size_t rows, std::size_t columns, std::size_t batches, int bits, int exponent) {
         Matrix matrix(rows, columns, batches);
         const double unit = std::ldexp(1, exponent);
-        std::ranges::generate(matrix.values, [&] { return draw(bits) * unit; });
+        const std::vector<int> bitsOfColumn(rows, bits);
+        for (std::size_t column = 0; column < columns * batches; ++column) {
+            fill(matrix.column(column, 0), bitsOfColumn, unit);
+        }
         return matrix;
     }
 
@@ -157,16 +185,17 @@ private:
         Matrix& b = operands_.b = Matrix(size.k, size.n, size.batch);
         const double unitA = std::ldexp(1, inputA_.exponent());
         const double unitB = std::ldexp(1, inputB_.exponent());
+        const std::vector<int> coarseA(size.m, coarseBits);
+        const std::vector<int> fineA(size.m, std::min(inputBits_, inputA_.precision));
         std::vector<int> bitsOfB(size.k);
         for (std::size_t batch = 0; batch < size.batch; ++batch) {
             for (std::size_t k = 0; k < size.k; ++k) {
                 const bool aIsFine = random_() % 2 == 0;
-                const int bitsOfA = aIsFine ? std::min(inputBits_, inputA_.precision) : coarseBits;
                 bitsOfB[k] = aIsFine ? coarseBits : std::min(inputBits_, inputB_.precision);
-                std::generate_n(a.column(k, batch), size.m, [&] { return draw(bitsOfA) * unitA; });
+                fill(a.column(k, batch), aIsFine ? fineA : coarseA, unitA);
             }
             for (std::size_t n = 0; n < size.n; ++n) {
-                std::ranges::transform(bitsOfB, b.column(n, batch), [&](int bits) { return draw(bits) * unitB; });
+                fill(b.column(n, batch), bitsOfB, unitB);
             }
         }
     }
@@ -226,14 +255,22 @@ private:
         }
         constexpr int offsetBits = 2;
         const double factor = input.scalesFirst && !scale.empty() ? scale.values.front() : 1;
-        for (double& value : matrix.values) {
-            const int halfStep = std::ilogb(value) - input.multiplied.precision;
-            // TensileLite's kernels truncate to bf16, so theirs need no rounding.
-            const bool isExact = contract_.isTensileLites && input.multiplied.type == NumberType::Bf16;
-            const double offset = isExact ? 0 : std::ldexp(draw(offsetBits + 1), halfStep - offsetBits);
-            const double moved = input.stored.round((value + offset) / factor);
-            value = converted(moved, factor, input.multiplied) == value ? moved : input.stored.round(value / factor);
+        // TensileLite's kernels truncate to bf16, so theirs need no rounding.
+        const bool isExact = contract_.isTensileLites && input.multiplied.type == NumberType::Bf16;
+        std::vector<double>& values = matrix.values;
+        std::vector<double> moved(values.size());
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const int halfStep = std::ilogb(values[index]) - input.multiplied.precision;
+            const double offset = isExact ? 0 : std::ldexp(random_.draw(offsetBits + 1), halfStep - offsetBits);
+            moved[index] = (values[index] + offset) / factor;
         }
+        input.stored.round(moved);
+        std::vector<double> converted = moved;
+        convertInputs(converted, factor, input.multiplied);
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            values[index] = converted[index] == values[index] ? moved[index] : values[index] / factor;
+        }
+        input.stored.round(values);
     }
 
     void makeAddend() {
@@ -297,7 +334,7 @@ private:
     const NumberFormat& compute_;
     Input inputA_;
     Input inputB_;
-    std::mt19937_64 random_;
+    Random random_;
     int inputBits_ = 0;
     int alphaBits_ = 0;
     int resultBits_ = 0; ///< A typical result is a little under 2^resultBits_ units.
@@ -307,8 +344,12 @@ private:
 
 } // namespace
 
-double converted(double stored, double scale, const NumberFormat& format) {
-    return format.round(scale == 1 ? stored : formatOf(NumberType::F32).round(stored * scale));
+void convertInputs(std::span<double> values, double scale, const NumberFormat& format) {
+    if (scale != 1) {
+        std::ranges::transform(values, values.begin(), [=](double value) { return value * scale; });
+        formatOf(NumberType::F32).round(values);
+    }
+    format.round(values);
 }
 
 Operands makeOperands(const Contract& contract, const Launch& launch) {

@@ -3,6 +3,7 @@
 #include "harness/verify/launch.hpp"
 
 #include <array>
+#include <span>
 #include <vector>
 
 namespace kernelpin::verify {
@@ -44,8 +45,8 @@ struct Operands {
     std::array<double, 2> activationArguments{};
 };
 
-/// What the multiplier is given for a stored element. `scale` is 1 unless the contract `scalesFirst`.
-double converted(double stored, double scale, const NumberFormat& format);
+/// Makes stored elements into what the multiplier is given. `scale` is 1 unless the contract `scalesFirst`.
+void convertInputs(std::span<double> values, double scale, const NumberFormat& format);
 
 /// Seeded by the launch's name. Every product and sum before the activation is exact in the compute type, in
 /// whatever order a kernel forms them.

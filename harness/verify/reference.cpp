@@ -13,13 +13,23 @@ template <std::size_t Rows>
 void multiplyRows(const double* a, std::size_t leading, std::span<const double> b, double* result) {
     std::array<double, Rows> sums{};
     for (const double factor : b) {
-#pragma GCC unroll 16
+#pragma omp simd
         for (std::size_t row = 0; row < Rows; ++row) {
             sums[row] += a[row] * factor;
         }
         a += leading;
     }
     std::ranges::copy(sums, result);
+}
+
+/// A whole column, of at least `Rows` elements. The last block may overlap the one before.
+template <std::size_t Rows>
+void multiplyInBlocks(const double* a, std::span<const double> b, std::span<double> column) {
+    static const auto multiplyBlock = emulator::vectorised<&multiplyRows<Rows>>();
+    for (std::size_t next = 0; next < column.size(); next += Rows) {
+        const std::size_t row = std::min(next, column.size() - Rows);
+        multiplyBlock(a + row, column.size(), b, &column[row]);
+    }
 }
 
 double scalarOrOne(const Matrix& scale) {
@@ -50,9 +60,7 @@ Matrix multipliedInput(const Contract& contract, const Operands& operands, Side 
     if (type) {
         const bool scalesFirst = contract.scalesFirst(isA ? contract.typeA : contract.typeB, type);
         const double scale = scalesFirst ? scalarOrOne(isA ? operands.scaleA : operands.scaleB) : 1;
-        for (double& value : matrix.values) {
-            value = converted(value, scale, formatOf(*type));
-        }
+        convertInputs(matrix.values, scale, formatOf(*type));
     }
     const Matrix& scales = isA ? operands.blockScalesA : operands.blockScalesB;
     for (std::size_t batch = 0; batch < scales.batches; ++batch) {
@@ -87,21 +95,14 @@ void Reference::multiply(std::size_t column, std::size_t batch, std::size_t dept
         std::ranges::fill(sums_, 0);
         return;
     }
-    constexpr std::size_t block = 16;
-    static const auto multiplyBlock = emulator::vectorised<&multiplyRows<block>>();
-    const std::size_t rows = sums_.size();
     const double* const a = (multipliedA_.empty() ? operands_.a : multipliedA_).column(0, batch);
     const std::span b((multipliedB_.empty() ? operands_.b : multipliedB_).column(column, batch), depth);
-    std::size_t row = 0;
-    for (; row + block <= rows; row += block) {
-        multiplyBlock(a + row, rows, b, &sums_[row]);
-    }
-    if (row < rows && rows >= block) {
-        multiplyBlock(a + rows - block, rows, b, &sums_[rows - block]);
-        return;
-    }
-    for (; row < rows; ++row) {
-        multiplyRows<1>(a + row, rows, b, &sums_[row]);
+    if (sums_.size() >= 64) {
+        multiplyInBlocks<64>(a, b, sums_);
+    } else if (sums_.size() >= 16) {
+        multiplyInBlocks<16>(a, b, sums_);
+    } else {
+        multiplyInBlocks<1>(a, b, sums_);
     }
 }
 
@@ -136,6 +137,17 @@ void Reference::scaleAndAdd(std::span<double> sums, std::size_t column, std::siz
             sums[row] += bias[launch_.vectorsAlongN ? column : row];
         }
     }
+}
+
+bool Reference::plainlyAdmits(std::span<const double> linear, std::span<const double> found) {
+    if (launch_.activation != Activation::None || output_.type == NumberType::I32) {
+        return false;
+    }
+    finished_.resize(linear.size());
+    std::ranges::transform(linear, finished_.begin(),
+                           [scale = scalarOrOne(operands_.scaleD)](double value) { return value * scale; });
+    output_.round(finished_);
+    return std::ranges::equal(finished_, found);
 }
 
 Expected Reference::finish(double linear) const {

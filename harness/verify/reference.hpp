@@ -31,6 +31,9 @@ public:
     /// Makes that of a column of A * B.
     void scaleAndAdd(std::span<double> sums, std::size_t column, std::size_t batch) const;
     Expected finish(double linear) const;
+    /// A quick test of many elements: if it is true, `finish` admits each of `found`. It is false where one needs
+    /// thought.
+    bool plainlyAdmits(std::span<const double> linear, std::span<const double> found);
 
 private:
     void multiply(std::size_t column, std::size_t batch, std::size_t depth);
@@ -44,6 +47,7 @@ private:
     Matrix multipliedA_;
     Matrix multipliedB_;
     std::vector<double> sums_;
+    std::vector<double> finished_;
 };
 
 } // namespace kernelpin::verify

@@ -13,18 +13,59 @@ static_assert(std::endian::native == std::endian::little, "elements are copied a
 /// Elements go to and from a buffer as whole words, so it is one word longer than they are.
 constexpr std::size_t spareBytes = sizeof(std::uint64_t);
 
-/// Packs `count` elements, `step` apart, into a stream of bits.
-std::span<const std::byte> encode(const NumberFormat& format, const double* first, std::size_t step, std::size_t count,
-                                  std::vector<std::byte>& buffer) {
-    buffer.assign(format.bytesOf(count) + spareBytes, std::byte{});
-    for (std::size_t index = 0; index < count; ++index) {
-        std::byte* const at = &buffer[index * format.bits / 8];
-        const std::uint64_t word =
-            format.encode(first[index * step]) << (index * format.bits % 8) | std::to_integer<std::uint64_t>(*at);
-        std::memcpy(at, &word, sizeof word);
+/// Turns values into the bytes of consecutive elements.
+class Packer {
+public:
+    explicit Packer(const NumberFormat& format) : format_(format) {}
+
+    /// Packs `count` values, `step` apart. The result is valid until the next call.
+    std::span<const std::byte> pack(const double* first, std::size_t step, std::size_t count) {
+        if (step != 1) {
+            gathered_.resize(count);
+            for (std::size_t index = 0; index < count; ++index) {
+                gathered_[index] = first[index * step];
+            }
+            first = gathered_.data();
+        }
+        patterns_.resize(count);
+        format_.encode({first, count}, patterns_);
+        bytes_.resize(format_.bytesOf(count) + spareBytes);
+        switch (format_.bits) {
+        case 8: narrow<std::uint8_t>(); break;
+        case 16: narrow<std::uint16_t>(); break;
+        case 32: narrow<std::uint32_t>(); break;
+        case 64: narrow<std::uint64_t>(); break;
+        default: joinBits(); break;
+        }
+        return std::span(bytes_).first(bytes_.size() - spareBytes);
     }
-    return std::span(buffer).first(buffer.size() - spareBytes);
-}
+
+private:
+    template <class Element>
+    void narrow() {
+        std::byte* at = bytes_.data();
+        for (const std::uint64_t pattern : std::span(patterns_)) {
+            const auto element = static_cast<Element>(pattern);
+            std::memcpy(at, &element, sizeof element);
+            at += sizeof element;
+        }
+    }
+
+    void joinBits() {
+        bytes_.front() = {};
+        for (std::size_t index = 0; index < patterns_.size(); ++index) {
+            std::byte* const at = &bytes_[index * format_.bits / 8];
+            const std::uint64_t word =
+                patterns_[index] << (index * format_.bits % 8) | std::to_integer<std::uint64_t>(*at);
+            std::memcpy(at, &word, sizeof word);
+        }
+    }
+
+    const NumberFormat& format_;
+    std::vector<double> gathered_;
+    std::vector<std::uint64_t> patterns_;
+    std::vector<std::byte> bytes_;
+};
 
 } // namespace
 
@@ -43,14 +84,14 @@ void writeMatrix(DeviceMemory& memory, const Layout& layout, const Matrix& matri
     const NumberFormat& format = formatOf(layout.type);
     const Indices& runs = layout.transposed ? window.rows : window.columns;
     const std::size_t step = layout.transposed ? matrix.rows : 1;
-    std::vector<std::byte> buffer;
+    Packer packer(format);
     for (const Stretch& stretch : stretchesOf(layout.transposed ? window.columns : window.rows)) {
         for (std::size_t batch = 0; batch < matrix.batches; ++batch) {
             for (std::size_t run = 0; run < runs.size(); ++run) {
                 const double* const first =
                     layout.transposed ? matrix.column(0, batch) + run : matrix.column(run, batch);
                 memory.write(layout.addressOfRun(runs[run], window.batches[batch]) + format.bytesOf(stretch.start),
-                             encode(format, first + stretch.position * step, step, stretch.length, buffer));
+                             packer.pack(first + stretch.position * step, step, stretch.length));
             }
         }
     }
@@ -76,11 +117,11 @@ void readElements(const DeviceMemory& memory, std::uint64_t address, const Numbe
                   std::span<double> values) {
     std::vector<std::byte> buffer(values.size() * format.bytes + spareBytes);
     memory.read(address, std::span(buffer).first(buffer.size() - spareBytes));
+    std::vector<std::uint64_t> patterns(values.size());
     for (std::size_t index = 0; index < values.size(); ++index) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, &buffer[index * format.bytes], sizeof word);
-        values[index] = format.decode(word);
+        std::memcpy(&patterns[index], &buffer[index * format.bytes], sizeof(std::uint64_t));
     }
+    format.decode(patterns, values);
 }
 
 } // namespace kernelpin::verify

@@ -31,6 +31,12 @@ void checkSize(const Size& size, bool edgesOnly) {
     }
 }
 
+/// The first target that a source mentions. Only the order of work depends on it.
+std::string_view likelyTarget(std::string_view content) {
+    const std::string_view from = content.substr(std::min(content.find("gfx"), content.size()));
+    return from.substr(0, std::string_view("gfx1250").size());
+}
+
 bool blamesInstructions(const KernelResult& result) {
     return !result.findings.empty() || !result.notRun.empty();
 }
@@ -70,6 +76,12 @@ public:
             }
         }
         advance(sources_.size() - firsts.size() - repeats.size());
+        // A run of LLVM serves one target, and costs more to start than its work on a kernel.
+        std::vector<std::string_view> targets(sources_.size());
+        for (const std::size_t index : firsts) {
+            targets[index] = likelyTarget(sources_[index].content);
+        }
+        std::ranges::stable_sort(firsts, {}, [&](std::size_t index) { return targets[index]; });
         runRounds(firsts);
         advance(std::erase_if(repeats, [&](std::size_t index) {
             results_[index] = results_[firstWithKey.at(keys_[index])];

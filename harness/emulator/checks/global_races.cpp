@@ -98,7 +98,7 @@ void GlobalRaces::touch(const DeviceMemory::Region& region, std::uint64_t addres
                         std::optional<unsigned> lane) {
     WriteIndex* shadow = shadowOf(region);
     if (shadow == nullptr) {
-        shadows_.push_back({&region, allocateZeroed(region.size * sizeof(WriteIndex))});
+        shadows_.push_back({&region, allocateZeroed(region.storedBytes() * sizeof(WriteIndex))});
         shadow = shadowOf(region);
     }
     if (current_.access.kind == Kind::Load) {
@@ -108,17 +108,19 @@ void GlobalRaces::touch(const DeviceMemory::Region& region, std::uint64_t addres
             current_.lastMet = 0;
         }
     }
-    const std::span lastWrites(shadow + (address - region.base), bytes);
-    for (unsigned byte = 0; byte < bytes; ++byte) {
-        const WriteIndex earlier = lastWrites[byte];
-        if (earlier != 0 && earlier != current_.lastMet && earlier != current_.write) {
-            current_.lastMet = earlier;
-            meet(earlier, address + byte, lane);
+    region.forEachStretch(address - region.base, bytes, [&](auto place, auto done, auto count) {
+        const std::span lastWrites(shadow + place, count);
+        for (unsigned byte = 0; byte < count; ++byte) {
+            const WriteIndex earlier = lastWrites[byte];
+            if (earlier != 0 && earlier != current_.lastMet && earlier != current_.write) {
+                current_.lastMet = earlier;
+                meet(earlier, address + done + byte, lane);
+            }
         }
-    }
-    if (current_.write != 0) {
-        std::ranges::fill(lastWrites, current_.write);
-    }
+        if (current_.write != 0) {
+            std::ranges::fill(lastWrites, current_.write);
+        }
+    });
 }
 
 void GlobalRaces::meet(WriteIndex earlier, std::uint64_t address, std::optional<unsigned> lane) {

@@ -21,7 +21,8 @@ std::optional<DeviceAccess::Bytes> DeviceAccess::find(U64 address, unsigned size
         if (isShared(*region)) {
             share(*region, address, size, lane);
         }
-        return Bytes{region->data + offset, region->state + offset, region};
+        const U64 place = region->placeOf(offset);
+        return Bytes{region->data + place, region->state + place, region, offset};
     }
     if (const std::optional<Place> place = firstOf(FindingKind::OutOfBounds, lane)) {
         U64 stray = address;
@@ -44,27 +45,29 @@ void DeviceAccess::share(const DeviceMemory::Region& region, U64 address, unsign
 
 void DeviceAccess::store(U64 address, std::span<const U8> data, const U8* states, Lane lane) {
     if (const std::optional<Bytes> bytes = find(address, data.size(), lane, "store")) {
-        storeTo(*bytes, address, data, states, lane);
+        storeTo(*bytes->region, address, data, states, lane);
     }
     ++wave_.device->stores;
 }
 
-void DeviceAccess::storeTo(const Bytes& bytes, U64 address, std::span<const U8> data, const U8* states, Lane lane) {
+void DeviceAccess::storeTo(const DeviceMemory::Region& region, U64 address, std::span<const U8> data, const U8* states,
+                           Lane lane) {
     const DeviceMemory& memory = wave_.device->memory;
     for (unsigned index = 0; index < data.size(); ++index) {
-        U8& state = bytes.states[index];
-        if (bytes.region->access == Access::ReadOnly && (state & DeviceMemory::storable) == 0) {
+        const U64 stored = region.placeOf(address - region.base + index);
+        U8& state = region.state[stored];
+        if (region.access == Access::ReadOnly && (state & DeviceMemory::storable) == 0) {
             if (const std::optional<Place> place = firstOf(FindingKind::OutOfBounds, lane)) {
                 wave_.findings().report(FindingKind::OutOfBounds, *place, "a store changes {}, which is read-only",
                                         memory.locate(address + index));
             }
         } else if ((states[index] & DeviceMemory::defined) != 0) {
-            bytes.data[index] = data[index];
+            region.data[stored] = data[index];
             state |= DeviceMemory::defined;
         } else {
-            bytes.data[index] = 0;
+            region.data[stored] = 0;
             state &= ~DeviceMemory::defined;
-            if (memory.find(address, 1)->takesPoison) {
+            if (region.takesPoison) {
                 continue;
             }
             if (const std::optional<Place> place = firstOf(FindingKind::Poison, lane)) {
@@ -93,7 +96,7 @@ U64 DeviceAccess::updateAtomically(U64 address, const AtomicOperation& operation
     const U64 fresh = applies ? operation.update(old, operands.value.bits) & lowBits(8 * size) : old;
     std::array<U8, sizeof(U64)> states{};
     states.fill(isDefined ? DeviceMemory::defined : 0);
-    storeTo(*bytes, address, {reinterpret_cast<const U8*>(&fresh), size}, states.data(), lane);
+    storeTo(*bytes->region, address, {reinterpret_cast<const U8*>(&fresh), size}, states.data(), lane);
     wave_.device->stores += fresh != old ? 1 : 0; // Polling with an atomic is not progress.
     return old;
 }

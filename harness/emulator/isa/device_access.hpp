@@ -15,9 +15,10 @@ public:
     using Lane = std::optional<unsigned>;
 
     struct Bytes {
-        U8* data = nullptr;
-        U8* states = nullptr;
+        const U8* data = nullptr; ///< Like `states`, valid as far as one lane's access goes.
+        const U8* states = nullptr;
         const DeviceMemory::Region* region = nullptr;
+        U64 offset = 0; ///< Within the region.
     };
 
     struct AtomicOperands {
@@ -41,7 +42,8 @@ public:
     void share(const DeviceMemory::Region& region, U64 address, unsigned size, Lane lane);
 
 private:
-    void storeTo(const Bytes& bytes, U64 address, std::span<const U8> data, const U8* states, Lane lane);
+    void storeTo(const DeviceMemory::Region& region, U64 address, std::span<const U8> data, const U8* states,
+                 Lane lane);
     /// The place for a finding of this kind, unless this execution has had one.
     std::optional<Place> firstOf(FindingKind kind, Lane lane);
 

@@ -94,13 +94,17 @@ void deliver(Lds& lds, U32 address, const TensorRow& row, const std::optional<De
              U32 end) {
     const U32 copied = std::clamp(source ? row.certain : 0, begin, end) - begin;
     const U32 disputed = std::clamp(row.fetched, begin + copied, end) - begin - copied;
+    std::fill_n(lds.data.begin() + address, end - begin, 0);
+    std::fill_n(lds.state.begin() + address, copied + disputed, 0);
     if (copied != 0) {
-        std::memcpy(&lds.data[address], source->data + begin, copied);
-        std::memcpy(&lds.state[address], source->states + begin, copied);
+        const DeviceMemory::Region& region = *source->region;
+        region.forEachStretch(source->offset + begin, copied, [&](U64 place, U64 done, U64 count) {
+            std::memcpy(&lds.data[address + done], region.data + place, count);
+            std::memcpy(&lds.state[address + done], region.state + place, count);
+        });
     }
-    std::fill_n(lds.data.begin() + address + copied, end - begin - copied, 0);
-    std::fill_n(lds.state.begin() + address + copied, end - begin - copied, DeviceMemory::defined);
-    std::fill_n(lds.state.begin() + address + copied, disputed, 0);
+    std::fill_n(lds.state.begin() + address + copied + disputed, end - begin - copied - disputed,
+                DeviceMemory::defined);
 }
 
 void load(Wave& wave, const TensorTransfer& operation) {

@@ -98,10 +98,13 @@ void load(Wave& wave, const VectorAccess& operation) {
         const U64 start = addresses.base - region->base;
         const U8* data = region->data;
         const U8* states = region->state;
-        forActiveLanes(quick, [&](unsigned lane) {
-            const U64 offset = start + addresses.offsets[lane];
-            transfer.load(lane, data + offset, states + offset);
-        });
+        const auto loadFrom = [&](unsigned lane, U64 place) { transfer.load(lane, data + place, states + place); };
+        if (region->runs.stride == 0) {
+            forActiveLanes(quick, [&](unsigned lane) { loadFrom(lane, start + addresses.offsets[lane]); });
+        } else {
+            forEachLane(quick,
+                        [&](unsigned lane) { loadFrom(lane, region->placeOf(start + addresses.offsets[lane])); });
+        }
     }
     forEachLane((addresses.whole | addresses.cut) & ~quick, [&](unsigned lane) {
         const unsigned size = addresses.sizeOf(lane, Bytes);
@@ -127,10 +130,10 @@ LaneMask storeQuickly(const DeviceMemory::Region& region, const LaneAddresses& a
     const U64 start = addresses.base - region.base;
     LaneMask stored = 0;
     forEachLane(addresses.whole, [&](unsigned lane) {
-        const U64 offset = start + addresses.offsets[lane];
+        const U64 place = region.placeOf(start + addresses.offsets[lane]);
         Dwords states{};
         Dwords given{};
-        std::memcpy(states.data(), region.state + offset, Bytes);
+        std::memcpy(states.data(), region.state + place, Bytes);
         std::memcpy(given.data(), transfer.statesOf(lane), Bytes);
         U32 faults = 0;
         for (unsigned piece = 0; piece < states.size(); ++piece) {
@@ -138,8 +141,8 @@ LaneMask storeQuickly(const DeviceMemory::Region& region, const LaneAddresses& a
             states[piece] |= definedDword;
         }
         if (faults == 0) {
-            std::memcpy(region.data + offset, transfer.dataOf(lane), Bytes);
-            std::memcpy(region.state + offset, states.data(), Bytes);
+            std::memcpy(region.data + place, transfer.dataOf(lane), Bytes);
+            std::memcpy(region.state + place, states.data(), Bytes);
             stored |= LaneMask{1} << lane;
         }
     });

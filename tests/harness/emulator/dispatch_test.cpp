@@ -108,5 +108,38 @@ TEST(EmulatorDeviceMemory, IsSparseAndExactToTheByte) {
     EXPECT_THROW(memory.map("C", base + size - 1, 8, Access::ReadOnly), std::invalid_argument);
 }
 
+TEST(EmulatorDeviceMemory, RunsBehaveAsAPlainRegionDoes) {
+    constexpr std::uint64_t base = 0x1000;
+    constexpr Runs runs{.stride = 4200, .length = 21};
+    constexpr std::uint64_t size = 2 * runs.stride + runs.length;
+    DeviceMemory plain;
+    DeviceMemory packed;
+    plain.map("A", base, size, Access::ReadOnly);
+    packed.mapRuns("A", base, size, runs);
+    for (std::uint64_t offset = 0; offset < size; ++offset) {
+        if (offset % runs.stride < runs.length) {
+            const std::array byte{static_cast<std::byte>(offset % 251 + 1)};
+            plain.write(base + offset, byte);
+            packed.write(base + offset, byte);
+        }
+    }
+    const DeviceMemory::Region& expected = *plain.find(base, size);
+    const DeviceMemory::Region& region = *packed.find(base, size);
+    ASSERT_LT(region.storedBytes(), runs.stride);
+    for (std::uint64_t offset = 0; offset < size; ++offset) {
+        const std::uint64_t bytes = std::min(DeviceMemory::widestLane, size - offset);
+        const std::uint64_t place = region.placeOf(offset);
+        ASSERT_TRUE(std::equal(region.data + place, region.data + place + bytes, expected.data + offset)) << offset;
+        ASSERT_TRUE(std::equal(region.state + place, region.state + place + bytes, expected.state + offset)) << offset;
+        ASSERT_EQ(packed.isDefined(base + offset, bytes), plain.isDefined(base + offset, bytes)) << offset;
+    }
+    std::vector<std::byte> fromPlain(size - 3);
+    std::vector<std::byte> fromPacked(size - 3, std::byte{1});
+    plain.read(base + 3, fromPlain);
+    packed.read(base + 3, fromPacked);
+    EXPECT_EQ(fromPacked, fromPlain);
+    EXPECT_THROW(packed.allowStores(base + runs.length - 1, 2), std::out_of_range);
+}
+
 } // namespace
 } // namespace kernelpin::emulator::testing

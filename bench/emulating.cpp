@@ -1,0 +1,97 @@
+// The emulator, with every check on, against a native loop that does the same multiplications.
+#include "bench/bench.hpp"
+#include "generator/config/read_config.hpp"
+#include "generator/generate.hpp"
+#include "harness/corpus/corpus.hpp"
+#include "harness/emulator/code/vectorised.hpp"
+#include "harness/support/error.hpp"
+#include "harness/verify/comparison.hpp"
+#include "harness/verify/launcher.hpp"
+
+#include <fmt/core.h>
+
+namespace kernelpin::bench {
+namespace {
+
+constexpr verify::Size size{.m = 128, .n = 128, .batch = 1, .k = 8192};
+constexpr Goal goal{Goal::Bound::AtMost, 8};
+
+/// One workgroup of four waves covers the whole of D.
+constexpr std::string_view kernelConfig = R"(
+BenchmarkProblems:
+  - - {OperationType: GEMM, DataType: H, DestDataType: H, ComputeDataType: S, HighPrecisionAccumulate: True,
+       TransposeA: True, TransposeB: False, UseBeta: True, Batched: True}
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 4, 4, 2, 2]]
+        - DepthU: [32]
+)";
+
+std::vector<toolchain::Kernel> loadKernel(const Options& options) {
+    const config::Config config = config::readConfig(*config::parseDocument(std::string(kernelConfig)));
+    const config::Problem& problem = config.problems.front();
+    const target::Target& target = corpus::targetNamed("gfx942");
+    const Outcome outcome =
+        generate(config::problemType(config, problem, target), problem.groups.front().fork.at(0).parameters, target);
+    const toolchain::Source source{"the benchmark's kernel",
+                                   assemblyFile(outcome.kernel.value(), {&outcome.launch, 1})};
+    toolchain::LoadResult loaded = toolchain::loadKernels(toolchain::Llvm(options.llvm), {&source, 1}).front();
+    if (!loaded.error.empty()) {
+        throw support::InputError(loaded.error);
+    }
+    return std::move(loaded.kernels);
+}
+
+/// Column-major. A column of D stays in vector registers while a panel of A, small enough for the cache, goes by.
+void multiply(const float* __restrict a, const float* __restrict b, float* __restrict d) {
+    constexpr std::size_t panelDepth = 32;
+    for (std::size_t panel = 0; panel < size.k; panel += panelDepth) {
+        for (std::size_t n = 0; n < size.n; ++n) {
+            for (std::size_t k = panel; k < panel + panelDepth; ++k) {
+                for (std::size_t m = 0; m < size.m; ++m) {
+                    d[n * size.m + m] += a[k * size.m + m] * b[n * size.k + k];
+                }
+            }
+        }
+    }
+}
+
+double timeNative() {
+    const std::vector<float> a(size.m * size.k, 1);
+    const std::vector<float> b(size.k * size.n, 1);
+    std::vector<float> d(size.m * size.n);
+    const double seconds = secondsOf([&] { emulator::vectorised<&multiply>()(a.data(), b.data(), d.data()); });
+    if (std::ranges::count(d, static_cast<float>(size.k)) != std::ssize(d)) {
+        throw support::InputError("the native loop gave a wrong result");
+    }
+    return seconds;
+}
+
+double timeEmulator(const verify::Launcher& launcher, const verify::DeviceProblem& problem) {
+    emulator::DeviceMemory memory = problem.upload();
+    bool isClean = false;
+    const double seconds = secondsOf([&] { isClean = launcher.emulate(problem, memory); });
+    if (!isClean || !verify::compare(problem, memory).empty()) {
+        throw support::InputError("the benchmark's kernel fails verification");
+    }
+    return seconds;
+}
+
+} // namespace
+
+void measureEmulating(const Options& options, const Report& report) {
+    const std::vector<toolchain::Kernel> file = loadKernel(options);
+    const verify::KernelGroup group = verify::groupOf(file.front(), file, {});
+    const verify::Launcher launcher(group);
+    const verify::Launch launch = verify::planLaunches(group.contract, size).front();
+    const verify::DeviceProblem problem(group.contract, launch);
+    std::vector<double> emulated;
+    std::vector<double> native;
+    for (int turn = 0; turn < repeats; ++turn) {
+        emulated.push_back(timeEmulator(launcher, problem));
+        native.push_back(timeNative());
+    }
+    report({fmt::format("Emulate f16 {} x {} x {}, against a native f32 loop", size.m, size.n, size.k),
+            median(emulated), median(native), goal});
+}
+
+} // namespace kernelpin::bench
