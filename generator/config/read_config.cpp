@@ -52,7 +52,7 @@ constexpr int defaultWaveSize = 64;
 
 bool namesOtherWaveSize(const Node& node, bool isWaveSize) {
     if (node.is(Kind::Scalar)) {
-        return isWaveSize && node.text != std::to_string(defaultWaveSize);
+        return isWaveSize && parseNumber(node) != defaultWaveSize;
     }
     return std::ranges::any_of(node.items,
                                [&](const Node::Pointer& item) { return namesOtherWaveSize(*item, isWaveSize); }) ||

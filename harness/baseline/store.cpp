@@ -1,8 +1,10 @@
 #include "harness/baseline/store.hpp"
 
 #include "harness/baseline/format.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
 
 #include <algorithm>
@@ -28,6 +30,15 @@ std::vector<fs::path> listingsIn(const fs::path& folder) {
         }
     }
     return listings;
+}
+
+/// A linked folder is someone else's.
+void removeListings(const fs::path& folder, const Assembly& kept) {
+    for (const fs::path& listing : fs::is_symlink(folder) ? std::vector<fs::path>() : listingsIn(folder)) {
+        if (!kept.contains(listing.stem())) {
+            fs::remove(listing);
+        }
+    }
 }
 
 } // namespace
@@ -79,13 +90,33 @@ Saved Store::read(const fs::path& path) {
 }
 
 void Store::save(const Baseline& baseline) const {
-    support::writeFile(pathOf(baseline.id), toText(baseline));
+    support::writeFile(checked(pathOf(baseline.id)), toText(baseline));
+}
+
+void Store::draft(const Baseline& baseline, support::Drafts& drafts) const {
+    const fs::path path = checked(pathOf(baseline.id));
+    const std::string text = toText(baseline);
+    try {
+        support::requireJsonLimits(text);
+    } catch (const support::InputError& error) {
+        throw support::InputError(
+            fmt::format("{}: it could not be read again, as {}; choose some candidates with --sample N", path.string(),
+                        error.what()));
+    }
+    drafts.add(path, text);
+}
+
+fs::path Store::checked(fs::path path) const {
+    support::requireInside(folder_, path);
+    return path;
+}
+
+fs::path Store::listingOf(std::string_view id, std::string_view digest) const {
+    return checked(assemblyFolderOf(pathOf(id)) / fmt::format("{}{}", digest, listingExtension));
 }
 
 void Store::remove(const fs::path& path) const {
-    for (const fs::path& listing : listingsIn(assemblyFolderOf(path))) {
-        fs::remove(listing);
-    }
+    removeListings(assemblyFolderOf(path), {});
     fs::remove(path);
     std::error_code isNotEmpty;
     fs::remove(assemblyFolderOf(path), isNotEmpty);
@@ -108,15 +139,20 @@ Assembly Store::readAssembly(std::string_view id) const {
 }
 
 void Store::saveAssembly(std::string_view id, const Assembly& assembly) const {
-    const fs::path folder = assemblyFolderOf(pathOf(id));
     for (const auto& [digest, text] : assembly) {
-        support::writeFile(folder / fmt::format("{}{}", digest, listingExtension), text);
+        support::writeFile(listingOf(id, digest), text);
     }
-    for (const fs::path& listing : listingsIn(folder)) {
-        if (!assembly.contains(listing.stem())) {
-            fs::remove(listing);
-        }
+    removeAssemblyBut(id, assembly);
+}
+
+void Store::draftAssembly(std::string_view id, const Assembly& assembly, support::Drafts& drafts) const {
+    for (const auto& [digest, text] : assembly) {
+        drafts.add(listingOf(id, digest), text);
     }
+}
+
+void Store::removeAssemblyBut(std::string_view id, const Assembly& kept) const {
+    removeListings(checked(assemblyFolderOf(pathOf(id))), kept);
 }
 
 } // namespace kernelpin::baseline

@@ -7,6 +7,10 @@
 #include <string>
 #include <vector>
 
+namespace kernelpin::support {
+class Drafts;
+}
+
 namespace kernelpin::baseline {
 
 /// What a file in the store turned out to hold.
@@ -27,7 +31,7 @@ public:
     std::vector<std::filesystem::path> files() const;
     static Saved read(const std::filesystem::path& path);
 
-    /// Replaces the case's file atomically.
+    /// Replaces the case's file atomically. No id and no link can make this or `saveAssembly` write outside the folder.
     void save(const Baseline& baseline) const;
     /// Removes a baseline with its assembly, and the folders that this leaves empty.
     void remove(const std::filesystem::path& path) const;
@@ -38,7 +42,16 @@ public:
     Assembly readAssembly(std::string_view id) const;
     void saveAssembly(std::string_view id, const Assembly& assembly) const;
 
+    // The same in two steps, for baselines that people keep: nothing changes until the drafts are published.
+
+    void draft(const Baseline& baseline, support::Drafts& drafts) const;
+    void draftAssembly(std::string_view id, const Assembly& assembly, support::Drafts& drafts) const;
+    void removeAssemblyBut(std::string_view id, const Assembly& kept) const;
+
 private:
+    std::filesystem::path checked(std::filesystem::path path) const;
+    std::filesystem::path listingOf(std::string_view id, std::string_view digest) const;
+
     std::filesystem::path folder_;
 };
 

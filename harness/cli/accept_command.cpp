@@ -4,6 +4,7 @@
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
 
@@ -128,6 +129,9 @@ void writeResults(const gate::Run& run, std::span<const Decision> decisions, con
 
 ExitStatus runAccept(const AcceptOptions& options, const Console& console) {
     const gate::AcceptOptions accepting = acceptOptions(options, console);
+    // The turn covers the check, because what is saved depends on the baselines that the check read.
+    const auto lock =
+        options.isDryRun ? nullptr : std::make_unique<support::FolderLock>(options.baselines, console.err);
     const gate::Run run = gate::check(options.resolve(console, options.quiet));
     const std::vector<Decision> decisions = gate::accept(run, options.baselines, accepting);
     printOutcome(run, decisions, options, console);

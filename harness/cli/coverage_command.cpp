@@ -3,8 +3,9 @@
 #include "harness/coverage/floors.hpp"
 #include "harness/coverage/history.hpp"
 #include "harness/coverage/probe.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/size_limit.hpp"
 
@@ -69,7 +70,7 @@ coverage::Floors floorsFor(const CoverageOptions& options, const Console& consol
 void saveChanges(const CoverageOptions& options, const coverage::Floors& floors,
                  const std::vector<std::string>& changes, const Console& console) {
     if (!changes.empty()) {
-        support::writeFile(options.floors, floorsText(floors));
+        support::saveFile(options.floors, floorsText(floors));
     }
     support::writeJson(options.json, {{"format", formatVersion}, {"changes", changes}});
     if (!options.quiet) {
@@ -172,6 +173,7 @@ ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& conso
 }
 
 ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& console) {
+    const support::FolderLock lock(fs::absolute(options.floors).parent_path(), console.err);
     coverage::Floors floors = floorsFor(options, console);
     std::vector<std::string> changes = raiseFloors(floors, usableReportFor(options, console));
     if (floors.compiler != coverage::compilerName()) {
@@ -183,6 +185,7 @@ ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& conso
 }
 
 ExitStatus runCoverageLower(const CoverageOptions& options, const Console& console) {
+    const support::FolderLock lock(fs::absolute(options.floors).parent_path(), console.err);
     coverage::Floors floors = floorsFor(options, console);
     const std::string file = fs::path(options.file).lexically_normal().generic_string();
     saveChanges(options, floors, {lowerFloor(floors, usableReportFor(options, console), file, options.reason)},

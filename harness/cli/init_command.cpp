@@ -1,8 +1,8 @@
 #include "harness/cli/init_command.hpp"
 
 #include "harness/cli/accept_command.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/toolchain/llvm.hpp"
 
 #include <fmt/core.h>
@@ -51,7 +51,7 @@ ExitStatus runInit(const InitOptions& options, const Console& console) {
     accept.reason = "The first baselines";
 
     const std::filesystem::path config = accept.corpus / "gemm/f16_tn.yaml";
-    support::writeFile(config, firstConfig);
+    support::saveFile(config, firstConfig);
     const ExitStatus status = runAccept(accept, console);
     if (status == ExitStatus::Success && !options.quiet) {
         // The commands are run from the new folder, where a relative path to the program would lead nowhere.

@@ -5,8 +5,8 @@
 #include "harness/gate/expectations.hpp"
 #include "harness/lint/fix.hpp"
 #include "harness/lint/lint.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/parallel.hpp"
 
@@ -43,14 +43,6 @@ std::vector<LintedFile> filesIn(const std::vector<fs::path>& paths) {
     return files;
 }
 
-/// Writes through a symbolic link, and keeps the file's permissions.
-void rewrite(const fs::path& path, std::string_view text) {
-    const fs::path real = fs::canonical(path);
-    const fs::perms permissions = fs::status(real).permissions();
-    support::writeFile(real, text);
-    fs::permissions(real, permissions);
-}
-
 void lintFile(LintedFile& file, bool shouldFix) {
     if (file.path.extension() == ".json") {
         for (const corpus::StaleEntry& entry : corpus::readSelection(file.path).stale) {
@@ -64,7 +56,7 @@ void lintFile(LintedFile& file, bool shouldFix) {
     if (shouldFix) {
         lint::Mended mended = lint::mend(text);
         if (mended.text != text) {
-            rewrite(file.path, mended.text);
+            support::saveFile(fs::canonical(file.path), mended.text);
             file.fixes = mended.fixes;
             text = std::move(mended.text);
         }

@@ -411,9 +411,7 @@ void declareLibrary(Program& program) {
     declareLibrarySelect(program, parent);
 }
 
-} // namespace
-
-ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
+ExitStatus dispatch(const std::vector<std::string>& arguments, const Console& console) {
     Program program{console};
     CLI::App& app = program.app;
     app.set_version_flag("--version", "kernelpin " KERNELPIN_VERSION);
@@ -454,8 +452,22 @@ ExitStatus run(const std::vector<std::string>& arguments, const Console& console
     } catch (const std::runtime_error& error) {
         console.err << "kernelpin: " << error.what() << '\n';
         return ExitStatus::BadInput;
+    } catch (const std::bad_alloc&) {
+        console.err << "kernelpin: out of memory\n";
+        return ExitStatus::BadInput;
     }
     return program.status;
+}
+
+} // namespace
+
+ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
+    const ExitStatus status = dispatch(arguments, console);
+    if (!console.out.flush()) {
+        console.err << "kernelpin: cannot write to standard output\n";
+        return ExitStatus::BadInput;
+    }
+    return status;
 }
 
 } // namespace kernelpin::cli

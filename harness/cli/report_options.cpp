@@ -1,7 +1,7 @@
 #include "harness/cli/report_options.hpp"
 
 #include "harness/report/formats.hpp"
-#include "harness/support/files.hpp"
+#include "harness/support/drafts.hpp"
 
 namespace kernelpin::cli {
 
@@ -12,7 +12,7 @@ ExitStatus publish(const report::Report& report, const ReportOptions& options, c
                                                        : Detail::Grouped);
     const auto write = [&](const std::filesystem::path& path, std::string (*format)(const report::Report&)) {
         if (!path.empty()) {
-            support::writeFile(path, format(report));
+            support::saveFile(path, format(report));
         }
     };
     write(options.json, report::toJson);

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <fmt/format.h>
 #include <fnmatch.h>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -36,6 +37,17 @@ bool matchesFilter(std::string_view id, std::string_view filter) {
     }
     pattern += endsInProblemIndex(filter) ? "" : "*";
     return fnmatch(pattern.c_str(), std::string(id).c_str(), 0) == 0;
+}
+
+std::uint64_t candidateCountOf(const Case& each) {
+    const std::uint64_t size = each.sizeGroup().fork.size();
+    const std::uint64_t count = std::min(size, each.sample.value_or(size));
+    if (count > maxCandidates) {
+        throw support::InputError(fmt::format("{}: {} candidates are more than the {} that one case can generate; "
+                                              "choose some with --sample N",
+                                              each.id(), count, maxCandidates));
+    }
+    return count;
 }
 
 } // namespace
@@ -88,18 +100,27 @@ std::string Case::fingerprint() const {
 
 std::vector<std::uint64_t> Case::candidateIndices() const {
     const std::uint64_t size = sizeGroup().fork.size();
-    const std::uint64_t count = std::min(size, sample.value_or(size));
-    if (count > maxCandidates) {
-        throw support::InputError(fmt::format("{}: {} candidates are more than the {} that one case can generate; "
-                                              "choose some with --sample N",
-                                              id(), count, maxCandidates));
-    }
+    const std::uint64_t count = candidateCountOf(*this);
     if (count < size) {
         return sampleOf(size, count);
     }
     std::vector<std::uint64_t> all(size);
     std::iota(all.begin(), all.end(), 0);
     return all;
+}
+
+void requireFewEnoughCandidates(std::span<const Case> cases) {
+    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> totals;
+    for (const Case& each : cases) {
+        totals[{each.file, each.target->name}] += candidateCountOf(each);
+    }
+    for (const auto& [place, total] : totals) {
+        if (total > maxCandidates) {
+            throw support::InputError(fmt::format(
+                "{}: {} candidates on {} are more than the {} that one file can generate; choose some with --sample N",
+                place.first, total, place.second, maxCandidates));
+        }
+    }
 }
 
 std::vector<Case> casesOf(const std::string& file, const std::shared_ptr<const config::Config>& config,

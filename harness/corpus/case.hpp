@@ -49,8 +49,11 @@ struct Case {
     std::vector<std::uint64_t> candidateIndices() const;
 };
 
-/// The most candidates that one case generates.
+/// The most candidates that one case generates, and that the cases of one file generate for one target.
 constexpr std::uint64_t maxCandidates = 1'000'000;
+
+/// Throws InputError if the cases pass that limit.
+void requireFewEnoughCandidates(std::span<const Case> cases);
 
 /// Every size group of a config on one target, whatever its marks say. A logic file has one, on its own target.
 std::vector<Case> casesOf(const std::string& file, const std::shared_ptr<const config::Config>& config,

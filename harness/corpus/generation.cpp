@@ -64,6 +64,7 @@ std::string DistinctKernel::assembly() const {
 }
 
 std::vector<CaseResult> generateCases(std::span<const Case> cases, const GenerationOptions& options) {
+    requireFewEnoughCandidates(cases);
     std::vector<CaseResult> results = generatePart(cases, options);
     NameRegister names;
     for (std::size_t index = 0; index < cases.size(); ++index) {

@@ -1,7 +1,7 @@
 #include "harness/corpus/selection.hpp"
 
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
@@ -132,9 +132,9 @@ void writeSelection(const fs::path& path, std::span<const Case> cases) {
         lines.push_back("\n    " + support::jsonText(entry));
     }
     const fs::path folder = cases.empty() ? "." : fs::relative(folderOf(cases[0]), fs::absolute(path).parent_path());
-    support::writeFile(path,
-                       fmt::format("{{\n  \"format\": {},\n  \"folder\": {},\n  \"cases\": [{}\n  ]\n}}\n",
-                                   formatVersion, support::jsonText(folder.generic_string()), fmt::join(lines, ",")));
+    support::saveFile(path,
+                      fmt::format("{{\n  \"format\": {},\n  \"folder\": {},\n  \"cases\": [{}\n  ]\n}}\n",
+                                  formatVersion, support::jsonText(folder.generic_string()), fmt::join(lines, ",")));
 }
 
 Selection readSelection(const fs::path& path) {

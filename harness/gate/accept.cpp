@@ -1,5 +1,7 @@
 #include "harness/gate/accept.hpp"
 
+#include "harness/support/drafts.hpp"
+
 #include <algorithm>
 
 namespace kernelpin::gate {
@@ -28,6 +30,38 @@ Decision decide(const CaseReport& each, const Update& update, bool mayPrune, con
     return update.baseline ? Decision::Written : Decision::Pruned;
 }
 
+/// Everything is written before anything is replaced, and replaced before anything is removed. So a full disk changes
+/// nothing, and wherever the process is killed, each case has its old baseline or its new one.
+void carryOut(const Run& run, std::span<const Decision> decisions, const std::filesystem::path& baselines,
+              const AcceptOptions& options) {
+    const baseline::Store store(baselines);
+    const auto savesAssembly = [&](std::size_t i) {
+        const bool gainsAssembly = options.savesAssembly && decisions[i] == Decision::Unchanged;
+        return !run.updates[i].assembly.empty() && (decisions[i] == Decision::Written || gainsAssembly);
+    };
+    support::Drafts drafts(baselines);
+    for (std::size_t i = 0; i < decisions.size(); ++i) {
+        if (savesAssembly(i)) {
+            store.draftAssembly(run.report.cases[i].id, run.updates[i].assembly, drafts);
+        }
+        if (decisions[i] == Decision::Written) {
+            baseline::Baseline accepted = *run.updates[i].baseline;
+            accepted.reason = options.reason;
+            store.draft(accepted, drafts);
+        }
+    }
+    drafts.publish();
+    for (std::size_t i = 0; i < decisions.size(); ++i) {
+        const Update& update = run.updates[i];
+        if (savesAssembly(i)) {
+            store.removeAssemblyBut(run.report.cases[i].id, update.assembly);
+        }
+        if (!update.obsolete.empty() && (decisions[i] == Decision::Written || decisions[i] == Decision::Pruned)) {
+            store.remove(update.obsolete);
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Decision> accept(const Run& run, const std::filesystem::path& baselines, const AcceptOptions& options) {
@@ -44,26 +78,8 @@ std::vector<Decision> accept(const Run& run, const std::filesystem::path& baseli
     for (std::size_t i = 0; i < cases.size(); ++i) {
         decisions.push_back(decide(cases[i], run.updates[i], mayPrune, options));
     }
-    if (options.isDryRun) {
-        return decisions;
-    }
-
-    const baseline::Store store(baselines);
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-        const Update& update = run.updates[i];
-        const bool isWritten = decisions[i] == Decision::Written;
-        if (isWritten) {
-            baseline::Baseline accepted = *update.baseline;
-            accepted.reason = options.reason;
-            store.save(accepted);
-        }
-        const bool gainsAssembly = options.savesAssembly && decisions[i] == Decision::Unchanged;
-        if (!update.assembly.empty() && (isWritten || gainsAssembly)) {
-            store.saveAssembly(cases[i].id, update.assembly);
-        }
-        if (!update.obsolete.empty() && (isWritten || decisions[i] == Decision::Pruned)) {
-            store.remove(update.obsolete);
-        }
+    if (!options.isDryRun) {
+        carryOut(run, decisions, baselines, options);
     }
     return decisions;
 }

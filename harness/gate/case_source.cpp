@@ -1,5 +1,6 @@
 #include "harness/gate/case_source.hpp"
 
+#include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
 
@@ -8,6 +9,19 @@
 namespace kernelpin::gate {
 
 using report::ProblemKind;
+
+namespace {
+
+/// A cache that cannot be written must not hide why the kernel failed.
+void keepForInspection(const toolchain::Source& source, FreshCase& owner) {
+    try {
+        support::writeFile(source.name, source.content);
+    } catch (const support::InputError& error) {
+        owner.report.notes.emplace_back(error.what());
+    }
+}
+
+} // namespace
 
 void FreshCase::noteNotExecuted(std::string_view kernel, std::string_view reason) {
     ++report.kernels.notExecuted;
@@ -65,7 +79,7 @@ void verifyInto(std::span<const toolchain::Source> sources, std::span<FreshCase*
                 ++owner.report.kernels.verified;
             } else if (result.verdict == verify::Verdict::Failed || isOurs) {
                 if (!isOnDisk) {
-                    support::writeFile(sources[i].name, sources[i].content);
+                    keepForInspection(sources[i], owner);
                 }
                 owner.addProblem(ProblemKind::Verification, verify::describe(sources[i].name, result, verifyOptions));
             } else {

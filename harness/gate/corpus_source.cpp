@@ -81,6 +81,7 @@ public:
         std::vector<corpus::Case> cases;
         std::ranges::transform(requests, std::back_inserter(cases),
                                [&](const Request& each) { return withSample(each); });
+        corpus::requireFewEnoughCandidates(cases);
         const auto byFile = expectationsByFile(cases, options_.jobs);
         std::vector<std::vector<Expectation>> expectations;
         std::vector<std::size_t> candidatesBefore{0};

@@ -1,6 +1,7 @@
 #include "harness/library/staging.hpp"
 
 #include "harness/library/manifest.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 
 #include <cerrno>
@@ -50,10 +51,14 @@ Staging::~Staging() {
 void Staging::reset() const {
     fs::remove_all(root_);
     fs::create_directories(draft());
+    support::hideFromGit(root_);
     fs::create_directories(scratch());
 }
 
 void Staging::publish() const {
+    for (const fs::directory_entry& file : fs::directory_iterator(draft())) {
+        support::flushToDisk(file.path());
+    }
     if (renameat2(AT_FDCWD, draft().c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) == 0) {
         return;
     }

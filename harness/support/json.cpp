@@ -1,8 +1,9 @@
 #include "harness/support/json.hpp"
 
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/support/read_json.hpp"
+#include "harness/support/size_limit.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -63,6 +64,9 @@ std::string jsonText(const nlohmann::ordered_json& value, int indent) {
 }
 
 void requireJsonLimits(std::string_view text) {
+    if (text.size() > jsonFile.bytes) {
+        throw InputError(fmt::format("it has over {} bytes", jsonFile.bytes));
+    }
     LimitGuard guard(maxJsonValues);
     json::sax_parse(text, &guard);
 }
@@ -86,7 +90,7 @@ json readMessagePack(std::string_view bytes) {
 
 void writeJson(const std::filesystem::path& path, const nlohmann::ordered_json& value) {
     if (!path.empty()) {
-        writeFile(path, jsonText(value, 2) + '\n');
+        saveFile(path, jsonText(value, 2) + '\n');
     }
 }
 

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <thread>
@@ -72,8 +73,28 @@ pid_t spawn(const std::vector<std::string>& arguments, const std::filesystem::pa
     return child;
 }
 
+/// posix_spawn cannot set limits, so they follow while the program is still being loaded.
+void impose(const Budget& budget, pid_t child) {
+    const auto lower = [child](auto resource, rlim_t most) {
+        rlimit limit{};
+        if (prlimit(child, resource, nullptr, &limit) == 0) {
+            limit = {std::min(limit.rlim_cur, most), std::min(limit.rlim_max, most)};
+            prlimit(child, resource, &limit, nullptr);
+        }
+    };
+    for (const auto& [resource, most] : {std::pair{RLIMIT_CPU, budget.cpuSeconds},
+                                         {RLIMIT_DATA, budget.memoryBytes},
+                                         {RLIMIT_FSIZE, budget.fileBytes}}) {
+        if (most != 0) {
+            lower(resource, most);
+            lower(RLIMIT_CORE, 0);
+        }
+    }
+}
+
 /// Reads both pipes until they close or the deadline passes.
-void collectOutput(int out, int err, Clock::time_point deadline, ProcessResult& result) {
+void collectOutput(pid_t child, int out, int err, Clock::time_point deadline, std::size_t errorBytes,
+                   ProcessResult& result) {
     std::array<pollfd, 2> pipes{{{out, POLLIN, 0}, {err, POLLIN, 0}}};
     const std::array<std::string*, 2> texts{&result.out, &result.err};
     std::vector<char> buffer(std::size_t{1} << 16);
@@ -94,12 +115,15 @@ void collectOutput(int out, int err, Clock::time_point deadline, ProcessResult& 
                 pipes[stream].fd = -1;
             }
         }
+        if (errorBytes != 0 && result.err.size() > errorBytes) {
+            kill(child, SIGKILL);
+            return;
+        }
     }
 }
 
 /// A program may close its output and go on running, so the deadline holds here too.
 void awaitExit(pid_t child, Clock::time_point deadline, ProcessResult& result) {
-    constexpr int signalExitBase = 128;
     constexpr std::chrono::microseconds pause{200};
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
@@ -118,12 +142,13 @@ ProcessResult runProcess(const std::vector<std::string>& arguments, const Proces
     Pipe out;
     Pipe err;
     const pid_t child = spawn(arguments, options.folder, out.writeEnd(), err.writeEnd());
+    impose(options.budget, child);
     out.closeWriteEnd();
     err.closeWriteEnd();
 
     ProcessResult result;
     const auto deadline = Clock::now() + options.timeLimit;
-    collectOutput(out.readEnd(), err.readEnd(), deadline, result);
+    collectOutput(child, out.readEnd(), err.readEnd(), deadline, options.budget.errorBytes, result);
     awaitExit(child, deadline, result);
     return result;
 }

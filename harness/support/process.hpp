@@ -8,13 +8,24 @@
 
 namespace kernelpin::support {
 
+/// What a program may use. 0 sets no limit.
+struct Budget {
+    std::size_t cpuSeconds = 0;
+    std::size_t memoryBytes = 0;
+    std::size_t fileBytes = 0;  ///< In each file that it writes.
+    std::size_t errorBytes = 0; ///< On its standard error.
+};
+
 struct ProcessOptions {
     std::filesystem::path folder; ///< Where the program starts. Empty: the current folder.
     std::chrono::milliseconds timeLimit = std::chrono::minutes(10);
+    Budget budget;
 };
 
+constexpr int signalExitBase = 128;
+
 struct ProcessResult {
-    int exitCode = 0; ///< 128 plus the signal, if one ended the program.
+    int exitCode = 0; ///< `signalExitBase` plus the signal, if one ended the program.
     bool timedOut = false;
     std::string out;
     std::string err;

@@ -18,6 +18,8 @@ using support::InputError;
 constexpr std::uint32_t metadataNoteType = 32; // NT_AMDGPU_METADATA
 constexpr std::size_t entryOffsetField = 16;   // In the descriptor: KERNEL_CODE_ENTRY_BYTE_OFFSET.
 constexpr std::string_view descriptorSuffix = ".kd";
+/// Decoded, code takes some hundred times its size.
+constexpr std::uint64_t maxKernelBytes = 4 << 20;
 
 struct Machine {
     std::uint8_t code; ///< EF_AMDGPU_MACH, from LLVM's AMDGPU usage guide.
@@ -115,6 +117,23 @@ public:
         return slice(contentOf(home), symbol.st_value - home.sh_addr, size);
     }
 
+    /// The longest run of code within which none of these addresses lies.
+    std::uint64_t longestCode(const std::set<std::uint64_t>& starts) const {
+        std::uint64_t longest = 0;
+        for (const Elf64_Shdr& code : sections_) {
+            if (holdsCode(code)) {
+                std::uint64_t last = 0;
+                for (auto start = starts.lower_bound(code.sh_addr);
+                     start != starts.end() && *start - code.sh_addr < code.sh_size; ++start) {
+                    longest = std::max(longest, *start - code.sh_addr - last);
+                    last = *start - code.sh_addr;
+                }
+                longest = std::max(longest, code.sh_size - last);
+            }
+        }
+        return longest;
+    }
+
     /// A linked file has one note for each object that went into it.
     std::vector<std::string_view> metadataNotes() const {
         const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
@@ -151,6 +170,17 @@ private:
     Elf64_Ehdr header_;
     std::vector<Elf64_Shdr> sections_;
 };
+
+void requireSmallKernels(const ElfFile& file, const CodeObject& object) {
+    std::set<std::uint64_t> starts(object.functions.begin(), object.functions.end());
+    for (const Kernel& kernel : object.kernels) {
+        starts.insert(kernel.entry);
+    }
+    if (const std::uint64_t bytes = file.longestCode(starts); bytes > maxKernelBytes && !object.needsLinking) {
+        throw InputError(
+            fmt::format("a kernel can have at most {} bytes of code, and one has {}", maxKernelBytes, bytes));
+    }
+}
 
 } // namespace
 
@@ -192,6 +222,7 @@ CodeObject readCodeObject(std::string_view bytes) {
     }
     std::ranges::stable_sort(object.kernels, {}, &Kernel::entry);
     object.functions.assign(functions.begin(), functions.end());
+    requireSmallKernels(file, object);
     return object;
 }
 

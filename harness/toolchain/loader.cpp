@@ -6,6 +6,7 @@
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolchain/budget.hpp"
 #include "harness/toolchain/joined_assembly.hpp"
 #include "harness/toolchain/listing.hpp"
 
@@ -115,8 +116,9 @@ public:
     }
 
 private:
-    support::ProcessResult run(std::string_view program, std::vector<std::string> arguments) const {
-        return llvm_.run(program, std::move(arguments), {.folder = folder_.path(), .timeLimit = timeLimit});
+    support::ProcessResult run(std::string_view program, std::vector<std::string> arguments,
+                               const support::Budget& budget = {}) const {
+        return llvm_.run(program, std::move(arguments), {folder_.path(), timeLimit, budget});
     }
 
     /// Leaves a code object with final addresses in the folder, or an error.
@@ -144,10 +146,10 @@ private:
             unit.fail("no .amdgcn_target directive says which GPU it is for");
             return;
         }
-        std::vector<std::string> arguments{fmt::format("-triple={}", triple), "-filetype=obj",
-                                           fmt::format("-mcpu={}", target.empty() ? options_.target : target.front()),
-                                           "-I=" +
-                                               fs::absolute(fs::path(".") / unit.source->name).parent_path().string()};
+        std::vector<std::string> arguments{
+            fmt::format("-triple={}", triple), "-filetype=obj", "--disable-symbolication",
+            fmt::format("-mcpu={}", target.empty() ? options_.target : target.front()),
+            "-I=" + fs::absolute(fs::path(".") / unit.source->name).parent_path().string()};
         for (std::size_t index = 1; index < target.size(); ++index) {
             if (const std::string_view feature = target[index]; !feature.empty()) {
                 arguments.push_back(fmt::format("-mattr={}{}", feature.back(), feature.substr(0, feature.size() - 1)));
@@ -166,8 +168,11 @@ private:
                    std::string_view extension) const {
         const std::string output = unit.file + std::string(extension);
         arguments.insert(arguments.end(), {unit.file, "-o", output});
-        if (const auto outcome = run(program, std::move(arguments)); !outcome.succeeded()) {
-            unit.result->error = complaintOf(outcome, program, unit);
+        const support::Budget budget = budgetFor(program, unit.source->content.size());
+        if (const auto outcome = run(program, std::move(arguments), budget); !outcome.succeeded()) {
+            const std::optional<std::string> limit = limitPassed(outcome, budget);
+            unit.result->error = limit ? fmt::format("{}: {} {}", unit.source->name, program, *limit)
+                                       : complaintOf(outcome, program, unit);
             return;
         }
         unit.file = output;

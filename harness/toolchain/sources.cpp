@@ -30,9 +30,12 @@ Source readSource(const fs::path& path) {
 
 std::vector<fs::path> kernelFilesIn(const fs::path& folder) {
     std::vector<fs::path> files;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-        if (isKernelFile(entry)) {
-            files.push_back(entry.path());
+    for (fs::recursive_directory_iterator entry(folder); entry != fs::recursive_directory_iterator(); ++entry) {
+        // Such a folder is what a killed `library create` leaves.
+        if (entry->path().extension() == ".partial" && entry->path().filename().string().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (isKernelFile(*entry)) {
+            files.push_back(entry->path());
         }
     }
     std::ranges::sort(files);

@@ -33,9 +33,9 @@ Launch hostLaunch(const Contract& contract, const Size& size, const Ordering& or
     if (std::max({size.m, size.n, size.k}) > 1U << maxLengthLog2 ||
         tileCount * ordering.split > 1U << maxWorkgroupsLog2 ||
         (contract.streamK && tileCount * iterations > 1U << maxIterationsLog2)) {
-        throw support::InputError(
-            fmt::format("the limits are 2^{} for M, N and K, 2^{} workgroups and 2^{} Stream-K iterations",
-                        maxLengthLog2, maxWorkgroupsLog2, maxIterationsLog2));
+        throw support::InputError(fmt::format(
+            "size {},{},{},{}: the limits are 2^{} for M, N and K, 2^{} workgroups and 2^{} Stream-K iterations",
+            size.m, size.n, size.batch, size.k, maxLengthLog2, maxWorkgroupsLog2, maxIterationsLog2));
     }
     Launch launch{.size = size,
                   .spacing = Spacing::Dense,

@@ -4,6 +4,8 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/size_limit.hpp"
+#include "harness/verify/cache_upkeep.hpp"
 #include "harness/verify/checker_version.hpp"
 
 #include <algorithm>
@@ -18,6 +20,7 @@ namespace {
 using nlohmann::json;
 
 constexpr int entryFormat = 1;
+constexpr support::SizeLimit entryFile{"a cache entry", 16 << 20};
 
 std::string checksumLine(const std::string& key, std::string_view body) {
     return support::longHexDigest(key + std::string(body)) + '\n';
@@ -60,6 +63,9 @@ PassCache::PassCache(const Options& options, const toolchain::Llvm& llvm)
     const Size size = options.size.value_or(Size{});
     settings_ = fmt::format("{}\n{} {} {} {} {}\n{}\n{}\n{}\n", checkerVersion(), size.m, size.n, size.batch, size.k,
                             options.edgesOnly, options.launch, options.kernel, options.describedAs);
+    if (!folder_.empty()) {
+        markUsed(pathOf({}));
+    }
 }
 
 std::string PassCache::keyOf(const toolchain::Source& source) const {
@@ -102,7 +108,7 @@ std::optional<std::vector<KernelResult>> PassCache::find(const std::string& key)
     }
     std::string entry;
     try {
-        entry = support::readFile(pathOf(key));
+        entry = support::readFile(pathOf(key), entryFile);
     } catch (const support::InputError&) {
         return std::nullopt;
     }
@@ -138,7 +144,9 @@ void PassCache::remember(const std::string& key, const std::vector<KernelResult>
                            {"launches", result.launches},
                            {"notes", result.notes}});
     }
-    const std::string body = json{{"format", entryFormat}, {"kernels", kernels}}.dump() + '\n';
+    const std::string body =
+        json{{"format", entryFormat}, {"kernels", kernels}}.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+    makeRoomFor(pathOf(key));
     try {
         support::writeFile(pathOf(key), checksumLine(key, body) + body);
     } catch (const support::InputError&) { // NOLINT(bugprone-empty-catch): the kernel just runs again next time.

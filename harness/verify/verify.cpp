@@ -25,9 +25,9 @@ void checkSize(const Size& size, bool edgesOnly) {
         throw support::InputError("--size: M, N and BATCH must be at least 1");
     }
     if (!edgesOnly && !isWithinLimits(size)) {
-        throw support::InputError(fmt::format(
-            "--size: the limits are 2^{} elements in a tensor and 2^{} products; --edges runs part of a larger problem",
-            maxElementsLog2, maxProductsLog2));
+        throw support::InputError(fmt::format("--size {},{},{},{}: the limits are 2^{} elements in a tensor and 2^{} "
+                                              "products; --edges runs part of a larger problem",
+                                              size.m, size.n, size.batch, size.k, maxElementsLog2, maxProductsLog2));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "harness/support/hash.hpp"
 #include "harness/support/process.hpp"
 
+#include <csignal>
 #include <gtest/gtest.h>
 
 namespace kernelpin::support {
@@ -48,6 +49,12 @@ TEST(Process, AShellReadsQuotedWordsBack) {
 TEST(Hash, IsXxh3) {
     EXPECT_EQ(hexDigest(""), "2d06800538d394c2");
     EXPECT_EQ(longHexDigest(""), "99aa06d3014798d86001c324468d497f");
+}
+
+TEST(Process, IsKilledWhenItsCpuTimeIsSpent) {
+    const ProcessResult result = runProcess({"sh", "-c", "while :; do :; done"}, {.budget = {.cpuSeconds = 1}});
+    EXPECT_EQ(result.exitCode, signalExitBase + SIGKILL);
+    EXPECT_FALSE(result.timedOut);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 #include "harness/support/files.hpp"
 #include "harness/verify/verify.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace kernelpin::verify {
@@ -183,6 +184,89 @@ TEST_F(Cache, ADamagedEntryIsRebuilt) {
         EXPECT_FALSE(resultOf(plainGemm(), options).cached);
     }
     EXPECT_TRUE(resultOf(plainGemm(), options).cached);
+}
+
+std::vector<fs::path> entriesIn(const fs::path& cache) {
+    std::vector<fs::path> entries;
+    for (const auto& entry : fs::recursive_directory_iterator(cache)) {
+        if (entry.is_regular_file()) {
+            entries.push_back(entry.path());
+        }
+    }
+    return entries;
+}
+
+TEST_F(Cache, AnotherKernelsEntryGivesNoPass) {
+    const std::string other = edited("next_free_vgpr 12", "next_free_vgpr 24");
+    resultOf(plainGemm(), options);
+    const std::string foreign = support::readFile(entriesIn(options.cache).at(0));
+    fs::remove_all(options.cache);
+    resultOf(other, options);
+    for (const fs::path& entry : entriesIn(options.cache)) {
+        support::writeFile(entry, foreign);
+    }
+    EXPECT_FALSE(resultOf(other, options).cached);
+}
+
+TEST_F(Cache, WhatStandsInItsWayIsCleared) {
+    resultOf(plainGemm(), options);
+    const std::vector<fs::path> entries = entriesIn(options.cache);
+    const fs::path version = entries.at(0).parent_path();
+    const auto expectRebuilt = [&] {
+        EXPECT_FALSE(resultOf(plainGemm(), options).cached);
+        EXPECT_TRUE(resultOf(plainGemm(), options).cached);
+    };
+    for (const fs::path& entry : entries) {
+        fs::remove(entry);
+        support::writeFile(entry / "inner", "");
+    }
+    expectRebuilt();
+    for (const fs::path& needed : {version, version.parent_path()}) {
+        fs::remove_all(needed);
+        support::writeFile(needed, "a file");
+        expectRebuilt();
+    }
+}
+
+TEST_F(Cache, AFileNamedAsTheCacheIsLeftAlone) {
+    support::writeFile(options.cache, "mine");
+    EXPECT_EQ(resultOf(plainGemm(), options).verdict, Verdict::Passed);
+    EXPECT_EQ(support::readFile(options.cache), "mine");
+}
+
+TEST_F(Cache, PrunesOnlyTheEntriesOfVersionsLongUnused) {
+    const std::string key(32, 'a');
+    const auto versionUsed = [&](int hoursAgo, const std::string& file) {
+        const fs::path version = options.cache / "passes" / fmt::format("{:016}", hoursAgo);
+        support::writeFile(version / file, "");
+        fs::last_write_time(version, fs::file_time_type::clock::now() - std::chrono::hours(hoursAgo));
+        return version / file;
+    };
+    const std::vector kept{versionUsed(1, key),           versionUsed(2, key),
+                           versionUsed(3, key),           versionUsed(4, key),
+                           versionUsed(200, "notes.txt"), options.cache / "passes/ffffffffffffffff" / key};
+    const fs::path old = versionUsed(100, key);
+    support::writeFile(folder.path() / "elsewhere" / key, "");
+    fs::last_write_time(folder.path() / "elsewhere", fs::last_write_time(old.parent_path()));
+    fs::create_directory_symlink(folder.path() / "elsewhere", kept.back().parent_path());
+    resultOf(plainGemm(), options);
+    EXPECT_FALSE(fs::exists(old.parent_path()));
+    for (const fs::path& path : kept) {
+        EXPECT_TRUE(fs::exists(path)) << path;
+    }
+}
+
+TEST(Verify, AssemblyThatAsksTooMuchIsRefused) {
+    const std::vector<std::pair<std::string, std::string>> excesses{
+        {".fill 1000000000, 4, 0", "gemm.s: llvm-mc passed its limit of"},
+        {".incbin \"/dev/zero\"", "gemm.s: llvm-mc passed its limit of 192 MiB of memory"},
+        {".fill 1100000, 4, 0xbf800000", "gemm.s: a kernel can have at most 4194304 bytes of code, and one has 44"},
+        {".macro twice\ntwice\ntwice\n.endm\ntwice", "macros cannot be nested more than"}};
+    for (const auto& [lines, refusal] : excesses) {
+        const KernelResult result = resultOf(edited("v_mov_b32 v1, 0", lines));
+        EXPECT_EQ(result.verdict, Verdict::Unreadable) << lines;
+        EXPECT_THAT(result.reason, HasSubstr(refusal));
+    }
 }
 
 TEST_F(Cache, FollowsAnIncludedFile) {
