@@ -23,6 +23,7 @@ option(KERNELPIN_TESTS "Build the test suites" ${PROJECT_IS_TOP_LEVEL})
 # GCC 12 reports false -Wrestrict findings inside std::string (GCC bug 105329).
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${KERNELPIN_WERROR}>:-Werror>)
+include(tests/fuzz/sanitizers.cmake)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -74,6 +75,12 @@ target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_che
                       PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml)
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
+
+# Debian's dtl has a template that no compiler could instantiate, and Clang says so even though nothing uses it.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set_source_files_properties(harness/record/instruction_diff.cpp PROPERTIES COMPILE_OPTIONS
+      "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
+endif()
 
 # The HTML report's page goes into the program as a string literal.
 file(READ harness/report/page.html report_page)

@@ -12,6 +12,8 @@ packages=(
 packaging_packages=(dpkg-dev file)
 # What only the tests need.
 test_packages=(chromium clang-22 groff-base python3 "${packaging_packages[@]}")
+# What the sanitized builds need: Clang, its runtimes and libFuzzer.
+sanitizer_packages=(clang-22 libclang-rt-22-dev)
 
 as_root() {
     if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
@@ -45,4 +47,12 @@ build() {
     fi
     cmake -B build "${options[@]}" ${KERNELPIN_WERROR:+"-DKERNELPIN_WERROR=$KERNELPIN_WERROR"} >&2
     cmake --build build --parallel "$(nproc)" --target "$@" >&2
+}
+
+# build_sanitized address|thread TARGET...: a build by Clang with that sanitizer, in build-address/ or build-thread/.
+build_sanitized() {
+    cmake -B "build-$1" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22 \
+        -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DKERNELPIN_SANITIZE="$1" >&2
+    cmake --build "build-$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}" >&2
+    export ASAN_SYMBOLIZER_PATH=/usr/lib/llvm-22/bin/llvm-symbolizer UBSAN_OPTIONS=print_stacktrace=1
 }

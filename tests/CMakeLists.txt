@@ -26,6 +26,7 @@ if(TARGET kernelpin-probe)
   add_dependencies(end_to_end_tests kernelpin-probe)
 endif()
 kernelpin_suite(corpus_tests FOLDERS corpus LIBRARIES kernelpin_harness)
+add_subdirectory(fuzz)
 
 add_test(NAME installed_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME subproject_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/subproject_test.sh ${PROJECT_SOURCE_DIR})

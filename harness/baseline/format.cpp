@@ -1,6 +1,7 @@
 #include "harness/baseline/format.hpp"
 
 #include "harness/support/json.hpp"
+#include "harness/support/json_number.hpp"
 #include "harness/support/names.hpp"
 #include "harness/support/read_json.hpp"
 #include "harness/support/text.hpp"
@@ -15,6 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using support::InputError;
 using support::jsonText;
+using support::wholeNumberAt;
 
 constexpr support::Names<Origin, 3> originNames{{"corpus", "generator", "kernels"}};
 constexpr support::Names<Status, 4> statusNames{{"accepted", "rejected", "unsupported", "failed"}};
@@ -46,7 +48,7 @@ record::Record readRecord(const Json& object, const Json& opcodeSets) {
     object.at("opcodes").get_to(kernel.opcodeDigest);
     object.at("code").get_to(kernel.codeDigest);
     kernel.figures = readFigures(object);
-    kernel.undecodedWords = object.value("undecoded", 0);
+    kernel.undecodedWords = support::wholeNumberOrZero<int>(object, "undecoded");
     const auto& opcodes = opcodeSets.at(kernel.opcodeDigest).get_ref<const std::string&>();
     for (const std::string_view opcode : support::split(opcodes, ' ')) {
         kernel.opcodes.emplace_back(opcode);
@@ -108,11 +110,11 @@ void addPairs(std::vector<std::string>& members, std::string_view name, const Ma
 
 template <typename Number>
 std::optional<Number> optionalNumber(const Json& object, const char* key) {
-    return object.contains(key) ? std::optional(object[key].get<Number>()) : std::nullopt;
+    return object.contains(key) ? std::optional(wholeNumberAt<Number>(object, key)) : std::nullopt;
 }
 
 Baseline readBaseline(const Json& root) {
-    if (const int format = root.at("format"); format > formatVersion) {
+    if (const int format = wholeNumberAt<int>(root, "format"); format > formatVersion) {
         throw NewerFormat(fmt::format("it has format {}, and this kernelpin reads up to {}; use a newer kernelpin",
                                       format, formatVersion));
     }
@@ -126,13 +128,14 @@ Baseline readBaseline(const Json& root) {
                       .allowsEmpty = root.value("allow_empty", false),
                       .reason = root.at("reason")};
     for (const Json& line : root.at("diagnostics")) {
-        baseline.diagnostics[{line.at("code"), line.at("message")}] += line.at("count").get<int>();
+        int& count = baseline.diagnostics[{line.at("code"), line.at("message")}];
+        count += support::wholeNumber(line.at("count"), "count", 0, std::numeric_limits<int>::max() - count);
     }
     for (const Json& line : root.at("kernels")) {
         baseline.entries.push_back(readEntry(line, root.at("opcode_sets")));
     }
     for (const Json& line : root.value("indices", Json::array())) {
-        baseline.indices[line.at("solution")] = line.at("index");
+        baseline.indices[wholeNumberAt<int>(line, "solution")] = wholeNumberAt<int>(line, "index");
     }
     for (const Json& line : root.value("selections", Json::array())) {
         baseline.selections[line.at("size")] = line.at("selects");
@@ -152,7 +155,8 @@ void writeFigures(const record::Figures& figures, Json& object) {
 record::Figures readFigures(const Json& object) {
     record::Figures figures;
     for (const record::FigureField& field : record::figureFields) {
-        object.at(std::string(field.key)).get_to(figures.*field.member);
+        figures.*field.member =
+            support::wholeNumber(object.at(std::string(field.key)), field.key, std::numeric_limits<int>::min());
     }
     return figures;
 }

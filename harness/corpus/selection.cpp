@@ -3,6 +3,7 @@
 #include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/json_number.hpp"
 #include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
 
@@ -33,11 +34,10 @@ public:
     explicit SelectionReader(const fs::path& path) : path_(path), text_(support::readFile(path, support::jsonFile)) {}
 
     Selection read() {
-        const Json file = parse();
+        const Json file = support::parseJson(text_);
         if (file.at("format") != formatVersion) {
-            throw support::InputError(
-                fmt::format("{}: this selection has format {}, and this kernelpin reads format {}", path_.string(),
-                            file["format"].dump(), formatVersion));
+            throw support::InputError(fmt::format("this selection has format {}, and this kernelpin reads format {}",
+                                                  file["format"].dump(), formatVersion));
         }
         const fs::path folder = path_.parent_path() / file.at("folder").get<std::string>();
         for (const Json& entry : file.at("cases")) {
@@ -50,19 +50,12 @@ public:
     }
 
 private:
-    Json parse() const {
-        try {
-            return support::parseJson(text_);
-        } catch (const support::InputError& error) {
-            throw support::InputError(fmt::format("{}: {}", path_.string(), error.what()));
-        }
-    }
-
     void readEntry(const Json& entry, const fs::path& folder) {
-        Case each{entry.at("file"), &targetNamed(entry.at("target").get<std::string>()), entry.at("problem"),
-                  entry.at("group")};
+        Case each{entry.at("file"), &targetNamed(entry.at("target").get<std::string>()),
+                  support::wholeNumberAt<int>(entry, "problem"), support::wholeNumberAt<int>(entry, "group")};
         each.path = folder / each.file;
-        each.sample = entry.contains("sample") ? std::optional(entry["sample"].get<std::uint64_t>()) : std::nullopt;
+        each.sample = entry.contains("sample") ? std::optional(support::wholeNumberAt<std::uint64_t>(entry, "sample"))
+                                               : std::nullopt;
         each.config = configAt(each.path).config;
         each.logic = configAt(each.path).logic;
 
@@ -138,8 +131,11 @@ void writeSelection(const fs::path& path, std::span<const Case> cases) {
 }
 
 Selection readSelection(const fs::path& path) {
+    SelectionReader reader(path);
     try {
-        return SelectionReader(path).read();
+        return reader.read();
+    } catch (const support::InputError& error) {
+        throw support::InputError(fmt::format("{}: {}", path.string(), error.what()));
     } catch (const Json::exception& error) {
         throw support::InputError(fmt::format("{}: this is neither a folder of configs nor a selection from `corpus "
                                               "cover`: {}",

@@ -1,6 +1,7 @@
 #include "harness/coverage/report.hpp"
 
 #include "harness/support/error.hpp"
+#include "harness/support/json_number.hpp"
 #include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
 #include "harness/support/text.hpp"
@@ -14,9 +15,20 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int whole = 10'000;
+constexpr int lastLine = 1'000'000'000;
 
 bool isLeftOut(const Json& entry) {
     return entry.value("gcovr/noncode", false) || entry.value("gcovr/excluded", false);
+}
+
+/// gcov's counters can wrap, so any number will do.
+bool wasRun(const Json& entry) {
+    return entry.at("count").get<double>() > 0;
+}
+
+Tally tallyOf(const Json& covered, const Json& total, std::string_view what) {
+    const int all = support::wholeNumber<int>(total, fmt::format("{}_total", what));
+    return {support::wholeNumber(covered, fmt::format("{}_covered", what), 0, all), all};
 }
 
 void addLines(const Json& lines, FileCoverage& file) {
@@ -24,10 +36,11 @@ void addLines(const Json& lines, FileCoverage& file) {
         if (isLeftOut(line)) {
             continue;
         }
-        (line.at("count") > 0 ? file.coveredLines : file.uncoveredLines).insert(line.at("line_number").get<int>());
+        (wasRun(line) ? file.coveredLines : file.uncoveredLines)
+            .insert(support::wholeNumber(line.at("line_number"), "line_number", 0, lastLine));
         for (const Json& branch : line.value("branches", Json::array())) {
             file.branches.total += 1;
-            file.branches.covered += branch.at("count") > 0 ? 1 : 0;
+            file.branches.covered += wasRun(branch) ? 1 : 0;
         }
     }
     // Newer releases of gcovr list a line once for each function that it is in.
@@ -56,8 +69,9 @@ Report readReport(const std::filesystem::path& path) {
             if (entry.contains("lines")) {
                 addLines(entry["lines"], report[entry.at("file")]);
             } else {
-                report[entry.at("filename")] = {{entry.at("line_covered"), entry.at("line_total")},
-                                                {entry.value("branch_covered", 0L), entry.value("branch_total", 0L)}};
+                report[entry.at("filename")] = {
+                    tallyOf(entry.at("line_covered"), entry.at("line_total"), "line"),
+                    tallyOf(entry.value("branch_covered", Json(0)), entry.value("branch_total", Json(0)), "branch")};
             }
         }
         std::erase_if(report, [](const auto& file) { return file.second.lines.total == 0; });

@@ -5,6 +5,7 @@
 #include "harness/library/master_records.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/json_number.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -100,10 +101,12 @@ SizeTable readTable(const Json& node) {
     SizeTable table{node.at("type") == "FreeSize" ? Matching::FreeSize
                                                   : matchings.parse(node.at("distance").get<std::string>())};
     for (const Json& entry : node.at("table")) {
-        Row& row =
-            table.rows.emplace_back(Row{.solution = entry.at("index").get<int>(), .speed = entry.value("speed", 0.0)});
+        Row& row = table.rows.emplace_back(
+            Row{.solution = support::wholeNumberAt<int>(entry, "index"), .speed = entry.value("speed", 0.0)});
         if (table.matching != Matching::FreeSize) {
-            const auto extent = [&](std::size_t index) { return entry.at("key").at(index).get<std::int32_t>(); };
+            const auto extent = [&](std::size_t index) {
+                return support::wholeNumber<std::int32_t>(entry.at("key").at(index), "a size");
+            };
             row.size = table.seesBatch() ? Size{extent(0), extent(1), extent(2), extent(3)}
                                          : Size{extent(0), extent(1), 1, extent(2)};
         }

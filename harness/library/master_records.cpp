@@ -1,6 +1,7 @@
 #include "harness/library/master_records.hpp"
 
 #include "harness/support/error.hpp"
+#include "harness/support/json_number.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -63,6 +64,18 @@ Json operandsOf(const Predicate& predicate, Operands shape) {
     return spans;
 }
 
+/// For a record that the JSON library converts whole, and whose numbers are all `int`.
+const Json& withWholeNumbers(const Json& record, std::string_view name) {
+    if (record.is_number()) {
+        support::wholeNumber(record, name, std::numeric_limits<int>::min());
+    } else if (record.is_structured()) {
+        for (const auto& member : record.items()) {
+            withWholeNumbers(member.value(), record.is_object() ? member.key() : name);
+        }
+    }
+    return record;
+}
+
 Predicate readPredicate(const Json& term) {
     const auto name = term.at("type").get<std::string>();
     const auto description = std::ranges::find(testDescriptions(), name, &TestDescription::name);
@@ -70,16 +83,19 @@ Predicate readPredicate(const Json& term) {
         throw support::InputError(fmt::format("the predicate {} is unknown", name));
     }
     Predicate predicate{description->test};
+    const auto addNumber = [&](const Json& value) {
+        predicate.numbers.push_back(support::wholeNumber<std::int64_t>(value, name, std::numeric_limits<int>::min()));
+    };
     switch (description->operands) {
     case Operands::None: break;
     case Operands::Flag: predicate.numbers.push_back(term.at("value").get<bool>() ? 1 : 0); break;
-    case Operands::Number: predicate.numbers.push_back(term.at("value").get<std::int64_t>()); break;
-    case Operands::Numbers: term.at("value").get_to(predicate.numbers); break;
+    case Operands::Number: addNumber(term.at("value")); break;
+    case Operands::Numbers: std::ranges::for_each(term.at("value").get_ref<const Json::array_t&>(), addNumber); break;
     case Operands::Word: predicate.words.push_back(term.at("value").get<std::string>()); break;
     case Operands::Words: term.at("value").get_to(predicate.words); break;
     case Operands::LoadSpans:
         for (const char* key : loadSpanKeys) {
-            predicate.numbers.push_back(term.at("value").at(key).get<std::int64_t>());
+            addNumber(term.at("value").at(key));
         }
     }
     if (description->count != 0 && predicate.numbers.size() + predicate.words.size() != description->count) {
@@ -136,7 +152,7 @@ Hardware readHardware(const Json& predicate) {
     Hardware hardware;
     for (const Json* term : termsOf(predicate.at("value"))) {
         if (term->at("type") == "CUCount") {
-            term->at("value").get_to(hardware.computeUnits);
+            hardware.computeUnits = support::wholeNumber<int>(term->at("value"), "CUCount");
         } else {
             term->at("value").get_to(hardware.target);
         }
@@ -183,14 +199,14 @@ Json writeSolution(const Solution& solution) {
 }
 
 Solution readSolution(const Json& record) {
-    return {.index = record.at("index").get<int>(),
-            .logicIndex = record.at("libraryLogicIndex").get<int>(),
+    return {.index = support::wholeNumberAt<int>(record, "index"),
+            .logicIndex = support::wholeNumberAt<int>(record, "libraryLogicIndex"),
             .name = record.at("name").get<std::string>(),
             .kernelName = record.at("kernelName").get<std::string>(),
             .hardware = readHardware(record.at("hardwarePredicate")),
-            .problem = record.at("problemType").get<ProblemRecord>(),
+            .problem = withWholeNumbers(record.at("problemType"), "problemType").get<ProblemRecord>(),
             .predicates = readPredicates(record.at("problemPredicate")),
-            .mapping = record.at("sizeMapping").get<SizeMapping>()};
+            .mapping = withWholeNumbers(record.at("sizeMapping"), "sizeMapping").get<SizeMapping>()};
 }
 
 } // namespace kernelpin::library

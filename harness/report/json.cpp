@@ -3,6 +3,7 @@
 #include "harness/baseline/format.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
+#include "harness/support/json_number.hpp"
 #include "harness/support/read_json.hpp"
 
 #include <fmt/core.h>
@@ -15,6 +16,7 @@ using baseline::Change;
 using baseline::changeKindNames;
 using baseline::KernelSide;
 using record::DiffRow;
+using support::wholeNumberAt;
 using Json = nlohmann::ordered_json;
 
 constexpr int formatVersion = 1;
@@ -57,7 +59,7 @@ Change readChange(const Json& object) {
     for (const Json& row : object.at("diff")) {
         change.instructions.rows.push_back({rowKindNames.parse(row.at(0).get<std::string>()), row.at(1), row.at(2)});
     }
-    change.instructions.omittedChanges = object.at("diff_omitted");
+    change.instructions.omittedChanges = wholeNumberAt<std::size_t>(object, "diff_omitted");
     return change;
 }
 
@@ -90,10 +92,10 @@ Json caseJson(const CaseReport& each) {
 }
 
 CaseReport readCase(const Json& object) {
-    const Json& counts = object.at("kernels");
+    const auto count = [&](const char* key) { return wholeNumberAt<std::size_t>(object.at("kernels"), key); };
     CaseReport each{.id = object.at("id"),
-                    .kernels = {counts.at("total"), counts.at("verified"), counts.at("not_executed"),
-                                counts.at("undecoded_words"), counts.at("with_static_hazards")},
+                    .kernels = {count("total"), count("verified"), count("not_executed"), count("undecoded_words"),
+                                count("with_static_hazards")},
                     .failsAsExpected = object.at("outcome") == "expected-failure",
                     .reason = object.at("reason"),
                     .notes = object.at("notes")};
@@ -106,15 +108,20 @@ CaseReport readCase(const Json& object) {
     return each;
 }
 
+Shard readShard(const Json& run) {
+    const auto count = support::wholeNumber(run.at("shards"), "shards", 1U);
+    return {support::wholeNumber(run.at("shard"), "shard", 1U, count), count};
+}
+
 Report readReport(const Json& root) {
-    if (const int format = root.at("format"); format > formatVersion) {
+    if (const int format = wholeNumberAt<int>(root, "format"); format > formatVersion) {
         throw support::InputError(fmt::format("it has format {}; use a newer kernelpin", format));
     }
     const Json& run = root.at("run");
     Report report{.command = std::string(commandNames[commandNames.parse(root.at("command").get<std::string>())]),
                   .level = baseline::levelNames.parse(run.at("level").get<std::string>()),
                   .verifies = run.at("verify"),
-                  .shard = {run.at("shard"), run.at("shards")},
+                  .shard = readShard(run),
                   .selection = run.at("selection"),
                   .acceptCommand = run.at("accept_command"),
                   .acceptFilters = run.at("accept_filters"),

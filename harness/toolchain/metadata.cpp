@@ -2,6 +2,7 @@
 
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/json_number.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -11,21 +12,25 @@ namespace {
 
 using nlohmann::json;
 
+std::uint32_t numberAt(const json& map, const char* key) {
+    return support::wholeNumberOrZero<std::uint32_t>(map, key);
+}
+
 Metadata metadataOf(const json& entry) {
     Metadata metadata{
-        .kernargBytes = entry.value(".kernarg_segment_size", 0U),
-        .ldsBytes = entry.value(".group_segment_fixed_size", 0U),
-        .maxWorkgroupSize = entry.value(".max_flat_workgroup_size", 0U),
-        .wavefrontSize = entry.value(".wavefront_size", 0U),
-        .sgprCount = entry.value(".sgpr_count", 0U),
-        .vgprCount = entry.value(".vgpr_count", 0U),
-        .agprCount = entry.value(".agpr_count", 0U),
+        .kernargBytes = numberAt(entry, ".kernarg_segment_size"),
+        .ldsBytes = numberAt(entry, ".group_segment_fixed_size"),
+        .maxWorkgroupSize = numberAt(entry, ".max_flat_workgroup_size"),
+        .wavefrontSize = numberAt(entry, ".wavefront_size"),
+        .sgprCount = numberAt(entry, ".sgpr_count"),
+        .vgprCount = numberAt(entry, ".vgpr_count"),
+        .agprCount = numberAt(entry, ".agpr_count"),
         .json = entry.dump(),
     };
     for (const json& argument : entry.value(".args", json::array())) {
         metadata.arguments.push_back({.name = argument.value(".name", ""),
-                                      .offset = argument.value(".offset", 0U),
-                                      .size = argument.value(".size", 0U),
+                                      .offset = numberAt(argument, ".offset"),
+                                      .size = numberAt(argument, ".size"),
                                       .valueKind = argument.value(".value_kind", "")});
     }
     return metadata;

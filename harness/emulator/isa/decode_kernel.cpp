@@ -8,7 +8,7 @@
 namespace kernelpin::emulator {
 namespace {
 
-Opcodes allOpcodes() {
+Opcodes gatherOpcodes() {
     Opcodes opcodes;
     for (const auto add :
          {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addWmmaOpcodes, addScalarFloatOpcodes,
@@ -110,11 +110,15 @@ void refuseUndeclaredRegisters(DecodedKernel& kernel) {
 
 } // namespace
 
+const Opcodes& allOpcodes() {
+    static const Opcodes opcodes = gatherOpcodes();
+    return opcodes;
+}
+
 const Opcode* findOpcode(Target target, std::string_view mnemonic) {
-    static const Opcodes opcodes = allOpcodes();
     static const auto byMnemonic = [] {
         std::unordered_multimap<std::string_view, const Opcode*> index;
-        for (const Opcode& opcode : opcodes) {
+        for (const Opcode& opcode : allOpcodes()) {
             index.emplace(opcode.mnemonic, &opcode);
         }
         return index;

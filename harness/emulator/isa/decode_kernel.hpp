@@ -6,6 +6,9 @@
 
 namespace kernelpin::emulator {
 
+/// Of every target.
+const Opcodes& allOpcodes();
+
 /// Null if the target lacks the opcode or the emulator does.
 const Opcode* findOpcode(Target target, std::string_view mnemonic);
 

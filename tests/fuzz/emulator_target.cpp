@@ -1,0 +1,121 @@
+// The emulator, on any instruction text and any descriptor. An input is:
+//
+//     TARGET THREADS DWORD...     the descriptor's 16 dwords, in hexadecimal
+//     {METADATA}                  optional: the kernel then gets the arguments and tensors of a small GEMM
+//     INSTRUCTION // BYTES        any number of these; an instruction has 4 bytes unless it says otherwise
+
+#include "harness/emulator/emulator.hpp"
+#include "harness/support/error.hpp"
+#include "harness/support/text.hpp"
+#include "harness/verify/device_problem.hpp"
+#include "harness/verify/grid.hpp"
+#include "harness/verify/kernel_group.hpp"
+#include "tests/fuzz/emulator_seeds.hpp"
+#include "tests/fuzz/samples.hpp"
+#include "tests/fuzz/target.hpp"
+
+#include <bit>
+#include <sstream>
+
+namespace kernelpin::fuzz {
+namespace {
+
+constexpr std::uint64_t stepLimit = 2000;
+
+std::vector<emulator::ListedInstruction> listingOf(std::span<const std::string_view> lines) {
+    std::vector<emulator::ListedInstruction> listing;
+    std::uint64_t address = 0;
+    for (const std::string_view line : lines) {
+        const std::size_t comment = line.rfind(" // ");
+        const int size =
+            comment == std::string_view::npos ? 0 : std::atoi(std::string(line.substr(comment + 4, 2)).c_str());
+        listing.push_back(
+            {address, static_cast<std::uint32_t>(std::max(size, 4)), std::string(line.substr(0, comment))});
+        address += listing.back().size;
+    }
+    return listing;
+}
+
+std::string run(const emulator::Program& program, const emulator::Dispatch& dispatch, emulator::DeviceMemory memory) {
+    const emulator::Outcome outcome = program.run(dispatch, memory);
+    require(outcome.completed || !outcome.passed(), "a finding says why a kernel did not end");
+    std::string said;
+    for (const emulator::Finding& finding : outcome.findings) {
+        said += describe(finding) + '\n';
+    }
+    return said;
+}
+
+/// Two workgroups, which share one region at address 0.
+std::string runOnPlainMemory(const emulator::Program& program, emulator::Dispatch dispatch) {
+    emulator::DeviceMemory memory;
+    memory.map("memory", 0, 2 * plainMemoryBytes, emulator::Access::ReadWrite);
+    static const std::vector<std::byte> content(plainMemoryBytes, std::byte{0x3C});
+    memory.write(0, content);
+    dispatch.workgroups = {2, 1, 1};
+    dispatch.firmwarePreloads = false;
+    return run(program, dispatch, std::move(memory));
+}
+
+/// The least M and N that the kernel takes, and a K of two trips and a tail.
+std::string runAsGemm(const emulator::Program& program, emulator::Dispatch dispatch, const toolchain::Kernel& kernel) {
+    constexpr std::uint32_t computeUnits = 2;
+    constexpr std::uint32_t mostElements = 1 << 14;
+    constexpr std::uint32_t mostSlices = 8;
+    try {
+        const verify::Contract contract = verify::contractOf(kernel, {});
+        const verify::Size size{contract.m.multiple, contract.n.multiple, 1,
+                                (2 * contract.k.tile / contract.k.multiple + 1) * contract.k.multiple};
+        if (contract.orderings.empty() || contract.orderings.front().split > mostSlices ||
+            (size.m + size.k) * (size.n + 1) > mostElements || size.m * (size.n + size.k) > mostElements) {
+            return "";
+        }
+        verify::Launch launch = verify::hostLaunch(contract, size, contract.orderings.front(), computeUnits);
+        launch.biasType = contract.biasTypes.empty() ? launch.biasType : contract.biasTypes.front();
+        launch.beta = contract.useBeta ? verify::Beta::General : verify::Beta::ZeroNoC;
+        const verify::DeviceProblem problem(contract, launch);
+        dispatch.workgroups = verify::mainGrid(contract, launch);
+        dispatch.kernargAddress = problem.placement().arguments;
+        return run(program, dispatch, problem.upload());
+    } catch (const verify::NotExecutable& error) {
+        return error.what();
+    } catch (const verify::BadMetadata& error) {
+        return error.what();
+    }
+}
+
+std::string emulate(std::string_view input) {
+    const std::vector<std::string_view> lines = support::split(input, '\n');
+    std::istringstream heading{std::string(lines.front())};
+    toolchain::Kernel kernel;
+    std::uint32_t threads = 0;
+    std::array<std::uint32_t, 16> dwords{};
+    heading >> kernel.target >> threads >> std::hex;
+    for (std::uint32_t& dword : dwords) {
+        heading >> dword;
+    }
+    kernel.descriptor = std::bit_cast<decltype(kernel.descriptor)>(dwords);
+    if (lines.size() > 1 && lines[1].starts_with('{')) {
+        kernel.metadata = metadataFromJson(lines[1]);
+    }
+    kernel.listing = listingOf(std::span(lines).subspan(kernel.metadata ? 2 : 1));
+
+    std::optional<emulator::KernelImage> image = kernel.image();
+    if (!image) {
+        return "";
+    }
+    const emulator::Program program(std::move(*image));
+    program.staticHazards();
+    const emulator::Dispatch dispatch{.workgroupSize = {threads, 1, 1},
+                                      .stepLimit = stepLimit,
+                                      .requiresAlignedLds = true,
+                                      .heedsCompilerCautions = true,
+                                      .interleaving = static_cast<emulator::Interleaving>(lines.size() % 3)};
+    return kernel.metadata ? runAsGemm(program, dispatch, kernel) : runOnPlainMemory(program, dispatch);
+}
+
+} // namespace
+
+const Target emulatorTarget{"emulator", emulatorSeeds, emulate};
+
+} // namespace kernelpin::fuzz

@@ -1,0 +1,199 @@
+// The JSON files: baselines, reports, coverage floors, gcovr's reports, selections and entries of the pass cache.
+
+#include "harness/baseline/compare.hpp"
+#include "harness/baseline/format.hpp"
+#include "harness/baseline/store.hpp"
+#include "harness/cli/merge_command.hpp"
+#include "harness/corpus/selection.hpp"
+#include "harness/coverage/floors.hpp"
+#include "harness/report/formats.hpp"
+#include "harness/support/files.hpp"
+#include "harness/verify/pass_cache.hpp"
+#include "tests/fuzz/samples.hpp"
+#include "tests/fuzz/target.hpp"
+
+#include <sstream>
+
+namespace kernelpin::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// gcovr's two forms. The project keeps no such file.
+constexpr std::array<std::string_view, 2> gcovrReports{
+    R"({"files": [{"file": "a.cpp", "lines": [
+{"line_number": 1, "count": 3, "branches": [{"count": 1}, {"count": 0}]},
+{"line_number": 2, "count": 0, "branches": [], "gcovr/noncode": false},
+{"line_number": 3, "count": 0, "branches": [], "gcovr/excluded": false}]}]})",
+    R"({"files": [
+{"filename": "a.cpp", "line_covered": 2, "line_total": 3, "branch_covered": 1, "branch_total": 4}]})"};
+
+constexpr std::string_view smallFloors = R"({"format": 1, "compiler": "GNU 12.2.0", "files": {
+"a.cpp": {"lines": 90.00, "branches": 50.00},
+"b.cpp": {"lines": 50.00, "branches": 0.00}}})";
+
+/// Each kind of report, and the JSON read back.
+void render(const report::Report& report) {
+    for (const auto format : {report::toMarkdown, report::toJunit, report::toHtml}) {
+        require(!format(report).empty(), "a report has some text");
+    }
+    const std::string json = report::toJson(report);
+    require(report::toJson(report::fromJson(json)) == json, "a JSON report holds the whole report", json);
+}
+
+report::Report reportOf(const baseline::Baseline& before, const baseline::Baseline& after) {
+    report::CaseReport each{.id = after.id,
+                            .kernels = {.total = after.kernelCount()},
+                            .changes = baseline::compare(&before, &after, baseline::Level::Code),
+                            .reason = after.reason};
+    return {.command = "check", .acceptCommand = "kernelpin accept", .cases = {std::move(each)}};
+}
+
+std::string readBaseline(const fs::path& file) {
+    static const baseline::Baseline sound =
+        *baseline::Store::read("baselines/library/grid.yaml.gfx942.problem0.json").baseline;
+    const baseline::Saved saved = baseline::Store::read(file);
+    if (!saved.baseline) {
+        return naming(file, saved.error);
+    }
+    const baseline::Baseline& read = *saved.baseline;
+    require(baseline::compare(&read, &read, baseline::Level::Code).empty(), "a baseline is like itself");
+    const std::string text = baseline::toText(read);
+    require(baseline::toText(baseline::fromText(text)) == text, "a baseline can be written and read again", text);
+    report::toTerminal(reportOf(read, sound), report::Detail::Grouped);
+    report::toTerminal(reportOf(sound, read), report::Detail::Grouped);
+    return "";
+}
+
+std::string readReport(const fs::path& file, std::string_view input) {
+    return attempt(file, [&] {
+        std::ostringstream printed;
+        cli::runMerge({{.showsAll = true}, {file}}, {printed, printed});
+        render(report::fromJson(input));
+        return printed.str();
+    });
+}
+
+std::string tryFloors(coverage::Floors floors, const coverage::Report& measured) {
+    std::string said;
+    for (const coverage::Violation& violation : coverage::checkFloors(floors, measured)) {
+        said += violation.message + '\n';
+    }
+    const coverage::Floors before = floors;
+    coverage::raiseFloors(floors, measured);
+    require(coverage::checkLowerings(floors, before).empty(), "raising lowers no floor");
+    const std::string text = coverage::floorsText(floors);
+    require(coverage::parseFloors(text, "the raised floors") == floors, "floors can be written and read again", text);
+    return said;
+}
+
+std::string readCoverage(const fs::path& file, std::string_view input) {
+    static const coverage::Floors floors = coverage::parseFloors(smallFloors, "");
+    static const coverage::Report measured = coverage::readReport(scratchFile("gcovr.json", gcovrReports[0]));
+    const std::string said = attempt(file, [&] { return tryFloors(coverage::parseFloors(input, file), measured); });
+    return said + attempt(file, [&] { return tryFloors(floors, coverage::readReport(file)); });
+}
+
+/// A config and a logic file, beside the input, for a selection to name.
+const corpus::Corpus& smallCorpus() {
+    static const corpus::Corpus small = [] {
+        scratchFile("corpus/config.yaml", support::readFile("corpus/gemm/f16_tn.yaml"));
+        scratchFile("corpus/logic.yaml", support::readFile("corpus/library/free_size.yaml"));
+        return corpus::loadCorpus(scratchFolder() / "corpus", 1);
+    }();
+    return small;
+}
+
+std::string readSelection(const fs::path& file) {
+    smallCorpus();
+    return attempt(file, [&] {
+        corpus::loadCorpus(file, 1);
+        return std::string();
+    });
+}
+
+/// A pass cache that has one entry.
+class OnePass {
+public:
+    OnePass() : cache_({.cache = folder_}, toolchain::Llvm()), key_(cache_.keyOf(toolchain::Source{"", "s_endpgm"})) {
+        cache_.remember(key_, {{.kernel = "gemm", .target = "gfx942", .verdict = verify::Verdict::Passed}});
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
+            file_ = entry.is_regular_file() ? entry.path() : file_;
+        }
+        text_ = support::readFile(file_);
+    }
+
+    const std::string& text() const { return text_; }
+
+    void replaceWith(std::string_view input) const {
+        scratchFile(file_, input);
+        require(cache_.find(key_).has_value() == (input == text_), "only the entry that was written gives a pass");
+    }
+
+private:
+    fs::path folder_ = scratchFolder() / "cache";
+    verify::PassCache cache_;
+    std::string key_;
+    fs::path file_;
+    std::string text_;
+};
+
+const OnePass& onePass() {
+    static const OnePass pass;
+    return pass;
+}
+
+std::string readJson(std::string_view input) {
+    const fs::path file = scratchFile("input.json", input);
+    onePass().replaceWith(input);
+    std::string said = readBaseline(file);
+    said += readReport(file, input);
+    said += readCoverage(file, input);
+    return said + readSelection(file);
+}
+
+Inputs jsonSeeds(std::size_t breadth) {
+    // Baselines are much alike, and a long one reaches no code that a short one does not.
+    constexpr std::size_t mostBaselines = 24;
+    constexpr std::uintmax_t longest = 3000;
+    constexpr std::size_t floorsKept = 3;
+
+    const fs::path selection = scratchFolder() / "selection.json";
+    std::vector<corpus::Case> cases{smallCorpus().cases.front(), smallCorpus().cases.back()};
+    cases.front().sample = 1;
+    corpus::writeSelection(selection, cases);
+    coverage::Floors floors = coverage::parseFloors(support::readFile("coverage/floors.json"), "");
+    floors.files.erase(std::next(floors.files.begin(), floorsKept), floors.files.end());
+    Inputs seeds{std::string(gcovrReports[0]), std::string(gcovrReports[1]), std::string(smallFloors),
+                 coverage::floorsText(floors), support::readFile(selection), onePass().text()};
+
+    std::vector<fs::path> files = baseline::Store("baselines").files();
+    std::erase_if(files, [](const fs::path& file) { return fs::file_size(file) > longest; });
+    files = spread(files, std::min(breadth, mostBaselines));
+    std::ranges::copy(spread(baseline::Store("baselines/library").files(), breadth), std::back_inserter(files));
+    for (const fs::path& file : files) {
+        seeds.push_back(support::readFile(file));
+    }
+
+    const baseline::Baseline before = baseline::fromText(seeds.back());
+    baseline::Baseline after = before;
+    record::Record& kernel = *after.entries.front().kernel;
+    kernel.codeDigest = kernel.opcodeDigest;
+    ++kernel.figures.vgprs;
+    report::Report report = reportOf(before, after);
+    report::CaseReport& each = report.cases.front();
+    each.changes.front().instructions.rows = {{record::DiffRow::Kind::Gap, "instruction 1"},
+                                              {record::DiffRow::Kind::Changed, "s_nop 0", "s_nop 1"}};
+    seeds.push_back(report::toJson(report));
+    each.problems = {{report::ProblemKind::Verification, "a wrong result"}};
+    each.notes = {"a note"};
+    report.errors = {"an error"};
+    seeds.push_back(report::toJson(report));
+    return seeds;
+}
+
+} // namespace
+
+const Target jsonTarget{"json", jsonSeeds, readJson};
+
+} // namespace kernelpin::fuzz
