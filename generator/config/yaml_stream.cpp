@@ -50,6 +50,20 @@ void addEvent(TreeBuilder& tree, const yaml_event_t& event) {
     }
 }
 
+/// For a fault of encoding, libyaml gives an offset and no line. A bracket or quote that is left open shows only lines
+/// later, so the cause says where it began.
+[[noreturn]] void throwFault(const yaml_parser_t& parser, std::string_view text) {
+    if (parser.error == YAML_MEMORY_ERROR) {
+        throw std::bad_alloc();
+    }
+    const auto line = static_cast<int>(std::ranges::count(text.substr(0, parser.problem_offset), '\n')) + 1;
+    const bool beganEarlier = parser.context != nullptr && parser.context_mark.line != parser.problem_mark.line;
+    const std::string start =
+        beganEarlier ? fmt::format(", {} from line {}", parser.context, positionOf(parser.context_mark).line) : "";
+    throw ConfigError(parser.error == YAML_READER_ERROR ? Position{line} : positionOf(parser.problem_mark),
+                      fmt::format("this is not YAML: {}{}", parser.problem, start));
+}
+
 } // namespace
 
 YamlStream::YamlStream(std::string_view text, TreeLimits limits)
@@ -66,7 +80,7 @@ bool YamlStream::step() {
     yaml_event_t event;
     const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owner(&event, yaml_event_delete);
     if (yaml_parser_parse(parser_.get(), &event) == 0) {
-        throw ConfigError(positionOfFault(), causeOfFault());
+        throwFault(*parser_, text_);
     }
     addEvent(tree_, event);
     const bool isLast = event.type == YAML_STREAM_END_EVENT;
@@ -79,23 +93,6 @@ bool YamlStream::step() {
 std::string_view YamlStream::openKey(std::size_t level) const {
     const std::vector<Node::Entry>& entries = tree_.openNode(level).written;
     return !entries.empty() && entries.back().value == nullptr ? entries.back().key->text : std::string_view();
-}
-
-/// A bracket or quote that is left open shows only lines later, so the cause says where it began.
-std::string YamlStream::causeOfFault() const {
-    if (parser_->error == YAML_MEMORY_ERROR) {
-        throw std::bad_alloc();
-    }
-    const bool beganEarlier = parser_->context != nullptr && parser_->context_mark.line != parser_->problem_mark.line;
-    return fmt::format(
-        "this is not YAML: {}{}", parser_->problem,
-        beganEarlier ? fmt::format(", {} from line {}", parser_->context, positionOf(parser_->context_mark).line) : "");
-}
-
-/// For a fault of encoding, libyaml gives an offset and no line.
-Position YamlStream::positionOfFault() const {
-    const auto line = static_cast<int>(std::ranges::count(text_.substr(0, parser_->problem_offset), '\n')) + 1;
-    return parser_->error == YAML_READER_ERROR ? Position{line} : positionOf(parser_->problem_mark);
 }
 
 } // namespace kernelpin::config

@@ -29,9 +29,6 @@ public:
     std::string_view openKey(std::size_t level) const;
 
 private:
-    std::string causeOfFault() const;
-    Position positionOfFault() const;
-
     std::string_view text_;
     std::unique_ptr<yaml_parser_s> parser_;
     TreeBuilder tree_;
