@@ -4,7 +4,7 @@ list(FILTER target_sources EXCLUDE REGEX "/(fuzzer|[a-z_]+_test)\\.cpp$")
 add_library(fuzz_targets STATIC ${target_sources})
 target_link_libraries(fuzz_targets PUBLIC kernelpin_harness)
 
-add_executable(fuzz_tests targets_test.cpp)
+add_executable(fuzz_tests findings_test.cpp targets_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gmock GTest::gtest_main)
 target_compile_options(fuzz_tests PRIVATE -O0)
 add_test(NAME fuzz_tests COMMAND fuzz_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -60,12 +60,15 @@ std::string tryKernels(std::vector<Kernel> file, std::uint64_t choice) {
     std::string said;
     for (const Kernel* kernel : verify::mainKernelsOf(file)) {
         cache.keyOf(*kernel, verify::followUpsOf(*kernel, file));
+        std::vector<verify::Launch> made;
         const verify::KernelResult result =
             verify::checkKernel(*kernel, file, {.stopAtFirstFinding = true},
-                                [&](const verify::Contract& contract) { return smallLaunch(contract, choice); });
-        require(result.verdict != verify::Verdict::Passed || result.launches == 0,
-                "a kernel that stores nothing fails");
-        said += verify::describe("input.co", result, {}) + describeCall(file, *kernel) + '\n';
+                                [&](const verify::Contract& contract) { return made = smallLaunch(contract, choice); });
+        const std::string described = verify::describe("input.co", result, {});
+        // With no products, an atomic kernel has nothing to add to what the host wrote.
+        require(result.verdict != verify::Verdict::Passed || std::ranges::none_of(made, &verify::Launch::readsAB),
+                "a kernel that stores no product fails", described);
+        said += described + describeCall(file, *kernel) + '\n';
     }
     return said;
 }

@@ -1,6 +1,18 @@
 #include "harness/emulator/isa/bank_flow.hpp"
 
 namespace kernelpin::emulator {
+namespace {
+
+/// An instruction that cannot be read stops the wave that reaches it, so any value will do.
+std::int64_t immediateOf(const ListedInstruction& listed) {
+    try {
+        return Statement(listed.text).operand(0).integer;
+    } catch (const Unmodelled&) {
+        return 0;
+    }
+}
+
+} // namespace
 
 std::vector<VgprBanks> banksAtEachInstruction(const DecodedKernel& kernel) {
     const std::vector<ListedInstruction>& listing = kernel.image.listing;
@@ -17,9 +29,9 @@ std::vector<VgprBanks> banksAtEachInstruction(const DecodedKernel& kernel) {
             banksAt[index] = banks;
             const std::string_view mnemonic = mnemonicOf(listed.text);
             if (mnemonic == "s_set_vgpr_msb") {
-                banks = static_cast<VgprBanks>(Statement(listed.text).operand(0).integer);
+                banks = static_cast<VgprBanks>(immediateOf(listed));
             } else if (mnemonic == "s_branch" || mnemonic.starts_with("s_cbranch_")) {
-                const auto dwords = static_cast<std::int16_t>(Statement(listed.text).operand(0).integer);
+                const auto dwords = static_cast<std::int16_t>(immediateOf(listed));
                 if (const auto target = kernel.indexAt(listed.address + listed.size + 4 * dwords)) {
                     starts.emplace_back(*target, banks);
                 }

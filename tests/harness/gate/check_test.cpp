@@ -177,6 +177,20 @@ TEST_F(Gate, TwoKernelsUnderOneNameCannotBeAccepted) {
     EXPECT_TRUE(ends(accept(), 1, {"name-collision", "0 written"}));
 }
 
+TEST_F(Gate, ANameIsHeldAcrossThePartsOfALargeCorpus) {
+    std::string mappings = "1";
+    for (int mapping = 2; mapping <= 1000; ++mapping) {
+        mappings += fmt::format(", {}", mapping);
+    }
+    writeFile("corpus/a.yaml", configText("", "DepthU: [64]"));
+    writeFile("corpus/large.yaml",
+              configText("ExpectRejection: True",
+                         fmt::format("{{DepthU: [2, 4, 6, 8, 10], WorkGroupMapping: [{}]}}", mappings)));
+    writeFile("corpus/sub/b.yaml", configText("", "DepthU: [128]"));
+    tamper([](Kernel& kernel) { kernel.name = "same"; });
+    EXPECT_TRUE(ends(accept(), 1, {"name-collision", "1 written"}));
+}
+
 TEST_F(Gate, TheSampleIsRecorded) {
     EXPECT_TRUE(ends(run({"accept", "--no-verify", "--sample=1", "--reason=r"}), 0, {"sample all -> 1"}));
     EXPECT_TRUE(ends(check(), 0, {"2 kernels"}));

@@ -1,0 +1,50 @@
+// Inputs that once crashed a reader or were misread, each with the answer that it must get.
+#include "tests/fuzz/target.hpp"
+
+#include <algorithm>
+#include <gmock/gmock.h>
+#include <map>
+#include <regex>
+
+namespace kernelpin::fuzz {
+namespace {
+
+using testing::HasSubstr;
+
+/// The answer to the first seed that has this key, with another number after it.
+std::string answerWith(const Target& target, const std::string& key, const std::string& number) {
+    static std::map<const Target*, Inputs> seeds;
+    const Inputs& known = seeds.contains(&target) ? seeds[&target] : seeds[&target] = target.seeds(2);
+    const std::regex entry("(" + key + "\"?: ?)[0-9]+");
+    const auto seed = std::ranges::find_if(known, [&](const std::string& each) { return regex_search(each, entry); });
+    return seed == known.end()
+               ? "no seed has " + key
+               : target.read(regex_replace(*seed, entry, "$01" + number, std::regex_constants::format_first_only));
+}
+
+TEST(Findings, ANumberThatItsFieldCannotHoldIsRefused) {
+    for (const std::string number : {"4294967297", "1e300", "0.5", "-4294967296"}) {
+        for (const std::string key : {"vgprs", "problem", "shards", "line_total", "line_number"}) {
+            EXPECT_THAT(answerWith(jsonTarget, key, number), HasSubstr(key + " must be a whole number")) << number;
+        }
+        for (const std::string key : {"libraryLogicIndex", "depthU"}) {
+            EXPECT_THAT(answerWith(libraryTarget, key, number), HasSubstr(key + " must be a whole number")) << number;
+        }
+    }
+}
+
+TEST(Findings, APartCannotExceedItsWhole) {
+    EXPECT_THAT(answerWith(jsonTarget, "shard", "2"), HasSubstr("shard must be a whole number from 1 to 1"));
+    EXPECT_THAT(answerWith(jsonTarget, "line_covered", "4"),
+                HasSubstr("line_covered must be a whole number from 0 to 3"));
+}
+
+TEST(Findings, AnUnreadableBranchOrBankSettingIsNotModelled) {
+    for (const std::string instruction : {"s_branch label", "s_set_vgpr_msb label"}) {
+        EXPECT_THAT(emulatorTarget.read("gfx1250 32 0 0 0 0 0 0 0 0 0 0 0 0 f0000 0 400\n" + instruction),
+                    HasSubstr("the operand label is not modelled"));
+    }
+}
+
+} // namespace
+} // namespace kernelpin::fuzz
