@@ -41,6 +41,22 @@ std::string essenceOf(const toolchain::Kernel& kernel) {
     return text;
 }
 
+std::vector<KernelResult> readPasses(std::string_view body) {
+    std::vector<KernelResult> results;
+    const json content = json::parse(body);
+    for (const json& kernel : content.at("kernels")) {
+        results.push_back({.kernel = kernel.at("name"),
+                           .target = kernel.at("target"),
+                           .verdict = Verdict::Passed,
+                           .instructions = kernel.at("instructions"),
+                           .instructionsRun = kernel.at("run"),
+                           .launches = kernel.at("launches"),
+                           .cached = true,
+                           .notes = kernel.at("notes")});
+    }
+    return results;
+}
+
 } // namespace
 
 fs::path defaultCacheFolder() {
@@ -116,19 +132,11 @@ std::optional<std::vector<KernelResult>> PassCache::find(const std::string& key)
     if (!entry.starts_with(checksumLine(key, body))) {
         return std::nullopt;
     }
-    std::vector<KernelResult> results;
-    const json content = json::parse(body);
-    for (const json& kernel : content.at("kernels")) {
-        results.push_back({.kernel = kernel.at("name"),
-                           .target = kernel.at("target"),
-                           .verdict = Verdict::Passed,
-                           .instructions = kernel.at("instructions"),
-                           .instructionsRun = kernel.at("run"),
-                           .launches = kernel.at("launches"),
-                           .cached = true,
-                           .notes = kernel.at("notes")});
+    try {
+        return readPasses(body);
+    } catch (const json::exception&) {
+        return std::nullopt;
     }
-    return results;
 }
 
 void PassCache::remember(const std::string& key, const std::vector<KernelResult>& results) const {

@@ -190,9 +190,16 @@ std::optional<std::string_view> Statement::takeText(std::string_view name) {
     return std::nullopt;
 }
 
+std::int64_t fieldValue(std::int64_t value) {
+    if (!std::in_range<std::int32_t>(value) && !std::in_range<std::uint32_t>(value)) {
+        throw Unmodelled(fmt::format("the value {}", value));
+    }
+    return value;
+}
+
 std::int64_t Statement::takeInteger(std::string_view name, std::int64_t absent) {
     const std::optional<std::string_view> value = takeText(name);
-    return value ? parseInteger(*value) : absent;
+    return value ? fieldValue(parseInteger(*value)) : absent;
 }
 
 unsigned Statement::takeBits(std::string_view name, unsigned absent) {

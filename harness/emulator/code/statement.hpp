@@ -38,6 +38,9 @@ struct Operand {
     bool hasModifiers() const { return negated || absolute || signExtended || half != Half::Unnamed; }
 };
 
+/// The value of an offset, count or selector. No such field is wider than a dword, so a wider one throws Unmodelled.
+std::int64_t fieldValue(std::int64_t value);
+
 /// A line of disassembly, split into mnemonic, operands and modifiers. It refers to the text that it was made from.
 /// Modifiers are taken one by one, so that any which nothing understood can be reported. All failures throw Unmodelled.
 class Statement {

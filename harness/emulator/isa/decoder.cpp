@@ -68,7 +68,7 @@ std::int64_t Decoder::takeInteger() {
     if (operand.kind != Operand::Kind::Integer && operand.kind != Operand::Kind::Literal) {
         refuse(fmt::format("this form of operand {}", nextOperand_));
     }
-    return operand.integer;
+    return fieldValue(operand.integer);
 }
 
 void Decoder::use(RegisterRange range, Role role) {

@@ -29,7 +29,7 @@ HardwareField takeField(Decoder& decoder) {
     const Statement parts(decoder.statement().takeText("hwreg").value_or(""));
     HardwareField field{parts.mnemonic()};
     if (parts.operandCount() != 0) {
-        field.shift = parts.operand(0).integer % 32;
+        field.shift = parts.operand(0).integer & 31;
         field.mask = lowBits(parts.operand(1).integer) << field.shift;
     }
     return field;

@@ -34,7 +34,7 @@ private:
     void applyFloatMode();
     VectorSource takeSource(LaneType type, unsigned registerCount);
     std::optional<BitField> takeSdwaField(std::string_view name);
-    BitField takeByteSel() { return {static_cast<std::uint8_t>(8 * statement_.takeInteger("byte_sel")), 8}; }
+    BitField takeByteSel() { return {static_cast<std::uint8_t>(8 * (statement_.takeInteger("byte_sel") & 3)), 8}; }
     /// Clears a bit of op_sel, so that any left at the end is known to be unmodelled.
     bool takeOpSel(unsigned index);
 

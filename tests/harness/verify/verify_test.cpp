@@ -1,5 +1,6 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/hash.hpp"
 #include "harness/verify/verify.hpp"
 
 #include <fmt/core.h>
@@ -206,6 +207,17 @@ TEST_F(Cache, AnotherKernelsEntryGivesNoPass) {
         support::writeFile(entry, foreign);
     }
     EXPECT_FALSE(resultOf(other, options).cached);
+}
+
+TEST_F(Cache, AnEntryOfAnotherShapeIsAMissDespiteItsChecksum) {
+    resultOf(plainGemm(), options);
+    for (const std::string body : {"{", "{}", R"({"kernels": [{"name": 1}]})"}) {
+        for (const fs::path& entry : entriesIn(options.cache)) {
+            support::writeFile(entry,
+                               fmt::format("{}\n{}", support::longHexDigest(entry.filename().string() + body), body));
+        }
+        EXPECT_FALSE(resultOf(plainGemm(), options).cached) << body;
+    }
 }
 
 TEST_F(Cache, WhatStandsInItsWayIsCleared) {
