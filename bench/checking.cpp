@@ -29,7 +29,7 @@ void requireSuccess(const support::ProcessResult& run, std::string_view what) {
 class PinnedCorpus {
 public:
     PinnedCorpus(const Options& options, fs::path corpus) : options_(options), corpus_(std::move(corpus)) {
-        run("accept", {"--no-verify", "--reason", "Benchmark"});
+        run("accept", {"--no-verify", "--allow-empty", "--reason", "Benchmark"});
     }
 
     double check(int cores, const fs::path& cache, std::vector<std::string> flags = {}) const {

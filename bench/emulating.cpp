@@ -8,6 +8,7 @@
 #include "harness/verify/comparison.hpp"
 #include "harness/verify/launcher.hpp"
 
+#include <array>
 #include <fmt/core.h>
 
 namespace kernelpin::bench {
@@ -41,24 +42,36 @@ std::vector<toolchain::Kernel> loadKernel(const Options& options) {
     return std::move(loaded.kernels);
 }
 
-/// Column-major. A column of D stays in vector registers while a panel of A, small enough for the cache, goes by.
+/// B is transposed. A column of D stays in vector registers while a panel of A, small enough for the cache, goes by.
 void multiply(const float* __restrict a, const float* __restrict b, float* __restrict d) {
     constexpr std::size_t panelDepth = 32;
     for (std::size_t panel = 0; panel < size.k; panel += panelDepth) {
         for (std::size_t n = 0; n < size.n; ++n) {
+            std::array<float, size.m> column{};
             for (std::size_t k = panel; k < panel + panelDepth; ++k) {
+#pragma GCC unroll 16
                 for (std::size_t m = 0; m < size.m; ++m) {
-                    d[n * size.m + m] += a[k * size.m + m] * b[n * size.k + k];
+                    column[m] += a[k * size.m + m] * b[k * size.n + n];
                 }
+            }
+            for (std::size_t m = 0; m < size.m; ++m) {
+                d[n * size.m + m] += column[m];
             }
         }
     }
 }
 
 double timeNative() {
-    const std::vector<float> a(size.m * size.k, 1);
-    const std::vector<float> b(size.k * size.n, 1);
-    std::vector<float> d(size.m * size.n);
+    /// A vector load that straddles two cache lines would take twice as long.
+    struct alignas(64) Matrices {
+        std::array<float, size.m * size.k> a;
+        std::array<float, size.k * size.n> b;
+        std::array<float, size.m * size.n> d;
+    };
+    const auto matrices = std::make_unique<Matrices>();
+    auto& [a, b, d] = *matrices;
+    a.fill(1);
+    b.fill(1);
     const double seconds = secondsOf([&] { emulator::vectorised<&multiply>()(a.data(), b.data(), d.data()); });
     if (std::ranges::count(d, static_cast<float>(size.k)) != std::ssize(d)) {
         throw support::InputError("the native loop gave a wrong result");
@@ -86,7 +99,7 @@ void measureEmulating(const Options& options, const Report& report) {
     const verify::DeviceProblem problem(group.contract, launch);
     std::vector<double> emulated;
     std::vector<double> native;
-    for (int turn = 0; turn < repeats; ++turn) {
+    for (int turn = 0; turn < repeats * repeats; ++turn) {
         emulated.push_back(timeEmulator(launcher, problem));
         native.push_back(timeNative());
     }
