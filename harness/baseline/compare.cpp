@@ -163,7 +163,7 @@ private:
         // An edit to a fork changes keys, and for another generator the key is the name: both leave the code as it was.
         const auto partners =
             pairUp<Entry>(before, after,
-                          {[](const Entry& e) { return e.key; },
+                          {[](const Entry& e) { return "key " + e.key; },
                            [](const Entry& e) { return e.kernel ? e.kernel->name + e.launch : ""; },
                            [](const Entry& e) { return e.kernel ? e.kernel->codeDigest + e.launch : ""; }});
         std::vector<bool> isKept(before.size());

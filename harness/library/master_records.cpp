@@ -65,15 +65,14 @@ Json operandsOf(const Predicate& predicate, Operands shape) {
 }
 
 /// For a record that the JSON library converts whole, and whose numbers are all `int`.
-const Json& withWholeNumbers(const Json& record, std::string_view name) {
+void requireWholeNumbers(const Json& record, std::string_view name) {
     if (record.is_number()) {
         support::wholeNumber(record, name, std::numeric_limits<int>::min());
     } else if (record.is_structured()) {
         for (const auto& member : record.items()) {
-            withWholeNumbers(member.value(), record.is_object() ? member.key() : name);
+            requireWholeNumbers(member.value(), record.is_object() ? member.key() : name);
         }
     }
-    return record;
 }
 
 Predicate readPredicate(const Json& term) {
@@ -199,14 +198,17 @@ Json writeSolution(const Solution& solution) {
 }
 
 Solution readSolution(const Json& record) {
+    for (const char* key : {"problemType", "sizeMapping"}) {
+        requireWholeNumbers(record.at(key), key);
+    }
     return {.index = support::wholeNumberAt<int>(record, "index"),
             .logicIndex = support::wholeNumberAt<int>(record, "libraryLogicIndex"),
             .name = record.at("name").get<std::string>(),
             .kernelName = record.at("kernelName").get<std::string>(),
             .hardware = readHardware(record.at("hardwarePredicate")),
-            .problem = withWholeNumbers(record.at("problemType"), "problemType").get<ProblemRecord>(),
+            .problem = record.at("problemType").get<ProblemRecord>(),
             .predicates = readPredicates(record.at("problemPredicate")),
-            .mapping = withWholeNumbers(record.at("sizeMapping"), "sizeMapping").get<SizeMapping>()};
+            .mapping = record.at("sizeMapping").get<SizeMapping>()};
 }
 
 } // namespace kernelpin::library

@@ -27,10 +27,11 @@ std::vector<emulator::ListedInstruction> listingOf(std::span<const std::string_v
     std::uint64_t address = 0;
     for (const std::string_view line : lines) {
         const std::size_t comment = line.rfind(" // ");
-        const int size =
-            comment == std::string_view::npos ? 0 : std::atoi(std::string(line.substr(comment + 4, 2)).c_str());
-        listing.push_back(
-            {address, static_cast<std::uint32_t>(std::max(size, 4)), std::string(line.substr(0, comment))});
+        std::uint32_t size = 0;
+        if (comment != std::string_view::npos) {
+            std::istringstream(std::string(line.substr(comment + 4, 2))) >> size;
+        }
+        listing.push_back({address, std::clamp(size, 4U, 99U), std::string(line.substr(0, comment))});
         address += listing.back().size;
     }
     return listing;

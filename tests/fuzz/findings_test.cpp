@@ -1,4 +1,5 @@
 // Inputs that once crashed a reader or were misread, each with the answer that it must get.
+#include "harness/baseline/compare.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <algorithm>
@@ -37,6 +38,11 @@ TEST(Findings, APartCannotExceedItsWhole) {
     EXPECT_THAT(answerWith(jsonTarget, "shard", "2"), HasSubstr("shard must be a whole number from 1 to 1"));
     EXPECT_THAT(answerWith(jsonTarget, "line_covered", "4"),
                 HasSubstr("line_covered must be a whole number from 0 to 3"));
+}
+
+TEST(Findings, ACandidateWithAnEmptyKeyIsLikeItself) {
+    const baseline::Baseline saved{.entries = {{.status = Status::Rejected}}};
+    EXPECT_THAT(baseline::compare(&saved, &saved, baseline::Level::Code), testing::IsEmpty());
 }
 
 TEST(Findings, AFieldThatNoEncodingHoldsIsNotModelled) {

@@ -27,7 +27,7 @@ public:
         const std::string_view line = lineOf(input);
         const std::string_view place = input.substr(below(input.size()), 1);
         switch (pick(faults)) {
-        case Fault::Cut: return std::string(input.data(), place.data());
+        case Fault::Cut: return std::string(input.begin(), place.begin());
         case Fault::Byte: return replaced(place, std::string(1, static_cast<char>(random_())));
         case Fault::Number: return replaced(numberOf(input), pick(oddValues));
         case Fault::Value: return replaced(wordOf(input), pick(oddValues));
