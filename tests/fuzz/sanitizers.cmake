@@ -16,5 +16,7 @@ if(KERNELPIN_SANITIZE)
   # -g1 is line tables alone, which is all that a stack trace needs.
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_compile_options(${sanitizers} -fno-sanitize-recover=all)
+  # Instrumented loops do not vectorise, and libstdc++ 12 calls a function that it deprecates.
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed;-Wno-deprecated-declarations>")
   add_link_options(${sanitizers})
 endif()
