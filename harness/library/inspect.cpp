@@ -43,9 +43,15 @@ private:
         result_.defects.push_back({kind, fmt::format("{}: {}", (built_.folder / file).string(), cause)});
     }
 
+    /// A damaged file may give a name that no file can have.
+    bool exists(const std::string& file) const {
+        std::error_code isMissing;
+        return fs::is_regular_file(built_.folder / file, isMissing);
+    }
+
     void checkFiles() {
         for (const auto& [file, hash] : built_.manifest) {
-            if (!fs::is_regular_file(built_.folder / file)) {
+            if (!exists(file)) {
                 add(DefectKind::Missing, file,
                     hash.empty() ? "it was planned, but never built" : "the manifest lists it, but it is missing");
             } else if (support::longHexDigest(support::readFile(built_.folder / file)) != hash) {
@@ -64,9 +70,8 @@ private:
 
     toolchain::CodeObject readObject(const std::string& file) {
         try {
-            return fs::is_regular_file(built_.folder / file)
-                       ? toolchain::readCodeObject(support::readFile(built_.folder / file))
-                       : toolchain::CodeObject();
+            return exists(file) ? toolchain::readCodeObject(support::readFile(built_.folder / file))
+                                : toolchain::CodeObject();
         } catch (const support::InputError& error) {
             add(DefectKind::Unreadable, file, error.what());
             return {};

@@ -45,6 +45,12 @@ TEST(Findings, ACandidateWithAnEmptyKeyIsLikeItself) {
     EXPECT_THAT(baseline::compare(&saved, &saved, baseline::Level::Code), testing::IsEmpty());
 }
 
+TEST(Findings, AManifestMayListANameTooLongForAFile) {
+    const std::string name(300, 'a');
+    EXPECT_THAT(libraryTarget.read("# kernelpin manifest, format 1\n" + name),
+                HasSubstr(name + ": it was planned, but never built"));
+}
+
 TEST(Findings, AFieldThatNoEncodingHoldsIsNotModelled) {
     const std::map<std::string, std::string> causes{
         {"s_branch label", "the operand label"},
