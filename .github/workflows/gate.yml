@@ -56,6 +56,25 @@ jobs:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
 
+  # Advisory: shared runners are too uneven for a time to fail a change.
+  benchmark:
+    runs-on: ubuntu-latest
+    container:
+      image: debian:12
+      options: --cap-add SYS_ADMIN # Docker otherwise denies perf its events.
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: |
+          mkdir profile
+          scripts/bench | tee profile/bench.md "$GITHUB_STEP_SUMMARY"
+          scripts/profile profile
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: profile
+          path: profile
+
   # Make this job the required one: it fails if any shard fails or is missing.
   merge:
     needs: check
