@@ -89,6 +89,11 @@ unsigned divideUp(unsigned value, unsigned divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+/// 1 or 0, whatever number a listing gives the flag.
+unsigned wave32Bit(const Setup& setup) {
+    return setup[Setting::Wave32] != 0 ? 1 : 0;
+}
+
 } // namespace
 
 Setup::Setup(std::string_view target) {
@@ -126,7 +131,7 @@ void Setup::apply(std::string_view directive, std::uint32_t value, std::string_v
 unsigned Setup::vgprGranule(std::string_view target) const {
     constexpr unsigned usualGranule = 4;
     const Machine* machine = machineOf(target);
-    return (machine != nullptr ? machine->vgprGranule : usualGranule) << (*this)[Setting::Wave32];
+    return (machine != nullptr ? machine->vgprGranule : usualGranule) << wave32Bit(*this);
 }
 
 unsigned Setup::initialSgprs() const {
@@ -158,7 +163,7 @@ unsigned occupancy(const Setup& setup, unsigned threads, std::string_view target
     if (machine == nullptr || setup.allocatedVgprs() == 0) {
         return 0;
     }
-    const unsigned wave32 = setup[Setting::Wave32];
+    const unsigned wave32 = wave32Bit(setup);
     unsigned waves = std::min(machine->maxWaves, (machine->vgprFile << wave32) / setup.allocatedVgprs());
     if (const unsigned ldsBytes = setup[Setting::LdsBytes]; ldsBytes != 0) {
         constexpr unsigned simds = 4;

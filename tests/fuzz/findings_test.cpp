@@ -1,8 +1,10 @@
 // Inputs that once crashed a reader or were misread, each with the answer that it must get.
 #include "harness/baseline/compare.hpp"
+#include "harness/record/record.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <map>
 #include <regex>
@@ -49,6 +51,25 @@ TEST(Findings, AManifestMayListANameTooLongForAFile) {
     const std::string name(300, 'a');
     EXPECT_THAT(libraryTarget.read("# kernelpin manifest, format 1\n" + name),
                 HasSubstr(name + ": it was planned, but never built"));
+}
+
+TEST(Findings, AWaveSizeFlagAboveOneCountsAsSetAndChangesTheDigest) {
+    const auto recordWith = [](unsigned flag) {
+        return record::recordOf(record::readAssembly(fmt::format(R"(.amdgcn_target "gfx1100"
+s_endpgm
+.amdhsa_kernel gemm
+.amdhsa_wavefront_size32 {}
+.amdhsa_group_segment_fixed_size 8192
+.amdhsa_next_free_vgpr 41
+)",
+                                                                 flag)));
+    };
+    for (const unsigned flag : {2U, 9U, 30U, 64U, 4294967295U}) {
+        const record::Record record = recordWith(flag);
+        EXPECT_EQ(record.figures.allocatedVgprs, 48) << flag; // In granules of 8.
+        EXPECT_EQ(record.figures.occupancy, 4) << flag;       // LDS holds 16 workgroups, over four SIMDs.
+        EXPECT_NE(record.codeDigest, recordWith(1).codeDigest) << flag;
+    }
 }
 
 TEST(Findings, AFieldThatNoEncodingHoldsIsNotModelled) {
