@@ -131,7 +131,8 @@ void encodeAll(const NumberFormat& format, std::span<const double> values, std::
     const std::uint64_t signBit = signBitOf(format);
     if (format.isInteger()) {
         std::ranges::transform(values, patterns, [=](double value) {
-            return static_cast<std::uint64_t>(static_cast<std::int64_t>(value)) & (2 * signBit - 1);
+            return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::isnan(value) ? 0 : value)) &
+                   (2 * signBit - 1);
         });
     } else if (format.type == NumberType::F64) {
         std::ranges::transform(values, patterns, [=](double value) {

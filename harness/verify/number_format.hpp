@@ -39,7 +39,7 @@ struct NumberFormat {
 
     /// The nearest value, ties to even. Integers and floats of up to 8 bits saturate; other types overflow to infinity.
     double round(double value) const;
-    /// The bits of a value that the type holds. A NaN gets every payload bit.
+    /// The bits of a value that the type holds. A NaN gets every payload bit, or is 0 as an integer.
     std::uint64_t encode(double value) const;
     double decode(std::uint64_t pattern) const;
 

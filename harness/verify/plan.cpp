@@ -317,7 +317,7 @@ private:
                                         .nullBias = true,
                                         .nullScales = true});
         }
-        if (output.isInteger() || (contract_.typeE && formatOf(*contract_.typeE).isInteger())) {
+        if (compute.isInteger() || output.isInteger() || (contract_.typeE && formatOf(*contract_.typeE).isInteger())) {
             return;
         }
         if (output.minExponent > compute.minExponent) {

@@ -13,7 +13,7 @@ Contract contractOf(const std::string& problem, const std::string& tile = "MT20x
 }
 
 bool holds(NumberType type, double value) {
-    return std::isnan(value) || formatOf(type).round(value) == value;
+    return std::isnan(value) ? formatOf(type).hasNan() : formatOf(type).round(value) == value;
 }
 
 /// The reference's sum done backwards in the compute type, with alpha applied to each product.
@@ -63,7 +63,7 @@ INSTANTIATE_TEST_SUITE_P(Types, Inputs,
                          testing::Values("SB_Bias_AS_SAV", "DB_Bias_AD_SAV", "HHS_BH_Bias_AS_SAV", "BBS_BH_Bias",
                                          "BSS_H", "I8II_BH_Bias_AI_SAV", "I8I8I_BH", "I8I8S_BH_BiasSHI8_AS",
                                          "I8IS_BH_BiasSHI_SAV", "F8F8S_BH_BiasSH_HAS", "F8B8B8S_BH_BiasHB_SAV",
-                                         "B8HS_BH"),
+                                         "B8HS_BH", "I8BI_BH"),
                          [](const auto& named) { return named.param; });
 
 TEST(Plan, ResultsTieAndSaturateButMostlyDoNot) {

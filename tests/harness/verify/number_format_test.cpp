@@ -85,6 +85,11 @@ TEST(NumberFormat, F32AgreesWithTheHost) {
     }
 }
 
+TEST(NumberFormat, ANanIsZeroAsAnInteger) {
+    EXPECT_EQ(formatOf(I8).encode(NAN), 0);
+    EXPECT_EQ(formatOf(I32).encode(NAN), 0);
+}
+
 TEST(NumberFormat, OnlyIntegersAndBytesSaturate) {
     EXPECT_EQ(formatOf(I8).round(127.5), 127);
     EXPECT_EQ(formatOf(I8).round(-1e9), -128);
