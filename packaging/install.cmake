@@ -37,6 +37,7 @@ and executes them on a CPU emulator.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, lld-22")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-dev, nlohmann-json3-dev, pkgconf")
+      "libelf-dev, libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-dev, libzstd-dev, nlohmann-json3-dev, pkgconf, \
+zlib1g-dev")
   include(CPack)
 endif()

@@ -1,5 +1,8 @@
 #include "harness/isa/target.hpp"
 
+#include <algorithm>
+#include <string>
+
 namespace kernelpin::isa {
 namespace {
 
@@ -24,13 +27,38 @@ constexpr TargetFacts rows[] = {
 };
 // clang-format on
 
+// From the generic processors of LLVM's AMDGPUUsage.
+constexpr Target gfx94Members[] = {Target::Gfx942, Target::Gfx950};
+constexpr Target gfx11Members[] = {Target::Gfx1100, Target::Gfx1101, Target::Gfx1102};
+constexpr Target gfx12Members[] = {Target::Gfx1200, Target::Gfx1201};
+
+struct Generic {
+    std::string_view name;
+    std::span<const Target> members;
+    std::string_view others; ///< The members whose rules are not known, each followed by a space.
+};
+
+constexpr Generic generics[] = {
+    {"gfx9-generic", {}, "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c "},
+    {"gfx9-4-generic", gfx94Members, ""},
+    {"gfx10-1-generic", {}, "gfx1010 gfx1011 gfx1012 gfx1013 "},
+    {"gfx10-3-generic", {}, "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 "},
+    {"gfx11-generic", gfx11Members, "gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "},
+    {"gfx12-generic", gfx12Members, ""},
+};
+
+Generic genericNamed(std::string_view name) {
+    const auto* const found = std::ranges::find(generics, name, &Generic::name);
+    return found == std::end(generics) ? Generic() : *found;
+}
+
 } // namespace
 
 Generation generationOf(std::string_view target) {
     if (target.starts_with("gfx12")) {
         return target.starts_with("gfx125") ? Generation::Gfx125 : Generation::Gfx12;
     }
-    return target.starts_with("gfx9") ? Generation::Gfx9 : Generation::Gfx11;
+    return target.starts_with("gfx9") || target.starts_with("gfx8") ? Generation::Gfx9 : Generation::Gfx11;
 }
 
 std::optional<Target> targetNamed(std::string_view name) {
@@ -48,6 +76,16 @@ std::string_view nameOf(Target target) {
 
 unsigned waveSizeOf(Target target) {
     return factsOf(target).lanes;
+}
+
+std::span<const Target> membersOf(std::string_view generic) {
+    return genericNamed(generic).members;
+}
+
+bool runsOn(std::string_view target, std::string_view name) {
+    const Generic generic = genericNamed(target);
+    return target == name || std::ranges::count(generic.members, name, nameOf) != 0 ||
+           (name.starts_with("gfx") && generic.others.find(std::string(name) + ' ') != std::string_view::npos);
 }
 
 std::span<const TargetFacts> allTargetFacts() {

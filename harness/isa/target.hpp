@@ -13,7 +13,7 @@ enum class Target { Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1200, 
 /// Targets that spell and encode instructions alike.
 enum class Generation { Gfx9, Gfx11, Gfx12, Gfx125 };
 
-/// Of any target, such as "gfx908". gfx10 counts as gfx11.
+/// Of any target, such as "gfx908". gfx8 counts as gfx9, and gfx10 as gfx11.
 Generation generationOf(std::string_view target);
 
 /// The target called `name` ("gfx942"), if it is one of `Target`.
@@ -21,6 +21,11 @@ std::optional<Target> targetNamed(std::string_view name);
 std::string_view nameOf(Target target);
 /// The lanes of a wave, unless its kernel asks for 64.
 unsigned waveSizeOf(Target target);
+
+/// Those of `Target` that code for a generic target ("gfx11-generic") runs on. Empty for any other name.
+std::span<const Target> membersOf(std::string_view generic);
+/// Whether code for `target` is for the GPU `name`: the two are equal, or the first is generic and covers the second.
+bool runsOn(std::string_view target, std::string_view name);
 
 /// A set of targets.
 using Targets = unsigned;

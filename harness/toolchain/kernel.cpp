@@ -14,7 +14,9 @@ std::optional<isa::KernelImage> Kernel::image() const {
                            .listing = listing,
                            .entry = entry,
                            .descriptor = descriptor,
-                           .mayHaveXnack = (envelope.flags & xnackSetting) != xnackOff};
+                           .mayHaveXnack = (envelope.flags & xnackSetting) != xnackOff,
+                           .data = data,
+                           .dynamicLdsBytes = triton ? triton->ldsBytes : 0};
     for (const std::int64_t distance : reach.pointedAt) {
         image.pointedAt.push_back(entry + distance);
     }

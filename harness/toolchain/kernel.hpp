@@ -16,6 +16,14 @@ struct Argument {
     std::uint32_t offset = 0;
     std::uint32_t size = 0;
     std::string valueKind; ///< Such as "by_value" or "global_buffer".
+    // Each of these is empty, false or 0 if the metadata leaves it out.
+    std::string addressSpace; ///< Of a pointer: such as "global", "constant" or "local".
+    std::string access;       ///< As the source declares it: "read_only", "write_only" or "read_write".
+    std::string actualAccess; ///< The same, as the compiler found it.
+    bool isConst = false;
+    std::string typeName;  ///< In the source, such as "float*".
+    std::string valueType; ///< Such as "f32".
+    std::uint32_t pointeeAlign = 0;
 };
 
 /// A kernel's entry in `amdhsa.kernels`. A key that is absent reads as 0.
@@ -25,13 +33,34 @@ struct Metadata {
     std::uint32_t ldsBytes = 0;
     std::uint32_t scratchBytes = 0;
     std::uint32_t maxWorkgroupSize = 0;
-    std::uint64_t requiredWorkgroupSize = 0; ///< The product of `.reqd_workgroup_size`.
+    std::uint64_t requiredWorkgroupSize = 0;      ///< The product of `.reqd_workgroup_size`.
+    std::array<std::uint32_t, 3> requiredBlock{}; ///< `.reqd_workgroup_size`.
+    std::array<std::uint32_t, 3> clusterSize{};   ///< `.cluster_dims`, in workgroups.
     std::uint32_t wavefrontSize = 0;
     std::uint32_t sgprCount = 0;
     std::uint32_t vgprCount = 0;
     std::uint32_t agprCount = 0;
+    std::uint32_t sgprSpills = 0;
+    std::uint32_t vgprSpills = 0;
     std::string json;            ///< The whole entry, for keys that only some generators write.
     std::string fileJson = "{}"; ///< The keys that stand beside `amdhsa.kernels`, such as `amdhsa.version`.
+};
+
+/// How Triton launches a kernel, from the side file NAME.json beside NAME.hsaco or NAME.amdgcn.
+struct TritonLaunch {
+    /// A buffer that the launcher allocates, and passes after the kernel's own arguments.
+    struct Scratch {
+        std::uint32_t bytes = 0; ///< For each workgroup. With 0, the pointer is null.
+        std::uint32_t alignment = 1;
+    };
+
+    std::uint32_t ldsBytes = 0; ///< `shared`: the dynamic LDS.
+    std::uint32_t waves = 0;    ///< `num_warps`.
+    /// `num_ctas`. The grid's first number is multiplied by it, and that many workgroups form a cluster.
+    std::uint32_t clusterSize = 1;
+    bool isCooperative = false;
+    Scratch globalScratch;
+    Scratch profileScratch;
 };
 
 /// What the loader reads of a file before it gets to a kernel's descriptor.
@@ -71,8 +100,12 @@ struct Kernel {
     std::optional<Metadata> metadata;
     Envelope envelope;
     Reach reach;
+    std::optional<TritonLaunch> triton;
+    std::vector<std::shared_ptr<const isa::LoadedSection>> data; ///< See `isa::KernelImage`.
+    /// Why it cannot run as its file stands, such as a symbol that another file must define. Empty if it can.
+    std::string obstacleToLoad;
 
-    /// What is checked and run, if the target is known.
+    /// What is checked and run, if the target is known. A generic target is not: see `isa::membersOf`.
     std::optional<isa::KernelImage> image() const;
 };
 

@@ -11,6 +11,7 @@
 #include "harness/toolchain/joined_assembly.hpp"
 #include "harness/toolchain/origins.hpp"
 #include "harness/toolchain/reach.hpp"
+#include "harness/toolchain/side_file.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -329,6 +330,13 @@ void loadBatch(const Llvm& llvm, const LoadOptions& options, std::span<const Sou
         loadJoined(llvm, options, std::move(parts));
     }
     Batch(llvm, options).load(sources, results);
+    for (std::size_t index = 0; index < sources.size(); ++index) {
+        try {
+            applySideFile(sources[index], results[index].kernels);
+        } catch (const InputError& error) {
+            results[index] = {.error = error.what()};
+        }
+    }
 }
 
 } // namespace

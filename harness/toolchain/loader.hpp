@@ -15,14 +15,47 @@ struct Source {
     std::string name; ///< What messages call it: usually its path.
     std::string content;
     std::filesystem::path folder; ///< Where the files that it includes are. Empty: beside `name`.
+    std::string sideFile;         ///< The text of Triton's NAME.json. Empty if there is none.
+    std::string id;               ///< Of the `SourceFile` that it was read from. Empty if there was none.
 
     bool isCodeObject() const;
     /// Whether it may take text or bytes from another file.
     bool mayInclude() const;
 };
 
-/// Throws InputError, also for a file above the size limit.
+/// Throws InputError, also for a file above the size limit and for a broken side file.
 Source readSource(const std::filesystem::path& path);
+
+struct Member;
+
+/// A source that has not been read: a file, or a member of an offload bundle or of a host file.
+struct SourceFile {
+    /// What messages call it, and the command line takes. A member's goes on below its file: "liba.so/gfx942/scan".
+    std::filesystem::path path;
+    /// Its case. That is its path from the folder that was searched, but for the hashed names of Triton's cache.
+    std::string id;
+    std::string target;             ///< Empty if it is known only once the source is decoded.
+    std::uint64_t bytes = 0;        ///< Its size.
+    std::filesystem::path assembly; ///< In Triton's cache: the same kernel as text, which is no source of its own.
+    std::string variant;            ///< In Triton's cache: what tells it from other builds of its kernel.
+    std::shared_ptr<const Member> member;
+    std::string error; ///< Why its members cannot be listed. Reading it throws this.
+};
+
+/// Throws as the other does.
+Source readSource(const SourceFile& file);
+
+/// The sources in and below a folder, or in a file of members, sorted by id. There may be none.
+/// docs/check.md has the rules.
+std::vector<SourceFile> sourcesIn(const std::filesystem::path& place);
+
+/// The sources that a command line names: files, members, and `sourcesIn` each folder. An `arch` leaves out the
+/// members, and the kernels of Triton's cache, that do not run on it. Throws InputError for a path that gives no
+/// source.
+std::vector<SourceFile> findSources(std::span<const std::filesystem::path> paths, std::string_view arch = {});
+
+/// A decoded kernel is some twenty times the size of its file, so many sources are best read a part at a time.
+std::vector<std::span<const SourceFile>> inParts(std::span<const SourceFile> files);
 
 /// The assembly files and code objects in and below a folder, sorted. There may be none. docs/check.md has the rules.
 std::vector<std::filesystem::path> kernelFilesIn(const std::filesystem::path& folder);

@@ -1,8 +1,10 @@
 #include "harness/support/error.hpp"
 #include "harness/support/folder_walk.hpp"
+#include "harness/support/printable.hpp"
 #include "harness/support/size_limit.hpp"
 #include "harness/toolchain/code_object.hpp"
 #include "harness/toolchain/loader.hpp"
+#include "harness/toolchain/side_file.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -93,7 +95,45 @@ bool Source::mayInclude() const {
 }
 
 Source readSource(const fs::path& path) {
-    return {path.string(), support::readFile(path, kernelFile)};
+    return {.name = path.string(),
+            .content = support::readFile(path, kernelFile),
+            .sideFile = hasExtension(path, {".hsaco", ".amdgcn"}) ? sideFileOf(path) : ""};
+}
+
+Source readSource(const SourceFile& file) {
+    Source source = readSource(file.path);
+    source.id = file.id;
+    return source;
+}
+
+std::vector<SourceFile> sourcesIn(const fs::path& place) {
+    std::vector<SourceFile> files;
+    for (const fs::path& file : kernelFilesIn(place)) {
+        files.push_back({file, support::plainName(file.lexically_relative(place).generic_string())});
+    }
+    return files;
+}
+
+std::vector<SourceFile> findSources(std::span<const fs::path> paths, std::string_view /*arch*/) {
+    std::vector<SourceFile> files;
+    for (const fs::path& file : findKernelFiles(paths)) {
+        files.push_back({file, support::plainName(file.filename().string())});
+    }
+    return files;
+}
+
+std::vector<std::span<const SourceFile>> inParts(std::span<const SourceFile> files) {
+    constexpr std::uint64_t bytesPerPart = 8 << 20;
+    std::vector<std::span<const SourceFile>> parts;
+    while (!files.empty()) {
+        std::size_t count = 0;
+        for (std::uint64_t bytes = 0; count < files.size() && bytes < bytesPerPart; ++count) {
+            bytes += files[count].bytes;
+        }
+        parts.push_back(files.first(count));
+        files = files.subspan(count);
+    }
+    return parts;
 }
 
 std::vector<fs::path> kernelFilesIn(const fs::path& folder) {
