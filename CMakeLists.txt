@@ -48,7 +48,7 @@ kernelpin_library(generator ${generator_sources})
 target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE PkgConfig::libyaml PkgConfig::xxhash)
 
 # The checker does not link the generator, so that the two cannot share a mistake.
-foreach(folder support isa toolchain rules analysis emulator verify)
+foreach(folder support isa toolchain rules analysis emulator run gemm verify)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS harness/${folder}/*.cpp)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS harness/${folder}/*.hpp)
   list(APPEND checker_sources ${sources})
@@ -59,13 +59,20 @@ add_custom_command(OUTPUT checker_version.cpp
                    COMMAND ${CMAKE_COMMAND} "-Dfiles=${checker_sources};${checker_headers}" -Doutput=checker_version.cpp
                            -P ${PROJECT_SOURCE_DIR}/harness/verify/checker_version.cmake
                    DEPENDS ${checker_sources} ${checker_headers} harness/verify/checker_version.cmake VERBATIM)
-kernelpin_library(checker ${checker_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
-target_link_libraries(kernelpin_checker PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
+# Its lower half runs one kernel, and knows nothing of what that computes.
+set(machine_sources ${checker_sources})
+list(FILTER machine_sources INCLUDE REGEX "/harness/(support|isa|toolchain|rules|analysis|emulator)/")
+kernelpin_library(emulator ${machine_sources})
+target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
+set(workload_sources ${checker_sources})
+list(REMOVE_ITEM workload_sources ${machine_sources})
+kernelpin_library(checker ${workload_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
+target_link_libraries(kernelpin_checker PUBLIC kernelpin_emulator PRIVATE PkgConfig::libyaml)
 
 # These let loops over a wave's lanes, and over the reference's elements, vectorise. None of them changes a result.
 file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
-set(reference_sources number_format.cpp operands.cpp reference.cpp transfer.cpp)
-list(TRANSFORM reference_sources PREPEND harness/verify/)
+set(reference_sources ${workload_sources})
+list(FILTER reference_sources INCLUDE REGEX "/(number_format|operands|reference|transfer)[.]cpp$")
 set_source_files_properties(${emulator_sources} ${reference_sources} PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-ftree-vectorize")
 

@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kernelpin)
 set(internal_headers ${CMAKE_INSTALL_INCLUDEDIR}/kernelpin/internal)
 
-install(TARGETS kernelpin kernelpin_generator kernelpin_checker kernelpin_harness EXPORT kernelpinTargets
+install(TARGETS kernelpin kernelpin_generator kernelpin_emulator kernelpin_checker kernelpin_harness
+        EXPORT kernelpinTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${internal_headers})
 install(DIRECTORY include/kernelpin TYPE INCLUDE)
 install(DIRECTORY generator harness DESTINATION ${internal_headers} FILES_MATCHING PATTERN *.hpp)

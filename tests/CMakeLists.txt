@@ -15,9 +15,10 @@ function(kernelpin_suite name)
 endfunction()
 
 kernelpin_suite(generator_tests FOLDERS generator LIBRARIES kernelpin_generator)
-kernelpin_suite(checker_tests
-                FOLDERS harness/support harness/toolchain harness/analysis harness/emulator harness/verify
-                LIBRARIES kernelpin_checker)
+kernelpin_suite(emulator_tests FOLDERS harness/emulator LIBRARIES kernelpin_emulator)
+kernelpin_suite(analysis_tests FOLDERS harness/analysis LIBRARIES kernelpin_checker)
+kernelpin_suite(toolchain_tests FOLDERS harness/support harness/toolchain LIBRARIES kernelpin_emulator)
+kernelpin_suite(checker_tests FOLDERS harness/run harness/gemm harness/verify LIBRARIES kernelpin_checker)
 kernelpin_suite(harness_tests
                 FOLDERS harness/corpus harness/record harness/baseline harness/gate harness/report harness/audit
                         harness/coverage harness/lint harness/library harness/cli

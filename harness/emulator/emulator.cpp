@@ -19,6 +19,10 @@ bool Program::preloadsKernargs() const {
     return kernel_->code.preloadEntry.has_value();
 }
 
+const std::vector<Gap>& Program::gaps() const {
+    return kernel_->gaps;
+}
+
 Outcome Program::run(const Dispatch& dispatch, DeviceMemory& memory) const {
     return runDispatch(*kernel_, dispatch, memory);
 }

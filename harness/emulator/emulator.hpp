@@ -3,6 +3,7 @@
 #include "harness/emulator/code/model.hpp"
 #include "harness/emulator/device_memory.hpp"
 #include "harness/emulator/finding.hpp"
+#include "harness/emulator/policy.hpp"
 
 #include <array>
 #include <cstdint>
@@ -22,24 +23,20 @@ enum class Interleaving {
 struct Dispatch {
     std::array<std::uint32_t, 3> workgroups{1, 1, 1};
     std::array<std::uint32_t, 3> workgroupSize{64, 1, 1};
-    std::uint64_t kernargAddress = 0; ///< The caller maps and fills the argument block.
+    std::array<std::uint32_t, 3> cluster{1, 1, 1}; ///< The workgroups of a cluster, on gfx1250.
+    std::uint32_t dynamicLdsBytes = 0;             ///< They follow those that the descriptor declares.
+    // The caller maps and fills these. A kernel that asks for a packet or a queue at 0 gets an undefined pointer.
+    std::uint64_t kernargAddress = 0;
+    std::uint64_t packetAddress = 0; ///< Of the AQL dispatch packet.
+    std::uint64_t queueAddress = 0;
     /// With kernarg preload: true starts 256 bytes in with the arguments in SGPRs, as new firmware does; false starts
     /// at the entry with those SGPRs undefined, as old firmware does.
     bool firmwarePreloads = true;
     std::uint64_t stepLimit = 200'000'000; ///< Instructions, summed over all waves.
     bool stopAtFirstFinding = false;       ///< For callers that need only a verdict.
-    /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
-    bool requiresAlignedLds = false;
-    /// Asks for the workarounds that LLVM always applies but hand-written kernels do without, such as the wait after a
-    /// transcendental instruction on gfx11, or s_wait_xcnt on gfx1250 in either replay mode.
-    bool heedsCompilerCautions = false;
-    /// With that, asks also for those that LLVM 22's own output can lack, such as gfx1250's entry sequence.
-    bool heedsEveryWorkaround = false;
+    Policy policy;
     Interleaving interleaving = Interleaving::InOrder;
     std::vector<std::uint64_t> only; ///< The places in the grid of the only workgroups to run. Empty: all.
-    /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on
-    /// gfx9, though LLVM's memory model does not.
-    bool trustsColdCaches = false;
 };
 
 /// Where a workgroup first met a region: the first lane in range of its first vector load or store there.
@@ -60,6 +57,12 @@ struct Outcome {
     bool passed() const { return findings.empty(); }
 };
 
+/// An instruction that no wave could run.
+struct Gap {
+    InstructionIndex instruction = 0;
+    std::string message;
+};
+
 struct DecodedKernel;
 
 /// A kernel, parsed once. It is immutable: any number of threads may run it, each on its own memory.
@@ -72,6 +75,8 @@ public:
     const Code& code() const;
     /// Whether the descriptor asks for kernarg preload, so that there are two entry points to try.
     bool preloadsKernargs() const;
+    /// The instructions that are not modelled, whether or not a wave can reach them.
+    const std::vector<Gap>& gaps() const;
 
     /// Runs every workgroup with every check on. The outcome is the same on every run.
     Outcome run(const Dispatch& dispatch, DeviceMemory& memory) const;

@@ -20,10 +20,9 @@ constexpr Field accumOffset{44, 0, 6};
 constexpr Field threadgroupSplit{44, 16, 1};
 constexpr Field vgprGranules{48, 0, 6};
 constexpr Field sgprGranules{48, 6, 4};
-constexpr Field roundModes{48, 12, 4};
+constexpr Field floatMode{48, 12, 8};
 constexpr Field keepF32InputDenormals{48, 16, 1};
 constexpr Field keepF32ResultDenormals{48, 17, 1};
-constexpr Field denormalMode16And64{48, 18, 2};
 constexpr Field dx10Clamp{48, 21, 1};
 constexpr Field ieeeMode{48, 23, 1};
 constexpr Field f16Overflow{48, 26, 1};
@@ -41,10 +40,19 @@ constexpr Field dynamicStack{56, 11, 1};
 constexpr Field preloadLength{56, 16, 7};
 constexpr Field preloadOffset{56, 23, 9};
 
-/// The size of each kind of user SGPR, in order: private segment buffer, dispatch packet, queue, kernarg segment,
-/// dispatch id, flat scratch, private segment size.
-constexpr std::array<unsigned, 7> userSgprSizes{4, 2, 2, 2, 2, 2, 1};
-constexpr unsigned kernargKind = 3;
+struct UserSgprs {
+    std::optional<unsigned> Descriptor::* first;
+    unsigned count;
+};
+
+/// In the order of their bits, which is that of the registers too.
+constexpr std::array<UserSgprs, 7> userSgprs{{{&Descriptor::scratchBufferSgpr, 4},
+                                              {&Descriptor::packetPointerSgpr, 2},
+                                              {&Descriptor::queuePointerSgpr, 2},
+                                              {&Descriptor::kernargPointerSgpr, 2},
+                                              {&Descriptor::dispatchIdSgpr, 2},
+                                              {&Descriptor::flatScratchSgpr, 2},
+                                              {&Descriptor::scratchSizeSgpr, 1}}};
 
 } // namespace
 
@@ -77,12 +85,10 @@ Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& byt
     const Field userSgprCount = isIn(target, gfx1250) ? wideUserSgprCount : narrowUserSgprCount;
 
     unsigned next = 0;
-    for (unsigned kind = 0; kind < userSgprSizes.size(); ++kind) {
+    for (unsigned kind = 0; kind < userSgprs.size(); ++kind) {
         if ((read(userSgprKinds) >> kind & 1) != 0) {
-            if (kind == kernargKind) {
-                descriptor.kernargPointerSgpr = next;
-            }
-            next += userSgprSizes[kind];
+            descriptor.*userSgprs[kind].first = next;
+            next += userSgprs[kind].count;
         }
     }
     descriptor.firstPreloadSgpr = next;
@@ -94,27 +100,21 @@ Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& byt
             descriptor.workgroupIdSgprs[axis] = next++;
         }
     }
-    descriptor.initialSgprs = next + read(workgroupInfo);
+    if (read(workgroupInfo) != 0) {
+        descriptor.workgroupInfoSgpr = next++;
+    }
+    descriptor.initialSgprs = next;
+    if (descriptor.hasScratch && isIn(target, gfx90a)) {
+        descriptor.scratchOffsetSgpr = next;
+    }
     descriptor.workItemDimensions = read(workItemIds) + 1;
 
     descriptor.flushesF32Inputs = read(keepF32InputDenormals) == 0;
     descriptor.flushesF32Results = read(keepF32ResultDenormals) == 0;
     descriptor.clampsNanToZero = isIn(target, sinceGfx12) || read(dx10Clamp) != 0;
     descriptor.ieeeMode = !isIn(target, sinceGfx12) && read(ieeeMode) != 0;
-    constexpr unsigned keepAllDenormals = 3;
-    if (descriptor.lanes != facts.lanes) {
-        descriptor.unmodelledMode = "a wave of 64 lanes on this target";
-    } else if (descriptor.hasDynamicVgprs) {
-        descriptor.unmodelledMode = "dynamic VGPR allocation";
-    } else if (read(roundModes) != 0) {
-        descriptor.unmodelledMode = "a rounding mode other than nearest even";
-    } else if (read(denormalMode16And64) != keepAllDenormals) {
-        descriptor.unmodelledMode = "flushing of f16 and f64 denormals";
-    } else if (read(f16Overflow) != 0) {
-        descriptor.unmodelledMode = "the fp16_overflow mode";
-    } else if (descriptor.splitsWorkgroups) {
-        descriptor.unmodelledMode = "the tg_split mode";
-    }
+    descriptor.floatMode = read(floatMode);
+    descriptor.clampsF16Overflow = read(f16Overflow) != 0;
     return descriptor;
 }
 

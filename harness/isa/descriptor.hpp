@@ -6,7 +6,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 
 namespace kernelpin::isa {
 
@@ -26,7 +25,15 @@ struct Descriptor {
     unsigned simds = 4; ///< Those that share the workgroup's waves.
 
     // The SGPRs that hold something when a wave starts.
+    std::optional<unsigned> scratchBufferSgpr; ///< The first of a buffer descriptor's four.
+    std::optional<unsigned> packetPointerSgpr;
+    std::optional<unsigned> queuePointerSgpr;
     std::optional<unsigned> kernargPointerSgpr;
+    std::optional<unsigned> dispatchIdSgpr;
+    std::optional<unsigned> flatScratchSgpr;
+    std::optional<unsigned> scratchSizeSgpr;
+    std::optional<unsigned> workgroupInfoSgpr;
+    std::optional<unsigned> scratchOffsetSgpr; ///< Only gfx90a gives a wave its scratch offset in an SGPR.
     unsigned firstPreloadSgpr = 0;
     unsigned preloadDwords = 0;
     unsigned preloadOffsetDwords = 0;
@@ -35,11 +42,12 @@ struct Descriptor {
     unsigned userSgprs = 0;
     unsigned workItemDimensions = 1;
 
+    std::uint8_t floatMode = 0; ///< The rounding and denormal fields, as in the MODE register.
     bool flushesF32Inputs = false;
     bool flushesF32Results = false;
     bool clampsNanToZero = true;
-    bool ieeeMode = false;           ///< A signalling NaN wins a minimum or maximum. gfx12 has no such mode.
-    std::string_view unmodelledMode; ///< Empty if there is none.
+    bool ieeeMode = false; ///< A signalling NaN wins a minimum or maximum. gfx12 has no such mode.
+    bool clampsF16Overflow = false;
 
     unsigned vectorRegisters() const { return vgprs + agprs; }
 };

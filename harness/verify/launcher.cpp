@@ -169,11 +169,10 @@ Launcher::Run Launcher::runAll(const DeviceProblem& problem, emulator::DeviceMem
                                     .kernargAddress = isMain ? placement.arguments : placement.followUpArguments,
                                     .firmwarePreloads = launch.firmwarePreloads,
                                     .stepLimit = stepLimit,
-                                    .stopAtFirstFinding = stopAtFirstFinding,
-                                    .requiresAlignedLds = contract.strict,
-                                    .heedsCompilerCautions = contract.strict};
-        dispatch.heedsEveryWorkaround = contract.strict;
-        dispatch.trustsColdCaches = contract.isTensileLites;
+                                    .stopAtFirstFinding = stopAtFirstFinding};
+        dispatch.policy = {.workarounds = contract.strict ? rules::Strictness::EveryWorkaround : rules::Strictness::Any,
+                           .requiresAlignedLds = contract.strict,
+                           .trustsColdCaches = contract.isTensileLites};
         dispatch.interleaving = launch.interleaving;
         const Excerpt& excerpt = problem.excerpt();
         dispatch.only =

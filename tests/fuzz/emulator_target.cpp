@@ -113,12 +113,11 @@ std::string emulate(std::string_view input) {
         require(finding.use.value_or(0) <= kernel.listing.size(), "a static finding blames an instruction",
                 finding.message);
     }
-    const emulator::Dispatch dispatch{.workgroupSize = {threads, 1, 1},
-                                      .stepLimit = stepLimit,
-                                      .requiresAlignedLds = true,
-                                      .heedsCompilerCautions = true,
-                                      .heedsEveryWorkaround = true,
-                                      .interleaving = static_cast<emulator::Interleaving>(lines.size() % 3)};
+    const emulator::Dispatch dispatch{
+        .workgroupSize = {threads, 1, 1},
+        .stepLimit = stepLimit,
+        .policy = {.workarounds = rules::Strictness::EveryWorkaround, .requiresAlignedLds = true},
+        .interleaving = static_cast<emulator::Interleaving>(lines.size() % 3)};
     return kernel.metadata ? runAsGemm(program, dispatch, kernel) : runOnPlainMemory(program, dispatch);
 }
 

@@ -73,11 +73,8 @@ Action decodeText(const DecodedKernel& kernel, InstructionIndex index, std::stri
     return action;
 }
 
-Behaviour behaviourOf(const DecodedKernel& kernel, InstructionIndex index, const rules::RegisterBudget& registers) {
+Behaviour decodeInstruction(DecodedKernel& kernel, InstructionIndex index) {
     const Instruction& instruction = kernel.code.instructions[index];
-    if (std::optional<std::string> excess = registers.excessOf(instruction)) {
-        return refusal(FindingKind::ResourceLimit, std::move(*excess));
-    }
     try {
         if (!isDualIssue(instruction.text)) {
             return {decodeText(kernel, index, instruction.text)};
@@ -85,9 +82,16 @@ Behaviour behaviourOf(const DecodedKernel& kernel, InstructionIndex index, const
         const auto [first, second] = splitDualIssue(instruction.text);
         return {joinDualIssue(instruction, decodeText(kernel, index, first), decodeText(kernel, index, second))};
     } catch (const Unmodelled& unmodelled) {
-        return refusal(FindingKind::NotModelled,
-                       fmt::format("{} is not modelled for {}", unmodelled.what(), nameOf(kernel.image.target)));
+        kernel.gaps.push_back(
+            {index, fmt::format("{} is not modelled for {}", unmodelled.what(), nameOf(kernel.image.target))});
+        return refusal(FindingKind::NotModelled, kernel.gaps.back().message);
     }
+}
+
+Behaviour behaviourOf(DecodedKernel& kernel, InstructionIndex index, const rules::RegisterBudget& registers) {
+    Behaviour behaviour = decodeInstruction(kernel, index);
+    std::optional<std::string> excess = registers.excessOf(kernel.code.instructions[index]);
+    return excess ? refusal(FindingKind::ResourceLimit, std::move(*excess)) : behaviour;
 }
 
 bool mayStartWatch(const DecodedKernel& kernel, const Instruction& instruction) {

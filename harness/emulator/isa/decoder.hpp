@@ -35,7 +35,7 @@ public:
     const DecodedKernel& kernel() const { return kernel_; }
     Target target() const { return kernel_.image.target; }
     bool isOn(Targets targets) const { return isIn(target(), targets); }
-    unsigned lanes() const { return waveSizeOf(target()); }
+    unsigned lanes() const { return kernel_.descriptor.lanes; }
     /// The registers that hold a bit for each lane: one or two.
     std::uint16_t maskDwords() const { return lanes() / 32; }
     RegisterRange exec() const { return {reg::exec, maskDwords()}; }

@@ -24,7 +24,7 @@ inline void admitLdsAccess(Wave& wave, LdsAccess& access, U32 neededAlignment = 
                                    access.bytes, access.addresses[firstLane(overruns)], lds.size);
         }
     }
-    if (neededAlignment != 0 || (wave.device->dispatch.requiresAlignedLds && access.queue == Queue::Lds)) {
+    if (neededAlignment != 0 || (wave.device->dispatch.policy.requiresAlignedLds && access.queue == Queue::Lds)) {
         const U32 lowMask = (neededAlignment != 0 ? neededAlignment : std::bit_ceil(access.bytes)) - 1;
         if (const LaneMask odd =
                 access.lanes & lanesWhere([&](unsigned lane) { return (access.addresses[lane] & lowMask) != 0; })) {

@@ -2,6 +2,7 @@
 
 #include "harness/emulator/checks/hazards.hpp"
 #include "harness/emulator/code/model.hpp"
+#include "harness/emulator/emulator.hpp"
 #include "harness/rules/errata.hpp"
 #include "harness/rules/watch.hpp"
 
@@ -40,6 +41,7 @@ struct DecodedKernel {
     Descriptor descriptor;
     Code code;
     std::vector<Behaviour> behaviours; ///< One for each instruction.
+    std::vector<Gap> gaps;
     HazardMap hazards;
     std::vector<rules::Erratum> errata;
     std::vector<const rules::WatchRule*> watchRules;

@@ -1,5 +1,6 @@
 #include "harness/emulator/machine/scheduler.hpp"
 
+#include "harness/emulator/machine/initial_state.hpp"
 #include "harness/emulator/machine/workgroup.hpp"
 
 #include <algorithm>
@@ -32,15 +33,16 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
     return std::uint64_t{size[0]} * size[1] * size[2];
 }
 
-GlobalRaces::Rules sharingRules(const DecodedKernel& kernel, const Dispatch& dispatch) {
-    // On these targets a workgroup may lie across two compute units, each with a cache of its own.
-    const bool spansComputeUnits = isIn(kernel.image.target, gfx11 | gfx120x) && kernel.descriptor.simds == 4;
-    return {.hasOtherWorkgroups = volumeOf(dispatch.workgroups) > 1,
-            .hasCompareAndSwap = kernel.hasCompareAndSwap,
-            .sharedInWorkgroup =
-                static_cast<Caches>(cache::far | cache::scalar | (spansComputeUnits ? 0 : cache::near)),
-            .trustsColdCaches = dispatch.trustsColdCaches && isIn(kernel.image.target, gfx9),
-            .cacheControlIsUnordered = isIn(kernel.image.target, gfx1250)};
+/// Empty if there is none.
+std::string_view unmodelledModeOf(const DecodedKernel& kernel) {
+    const Descriptor& descriptor = kernel.descriptor;
+    if (descriptor.lanes != waveSizeOf(kernel.image.target)) {
+        return "a wave of 64 lanes on this target";
+    }
+    if (descriptor.hasDynamicVgprs) {
+        return "dynamic VGPR allocation";
+    }
+    return descriptor.splitsWorkgroups ? "the tg_split mode" : unmodelledPartOf(modeOf(descriptor));
 }
 
 class Scheduler {
@@ -76,7 +78,9 @@ private:
 
 bool Scheduler::canLaunch() {
     const DecodedKernel& kernel = device_.kernel;
-    const Descriptor& descriptor = kernel.descriptor;
+    Descriptor descriptor = kernel.descriptor;
+    descriptor.ldsBytes =
+        std::min<std::uint64_t>(std::uint64_t{descriptor.ldsBytes} + dispatch_.dynamicLdsBytes, allBits);
     const bool skipsPrologue = kernel.code.preloadEntry && dispatch_.firmwarePreloads;
     const std::uint64_t address = kernel.image.entry + (skipsPrologue ? preloadPrologueBytes : 0);
     const std::optional<InstructionIndex> entry = kernel.indexAt(address);
@@ -86,8 +90,8 @@ bool Scheduler::canLaunch() {
     FindingLog& findings = device_.findings;
     if (!entry) {
         findings.report(FindingKind::OutOfBounds, place, "no instruction starts at the entry point {:#x}", address);
-    } else if (!descriptor.unmodelledMode.empty()) {
-        findings.report(FindingKind::NotModelled, place, "{} is not modelled", descriptor.unmodelledMode);
+    } else if (const std::string_view mode = unmodelledModeOf(kernel); !mode.empty()) {
+        findings.report(FindingKind::NotModelled, place, "{} is not modelled", mode);
     } else {
         for (const std::string& obstacle :
              rules::obstaclesToLaunch(kernel.image.target, descriptor, volumeOf(dispatch_.workgroupSize))) {

@@ -7,7 +7,9 @@
 #include "harness/emulator/checks/wait_counters.hpp"
 #include "harness/emulator/emulator.hpp"
 #include "harness/emulator/machine/decoded_kernel.hpp"
+#include "harness/emulator/machine/mode.hpp"
 #include "harness/emulator/machine/register_files.hpp"
+#include "harness/emulator/machine/scratch.hpp"
 
 #include <algorithm>
 #include <array>
@@ -65,6 +67,8 @@ struct Wave {
     std::optional<InstructionIndex> barrierSignal; ///< One that the wave has yet to wait for.
     std::uint8_t banks = 0;                        ///< What s_set_vgpr_msb last set.
 
+    Mode mode;
+    Scratch scratch;
     ScalarFile scalars;
     WaitCounters waits;
     HazardPath path;

@@ -1,5 +1,7 @@
 #include "harness/emulator/machine/workgroup.hpp"
 
+#include "harness/emulator/machine/initial_state.hpp"
+
 #include <algorithm>
 #include <cstring>
 
@@ -9,84 +11,6 @@ namespace {
 /// Instructions that a wave runs before the others get a turn.
 constexpr std::uint64_t sliceOf(Interleaving interleaving) {
     return interleaving == Interleaving::Alternating ? 23 : 20'000;
-}
-
-using rules::Strictness;
-
-Strictness strictnessOf(const Dispatch& dispatch) {
-    if (!dispatch.heedsCompilerCautions) {
-        return Strictness::Any;
-    }
-    return dispatch.heedsEveryWorkaround ? Strictness::EveryWorkaround : Strictness::CompilerCautions;
-}
-
-Register sgpr(unsigned number) {
-    return reg::firstScalar + number;
-}
-
-void preloadArguments(Wave& wave, const Descriptor& descriptor, std::uint64_t kernargAddress) {
-    const DeviceMemory& memory = wave.device->memory;
-    for (unsigned dword = 0; dword < descriptor.preloadDwords; ++dword) {
-        const std::uint64_t address = kernargAddress + 4 * (descriptor.preloadOffsetDwords + dword);
-        if (memory.find(address, 4) != nullptr && memory.isDefined(address, 4)) {
-            std::uint32_t value = 0;
-            memory.read(address, std::as_writable_bytes(std::span(&value, 1)));
-            wave.scalars.write(sgpr(descriptor.firstPreloadSgpr + dword), {value});
-        }
-    }
-}
-
-/// Since gfx12, x is in ttmp9, y and z are the halves of ttmp7, and ttmp8 has the wave's number in bits 25 to 29.
-void setTrapTemporaries(Wave& wave, const Descriptor& descriptor) {
-    constexpr unsigned waveNumberShift = 25;
-    constexpr std::uint32_t waveNumberBits = 0x1F << waveNumberShift;
-    constexpr std::uint32_t lowHalf = 0xFFFF;
-    const auto& [x, y, z] = wave.workgroup;
-    const auto& [hasX, hasY, hasZ] = descriptor.workgroupIdSgprs;
-    wave.scalars.write(reg::firstTtmp + 9, {x, hasX ? 0 : allBits});
-    wave.scalars.write(reg::firstTtmp + 7, {(y & lowHalf) | (hasZ ? z << 16 : 0), hasY || hasZ ? 0 : lowHalf});
-    wave.scalars.write(reg::firstTtmp + 8, {wave.number << waveNumberShift, ~waveNumberBits});
-    if (isIn(wave.target(), gfx1250)) {
-        wave.scalars.write(reg::firstTtmp + 6, {0}); // Its place in a cluster of one.
-    }
-}
-
-void setScalars(Wave& wave, const Descriptor& descriptor, const Dispatch& dispatch) {
-    wave.scalars.poisonAll();
-    if (descriptor.kernargPointerSgpr) {
-        wave.scalars.write({sgpr(*descriptor.kernargPointerSgpr), 2}, {dispatch.kernargAddress});
-    }
-    if (dispatch.firmwarePreloads || !wave.device->kernel.code.preloadEntry) {
-        preloadArguments(wave, descriptor, dispatch.kernargAddress);
-    }
-    if (isIn(wave.target(), sinceGfx12)) {
-        setTrapTemporaries(wave, descriptor);
-        return;
-    }
-    for (unsigned axis = 0; axis < 3; ++axis) {
-        if (const std::optional<unsigned> number = descriptor.workgroupIdSgprs[axis]) {
-            wave.scalars.write(sgpr(*number), {wave.workgroup[axis]});
-        }
-    }
-}
-
-/// v0 holds the work-item's x, y and z in fields of ten bits.
-void setWorkItemIds(Wave& wave, const Descriptor& descriptor, const std::array<std::uint32_t, 3>& size) {
-    constexpr unsigned fieldBits = 10;
-    const unsigned first = wave.number * wave.lanes;
-    const LaneMask active = lowBits(size[0] * size[1] * size[2] - first) & wave.everyLane();
-    const auto enabled = static_cast<std::uint32_t>(lowBits(fieldBits * descriptor.workItemDimensions));
-    const bool isFlat = size[1] * size[2] == 1;
-    Lanes ids;
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        const unsigned item = first + lane;
-        ids[lane] = isFlat ? item
-                           : enabled & (item % size[0] | item / size[0] % size[1] << fieldBits |
-                                        item / (size[0] * size[1]) << 2 * fieldBits);
-    }
-    wave.vectors.reset(descriptor.vgprs, descriptor.agprs, wave.lanes);
-    wave.vectors.write(0, ids, nullptr, active);
-    wave.scalars.write(execPair, {active});
 }
 
 bool keepsToItsLanes(const DecodedKernel& kernel, InstructionIndex index) {
@@ -136,8 +60,7 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
     const Descriptor& descriptor = device.kernel.descriptor;
     const auto& size = dispatch.workgroupSize;
     device_ = &device;
-    const Target target = device.kernel.image.target;
-    const unsigned lanes = waveSizeOf(target);
+    const unsigned lanes = descriptor.lanes;
     waveCount_ = (size[0] * size[1] * size[2] + lanes - 1) / lanes;
     while (slots_.size() < waveCount_) {
         slots_.push_back(std::make_unique<Slot>());
@@ -145,7 +68,7 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
 
     footprint_.workgroup = index;
     footprint_.regions.clear();
-    lds_.size = descriptor.ldsBytes;
+    lds_.size = descriptor.ldsBytes + dispatch.dynamicLdsBytes;
     lds_.data.resize(std::max<std::size_t>(lds_.data.size(), lds_.size));
     lds_.state.assign(lds_.size, 0);
     lds_.races.reset(lds_.size, waveCount_, device.kernel.hasLoadsToLds);
@@ -164,10 +87,10 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
         wave.barrierSignal.reset();
         wave.banks = 0;
         wave.waits.reset(device.kernel.code.dialect.generation);
-        wave.path.reset(entry, dispatch.heedsCompilerCautions);
-        setScalars(wave, descriptor, dispatch);
-        setWorkItemIds(wave, descriptor, size);
-        slots_[number]->watches.reset(device.kernel.watchRules, strictnessOf(dispatch));
+        wave.path.reset(entry, dispatch.policy.workarounds >= rules::Strictness::CompilerCautions);
+        wave.mode = modeOf(descriptor);
+        setInitialState(wave);
+        slots_[number]->watches.reset(device.kernel.watchRules, dispatch.policy.workarounds);
         slots_[number]->spin.reset();
     }
 }
@@ -220,7 +143,7 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
 void Workgroup::reportErrata(const Wave& wave) {
     for (const rules::Erratum& erratum :
          std::ranges::equal_range(device_->kernel.errata, wave.current, {}, &rules::Erratum::instruction)) {
-        if (erratum.strictness <= strictnessOf(device_->dispatch)) {
+        if (erratum.strictness <= device_->dispatch.policy.workarounds) {
             device_->findings.report(FindingKind::Hazard, wave.place(), "{}", erratum.message);
         }
     }

@@ -260,7 +260,7 @@ TEST(EmulatorChecks, AMissingWaitNamesTheLoosestSafeOne) {
 TEST(EmulatorChecks, LdsAlignmentIsCheckedOnRequest) {
     const Program program = assemble({"ds_read_b64 v[2:3], v1"});
     EXPECT_EQ(run(program).findings(), "");
-    EXPECT_THAT(run(program, {.requiresAlignedLds = true}).kinds(), ElementsAre(Misaligned));
+    EXPECT_THAT(run(program, {.policy = {.requiresAlignedLds = true}}).kinds(), ElementsAre(Misaligned));
 }
 
 } // namespace

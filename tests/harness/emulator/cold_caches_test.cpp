@@ -24,7 +24,8 @@ TEST(ColdCaches, ExcuseAMissingInvalidationOnlyForALineThatWasNotReadBefore) {
                                     v_cmp_eq_u32 vcc, 1, v2
                                     s_cbranch_vccz poll
                                     buffer_load_dword v3, v1, s[8:11], 0 offen)";
-        return run(TestKernel{body}, {.workgroups = 2, .zeroesOutput = true, .trustsColdCaches = trustsColdCaches})
+        return run(TestKernel{body},
+                   {.workgroups = 2, .zeroesOutput = true, .policy = {.trustsColdCaches = trustsColdCaches}})
             .findings();
     };
     EXPECT_EQ(findingsWith("768", true), "");

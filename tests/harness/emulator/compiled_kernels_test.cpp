@@ -61,7 +61,7 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
                 const Launch launch{.input = inputFor(seed),
                                     .threads = threads,
                                     .outputDwords = threads * results,
-                                    .heedsCompilerCautions = true};
+                                    .policy = {.workarounds = rules::Strictness::CompilerCautions}};
                 std::vector<std::uint32_t> expected(launch.outputDwords);
                 onHost(launch.input.data(), expected.data());
                 const Result result = run(program, launch);

@@ -261,7 +261,7 @@ std::vector<Twins> executionAndHazards() {
 std::vector<Twins> onlyOnLaterTargets() {
     const Launch launch{.input = counting(512), .threads = 128, .outputDwords = 128};
     Launch cautious = launch;
-    cautious.heedsCompilerCautions = true;
+    cautious.policy.workarounds = rules::Strictness::CompilerCautions;
     const std::vector gfx12{Target::Gfx1201, Target::Gfx1250};
     const std::string expertMode = "s_setreg_imm32_b32 hwreg(26, 0, 2), 2\n";
     const std::string exchange = "ds_store_b32 v1, v0\nv_xor_b32 v3, 256, v1\n{}\nds_load_b32 v2, v3\ns_wait_dscnt 0";
@@ -331,7 +331,7 @@ std::vector<Twins> onlyOnLaterTargets() {
 
 std::vector<Twins> cautionsOfTheCompiler() {
     Launch cautious{.input = counting(512), .threads = 128, .outputDwords = 128};
-    cautious.heedsCompilerCautions = true;
+    cautious.policy.workarounds = rules::Strictness::CompilerCautions;
     return {
         {"TranscendentalResultIsReadTooSoon",
          R"(

@@ -17,11 +17,8 @@ const std::string entrySequence = "s_mov_b64 s[64:65], 0\nv_nop\nglobal_prefetch
 const std::string replayMode = "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1";
 
 Result runHeldTo(const Program& program, Strictness strictness) {
-    return run(program, {.input = counting(256),
-                         .threads = 32,
-                         .zeroesOutput = true,
-                         .heedsCompilerCautions = strictness >= CompilerCautions,
-                         .heedsEveryWorkaround = strictness >= EveryWorkaround});
+    return run(program,
+               {.input = counting(256), .threads = 32, .zeroesOutput = true, .policy = {.workarounds = strictness}});
 }
 
 struct Bug {

@@ -126,14 +126,12 @@ Result run(const Program& program, const Launch& launch) {
     }
     result.outcome = program.run({.workgroups = {launch.workgroups, 1, 1},
                                   .workgroupSize = {launch.threads, 1, 1},
+                                  .dynamicLdsBytes = launch.dynamicLdsBytes,
                                   .kernargAddress = kernargAddress,
                                   .firmwarePreloads = launch.firmwarePreloads,
                                   .stepLimit = launch.stepLimit,
-                                  .requiresAlignedLds = launch.requiresAlignedLds,
-                                  .heedsCompilerCautions = launch.heedsCompilerCautions,
-                                  .heedsEveryWorkaround = launch.heedsEveryWorkaround,
-                                  .interleaving = launch.interleaving,
-                                  .trustsColdCaches = launch.trustsColdCaches},
+                                  .policy = launch.policy,
+                                  .interleaving = launch.interleaving},
                                  memory);
     memory.read(outputAddress, std::as_writable_bytes(std::span(result.output)));
     return result;

@@ -36,12 +36,10 @@ struct Launch {
     unsigned outputDwords = 256;
     bool zeroesOutput = false; ///< Otherwise it starts as poison.
     std::uint64_t stepLimit = 1'000'000;
-    bool requiresAlignedLds = false;
-    bool heedsCompilerCautions = false;
-    bool heedsEveryWorkaround = false;
+    Policy policy;
     bool firmwarePreloads = true;
     Interleaving interleaving = Interleaving::InOrder;
-    bool trustsColdCaches = false;
+    std::uint32_t dynamicLdsBytes = 0;
 };
 
 struct Result {

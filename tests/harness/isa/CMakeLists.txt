@@ -11,11 +11,11 @@ endif()
 
 add_executable(isa_tests instruction_test.cpp statement_test.cpp)
 set_source_files_properties(instruction_test.cpp statement_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(isa_tests PRIVATE kernelpin_checker GTest::gmock GTest::gtest_main)
+target_link_libraries(isa_tests PRIVATE kernelpin_emulator GTest::gmock GTest::gtest_main)
 add_test(NAME isa_tests COMMAND isa_tests --gtest_brief=1)
 
 if(KERNELPIN_LLVM_HEADERS AND KERNELPIN_LLVM_LIBRARY)
-  target_sources(isa_tests PRIVATE llvm_forms.cpp llvm_test.cpp)
+  target_sources(isa_tests PRIVATE census_test.cpp llvm_forms.cpp llvm_test.cpp)
   target_include_directories(isa_tests SYSTEM PRIVATE ${KERNELPIN_LLVM_HEADERS})
   target_link_libraries(isa_tests PRIVATE ${KERNELPIN_LLVM_LIBRARY})
 else()

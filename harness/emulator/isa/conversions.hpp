@@ -1,0 +1,9 @@
+#pragma once
+
+#include "harness/emulator/isa/decoder.hpp"
+
+namespace kernelpin::emulator {
+
+void addConversionOpcodes(Emulations& opcodes);
+
+} // namespace kernelpin::emulator

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "harness/rules/strictness.hpp"
+
+namespace kernelpin::emulator {
+
+/// What a kernel is held to. By default that is only what the hardware needs.
+struct Policy {
+    rules::Strictness workarounds = rules::Strictness::Any;
+    /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
+    bool requiresAlignedLds = false;
+    /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on
+    /// gfx9, though LLVM's memory model does not.
+    bool trustsColdCaches = false;
+};
+
+} // namespace kernelpin::emulator
