@@ -63,7 +63,8 @@ add_custom_command(OUTPUT checker_version.cpp
 set(machine_sources ${checker_sources})
 list(FILTER machine_sources INCLUDE REGEX "/harness/(support|isa|toolchain|rules|analysis|emulator)/")
 kernelpin_library(emulator ${machine_sources})
-target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)
+target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
+                      PRIVATE PkgConfig::libelf PkgConfig::zlib PkgConfig::zstd)
 set(workload_sources ${checker_sources})
 list(REMOVE_ITEM workload_sources ${machine_sources})
 kernelpin_library(checker ${workload_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)

@@ -1,11 +1,11 @@
 #include "harness/toolchain/code_object.hpp"
 
 #include "harness/support/error.hpp"
+#include "harness/toolchain/elf_file.hpp"
 #include "harness/toolchain/metadata.hpp"
 
 #include <algorithm>
 #include <cstring>
-#include <elf.h>
 #include <fmt/core.h>
 #include <map>
 #include <set>
@@ -27,203 +27,196 @@ struct Machine {
     std::string_view target;
 };
 
-constexpr std::array<Machine, 17> machines{{
-    {0x2c, "gfx900"},
-    {0x2f, "gfx906"},
-    {0x30, "gfx908"},
-    {0x36, "gfx1030"},
-    {0x3f, "gfx90a"},
-    {0x41, "gfx1100"},
-    {0x43, "gfx1150"},
-    {0x44, "gfx1103"},
-    {0x46, "gfx1101"},
-    {0x47, "gfx1102"},
-    {0x48, "gfx1200"},
-    {0x49, "gfx1250"},
-    {0x4a, "gfx1151"},
-    {0x4c, "gfx942"},
-    {0x4e, "gfx1201"},
-    {0x4f, "gfx950"},
-    {0x55, "gfx1152"},
-}};
+// All that LLVM can decode.
+// clang-format off
+constexpr Machine machines[] = {
+    {0x28, "gfx801"}, {0x29, "gfx802"}, {0x2a, "gfx803"}, {0x3c, "gfx805"}, {0x2b, "gfx810"}, {0x2c, "gfx900"},
+    {0x2d, "gfx902"}, {0x2e, "gfx904"}, {0x2f, "gfx906"}, {0x30, "gfx908"}, {0x31, "gfx909"}, {0x3f, "gfx90a"},
+    {0x32, "gfx90c"}, {0x4c, "gfx942"}, {0x4f, "gfx950"}, {0x33, "gfx1010"}, {0x34, "gfx1011"}, {0x35, "gfx1012"},
+    {0x42, "gfx1013"}, {0x36, "gfx1030"}, {0x37, "gfx1031"}, {0x38, "gfx1032"}, {0x39, "gfx1033"}, {0x3e, "gfx1034"},
+    {0x3d, "gfx1035"}, {0x45, "gfx1036"}, {0x41, "gfx1100"}, {0x46, "gfx1101"}, {0x47, "gfx1102"}, {0x44, "gfx1103"},
+    {0x43, "gfx1150"}, {0x4a, "gfx1151"}, {0x55, "gfx1152"}, {0x58, "gfx1153"}, {0x48, "gfx1200"}, {0x4e, "gfx1201"},
+    {0x49, "gfx1250"}, {0x5a, "gfx1251"}, {0x52, "gfx10-1-generic"}, {0x53, "gfx10-3-generic"},
+    {0x54, "gfx11-generic"}, {0x59, "gfx12-generic"}, {0x5f, "gfx9-4-generic"}, {0x51, "gfx9-generic"},
+};
+// clang-format on
 
-std::string_view slice(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
-    if (offset > bytes.size() || size > bytes.size() - offset) {
-        throw InputError("the code object is truncated or damaged");
-    }
-    return bytes.substr(offset, size);
+using Symbols = std::multimap<std::string_view, Elf64_Sym>;
+
+bool isLinked(const ElfFile& file) {
+    return file.header().e_type != ET_REL;
 }
 
-template <typename Record>
-Record recordAt(std::string_view bytes, std::uint64_t offset) {
-    Record record;
-    const std::string_view part = slice(bytes, offset, sizeof record);
-    std::memcpy(&record, part.data(), part.size());
-    return record;
+bool holdsCode(const Elf64_Shdr& section) {
+    return (section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_size != 0;
 }
 
-class ElfFile {
-public:
-    explicit ElfFile(std::string_view bytes) : bytes_(bytes), header_(recordAt<Elf64_Ehdr>(bytes, 0)) {
-        if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_machine != EM_AMDGPU) {
-            throw InputError("this ELF file is not for an AMD GPU");
+std::string targetOf(const ElfFile& file) {
+    const Elf64_Ehdr& header = file.header();
+    if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != EM_AMDGPU) {
+        throw InputError("this ELF file is not for an AMD GPU");
+    }
+    const auto code = static_cast<std::uint8_t>(header.e_flags);
+    const auto* const machine = std::ranges::find(machines, code, &Machine::code);
+    if (machine == std::end(machines)) {
+        throw InputError(fmt::format("the code object is for an unknown GPU (EF_AMDGPU_MACH {:#x})", code));
+    }
+    return std::string(machine->target);
+}
+
+std::vector<Section> loadedSections(const ElfFile& file) {
+    std::vector<Section> found;
+    for (const ElfFile::Section& each : file.sections()) {
+        const bool holdsData = isLinked(file) && (each.sh_flags & SHF_ALLOC) != 0 && each.sh_size != 0 &&
+                               (each.sh_type == SHT_PROGBITS || each.sh_type == SHT_NOBITS);
+        if (holdsData || holdsCode(each)) {
+            found.push_back({.address = each.sh_addr,
+                             .size = each.sh_size,
+                             .fileOffset = file.contentOf(each).empty() ? std::nullopt : std::optional(each.sh_offset),
+                             .holdsCode = holdsCode(each),
+                             .isWritable = (each.sh_flags & SHF_WRITE) != 0,
+                             .alignment = each.sh_addralign,
+                             .name = std::string(each.name)});
         }
-        for (std::size_t index = 0; index < header_.e_shnum; ++index) {
-            sections_.push_back(recordAt<Elf64_Shdr>(bytes, header_.e_shoff + index * sizeof(Elf64_Shdr)));
-        }
     }
+    std::ranges::stable_sort(found, {}, &Section::address);
+    return found;
+}
 
-    bool isLinked() const { return header_.e_type != ET_REL; }
-
-    std::string target() const {
-        const auto code = static_cast<std::uint8_t>(header_.e_flags);
-        const auto* const machine = std::ranges::find(machines, code, &Machine::code);
-        if (machine == machines.end()) {
-            throw InputError(fmt::format("the code object is for an unknown GPU (EF_AMDGPU_MACH {:#x})", code));
-        }
-        return std::string(machine->target);
-    }
-
-    Envelope envelope() const { return {header_.e_flags, header_.e_ident[EI_OSABI], header_.e_ident[EI_ABIVERSION]}; }
-
-    std::vector<Section> loadedSections() const {
-        std::vector<Section> found;
-        for (const Elf64_Shdr& each : sections_) {
-            const bool holdsData = isLinked() && (each.sh_flags & SHF_ALLOC) != 0 && each.sh_size != 0 &&
-                                   (each.sh_type == SHT_PROGBITS || each.sh_type == SHT_NOBITS);
-            if (holdsData || holdsCode(each)) {
-                found.push_back({each.sh_addr, each.sh_size,
-                                 each.sh_type == SHT_NOBITS ? std::nullopt : std::optional(each.sh_offset),
-                                 holdsCode(each)});
-            }
-        }
-        std::ranges::stable_sort(found, {}, &Section::address);
-        return found;
-    }
-
-    std::vector<Relocation> dynamicRelocations() const {
-        std::vector<Relocation> found;
-        for (const Elf64_Shdr& table : sections_) {
-            const bool isDynamic = isLinked() && table.sh_type == SHT_RELA && (table.sh_flags & SHF_ALLOC) != 0;
-            const std::string_view entries = isDynamic ? contentOf(table) : std::string_view();
-            for (std::size_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Rela)) {
-                found.push_back(relocationOf(recordAt<Elf64_Rela>(entries, offset), section(table.sh_link)));
-            }
-        }
-        std::ranges::stable_sort(found, {}, &Relocation::address);
-        return found;
-    }
-
-    bool needsLinking() const {
-        const auto relocatesCode = [&](const Elf64_Shdr& candidate) {
-            return (candidate.sh_type == SHT_RELA || candidate.sh_type == SHT_REL) &&
-                   holdsCode(section(candidate.sh_info));
-        };
-        return !isLinked() &&
-               (std::ranges::count_if(sections_, holdsCode) > 1 || std::ranges::any_of(sections_, relocatesCode));
-    }
-
-    /// The defined symbols, by name. Local ones from different objects may share a name.
-    std::multimap<std::string_view, Elf64_Sym> symbols() const {
-        std::multimap<std::string_view, Elf64_Sym> found;
-        for (const Elf64_Shdr& table : sections_) {
-            if (table.sh_type != SHT_SYMTAB && table.sh_type != SHT_DYNSYM) {
-                continue;
-            }
-            const std::string_view entries = contentOf(table);
-            const std::string_view names = contentOf(section(table.sh_link));
-            for (std::size_t offset = 0; offset < entries.size(); offset += sizeof(Elf64_Sym)) {
-                const auto symbol = recordAt<Elf64_Sym>(entries, offset);
-                if (symbol.st_shndx != SHN_UNDEF && symbol.st_shndx < SHN_LORESERVE && symbol.st_name < names.size()) {
-                    const std::string_view name = names.substr(symbol.st_name);
-                    found.emplace(name.substr(0, name.find('\0')), symbol);
-                }
-            }
-        }
-        return found;
-    }
-
-    std::string_view bytesAt(const Elf64_Sym& symbol, std::size_t size) const {
-        const Elf64_Shdr& home = section(symbol.st_shndx);
-        return slice(contentOf(home), symbol.st_value - home.sh_addr, size);
-    }
-
-    /// The longest run of code within which none of these addresses lies.
-    std::uint64_t longestCode(const std::set<std::uint64_t>& starts) const {
-        std::uint64_t longest = 0;
-        for (const Elf64_Shdr& code : sections_) {
-            if (holdsCode(code)) {
-                std::uint64_t last = 0;
-                for (auto start = starts.lower_bound(code.sh_addr);
-                     start != starts.end() && *start - code.sh_addr < code.sh_size; ++start) {
-                    longest = std::max(longest, *start - code.sh_addr - last);
-                    last = *start - code.sh_addr;
-                }
-                longest = std::max(longest, code.sh_size - last);
-            }
-        }
-        return longest;
-    }
-
-    /// A linked file has one note for each object that went into it.
-    std::vector<std::string_view> metadataNotes() const {
-        const auto padded = [](std::uint64_t size) { return (size + 3) / 4 * 4; };
-        std::vector<std::string_view> found;
-        for (const Elf64_Shdr& candidate : sections_) {
-            const std::string_view notes = candidate.sh_type == SHT_NOTE ? contentOf(candidate) : std::string_view();
-            for (std::uint64_t offset = 0; offset < notes.size();) {
-                const auto note = recordAt<Elf64_Nhdr>(notes, offset);
-                const std::string_view owner = slice(notes, offset + sizeof note, note.n_namesz);
-                offset += sizeof note + padded(note.n_namesz);
-                if (note.n_type == metadataNoteType && owner.substr(0, owner.find('\0')) == "AMDGPU") {
-                    found.push_back(slice(notes, offset, note.n_descsz));
-                }
-                offset += padded(note.n_descsz);
-            }
-        }
-        return found;
-    }
-
-private:
-    static bool holdsCode(const Elf64_Shdr& candidate) {
-        return (candidate.sh_flags & SHF_EXECINSTR) != 0 && candidate.sh_size != 0;
-    }
-
-    Relocation relocationOf(const Elf64_Rela& entry, const Elf64_Shdr& symbols) const {
-        Relocation relocation{entry.r_offset, static_cast<std::uint32_t>(ELF64_R_TYPE(entry.r_info)), entry.r_addend};
+std::vector<Relocation> relocationsIn(const ElfFile& file, const ElfFile::Section& table) {
+    std::vector<Relocation> found;
+    for (const Elf64_Rela& entry : file.relocationsIn(table)) {
+        Relocation& relocation =
+            found.emplace_back(entry.r_offset, static_cast<RelocationType>(ELF64_R_TYPE(entry.r_info)), entry.r_addend);
+        relocation.isAbsolute = relocation.type != RelocationType::Relative64;
         if (const std::uint64_t index = ELF64_R_SYM(entry.r_info); index != 0) {
-            const auto symbol = recordAt<Elf64_Sym>(contentOf(symbols), index * sizeof(Elf64_Sym));
-            *relocation.target += symbol.st_value;
+            const ElfFile::Symbol symbol = file.symbolAt(file.section(table.sh_link), index);
+            relocation.target = symbol.st_value + entry.r_addend;
+            relocation.isAbsolute = symbol.st_shndx == SHN_ABS;
             if (symbol.st_shndx == SHN_UNDEF) {
-                const std::string_view names = contentOf(section(symbols.sh_link));
-                const std::string_view name = names.substr(std::min<std::size_t>(symbol.st_name, names.size()));
-                relocation.undefined = fmt::format("{}{:+}", name.substr(0, name.find('\0')), entry.r_addend);
+                relocation.undefined = fmt::format("{}{:+}", symbol.name, entry.r_addend);
                 relocation.target.reset();
             }
         }
-        return relocation;
     }
+    return found;
+}
 
-    const Elf64_Shdr& section(std::size_t index) const {
-        if (index >= sections_.size()) {
-            throw InputError("the code object is damaged: it names a section that it lacks");
+std::vector<Relocation> dynamicRelocations(const ElfFile& file) {
+    std::vector<Relocation> found;
+    for (const ElfFile::Section& table : file.sections()) {
+        if (isLinked(file) && table.sh_type == SHT_RELA && (table.sh_flags & SHF_ALLOC) != 0) {
+            std::ranges::move(relocationsIn(file, table), std::back_inserter(found));
         }
-        return sections_[index];
     }
+    std::ranges::stable_sort(found, {}, &Relocation::address);
+    return found;
+}
 
-    std::string_view contentOf(const Elf64_Shdr& part) const { return slice(bytes_, part.sh_offset, part.sh_size); }
+bool needsLinking(const ElfFile& file) {
+    const auto relocatesCode = [&](const Elf64_Shdr& candidate) {
+        return (candidate.sh_type == SHT_RELA || candidate.sh_type == SHT_REL) &&
+               holdsCode(file.section(candidate.sh_info));
+    };
+    return !isLinked(file) && (std::ranges::count_if(file.sections(), holdsCode) > 1 ||
+                               std::ranges::any_of(file.sections(), relocatesCode));
+}
 
-    std::string_view bytes_;
-    Elf64_Ehdr header_;
-    std::vector<Elf64_Shdr> sections_;
-};
+/// A loader fills in the GOT, and pointers in data.
+bool lacksSymbol(const ElfFile& file) {
+    const auto isLacking = [](const Relocation& relocation) {
+        using enum RelocationType;
+        return !relocation.target &&
+               std::ranges::count(std::array{Abs64, GotPcRel, GotPcRel32Lo, GotPcRel32Hi}, relocation.type) == 0;
+    };
+    return !isLinked(file) && std::ranges::any_of(file.sections(), [&](const ElfFile::Section& table) {
+        return table.sh_type == SHT_RELA && std::ranges::any_of(relocationsIn(file, table), isLacking);
+    });
+}
 
-void requireSmallKernels(const ElfFile& file, const CodeObject& object) {
+/// The defined symbols, by name. Local ones from different objects may share a name.
+Symbols definedSymbols(const ElfFile& file) {
+    Symbols found;
+    for (const ElfFile::Section& table : file.sections()) {
+        if (table.sh_type == SHT_SYMTAB || table.sh_type == SHT_DYNSYM) {
+            for (const ElfFile::Symbol& symbol : file.symbolsIn(table)) {
+                if (symbol.st_shndx != SHN_UNDEF && symbol.st_shndx < SHN_LORESERVE) {
+                    found.emplace(symbol.name, symbol);
+                }
+            }
+        }
+    }
+    return found;
+}
+
+/// A linked file has one note for each object that went into it.
+std::vector<std::string_view> metadataNotes(const ElfFile& file) {
+    std::vector<std::string_view> found;
+    for (const ElfFile::Section& notes : file.sections()) {
+        if (notes.sh_type == SHT_NOTE) {
+            for (const ElfFile::Note& note : file.notesIn(notes)) {
+                if (note.type == metadataNoteType && note.owner == "AMDGPU") {
+                    found.push_back(note.content);
+                }
+            }
+        }
+    }
+    return found;
+}
+
+/// All but its metadata and its instructions.
+Kernel kernelOf(const ElfFile& file, const Symbols& symbols, std::string_view name, const Elf64_Sym& descriptor) {
+    const Elf64_Ehdr& header = file.header();
+    const unsigned visibility = ELF64_ST_VISIBILITY(descriptor.st_other);
+    Kernel kernel{.name = std::string(name.substr(0, name.size() - descriptorSuffix.size())),
+                  .target = targetOf(file),
+                  .envelope = {.flags = header.e_flags,
+                               .osAbi = header.e_ident[EI_OSABI],
+                               .abiVersion = header.e_ident[EI_ABIVERSION],
+                               .isExported = ELF64_ST_BIND(descriptor.st_info) != STB_LOCAL &&
+                                             (visibility == STV_DEFAULT || visibility == STV_PROTECTED)}};
+    const ElfFile::Section& home = file.section(descriptor.st_shndx);
+    std::string_view bytes = file.contentOf(home);
+    bytes.remove_prefix(std::min(descriptor.st_value - home.sh_addr, bytes.size()));
+    if (bytes.size() < kernel.descriptor.size()) {
+        throw InputError(fmt::format("the descriptor of kernel {} is truncated", kernel.name));
+    }
+    std::memcpy(kernel.descriptor.data(), bytes.data(), kernel.descriptor.size());
+    if (isLinked(file)) {
+        std::memcpy(&kernel.entry, &kernel.descriptor[entryOffsetField], sizeof kernel.entry);
+        kernel.entry += descriptor.st_value;
+    } else if (const auto code = symbols.find(kernel.name); code != symbols.end()) {
+        kernel.entry = code->second.st_value;
+    } else {
+        throw InputError(fmt::format("kernel {} has a descriptor but no label of that name", kernel.name));
+    }
+    return kernel;
+}
+
+/// The longest run of code within which none of these addresses lies.
+std::uint64_t longestCode(std::span<const Section> sections, const std::set<std::uint64_t>& starts) {
+    std::uint64_t longest = 0;
+    for (const Section& code : sections) {
+        if (code.holdsCode) {
+            std::uint64_t last = 0;
+            for (auto start = starts.lower_bound(code.address);
+                 start != starts.end() && *start - code.address < code.size; ++start) {
+                longest = std::max(longest, *start - code.address - last);
+                last = *start - code.address;
+            }
+            longest = std::max(longest, code.size - last);
+        }
+    }
+    return longest;
+}
+
+void requireSmallKernels(const CodeObject& object) {
     std::set<std::uint64_t> starts(object.functions.begin(), object.functions.end());
     for (const Kernel& kernel : object.kernels) {
         starts.insert(kernel.entry);
     }
-    if (const std::uint64_t bytes = file.longestCode(starts); bytes > maxKernelBytes && !object.needsLinking) {
+    if (const std::uint64_t bytes = longestCode(object.sections, starts);
+        bytes > maxKernelBytes && !object.needsLinking) {
         throw InputError(
             fmt::format("a kernel can have at most {} bytes of code, and one has {}", maxKernelBytes, bytes));
     }
@@ -231,10 +224,20 @@ void requireSmallKernels(const ElfFile& file, const CodeObject& object) {
 
 } // namespace
 
+std::string_view Section::contentIn(std::string_view file) const {
+    return fileOffset ? file.substr(std::min(*fileOffset, file.size()), size) : "";
+}
+
+std::span<const Relocation> CodeObject::relocationsBetween(std::uint64_t start, std::uint64_t end) const {
+    return {std::ranges::lower_bound(relocations, start, {}, &Relocation::address),
+            std::ranges::lower_bound(relocations, std::max(start, end), {}, &Relocation::address)};
+}
+
 bool startsCodeObject(std::string_view bytes) {
     constexpr std::size_t machine = offsetof(Elf64_Ehdr, e_machine);
-    return bytes.starts_with(ELFMAG) && bytes.size() >= machine + sizeof(Elf64_Half) &&
-           recordAt<Elf64_Half>(bytes, machine) == EM_AMDGPU;
+    constexpr std::array<char, 2> amdgpu{static_cast<char>(EM_AMDGPU), 0};
+    return bytes.starts_with(ELFMAG) && bytes.size() > machine &&
+           std::ranges::equal(bytes.substr(machine, amdgpu.size()), amdgpu);
 }
 
 bool startsOffloadBundle(std::string_view bytes) {
@@ -247,12 +250,13 @@ bool isKnownTarget(std::string_view name) {
 
 CodeObject readCodeObject(std::string_view bytes) {
     const ElfFile file(bytes);
-    CodeObject object{.target = file.target(),
-                      .needsLinking = file.needsLinking(),
-                      .sections = file.loadedSections(),
-                      .relocations = file.dynamicRelocations()};
-    const auto symbols = file.symbols();
-    const auto metadata = readMetadata(file.metadataNotes());
+    CodeObject object{.target = targetOf(file),
+                      .needsLinking = needsLinking(file),
+                      .lacksSymbol = lacksSymbol(file),
+                      .sections = loadedSections(file),
+                      .relocations = dynamicRelocations(file)};
+    const Symbols symbols = definedSymbols(file);
+    const auto metadata = readMetadata(metadataNotes(file));
 
     std::set<std::uint64_t> functions;
     for (const auto& [name, symbol] : symbols) {
@@ -271,21 +275,7 @@ CodeObject readCodeObject(std::string_view bytes) {
         if (!name.ends_with(descriptorSuffix) || std::exchange(lastName, name) == name) {
             continue;
         }
-        Kernel kernel{.name = std::string(name.substr(0, name.size() - descriptorSuffix.size())),
-                      .target = object.target,
-                      .envelope = file.envelope()};
-        const unsigned visibility = ELF64_ST_VISIBILITY(symbol.st_other);
-        kernel.envelope.isExported =
-            ELF64_ST_BIND(symbol.st_info) != STB_LOCAL && (visibility == STV_DEFAULT || visibility == STV_PROTECTED);
-        const std::string_view descriptor = file.bytesAt(symbol, kernel.descriptor.size());
-        std::ranges::copy(descriptor, kernel.descriptor.begin());
-        if (file.isLinked()) {
-            kernel.entry = symbol.st_value + recordAt<std::uint64_t>(descriptor, entryOffsetField);
-        } else if (const auto code = symbols.find(kernel.name); code != symbols.end()) {
-            kernel.entry = code->second.st_value;
-        } else {
-            throw InputError(fmt::format("kernel {} has a descriptor but no label of that name", kernel.name));
-        }
+        Kernel kernel = kernelOf(file, symbols, name, symbol);
         if (const auto entry = metadata.find(std::string(name)); entry != metadata.end()) {
             kernel.metadata = entry->second;
             ++described;
@@ -301,8 +291,19 @@ CodeObject readCodeObject(std::string_view bytes) {
     }
     std::ranges::stable_sort(object.kernels, {}, &Kernel::entry);
     object.functions.assign(functions.begin(), functions.end());
-    requireSmallKernels(file, object);
+    requireSmallKernels(object);
     return object;
+}
+
+std::vector<std::string> kernelNamesIn(std::string_view bytes) {
+    const ElfFile file(bytes);
+    std::set<std::string_view> names;
+    for (const auto& [name, symbol] : definedSymbols(file)) {
+        if (name.ends_with(descriptorSuffix)) {
+            names.insert(name.substr(0, name.size() - descriptorSuffix.size()));
+        }
+    }
+    return {names.begin(), names.end()};
 }
 
 } // namespace kernelpin::toolchain

@@ -3,6 +3,7 @@
 #include "harness/toolchain/kernel.hpp"
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,12 @@ struct Section {
     std::uint64_t size = 0;
     std::optional<std::size_t> fileOffset; ///< Absent if it is all zeros.
     bool holdsCode = false;
+    bool isWritable = false;
+    std::uint64_t alignment = 0;
+    std::string name;
+
+    /// As far as the file holds it.
+    std::string_view contentIn(std::string_view file) const;
 };
 
 /// Bytes that a symbol names.
@@ -24,12 +31,25 @@ struct DataSymbol {
     bool isDescriptor = false;
 };
 
+/// R_AMDGPU_*, from LLVM's AMDGPUUsage. A file may have others.
+enum class RelocationType : std::uint32_t { // NOLINT(performance-enum-size): that of the file's field.
+    None = 0,
+    Abs32Lo = 1,
+    Abs32Hi = 2,
+    Abs64 = 3,
+    GotPcRel = 7,
+    GotPcRel32Lo = 8,
+    GotPcRel32Hi = 9,
+    Relative64 = 13,
+};
+
 /// A pointer that the loader writes.
 struct Relocation {
     std::uint64_t address = 0;
-    std::uint32_t type = 0;
+    RelocationType type = RelocationType::None;
     std::optional<std::uint64_t> target;
-    std::string undefined; ///< With no target: the symbol of another file, and the addend.
+    std::string undefined;   ///< With no target: the symbol of another file, and the addend.
+    bool isAbsolute = false; ///< The target does not move with the file.
 };
 
 /// What an AMDGPU ELF file says of its kernels, apart from their instructions.
@@ -37,12 +57,16 @@ struct CodeObject {
     std::string target;
     /// An object file whose code has relocations, or lies in several sections, has no final addresses yet.
     bool needsLinking = false;
+    /// It uses an undefined symbol where no loader could fill that in. A misspelt label is the usual cause.
+    bool lacksSymbol = false;
     std::vector<Kernel> kernels;          ///< In address order, with empty listings.
     std::vector<std::uint64_t> functions; ///< Where the functions that are not kernels start, ascending.
     // These three are in address order. Only a linked file has data that its code can address.
     std::vector<Section> sections;
     std::vector<DataSymbol> data;
     std::vector<Relocation> relocations;
+
+    std::span<const Relocation> relocationsBetween(std::uint64_t start, std::uint64_t end) const;
 };
 
 /// Whether a file that starts with these bytes is an ELF file for an AMD GPU.
@@ -56,5 +80,8 @@ bool isKnownTarget(std::string_view name);
 
 /// Throws an InputError with the cause, to which the caller adds the file's name.
 CodeObject readCodeObject(std::string_view bytes);
+
+/// The names of its kernels, sorted, which cost far less to read than the whole. Throws as `readCodeObject` does.
+std::vector<std::string> kernelNamesIn(std::string_view bytes);
 
 } // namespace kernelpin::toolchain

@@ -149,7 +149,7 @@ private:
             assemble(unit);
         }
         if (!unit.failed() && unit.object.needsLinking) {
-            transform(unit, "ld.lld", {"-shared", "--no-undefined"}, ".co");
+            transform(unit, "ld.lld", {"-shared", unit.object.lacksSymbol ? "-zdefs" : "-zundefs"}, ".co");
         }
     }
 
@@ -277,8 +277,9 @@ bool handOut(std::span<Kernel> kernels, std::span<const Part> parts) {
     for (const Part& part : parts) {
         names.insert(names.end(), part.kernels.begin(), part.kernels.end());
     }
-    // Stray metadata cannot be traced to its part.
-    if (!std::ranges::equal(kernels, names, {}, &Kernel::name) || kernels.front().envelope.strayEntries != 0) {
+    // Stray metadata cannot be traced to its part, and a kernel that reads its own section would see the others.
+    if (!std::ranges::equal(kernels, names, {}, &Kernel::name) || kernels.front().envelope.strayEntries != 0 ||
+        std::ranges::any_of(kernels, [](const Kernel& kernel) { return !kernel.data.empty(); })) {
         return false;
     }
     for (const Part& part : parts) {

@@ -4,6 +4,7 @@
 
 #include "harness/support/error.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/toolchain/loaded_sections.hpp"
 #include "harness/toolchain/references.hpp"
 
 #include <algorithm>
@@ -69,18 +70,17 @@ public:
     }
 
     std::span<const Relocation> relocationsIn(const Part& part) const {
-        return {std::ranges::lower_bound(object_.relocations, part.start, {}, &Relocation::address),
-                std::ranges::lower_bound(object_.relocations, part.end, {}, &Relocation::address)};
+        return object_.relocationsBetween(part.start, part.end);
     }
 
     /// As far as the file holds them. The rest are zeros.
     std::string_view bytes(std::uint64_t start, std::uint64_t end) const {
         const auto next = std::ranges::upper_bound(object_.sections, start, {}, &Section::address);
-        if (next == object_.sections.begin() || !std::prev(next)->fileOffset || end < start) {
+        if (next == object_.sections.begin() || end < start) {
             return {};
         }
         const Section& section = *std::prev(next);
-        const std::string_view content = file_.substr(std::min(*section.fileOffset, file_.size()), section.size);
+        const std::string_view content = section.contentIn(file_);
         return content.substr(std::min(start - section.address, content.size()), end - start);
     }
 
@@ -198,7 +198,11 @@ public:
     bool hasMet(const Part& part) const { return numbers_.contains(&part); }
     const std::set<std::uint64_t>& usedAddresses() const { return used_; }
 
-    void giveTo(Kernel& kernel) {
+    void giveTo(Kernel& kernel, LoadedSections& sections) {
+        kernel.obstacleToLoad = std::move(obstacle_);
+        if (!data_.empty() || readsCode_) {
+            sections.giveTo(kernel, readsCode_);
+        }
         std::ranges::sort(met_, {}, &Part::start);
         for (const Part* part : met_) {
             kernel.listing.insert(kernel.listing.end(), part->code.begin(), part->code.end());
@@ -247,8 +251,12 @@ private:
             data_ += fmt::format("{:x}\n", parts_.digestOf(part));
         }
         for (const Relocation& relocation : parts_.relocationsIn(part)) {
-            data_ += fmt::format("{} {} {}\n", relocation.address - part.start, relocation.type,
-                                 relocation.target ? use(*relocation.target) : relocation.undefined);
+            data_ +=
+                fmt::format("{} {} {}\n", relocation.address - part.start, static_cast<std::uint32_t>(relocation.type),
+                            relocation.target ? use(*relocation.target) : relocation.undefined);
+            if (obstacle_.empty()) {
+                obstacle_ = part.isCode() ? "the loader would change its instructions" : obstacleOf(relocation);
+            }
             if (const Part* code = relocation.target ? parts_.at(*relocation.target) : nullptr;
                 code && code->isCode()) {
                 reach_.pointedAt.push_back(offsetOf(*relocation.target));
@@ -270,6 +278,7 @@ private:
             followAddress(part, address);
         }
         if (references.hasUnknownAddress) {
+            readsCode_ = true;
             addAllButKernels();
         }
     }
@@ -281,6 +290,7 @@ private:
                                     .highAdd = offsetOf(address.highAdd.value_or(address.lowAdd)),
                                     .name = part == &from ? "" : use(address.target),
                                     .code = isCode ? std::optional(offsetOf(address.target)) : std::nullopt});
+        readsCode_ |= isCode && !address.isJumpedTo;
         if (isCode && !address.isJumpedTo && (address.target != part->start || part->references.fallsThrough)) {
             // No function starts there. It may be a table, in which every bit counts, or the base of further sums.
             const std::uint64_t end =
@@ -315,7 +325,9 @@ private:
     std::size_t followed_ = 0;
     std::set<std::uint64_t> used_;
     bool hasAll_ = false;
+    bool readsCode_ = false; ///< It has an address in code, and may do more than jump there.
     std::string data_;
+    std::string obstacle_;
     Reach reach_;
 };
 
@@ -336,10 +348,11 @@ void distributeListing(const Listing& listing, CodeObject& object, std::string_v
     }
     parts.cutUnnamedData(ofAll.usedAddresses());
 
+    LoadedSections sections(object, file);
     for (Kernel& kernel : object.kernels) {
         Walk walk(parts, kernel.entry);
         walk.from(parts.all().at(kernel.entry));
-        walk.giveTo(kernel);
+        walk.giveTo(kernel, sections);
     }
 }
 
