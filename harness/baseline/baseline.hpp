@@ -89,6 +89,7 @@ struct Baseline {
     std::vector<Entry> entries;            ///< Sorted by key.
     std::map<int, int> indices;            ///< Of a logic file: each solution's index in the library, by its place.
     std::map<std::string, std::string> selections; ///< Of a logic file: what the library selects, by size.
+    std::string variant;                           ///< Of a kernel in Triton's cache: see `toolchain::Variant`.
     int format = formatVersion;                    ///< Of the file that it was read from.
 
     bool operator==(const Baseline&) const = default;

@@ -142,7 +142,8 @@ std::string describeResources(const Figures& before, const Figures& after) {
     return "same code, " + describeFigures(before, after,
                                            {&Figures::vgprs, &Figures::agprs, &Figures::sgprs, &Figures::allocatedVgprs,
                                             &Figures::occupancy, &Figures::codeBytes, &Figures::mainLoop,
-                                            &Figures::ldsBytes, &Figures::waits, &Figures::nops});
+                                            &Figures::ldsBytes, &Figures::waits, &Figures::nops, &Figures::scratchBytes,
+                                            &Figures::sgprSpills, &Figures::vgprSpills});
 }
 
 std::string describeStatus(const Entry& entry) {
@@ -155,10 +156,24 @@ KernelSide sideOf(const record::Record& kernel) {
     return {kernel.name, kernel.codeDigest, kernel.figures};
 }
 
-/// Format 1 does not count barriers, so they cannot have changed.
+/// What one side does not know cannot have changed. Format 1 lacks barriers, spills and scratch, and without its side
+/// file a kernel lacks its dynamic LDS.
 Figures figuresBeside(const record::Record& kernel, const record::Record& other) {
+    const auto hasSideFile = [](const record::Record& side) {
+        return side.interface && !side.interface->sideFile.empty();
+    };
     Figures figures = kernel.figures;
-    figures.barriers = kernel.interface ? figures.barriers : other.figures.barriers;
+    const auto takeOver = [&](std::initializer_list<int Figures::*> members) {
+        for (const auto member : members) {
+            figures.*member = other.figures.*member;
+        }
+    };
+    if (!kernel.interface) {
+        takeOver({&Figures::barriers, &Figures::scratchBytes, &Figures::sgprSpills, &Figures::vgprSpills});
+    }
+    if (!hasSideFile(kernel) && hasSideFile(other)) {
+        takeOver({&Figures::ldsBytes, &Figures::occupancy});
+    }
     return figures;
 }
 
@@ -303,7 +318,7 @@ private:
         } else if (before.launch != after.launch) {
             report(ChangeKind::Code, fmt::format("launch values {} -> {}", before.launch, after.launch));
         } else if (oldSide.figures != newSide.figures) {
-            report(ChangeKind::Resources, describeResources(old.figures, now.figures));
+            report(ChangeKind::Resources, describeResources(oldSide.figures, newSide.figures));
         }
         const bool isCodeChanged = changes_.size() != first;
         for (const record::InterfacePart& part : record::interfaceParts) {

@@ -39,6 +39,11 @@ void writeRecord(const record::Record& kernel, SharedParts& shared, Json& object
     object["opcodes"] = kernel.opcodeDigest;
     object["code"] = kernel.codeDigest;
     writeFigures(kernel.figures, object);
+    for (const record::FigureField& field : record::figureFields) {
+        if (!field.fact.empty() && kernel.figures.*field.member == 0) {
+            object.erase(std::string(field.key));
+        }
+    }
     if (kernel.undecodedWords != 0) {
         object["undecoded"] = kernel.undecodedWords;
     }
@@ -89,6 +94,7 @@ void readInterface(const Json& object, const Tables& tables, record::Record& ker
             facts = found->second;
         }
     }
+    record::addFiguresFrom(interface, kernel.figures);
 }
 
 record::Record readRecord(const Json& object, const Tables& tables) {
@@ -196,6 +202,7 @@ Baseline readBaseline(const Json& root) {
                       .sample = optionalNumber<std::uint64_t>(root, "sample"),
                       .allowsEmpty = root.value("allow_empty", false),
                       .reason = root.at("reason"),
+                      .variant = root.value("variant", ""),
                       .format = format};
     for (const Json& line : root.at("diagnostics")) {
         int& count = baseline.diagnostics[{line.at("code"), line.at("message")}];
@@ -232,7 +239,8 @@ record::Figures readFigures(const Json& object) {
     record::Figures figures;
     for (const record::FigureField& field : record::figureFields) {
         // Format 1 has no count of barriers.
-        if (const std::string key(field.key); field.member != &record::Figures::barriers || object.contains(key)) {
+        const bool mayLack = field.member == &record::Figures::barriers || !field.fact.empty();
+        if (const std::string key(field.key); !mayLack || object.contains(key)) {
             figures.*field.member = support::wholeNumber(object.at(key), field.key, std::numeric_limits<int>::min());
         }
     }
@@ -250,6 +258,7 @@ std::string toText(const Baseline& baseline) {
     add("case", baseline.id);
     add("origin", originNames[baseline.origin]);
     add("target", baseline.target);
+    add("variant", baseline.variant, !baseline.variant.empty());
     add("problem", baseline.problem.value_or(0), baseline.problem.has_value());
     add("group", baseline.group.value_or(0), baseline.group.has_value());
     add("input", baseline.input, !baseline.input.empty());

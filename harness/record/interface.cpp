@@ -12,6 +12,16 @@ void addFact(std::string& part, std::string_view key, std::string_view value) {
     part.append(part.empty() ? "" : "; ").append(key).append("=").append(value);
 }
 
+std::string_view factIn(std::string_view part, std::string_view key) {
+    for (const std::string_view spaced : support::split(part, ';')) {
+        if (const std::string_view fact = support::trimmed(spaced);
+            fact.starts_with(key) && fact.substr(key.size()).starts_with('=')) {
+            return fact.substr(key.size() + 1);
+        }
+    }
+    return {};
+}
+
 std::vector<FactChange> changedFacts(std::string_view before, std::string_view after) {
     std::vector<FactChange> facts;
     std::map<std::string_view, std::size_t> places;
@@ -59,6 +69,22 @@ void addEnvelope(const toolchain::Envelope& envelope, Interface& interface) {
     }
     if (envelope.strayEntries != 0) {
         addFact(interface.metadata, "entries_of_no_kernel", std::to_string(envelope.strayEntries));
+    }
+}
+
+void addSideFile(const toolchain::TritonLaunch& launch, Interface& interface) {
+    addFact(interface.sideFile, "num_warps", std::to_string(launch.waves));
+    if (launch.clusterSize != 1) {
+        addFact(interface.sideFile, "num_ctas", std::to_string(launch.clusterSize));
+    }
+    if (launch.isCooperative) {
+        addFact(interface.sideFile, "launch_cooperative_grid", "true");
+    }
+    for (const auto& [key, scratch] :
+         {std::pair("global_scratch", launch.globalScratch), {"profile_scratch", launch.profileScratch}}) {
+        if (scratch.bytes != 0) {
+            addFact(interface.sideFile, key, fmt::format("{} aligned to {}", scratch.bytes, scratch.alignment));
+        }
     }
 }
 

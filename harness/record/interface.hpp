@@ -22,6 +22,7 @@ struct Interface {
     std::string metadata; ///< Every other key.
     std::string data;     ///< A digest of the constants and variables that it can reach.
     std::string reserved; ///< The registers, LDS and scratch that it asks for, which move with the code.
+    std::string sideFile; ///< How Triton launches it, but for the dynamic LDS, which is in the figures.
 
     bool operator==(const Interface&) const = default;
 };
@@ -32,7 +33,7 @@ struct InterfacePart {
     bool isShared = false; ///< It is long, and kernels often have it in common.
 };
 
-constexpr std::array<InterfacePart, 10> interfaceParts = {{
+constexpr std::array<InterfacePart, 11> interfaceParts = {{
     {"features", &Interface::features},
     {"arguments", &Interface::arguments, true},
     {"workgroup", &Interface::workgroup},
@@ -43,9 +44,12 @@ constexpr std::array<InterfacePart, 10> interfaceParts = {{
     {"metadata", &Interface::metadata, true},
     {"data", &Interface::data},
     {"reserved", &Interface::reserved},
+    {"side_file", &Interface::sideFile},
 }};
 
 void addFact(std::string& part, std::string_view key, std::string_view value);
+/// The value, or nothing.
+std::string_view factIn(std::string_view part, std::string_view key);
 
 /// A fact that two versions of a part disagree on. A side is empty where it lacks the fact.
 struct FactChange {
@@ -58,5 +62,6 @@ std::vector<FactChange> changedFacts(std::string_view before, std::string_view a
 
 /// Adds what a kernel's file says of it, apart from its metadata.
 void addEnvelope(const toolchain::Envelope& envelope, Interface& interface);
+void addSideFile(const toolchain::TritonLaunch& launch, Interface& interface);
 
 } // namespace kernelpin::record

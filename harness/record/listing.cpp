@@ -277,6 +277,10 @@ Listing listingOf(const toolchain::Kernel& kernel) {
         addMetadata(*kernel.metadata, listing);
     }
     addEnvelope(kernel.envelope, listing.interface);
+    if (kernel.triton) {
+        listing.dynamicLdsBytes = kernel.triton->ldsBytes;
+        addSideFile(*kernel.triton, listing.interface);
+    }
     listing.name = support::plainName(listing.name);
     return listing;
 }

@@ -22,6 +22,7 @@ struct Listing : Code {
     std::string target;
     Setup setup;
     unsigned threads = 0; ///< The most in a workgroup.
+    std::uint32_t dynamicLdsBytes = 0;
     Interface interface;
     std::vector<std::uint64_t> shapes; ///< For each instruction: see `shapeOf`.
     std::vector<Listing> followUps;    ///< The later kernels of the same generated file.

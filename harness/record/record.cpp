@@ -6,6 +6,7 @@
 #include "harness/support/hash.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 #include <unordered_map>
 
@@ -26,10 +27,11 @@ void countOpcodes(const Listing& listing, Record& record) {
 }
 
 Figures figuresOf(const Listing& listing, const ControlFlow& flow) {
+    const std::uint64_t ldsBytes = std::uint64_t{listing.setup[Setting::LdsBytes]} + listing.dynamicLdsBytes;
     Figures figures{
         .allocatedVgprs = static_cast<int>(listing.setup.allocatedVgprs()),
-        .ldsBytes = static_cast<int>(listing.setup[Setting::LdsBytes]),
-        .occupancy = static_cast<int>(occupancy(listing.setup, listing.threads, listing.target)),
+        .ldsBytes = static_cast<int>(ldsBytes),
+        .occupancy = static_cast<int>(occupancy(listing.setup, ldsBytes, listing.threads, listing.target)),
         .mainLoop = static_cast<int>(mainLoop(listing, flow).size()),
     };
     for (const Instruction& instruction : listing.instructions) {
@@ -48,10 +50,20 @@ Figures figuresOf(const Listing& listing, const ControlFlow& flow) {
             }
         }
     }
+    addFiguresFrom(listing.interface, figures);
     return figures;
 }
 
 } // namespace
+
+void addFiguresFrom(const Interface& interface, Figures& figures) {
+    for (const FigureField& field : figureFields) {
+        if (const std::string_view value = field.fact.empty() ? "" : factIn(interface.reserved, field.fact);
+            !value.empty()) {
+            std::from_chars(value.begin(), value.end(), figures.*field.member);
+        }
+    }
+}
 
 Record recordOf(const Listing& listing) {
     const ControlFlow flow = controlFlowOf(listing);

@@ -82,7 +82,7 @@ constexpr std::array<OtherField, 22> otherFields = {{
     {{".amdhsa_inst_pref_size", rsrc3, 4, 8}, "gfx12*", "inst_pref_size"},
     {{".amdhsa_named_barrier_count", rsrc3, 14, 3}, "gfx125*"},
     {{".amdhsa_workgroup_processor_mode", rsrc1, 29, 1, 1}, "gfx1[01]*"},
-    {{".amdhsa_workgroup_processor_mode", rsrc1, 29, 1, 1}, "gfx120*"},
+    {{".amdhsa_workgroup_processor_mode", rsrc1, 29, 1, 1}, "gfx12[0-]*"},
     {{".amdhsa_memory_ordered", rsrc1, 30, 1, 1}, "gfx1*"},
     {{".amdhsa_forward_progress", rsrc1, 31, 1, 1}, "gfx1*"},
     {{".amdhsa_enable_private_segment", rsrc2, 0, 1}},
@@ -104,8 +104,8 @@ struct Machine {
     unsigned ldsKib; ///< Shared by four SIMDs.
 };
 
-// The first match counts.
-constexpr std::array<Machine, 8> machines = {{
+// The first match counts. A generic target has the limits of its smallest member.
+constexpr std::array<Machine, 12> machines = {{
     {"gfx950", 8, 512, 8, 160},
     {"gfx94?", 8, 512, 8, 64},
     {"gfx90a", 8, 512, 8, 64},
@@ -114,6 +114,10 @@ constexpr std::array<Machine, 8> machines = {{
     {"gfx110[01]", 4, 768, 16, 128},
     {"gfx120?", 4, 768, 16, 128},
     {"gfx1[01]??", 4, 512, 16, 128},
+    {"gfx9-4-generic", 8, 512, 8, 64},
+    {"gfx9-generic", 4, 256, 10, 64},
+    {"gfx12-generic", 4, 768, 16, 128},
+    {"gfx1[01]-*", 4, 512, 16, 128},
 }};
 
 const Machine* machineOf(std::string_view target) {
@@ -264,14 +268,14 @@ void Setup::addTo(Interface& interface, std::string_view target) const {
     interface.descriptor += unknownDirectives_.empty() ? "" : "; " + unknownDirectives_;
 }
 
-unsigned occupancy(const Setup& setup, unsigned threads, std::string_view target) {
+unsigned occupancy(const Setup& setup, std::uint64_t ldsBytes, unsigned threads, std::string_view target) {
     const Machine* machine = machineOf(target);
     if (machine == nullptr || setup.allocatedVgprs() == 0) {
         return 0;
     }
     const unsigned wave32 = wave32Bit(setup);
     unsigned waves = std::min(machine->maxWaves, (machine->vgprFile << wave32) / setup.allocatedVgprs());
-    if (const unsigned ldsBytes = setup[Setting::LdsBytes]; ldsBytes != 0) {
+    if (ldsBytes != 0) {
         constexpr unsigned simds = 4;
         const unsigned workgroups = machine->ldsKib * 1024 / ldsBytes;
         const unsigned wavesPerWorkgroup = divideUp(std::max(threads, 1U), 64 >> wave32);

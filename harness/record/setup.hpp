@@ -75,6 +75,6 @@ private:
 };
 
 /// The waves that fit on one SIMD, given registers and LDS. It is 0 for a target whose limits we do not know.
-unsigned occupancy(const Setup& setup, unsigned threads, std::string_view target);
+unsigned occupancy(const Setup& setup, std::uint64_t ldsBytes, unsigned threads, std::string_view target);
 
 } // namespace kernelpin::record
