@@ -128,9 +128,6 @@ void decode(Decoder& decoder, const Row& row) {
         broadcastBlocks(decoder, row.shape, operation.a);
         regroupLanes(decoder, operation.b);
     }
-    if (row.a == F32 && decoder.kernel().descriptor.flushesF32Inputs) {
-        operation.a.element = operation.b.element = F32Flushed;
-    }
 
     const unsigned resultBits = row.a == F64 ? 64 : 32;
     const unsigned resultRegisters = row.shape.resultsPerLane() * resultBits / 32;

@@ -75,7 +75,8 @@ void unpack(const Wave& wave, RegisterRange registers, Element element, float* t
 
 template <class Value>
 void loadFactor(const Wave& wave, const MatrixFactor& factor, unsigned perLane, Elements<Value>& to) {
-    unpack(wave, factor.registers, factor.element, to.data());
+    const bool flushes = factor.element == Element::F32 && !wave.mode.has(Mode::keepsF32Inputs);
+    unpack(wave, factor.registers, flushes ? Element::F32Flushed : factor.element, to.data());
     if (!factor.negated && factor.sourceLanes.empty()) {
         return;
     }

@@ -8,7 +8,7 @@ namespace kernelpin::emulator {
 enum class Element {
     F64,
     F32,
-    F32Flushed, ///< When the descriptor asks for it.
+    F32Flushed, ///< What a factor of F32 is taken as when MODE asks for it.
     Xf32,
     F16,
     Bf16,

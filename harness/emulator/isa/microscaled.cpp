@@ -1,7 +1,9 @@
 // The matrix instructions with 8-bit, 6-bit or 4-bit factors that gfx950 and gfx1250 have, with and without scales.
 
 #include "harness/emulator/isa/microscaled_operation.hpp"
+#include "harness/emulator/isa/number_formats.hpp"
 #include "harness/emulator/isa/scaled_conversions.hpp"
+#include "harness/emulator/isa/wmma_operation.hpp"
 
 #include <algorithm>
 
@@ -44,6 +46,16 @@ MicroFormat takeMfmaFormat(Decoder& decoder, const std::string& modifier) {
     return static_cast<MicroFormat>(format);
 }
 
+BlockScales takeScales(Decoder& decoder, unsigned registers) {
+    if (!decoder.peek().isRegister()) {
+        return {.uniform = ScalarSource{{}, constantBits(decoder.takeOperand(), 32, true)}};
+    }
+    if (decoder.peek().registers.isVector()) {
+        return {.registers = decoder.takeVectors(registers)};
+    }
+    return {.uniform = ScalarSource{decoder.takeScalars(registers)}};
+}
+
 void decodeMfma(Decoder& decoder, unsigned size, bool isScaled) {
     MicroscaledOperation operation{.size = size, .depth = size == 16 ? 128U : 64U};
     operation.a.format = takeMfmaFormat(decoder, "cbsz");
@@ -54,9 +66,11 @@ void decodeMfma(Decoder& decoder, unsigned size, bool isScaled) {
         const unsigned low = decoder.statement().takeBits("op_sel");
         const unsigned high = decoder.statement().takeBits("op_sel_hi");
         for (const unsigned side : {0, 1}) {
-            (side == 0 ? operation.a : operation.b).scales = {.registers = decoder.takeVectors(1),
-                                                              .laneStep = size,
-                                                              .firstByte = (low >> side & 1) + 2 * (high >> side & 1)};
+            BlockScales scales = takeScales(decoder, 1);
+            scales.laneStep = size;
+            scales.firstByte = (low >> side & 1) + 2 * (high >> side & 1);
+            scales.firstBit = f32MantissaBits; // A scalar is taken as an f32, whatever op_sel says.
+            (side == 0 ? operation.a : operation.b).scales = scales;
         }
     }
     setMicroscaledAction(decoder, operation);
@@ -64,11 +78,17 @@ void decodeMfma(Decoder& decoder, unsigned size, bool isScaled) {
 
 /// A lane has all the scales of its row, a byte for each block.
 BlockScales takeWmmaScales(Decoder& decoder, const MicroscaledOperation& operation, const std::string& matrix) {
-    const unsigned blocks = operation.depth / operation.blockDepth;
-    return {.registers = decoder.takeVectors(blocks / 4),
-            .format = static_cast<ScaleFormat>(takeChoice(decoder, matrix + "_scale_fmt", scaleFormatNames)),
-            .firstLane = takeChoice(decoder, matrix + "_scale", scaleRowNames) * operation.size,
-            .byteStep = 1};
+    BlockScales scales = takeScales(decoder, operation.depth / operation.blockDepth / 4);
+    scales.format = static_cast<ScaleFormat>(takeChoice(decoder, matrix + "_scale_fmt", scaleFormatNames));
+    scales.firstLane = takeChoice(decoder, matrix + "_scale", scaleRowNames) * operation.size;
+    scales.byteStep = 1;
+    if (scales.uniform && scales.uniform->registers.count == 0) {
+        if (scales.uniform->constant != 0 || scales.format != ScaleFormat::E8M0) {
+            decoder.refuse("this constant scale");
+        }
+        scales.uniform->constant = f32Bias; // The constant 0 stands for a scale of 1.
+    }
+    return scales;
 }
 
 /// The assembler accepts any formats, but only 4-bit factors may have scales other than E8M0, and two of them alike.
@@ -91,6 +111,16 @@ void decodeWmma(Decoder& decoder, unsigned parts, unsigned blockDepth) {
             parts == 2 ? MicroFormat::Fp4 : static_cast<MicroFormat>(takeChoice(decoder, modifier, formatNames));
     }
     takeMatrices(decoder, operation);
+    takeReuseHints(decoder);
+    constexpr unsigned accumulatorBit = 4;
+    for (const auto& [sign, modifier] :
+         {std::pair{&operation.flippedBits, "neg_lo"}, {&operation.clearedBits, "neg_hi"}}) {
+        const unsigned bits = decoder.statement().takeBits(modifier);
+        if ((bits & ~accumulatorBit) != 0) {
+            decoder.refuse("this negation of a factor");
+        }
+        *sign = bits != 0 ? f32Sign : 0;
+    }
     if (blockDepth != 0) {
         operation.blockDepth = blockDepth;
         operation.a.scales = takeWmmaScales(decoder, operation, "matrix_a");

@@ -4,7 +4,7 @@
 #include "harness/emulator/isa/microscaled_operation.hpp"
 
 #include "harness/emulator/isa/bit_operations.hpp"
-#include "harness/emulator/isa/number_formats.hpp"
+#include "harness/emulator/isa/float_encoding.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -20,38 +20,18 @@ constexpr unsigned mostParts = 2;
 template <class Value>
 using ByteTable = std::array<Value, 256>;
 
-/// The value of an unsigned code in a format that has no infinity.
-double magnitudeOf(unsigned code, int mantissaBits, int bias) {
-    const int exponent = static_cast<int>(code >> mantissaBits);
-    const double significand = (code & lowBits(mantissaBits)) + (exponent == 0 ? 0 : 1U << mantissaBits);
-    return std::ldexp(significand, std::max(exponent, 1) - bias - mantissaBits);
-}
-
 /// Bits above the element's own are ignored.
 float elementValue(MicroFormat format, unsigned byte) {
-    const unsigned sign = 1U << (bitsIn(format) - 1);
-    const auto finite = [&](int mantissaBits, int bias) {
-        return static_cast<float>(magnitudeOf(byte & (sign - 1), mantissaBits, bias) * ((byte & sign) != 0 ? -1 : 1));
-    };
-    switch (format) {
-    case MicroFormat::Fp8: return widen<fp8Ocp>(byte);
-    case MicroFormat::Bf8: return widen<bf8Ocp>(byte);
-    case MicroFormat::Fp6: return finite(3, 1);
-    case MicroFormat::Bf6: return finite(2, 3);
-    case MicroFormat::Fp4: break;
-    }
-    return finite(1, 1);
+    constexpr SmallFloat formats[] = {fp8Ocp, bf8Ocp, fp6, bf6, fp4};
+    return static_cast<float>(decodeFloat(formats[static_cast<unsigned>(format)], byte));
 }
 
 double scaleValue(ScaleFormat format, unsigned byte) {
     constexpr unsigned nan = 0xFF;
-    if (format == ScaleFormat::E4M3) {
-        return widen<fp8Ocp>(byte);
+    if (format != ScaleFormat::E8M0) {
+        return decodeFloat(format == ScaleFormat::E4M3 ? fp8Ocp : e5m3, byte);
     }
-    if (byte == nan) {
-        return std::numeric_limits<double>::quiet_NaN();
-    }
-    return format == ScaleFormat::E8M0 ? std::ldexp(1.0, static_cast<int>(byte) - f32Bias) : magnitudeOf(byte, 3, 15);
+    return byte == nan ? std::numeric_limits<double>::quiet_NaN() : std::ldexp(1.0, static_cast<int>(byte) - f32Bias);
 }
 
 template <auto LastFormat, class Value, class Format>
@@ -79,6 +59,12 @@ struct Unpacked {
 template <unsigned Size>
 void unpackScales(const Wave& wave, const BlockScales& scales, unsigned blocks, unsigned part, Unpacked<Size>& to) {
     const ByteTable<double>& table = scaleTables[static_cast<unsigned>(scales.format)];
+    if (scales.uniform) {
+        const ScalarValue scale = scales.uniform->read(wave);
+        std::fill_n(&to.scales[0][0], blocks * Size, table[static_cast<U8>(scale.bits >> scales.firstBit)]);
+        to.poisonedRows |= static_cast<U8>(scale.poison >> scales.firstBit) != 0 ? lowBits(Size) : 0;
+        return;
+    }
     for (unsigned block = 0; block < blocks; ++block) {
         const unsigned byte = scales.firstByte + block * scales.byteStep;
         const unsigned lane = scales.firstLane + block * scales.laneStep + part * Size;
@@ -170,9 +156,23 @@ RowPlace placeOf(const MicroscaledOperation& operation, unsigned part, unsigned 
             run % groups * operation.size};
 }
 
+/// Sources differ on whether gfx1250 takes each block's scale from its own byte of an SGPR, or all from the first.
+bool isAmbiguous(const Wave& wave, const std::optional<BlockScales>& scales) {
+    if (!scales || !scales->uniform || scales->byteStep == 0 || scales->uniform->registers.count == 0) {
+        return false;
+    }
+    const ScalarValue value = scales->uniform->read(wave);
+    const U64 compared = lowBits(32 * scales->uniform->registers.count - 8);
+    return ((value.bits ^ value.bits >> 8) & compared) != 0 || ((value.poison ^ value.poison >> 8) & compared) != 0;
+}
+
 template <unsigned Size>
 void execute(Wave& wave, const MicroscaledOperation& operation) {
     constexpr unsigned mostRegisters = 16;
+    if (isAmbiguous(wave, operation.a.scales) || isAmbiguous(wave, operation.b.scales)) [[unlikely]] {
+        wave.fault(FindingKind::NotModelled, "a scale in an SGPR whose bytes differ is not modelled");
+        return;
+    }
     const RegisterRange accumulator = operation.accumulator;
     std::array<LaneMask, mostRegisters> poison{};
     for (unsigned offset = 0; offset < accumulator.count; ++offset) {
@@ -193,6 +193,10 @@ void execute(Wave& wave, const MicroscaledOperation& operation) {
                 std::memcpy(sums[part][row], &wave.vectors.values(accumulator.first + offset)[lane],
                             sizeof(float[Size]));
             }
+        }
+        for (unsigned at = 0; (operation.clearedBits | operation.flippedBits) != 0 && at < Size * Size; ++at) {
+            float& sum = sums[part][at / Size][at % Size];
+            sum = floatOf((bitsOf(sum) & ~operation.clearedBits) ^ operation.flippedBits);
         }
         multiply(operation, a, b, sums[part]);
     }

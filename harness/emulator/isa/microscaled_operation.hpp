@@ -22,6 +22,9 @@ struct BlockScales {
     unsigned laneStep = 0;
     unsigned firstByte = 0;
     unsigned byteStep = 0;
+    /// In place of vector registers: one scale for all, in the eight bits from `firstBit`.
+    std::optional<ScalarSource> uniform;
+    unsigned firstBit = 0;
 };
 
 /// The rows of A, or the columns of B. Lane `group * size + i` holds row i. The groups take runs of k in turn: 16
@@ -46,6 +49,8 @@ struct MicroscaledOperation {
     RegisterRange destination;
     RegisterRange accumulator; ///< Empty for a constant.
     std::uint32_t constant = 0;
+    std::uint32_t clearedBits = 0; ///< The sign of C that the modifiers clear,
+    std::uint32_t flippedBits = 0; ///< and then the one that they flip.
 };
 
 void setMicroscaledAction(Decoder& decoder, const MicroscaledOperation& operation);

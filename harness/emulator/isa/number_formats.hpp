@@ -29,12 +29,13 @@ constexpr std::uint32_t flushDenormal(std::uint32_t f32Bits) {
     return (f32Bits & f32Infinity) == 0 ? f32Bits & f32Sign : f32Bits;
 }
 
-/// A floating-point format with fewer exponent bits than f32.
+/// A floating-point format no wider than f32. The templates below need one with fewer exponent bits.
 struct SmallFloat {
     enum class Specials {
         Ieee,      ///< The top exponent holds infinity and NaNs.
         NanOnTop,  ///< No infinity; the largest magnitude is NaN.
         NanAtZero, ///< No infinity; minus zero is NaN (FNUZ).
+        None,      ///< Every code is a number.
     };
 
     unsigned exponentBits;
@@ -70,7 +71,7 @@ constexpr float widen(std::uint32_t bits) {
         result |= magnitude >= Format.topExponent() ? f32Infinity : 0;
     } else if constexpr (Format.specials == SmallFloat::Specials::NanOnTop) {
         result = magnitude == Format.sign() - 1 ? f32Nan : result;
-    } else {
+    } else if constexpr (Format.specials == SmallFloat::Specials::NanAtZero) {
         result = (bits & (2 * Format.sign() - 1)) == Format.sign() ? f32Nan : result;
     }
     return floatOf(result | sign);
@@ -79,6 +80,7 @@ constexpr float widen(std::uint32_t bits) {
 /// Rounds to nearest even. It does not saturate: too large a value gives infinity, or NaN where there is none.
 template <SmallFloat Format>
 constexpr std::uint32_t narrow(float value) {
+    static_assert(Format.specials != SmallFloat::Specials::None);
     const std::uint32_t magnitude = bitsOf(value) & ~f32Sign;
     const std::uint32_t sign = (bitsOf(value) & f32Sign) >> (31 - Format.signPosition());
     // Adding a number whose last place is the smallest denormal makes the host do the rounding.

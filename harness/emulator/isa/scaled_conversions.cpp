@@ -1,90 +1,143 @@
-// gfx1250's conversions of eight f32 values into a microscaled block.
+// The conversions to and from microscaled formats that gfx950 and gfx1250 have: their operands and their modifiers.
 
 #include "harness/emulator/isa/scaled_conversions.hpp"
 
-#include "harness/emulator/isa/bit_operations.hpp"
-#include "harness/emulator/isa/number_formats.hpp"
-
-#include <cmath>
+#include "harness/emulator/isa/float_encoding.hpp"
+#include "harness/emulator/isa/scaled_conversion_operation.hpp"
 
 namespace kernelpin::emulator {
 namespace {
 
-constexpr unsigned elements = 8;
+struct Type {
+    const char* name;
+    SmallFloat format;
 
-/// Rounds to nearest even, and saturates at 6. The format has no NaN.
-U32 narrowToFp4(float value) {
-    constexpr float midpoints[] = {0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5};
-    constexpr U32 sign = 8;
-    const float magnitude = std::abs(value);
-    U32 code = 0;
-    const auto roundsDown = [&] {
-        return magnitude < midpoints[code] || (magnitude == midpoints[code] && code % 2 == 0);
-    };
-    while (code < std::size(midpoints) && !roundsDown()) {
-        ++code;
-    }
-    return code | (std::signbit(value) ? sign : 0);
-}
+    unsigned bits() const { return bitsIn(format); }
+};
+
+constexpr Type wideTypes[] = {{"f32", f32Format}, {"f16", f16}, {"bf16", bf16Format}};
+constexpr Type narrowTypes[] = {{"fp8", fp8Ocp}, {"bf8", bf8Ocp}, {"fp6", fp6}, {"bf6", bf6}, {"fp4", fp4}};
+
+enum class Form {
+    Plain,
+    TwoSources, ///< They give elements in turn.
+    Stochastic,
+    SharedScales, ///< A register holds four scales in each lane, and scale_sel chooses among lanes and bytes.
+};
 
 struct Row {
-    const char* mnemonic;
-    unsigned bits;
-    U32 (*narrowed)(float);
-};
+    Targets targets;
+    Type to;
+    Type from;
+    unsigned count;
+    Form form = Form::Plain;
 
-constexpr Row rows[] = {
-    {"v_cvt_scalef32_pk8_fp8_f32", 8, narrow<fp8Ocp>},
-    {"v_cvt_scalef32_pk8_bf8_f32", 8, narrow<bf8Ocp>},
-    {"v_cvt_scalef32_pk8_fp4_f32", 4, narrowToFp4},
-};
-
-struct Conversion {
-    const Row* row = nullptr;
-    RegisterRange destination;
-    RegisterRange source;
-    RegisterRange scale; ///< Empty for a constant.
-    U32 constantScale = 0;
-};
-
-/// Each value is divided by the scale, of which only the exponent counts.
-void convert(Wave& wave, const Conversion& operation) {
-    std::array<Lanes, 2> results{};
-    for (unsigned lane = 0; lane < wave.lanes; ++lane) {
-        const U32 scale =
-            operation.scale.count == 0 ? operation.constantScale : wave.vectors.values(operation.scale.first)[lane];
-        const int exponent = static_cast<int>((scale & f32Infinity) >> f32MantissaBits) - f32Bias;
-        for (unsigned element = 0; element < elements; ++element) {
-            const float value = floatOf(wave.vectors.values(operation.source.first + element)[lane]);
-            const unsigned position = element * operation.row->bits;
-            results[position / 32][lane] |= operation.row->narrowed(std::ldexp(value, -exponent)) << position % 32;
-        }
+    std::string mnemonic() const {
+        const std::string packing = count == 1                 ? ""
+                                    : count == 2               ? "pk_"
+                                    : form == Form::TwoSources ? fmt::format("2xpk{}_", count / 2)
+                                                               : fmt::format("pk{}_", count);
+        return fmt::format("v_cvt_scale{}_{}{}{}_{}", form == Form::SharedScales ? "" : "f32",
+                           form == Form::Stochastic ? "sr_" : "", packing, to.name, from.name);
     }
-    const LaneMask undefined =
-        wave.vectors.poisonedLanes(operation.source) | wave.vectors.poisonedLanes(operation.scale);
-    Lanes poison;
-    expand(undefined, poison);
-    for (unsigned dword = 0; dword < operation.destination.count; ++dword) {
-        wave.vectors.write(operation.destination.first + dword, results[dword], undefined != 0 ? &poison : nullptr,
-                           wave.exec());
+};
+
+void addRows(std::vector<Row>& rows, const Type& wide, const Type& narrow) {
+    const bool hasSixBits = narrow.bits() == 6;
+    const unsigned count = hasSixBits ? 32 : 2;
+    rows.push_back({gfx950, wide, narrow, count});
+    if (narrow.bits() == 8 && wide.name != std::string_view("bf16")) {
+        rows.push_back({gfx950, wide, narrow, 1});
+    }
+    rows.push_back({gfx950, narrow, wide, count, wide.bits() == 32 ? Form::TwoSources : Form::Plain});
+    rows.push_back({gfx950, narrow, wide, narrow.bits() == 8 ? 1 : count, Form::Stochastic});
+
+    const unsigned laterCount = hasSixBits ? 16 : 8;
+    rows.push_back({gfx1250, wide, narrow, laterCount, Form::SharedScales});
+    rows.push_back({gfx1250, narrow, wide, laterCount});
+    rows.push_back({gfx1250, narrow, wide, laterCount, Form::Stochastic});
+}
+
+unsigned dwordsFor(unsigned bits) {
+    return (bits + 31) / 32;
+}
+
+/// Only an f32 may have modifiers, or be an inline float.
+ConversionSource takeSource(Decoder& decoder, unsigned bits, bool isF32) {
+    const Operand& operand = decoder.takeOperand();
+    const bool fits = operand.isRegister()
+                          ? operand.registers.count == dwordsFor(bits) && (bits <= 32 || operand.registers.isVector())
+                          : bits <= 32;
+    const bool isPlain = !operand.hasModifiers() && operand.kind != Operand::Kind::Real;
+    if (!fits || !(isPlain || (isF32 && bits == 32))) {
+        decoder.refuse(fmt::format("the source {}", operand.text));
+    }
+    return {operand.isRegister() ? ScalarSource{operand.registers} : ScalarSource{{}, constantBits(operand, 32, true)},
+            operand.absolute ? f32Sign : 0, operand.negated ? f32Sign : 0};
+}
+
+/// Bit 0 of scale_sel chooses the half of the wave that has the scales, and the others the byte for each half.
+ScalePlace takeScalePlace(Decoder& decoder, const Row& row) {
+    using Bytes = std::array<std::uint8_t, 2>;
+    static constexpr Bytes forEightBits[] = {{0, 0}, {2, 2}, {1, 1}, {3, 3}, {0, 1}};
+    static constexpr Bytes forFewer[] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
+    const std::int64_t choice = decoder.statement().takeInteger("scale_sel");
+    if (choice > (row.from.bits() == 8 ? 8 : 7)) {
+        decoder.refuse("this scale_sel");
+    }
+    const Bytes bytes = row.from.bits() == 8 ? forEightBits[choice / 2] : forFewer[choice / 2];
+    return {{static_cast<std::uint8_t>(8 * bytes[0]), static_cast<std::uint8_t>(8 * bytes[1])}, choice % 2 * 16};
+}
+
+/// Where a narrow source or a result is less than a register, op_sel says which part it is. LLVM lists the source's
+/// bits first. A half's bit comes after one for each source, and a byte's are the third and the fourth.
+void takeParts(Decoder& decoder, const Row& row, unsigned sources, ScaledConversion& operation) {
+    unsigned opSel = decoder.statement().takeBits("op_sel");
+    const auto take = [&](unsigned bits, unsigned position) {
+        const unsigned mask = bits < 32 ? 32 / bits - 1 : 0;
+        const unsigned part = opSel >> position & mask;
+        opSel &= ~(mask << position);
+        return part * bits;
+    };
+    const unsigned resultBits = row.count * row.to.bits();
+    operation.firstResultBit = take(resultBits, resultBits == 8 ? 2 : sources);
+    if (row.from.bits() < row.to.bits()) {
+        operation.firstSourceBit = take(row.count * row.from.bits(), 0);
+    }
+    if (opSel != 0) {
+        decoder.refuse("this op_sel");
     }
 }
 
 void decode(Decoder& decoder, const Row& row) {
-    Conversion operation{&row, decoder.takeVectors(elements * row.bits / 32), decoder.takeVectors(elements)};
-    if (decoder.peek().isRegister()) {
-        operation.scale = decoder.takeVectors(1);
-    } else {
-        operation.constantScale = constantBits(decoder.takeOperand(), 32, true);
+    ScaledConversion operation{row.from.format, row.to.format, row.count};
+    operation.destination = decoder.takeVectors(dwordsFor(row.count * row.to.bits()));
+    const unsigned dataSources = row.form == Form::TwoSources ? 2 : 1;
+    for (unsigned index = 0; index < dataSources; ++index) {
+        operation.data.push_back(takeSource(decoder, row.count * row.from.bits() / dataSources, row.from.bits() == 32));
     }
-    decoder.run<convert>(operation);
+    if (row.form == Form::Stochastic) {
+        operation.random = takeSource(decoder, 32, false);
+    }
+    operation.scale = takeSource(decoder, 32, row.form != Form::SharedScales);
+    if (row.form == Form::SharedScales) {
+        operation.scalePlace = takeScalePlace(decoder, row);
+    }
+    takeParts(decoder, row, dataSources + (operation.random ? 2 : 1), operation);
+    setScaledConversionAction(decoder, std::move(operation));
 }
 
 } // namespace
 
 void addScaledConversionOpcodes(Emulations& opcodes) {
+    std::vector<Row> rows;
+    for (const Type& wide : wideTypes) {
+        for (const Type& narrow : narrowTypes) {
+            addRows(rows, wide, narrow);
+        }
+    }
     for (const Row& row : rows) {
-        opcodes.push_back({row.mnemonic, gfx1250, [&row](Decoder& decoder) { decode(decoder, row); }});
+        opcodes.push_back({row.mnemonic(), row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }
 

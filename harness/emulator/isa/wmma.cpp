@@ -1,6 +1,7 @@
 // The dense, unscaled WMMA instructions of each target, and their modifiers.
 
 #include "harness/emulator/isa/number_formats.hpp"
+#include "harness/emulator/isa/sparse.hpp"
 #include "harness/emulator/isa/wmma_operation.hpp"
 
 namespace kernelpin::emulator {
@@ -88,14 +89,18 @@ std::uint32_t constantOf(const Operand& operand, WmmaType type) {
 }
 
 void decode(Decoder& decoder, const Row& row) {
-    constexpr unsigned resultsPerLane = 8;
+    constexpr unsigned size = 16;
     constexpr unsigned accumulatorBit = 4;
     CheckedStatement& statement = decoder.statement();
     const bool isGfx11 = decoder.isOn(gfx11);
-    const unsigned factorRegisters = (isGfx11 ? row.depth : row.depth / 2) * bitsIn(row.a) / 32;
+    const unsigned rowDwords = row.depth * bitsIn(row.a) / 32;
+    const unsigned factorGroups = isGfx11 ? 1 : std::min(decoder.lanes() / size, rowDwords);
+    const unsigned factorRegisters = rowDwords / factorGroups;
+    const unsigned resultsPerLane = size * size / decoder.lanes();
     const auto resultRegisters = [&](WmmaType type) { return resultsPerLane * (isGfx11 ? 32 : bitsIn(type)) / 32; };
 
-    WmmaOperation operation{.c = {.type = row.c}, .hasGfx11Layout = isGfx11};
+    WmmaOperation operation{
+        .c = {.type = row.c}, .lanes = decoder.lanes(), .factorLanes = size * factorGroups, .hasGfx11Layout = isGfx11};
     operation.d = {decoder.takeVectors(resultRegisters(row.d)), row.d};
     operation.a = {decoder.takeVectors(factorRegisters), row.a};
     operation.b = {decoder.takeVectors(factorRegisters), row.b};
@@ -106,6 +111,8 @@ void decode(Decoder& decoder, const Row& row) {
     }
     takeSigns(decoder, operation);
     operation.saturates = row.d == I32 && statement.takeFlag("clamp");
+    operation.saturatesTwice = operation.saturates && decoder.isOn(gfx120x);
+    takeReuseHints(decoder);
     if (isGfx11 && bitsIn(row.d) == 16) {
         operation.usesHighHalves = (statement.takeBits("op_sel") & accumulatorBit) != 0;
     }
@@ -115,7 +122,13 @@ void decode(Decoder& decoder, const Row& row) {
 
 } // namespace
 
+void takeReuseHints(Decoder& decoder) {
+    decoder.statement().takeFlag("matrix_a_reuse");
+    decoder.statement().takeFlag("matrix_b_reuse");
+}
+
 void addWmmaOpcodes(Emulations& opcodes) {
+    addSparseOpcodes(opcodes);
     std::vector<Row> rows = namedRows();
     addEightBitFloatRows(rows);
     for (const Row& row : rows) {

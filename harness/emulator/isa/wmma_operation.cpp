@@ -18,7 +18,7 @@ constexpr unsigned resultsPerLane = size * size / lanes;
 constexpr unsigned mostFactorsPerLane = 64;
 constexpr LaneMask oneHalf = lowBits(size);
 
-/// A matrix as the lanes hold it: [slot][lane].
+/// A matrix as the lanes of a wave of 32 hold it: [slot][lane]. What lanes 32 to 63 hold goes into further slots.
 template <class Value, unsigned Slots>
 struct alignas(64) Held : std::array<std::array<Value, lanes>, Slots> {};
 
@@ -27,8 +27,12 @@ using Sums = Held<float, resultsPerLane>;
 using ResultBits = Held<U32, resultsPerLane>;
 using ResultPoison = std::array<LaneMask, resultsPerLane>;
 
-unsigned slotsOf(const WmmaMatrix& factor) {
+unsigned slotsInLane(const WmmaMatrix& factor) {
     return factor.registers.count * 32 / bitsIn(factor.type);
+}
+
+unsigned slotsOf(const WmmaOperation& operation) {
+    return slotsInLane(operation.a) * (operation.factorLanes > lanes ? 2 : 1);
 }
 
 /// The row of C and D that a half of the wave has in a slot.
@@ -41,17 +45,25 @@ struct Position {
     Register number;
     unsigned shift;
     U32 mask;
+    unsigned firstLane;
 };
 
 Position positionOf(const WmmaOperation& operation, const WmmaMatrix& matrix, unsigned slot) {
     constexpr U32 lowHalf = 0xFFFF;
     const Register first = matrix.registers.first;
+    unsigned firstLane = 0;
+    if (operation.lanes > lanes) {
+        constexpr unsigned perLane = resultsPerLane / 2;
+        firstLane = lanes * (operation.hasGfx11Layout ? slot % 2 : slot / perLane);
+        slot = operation.hasGfx11Layout ? slot / 2 : slot % perLane;
+    }
     if (bitsIn(matrix.type) == 32) {
-        return {static_cast<Register>(first + slot), 0, allBits};
+        return {static_cast<Register>(first + slot), 0, allBits, firstLane};
     }
     const bool isHigh = operation.hasGfx11Layout ? operation.usesHighHalves : slot % 2 != 0;
     const unsigned shift = isHigh ? 16 : 0;
-    return {static_cast<Register>(first + (operation.hasGfx11Layout ? slot : slot / 2)), shift, lowHalf << shift};
+    return {static_cast<Register>(first + (operation.hasGfx11Layout ? slot : slot / 2)), shift, lowHalf << shift,
+            firstLane};
 }
 
 /// Calls `use` with the function that makes a float of an element in the low bits of a dword.
@@ -71,17 +83,19 @@ void withWidening(WmmaType type, const Use& use) {
     }
 }
 
-void loadFactor(const Wave& wave, const WmmaMatrix& factor, Factors& to) {
+void loadFactor(const Wave& wave, const WmmaOperation& operation, const WmmaMatrix& factor, Factors& to) {
     const unsigned bits = bitsIn(factor.type);
     const U32 flipped = factor.flippedBits;
     withWidening(factor.type, [&](const auto& widening) {
         unsigned slot = 0;
-        for (Register number = factor.registers.first; number < factor.registers.end(); ++number) {
-            const Lanes& from = wave.vectors.values(number);
-            for (unsigned shift = 0; shift < 32; shift += bits, ++slot) {
+        for (unsigned first = 0; first < operation.factorLanes; first += lanes) {
+            for (Register number = factor.registers.first; number < factor.registers.end(); ++number) {
+                const U32* from = &wave.vectors.values(number)[first];
+                for (unsigned shift = 0; shift < 32; shift += bits, ++slot) {
 #pragma omp simd
-                for (unsigned lane = 0; lane < lanes; ++lane) {
-                    to[slot][lane] = widening((from[lane] ^ flipped) >> shift);
+                    for (unsigned lane = 0; lane < lanes; ++lane) {
+                        to[slot][lane] = widening((from[lane] ^ flipped) >> shift);
+                    }
                 }
             }
         }
@@ -93,7 +107,7 @@ void loadAccumulator(const Wave& wave, const WmmaOperation& operation, ResultBit
     const U32 fromRegister = c.registers.count == 0 ? 0 : allBits;
     for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
         const Position position = positionOf(operation, c, slot);
-        const Lanes& from = wave.vectors.values(position.number & fromRegister);
+        const U32* from = &wave.vectors.values(position.number & fromRegister)[position.firstLane];
 #pragma omp simd
         for (unsigned lane = 0; lane < lanes; ++lane) {
             const U32 bits = (from[lane] >> position.shift & fromRegister) | operation.constant;
@@ -102,10 +116,11 @@ void loadAccumulator(const Wave& wave, const WmmaOperation& operation, ResultBit
     }
 }
 
-/// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums.
-void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, Sums& sums) {
-    const unsigned slots = slotsOf(operation.a);
-    const unsigned lanesWithFactors = operation.hasGfx11Layout ? size : lanes;
+/// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums. It
+/// takes the factors of the lanes from `begin` to `end`.
+void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, unsigned begin, unsigned end,
+              Sums& sums) {
+    const unsigned slots = slotsOf(operation);
     const unsigned rowStep = rowAt(operation, 0, 1);
     for (unsigned half = 0; half < 2; ++half) {
         float rows[resultsPerLane][size];
@@ -113,7 +128,7 @@ void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b
         for (unsigned row = 0; row < resultsPerLane; ++row) {
             std::memcpy(rows[row], &sums[row][half * size], sizeof rows[row]);
         }
-        for (unsigned first = 0; first < lanesWithFactors; first += size) {
+        for (unsigned first = begin; first < end; first += size) {
             for (unsigned slot = 0; slot < slots; ++slot) {
                 const float* column = &a[slot][first + rowAt(operation, half, 0)];
                 const float* line = &b[slot][first];
@@ -171,6 +186,13 @@ void narrowSums(const WmmaOperation& operation, const Sums& sums, ResultBits& bi
     }
 }
 
+/// A sum that became infinite only by being narrowed gets the code before, which is the largest number.
+void keepFinite(const WmmaOperation& operation, const Sums& sums, ResultBits& bits) {
+    const U32 infinity = operation.d.type == WmmaType::F16 ? f16.topExponent() : f32Infinity >> 16;
+    convertResults(sums, bits,
+                   [=](float sum, U32 d) { return d - ((d & ~f16.sign()) == infinity && std::isfinite(sum) ? 1 : 0); });
+}
+
 /// Poisons the rows of D whose bits are set in `rows`, in the columns of `columns`.
 void spoil(const WmmaOperation& operation, LaneMask rows, LaneMask columns, ResultPoison& poison) {
     for (unsigned half = 0; half < 2; ++half) {
@@ -182,14 +204,17 @@ void spoil(const WmmaOperation& operation, LaneMask rows, LaneMask columns, Resu
     }
 }
 
-LaneMask inEitherHalf(LaneMask mask) {
+/// The rows or columns of which some of these lanes hold a part, or a copy.
+LaneMask rowsIn(const WmmaOperation& operation, LaneMask mask) {
+    mask &= lowBits(operation.hasGfx11Layout ? operation.lanes : operation.factorLanes);
+    mask |= mask >> lanes;
     return (mask | mask >> size) & oneHalf;
 }
 
 /// An undefined integer times zero is zero, so integer products are followed one k at a time.
 void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, ResultPoison& poison) {
     const unsigned bits = bitsIn(operation.a.type);
-    for (unsigned slot = 0; slot < slotsOf(operation.a); ++slot) {
+    for (unsigned slot = 0; slot < slotsInLane(operation.a); ++slot) {
         const auto lanesOf = [&](const WmmaMatrix& factor, bool orNonZero) {
             const Register number = factor.registers.first + slot * bits / 32;
             const U32 field = lowBits(bits) << slot * bits % 32;
@@ -198,11 +223,11 @@ void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, Resul
             const LaneMask found = wave.everyLane() & lanesWhere([&](unsigned lane) {
                                        return ((undefined[lane] | (orNonZero ? values[lane] : 0)) & field) != 0;
                                    });
-            return operation.hasGfx11Layout ? inEitherHalf(found) : found;
+            return operation.hasGfx11Layout ? rowsIn(operation, found) : found;
         };
         const LaneMask undefinedA = lanesOf(operation.a, false);
         const LaneMask undefinedB = lanesOf(operation.b, false);
-        for (unsigned first = 0; (undefinedA | undefinedB) != 0 && first < lanes; first += size) {
+        for (unsigned first = 0; (undefinedA | undefinedB) != 0 && first < operation.factorLanes; first += size) {
             spoil(operation, undefinedA >> first, lanesOf(operation.b, true) >> first, poison);
             spoil(operation, lanesOf(operation.a, true) >> first, undefinedB >> first, poison);
         }
@@ -214,27 +239,27 @@ ResultPoison followPoison(const Wave& wave, const WmmaOperation& operation) {
     for (unsigned slot = 0; operation.c.registers.count != 0 && slot < resultsPerLane; ++slot) {
         const Position position = positionOf(operation, operation.c, slot);
         const Lanes& undefined = wave.vectors.poison(position.number);
-        poison[slot] =
-            wave.everyLane() & lanesWhere([&](unsigned lane) { return (undefined[lane] & position.mask) != 0; });
+        const LaneMask found = lanesWhere([&](unsigned lane) { return (undefined[lane] & position.mask) != 0; });
+        poison[slot] = found >> position.firstLane & lowBits(lanes);
     }
     if (operation.d.type == WmmaType::I32) {
         spreadIntegerPoison(wave, operation, poison);
     } else {
-        spoil(operation, inEitherHalf(wave.vectors.poisonedLanes(operation.a.registers)), oneHalf, poison);
-        spoil(operation, oneHalf, inEitherHalf(wave.vectors.poisonedLanes(operation.b.registers)), poison);
+        spoil(operation, rowsIn(operation, wave.vectors.poisonedLanes(operation.a.registers)), oneHalf, poison);
+        spoil(operation, oneHalf, rowsIn(operation, wave.vectors.poisonedLanes(operation.b.registers)), poison);
     }
     return poison;
 }
 
-/// On gfx11 the hardware takes each factor from either half of the wave, so the halves must be copies.
+/// On gfx11 the hardware takes each factor from any 16 lanes of the wave, so all must be copies.
 void requireCopies(Wave& wave, RegisterRange registers, char name) {
     for (Register number = registers.first; number < registers.end(); ++number) {
         const Lanes& values = wave.vectors.values(number);
-        if (std::memcmp(&values[0], &values[size], size * sizeof(U32)) == 0) {
+        if (std::memcmp(&values[0], &values[size], (wave.lanes - size) * sizeof(U32)) == 0) {
             continue;
         }
         const Lanes& poison = wave.vectors.poison(number);
-        for (unsigned lane = 0; lane < size; ++lane) {
+        for (unsigned lane = 0; lane + size < wave.lanes; ++lane) {
             if (((values[lane] ^ values[lane + size]) & ~poison[lane] & ~poison[lane + size]) != 0) {
                 wave.findings().report(FindingKind::Poison, wave.place().inLane(lane + size),
                                        "the result is undefined, as lanes {} and {} hold different parts of {} in {}",
@@ -249,15 +274,17 @@ void storeResults(Wave& wave, const WmmaOperation& operation, const ResultBits& 
     for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
         const Position position = positionOf(operation, operation.d, slot);
         if (position.mask == allBits && poison == nullptr) {
-            std::memcpy(wave.vectors.overwrite(position.number).data(), bits[slot].data(), sizeof bits[slot]);
+            std::memcpy(&wave.vectors.overwrite(position.number)[position.firstLane], bits[slot].data(),
+                        sizeof bits[slot]);
             continue;
         }
         Lanes values = wave.vectors.values(position.number);
         Lanes undefined = wave.vectors.poison(position.number);
         const auto spoiled = static_cast<U32>(poison != nullptr ? (*poison)[slot] : 0);
         for (unsigned lane = 0; lane < lanes; ++lane) {
-            values[lane] = (values[lane] & ~position.mask) | bits[slot][lane] << position.shift;
-            undefined[lane] = (undefined[lane] & ~position.mask) | ((0 - (spoiled >> lane & 1)) & position.mask);
+            const unsigned at = position.firstLane + lane;
+            values[at] = (values[at] & ~position.mask) | bits[slot][lane] << position.shift;
+            undefined[at] = (undefined[at] & ~position.mask) | ((0 - (spoiled >> lane & 1)) & position.mask);
         }
         wave.vectors.write(position.number, values, &undefined, wave.everyLane());
     }
@@ -277,8 +304,8 @@ void execute(Wave& wave, const WmmaOperation& operation) {
     Factors b;
     ResultBits bits;
     Sums sums{};
-    loadFactor(wave, operation.a, a);
-    loadFactor(wave, operation.b, b);
+    loadFactor(wave, operation, operation.a, a);
+    loadFactor(wave, operation, operation.b, b);
     loadAccumulator(wave, operation, bits);
     switch (operation.c.type) {
     case WmmaType::F32: convertResults(bits, sums, [](U32 c, float /*sum*/) { return floatOf(c); }); break;
@@ -289,17 +316,27 @@ void execute(Wave& wave, const WmmaOperation& operation) {
     // gfx11 has no bf16 or f32 denormals here. Those of f16 are normal by now, and stay.
     const bool hasTinyProducts = operation.hasGfx11Layout && operation.a.type == WmmaType::Bf16;
     if (hasTinyProducts) {
-        flushDenormals({a.data(), slotsOf(operation.a)});
-        flushDenormals({b.data(), slotsOf(operation.b)});
+        flushDenormals({a.data(), slotsOf(operation)});
+        flushDenormals({b.data(), slotsOf(operation)});
     }
     if (operation.hasGfx11Layout) {
         flushDenormals({sums.data(), sums.size()});
     }
-    multiply(operation, a, b, sums);
-    if (hasTinyProducts) {
-        flushDenormals({sums.data(), sums.size()});
+    const unsigned end = std::min(operation.factorLanes, lanes);
+    const unsigned step = operation.saturatesTwice ? size : end;
+    for (unsigned begin = 0; begin < end; begin += step) {
+        if (begin != 0) {
+            sums = {};
+        }
+        multiply(operation, a, b, begin, begin + step, sums);
+        if (hasTinyProducts) {
+            flushDenormals({sums.data(), sums.size()});
+        }
+        narrowSums(operation, sums, bits);
     }
-    narrowSums(operation, sums, bits);
+    if (bitsIn(operation.d.type) == 16 && wave.mode.has(Mode::f16Overflow)) [[unlikely]] {
+        keepFinite(operation, sums, bits);
+    }
     storeResults(wave, operation, bits, poison ? &*poison : nullptr);
 }
 

@@ -31,16 +31,25 @@ struct WmmaMatrix {
 /// Lanes i and i + 16 hold row i of A, and column i of B, C and D. On gfx11 both hold all of k, and they take the even
 /// and the odd rows of C and D, a register for each. Since gfx12 each holds half of k, and they take the first and the
 /// last eight rows, packed. Which values of k go where is alike in A and B, so it cannot change the sum.
+///
+/// In a wave of 64, lanes 32 to 63 take over half of the rows of C and D. They hold two more copies of A and B on
+/// gfx11, and half of k since gfx12, unless that would leave a lane with less than a register.
 struct WmmaOperation {
     WmmaMatrix a;
     WmmaMatrix b;
     WmmaMatrix c; ///< With no registers for a constant.
     WmmaMatrix d;
     std::uint32_t constant = 0;
+    unsigned lanes = 32;
+    unsigned factorLanes = 32; ///< Those that hold different parts of a factor.
     bool hasGfx11Layout = false;
     bool usesHighHalves = false; ///< Where a 16-bit C and D lie on gfx11.
     bool saturates = false;
+    bool saturatesTwice = false; ///< gfx120x clamps an integer sum after each half of k.
 };
+
+/// The hints that keep a factor for the next instruction change no result of a kernel that obeys the rules on them.
+void takeReuseHints(Decoder& decoder);
 
 void setWmmaAction(Decoder& decoder, const WmmaOperation& operation);
 

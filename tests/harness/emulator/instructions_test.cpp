@@ -279,7 +279,7 @@ TEST(EmulatorInstructions, OpcodesBelongToTheirTargets) {
     EXPECT_TRUE(hasOpcode(Target::Gfx942, "v_cvt_f32_fp8_sdwa"));
     EXPECT_FALSE(hasOpcode(Target::Gfx90a, "v_cvt_f32_fp8_sdwa"));
     EXPECT_FALSE(hasOpcode(Target::Gfx950, "v_mfma_f32_16x16x8_xf32"));
-    EXPECT_FALSE(hasOpcode(Target::Gfx942, "v_smfmac_f32_16x16x32_f16"));
+    EXPECT_FALSE(hasOpcode(Target::Gfx942, "v_smfmac_f32_16x16x64_f16"));
 }
 
 } // namespace

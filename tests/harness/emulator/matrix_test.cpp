@@ -1,4 +1,5 @@
 #include "tests/harness/emulator/matrices.hpp"
+#include "tests/harness/emulator/value_test.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -77,12 +78,10 @@ void expectProduct(const Matrix& matrix, const Program& program, Redirect laneOf
         }
         put(expected, 0, matrix.resultSlot(block, i, j), matrix.resultBits(), encodeResult(sum));
     }
-    const Result result = run(program, launch);
-    EXPECT_EQ(result.findings(), "");
-    EXPECT_EQ(result.output, expected);
+    expectOutput(program, launch, expected);
 }
 
-TEST(EmulatorMatrix, EveryDenseInstructionMultipliesInTheDocumentedLayout) {
+VALUE_TEST(EmulatorMatrix, EveryDenseInstructionMultipliesInTheDocumentedLayout) {
     const std::vector<Matrix> matrices = everyMatrix();
     std::vector<TestKernel> kernels;
     kernels.reserve(matrices.size());
@@ -95,7 +94,7 @@ TEST(EmulatorMatrix, EveryDenseInstructionMultipliesInTheDocumentedLayout) {
     }
 }
 
-TEST(EmulatorMatrix, BroadcastsBlocksAndRegroupsLanes) {
+VALUE_TEST(EmulatorMatrix, BroadcastsBlocksAndRegroupsLanes) {
     Matrix matrix{Target::Gfx942, "v_mfma_f32_16x16x4_4b_f16", 16, 4, 4, format::f16,
                   format::f16,    "cbsz:1 abid:1 blgp:3"};
     expectProduct(

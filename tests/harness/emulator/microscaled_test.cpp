@@ -1,5 +1,5 @@
 // Each test lays matrices out element by element, from the layout as it is documented, and multiplies them on the host.
-#include "tests/harness/emulator/test_kernel.hpp"
+#include "tests/harness/emulator/register_dump.hpp"
 
 #include <bit>
 #include <cmath>
@@ -54,18 +54,15 @@ struct Case {
     unsigned results() const { return rows * columns() / lanes(); }
 
     std::string instruction() const {
-        const auto range = [](unsigned first, unsigned count) {
-            return fmt::format("v[{}:{}]", first, first + count - 1);
-        };
         const auto factor = [&](unsigned side, unsigned count) {
-            return range(factorRegisters[side], count * depth() * formats[format[side]].bits / 32 / lanes());
+            return vgprs(factorRegisters[side], count * depth() * formats[format[side]].bits / 32 / lanes());
         };
         std::string text = fmt::format("v_{}{}_f32_{}x{}x{}_{} {}, {}, {}, 1.0", isMfma() ? "mfma" : "wmma",
                                        block == 0 ? "" : (block == 32 ? "_scale" : "_scale16"), rows, columns(),
-                                       depth(), rows == columns() ? "f8f6f4" : "f4", range(result, results()),
+                                       depth(), rows == columns() ? "f8f6f4" : "f4", vgprs(result, results()),
                                        factor(0, rows), factor(1, columns()));
         if (block != 0) {
-            text += fmt::format(", {}, {}", range(scaleRegisters[0], 32 / block), range(scaleRegisters[1], 32 / block));
+            text += fmt::format(", {}, {}", vgprs(scaleRegisters[0], 32 / block), vgprs(scaleRegisters[1], 32 / block));
         }
         if (isMfma()) {
             return text +
@@ -172,13 +169,15 @@ public:
     std::vector<std::uint32_t> registers;
 };
 
-Result runCase(const Case& tested, const Program& program, const Operands& operands) {
-    return run(
-        program,
-        {.input = operands.registers, .threads = tested.lanes(), .outputDwords = tested.results() * tested.lanes()});
+Launch launchOf(const Case& tested, const Operands& operands) {
+    return {.input = operands.registers, .threads = tested.lanes(), .outputDwords = tested.results() * tested.lanes()};
 }
 
-TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
+Result runCase(const Case& tested, const Program& program, const Operands& operands) {
+    return run(program, launchOf(tested, operands));
+}
+
+VALUE_TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
     std::vector<Case> cases;
     for (unsigned a = 0; a < std::size(formats); ++a) {
         const unsigned b = (2 * a + 1) % std::size(formats);
@@ -199,9 +198,8 @@ TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
     const std::vector<Program> programs = assemble(kernels);
     for (std::size_t i = 0; i < cases.size(); ++i) {
         const Operands operands(cases[i]);
-        const Result outcome = runCase(cases[i], programs[i], operands);
-        EXPECT_EQ(outcome.findings(), "") << cases[i].instruction();
-        EXPECT_TRUE(outcome.output == operands.expected()) << cases[i].instruction();
+        SCOPED_TRACE(cases[i].instruction());
+        expectOutput(programs[i], launchOf(cases[i], operands), operands.expected());
     }
 }
 
@@ -213,19 +211,26 @@ TEST(Microscaled, RefusesScaleFormatsThatTheHardwareLacks) {
     }
 }
 
-TEST(Microscaled, ConvertsEightValuesUnderOneScale) {
-    std::string body;
-    unsigned number = 8;
-    for (const char* value : {"0.5", "1.5", "2.5", "-5.0", "7.0", "10.0", "11.0", "100.0"}) {
-        body += fmt::format("v_mov_b32 v{}, {}\n", number++, value);
-    }
-    const Result outcome = run({body + R"(v_cvt_scalef32_pk8_fp8_f32 v[4:5], v[8:15], 2.0
-                                          v_cvt_scalef32_pk8_fp4_f32 v6, v[8:15], 2.0
-                                          buffer_store_b96 v[4:6], off, s[8:11], null)",
-                                Target::Gfx1250},
-                               {.threads = 1, .outputDwords = 3});
-    EXPECT_EQ(outcome.findings(), "");
-    EXPECT_THAT(outcome.output, ElementsAre(0xC23A'3428, 0x644B'4A46, 0x7766'C220));
+/// Multiplies fp4 matrices of ones, whose sums have 128 terms. s20 holds `scalar`, and v36 scales of 1.
+Result multiplyOnes(Target target, const std::string& instruction, std::uint32_t scalar = 0) {
+    RegisterDump input{4, 33, target == Target::Gfx950 ? 64U : 32U};
+    std::ranges::fill(input.dwords, 0x2222'2222);
+    std::fill_n(input.dwords.rbegin(), input.lanes, 0x7F7F'7F7F);
+    const RegisterDump output{result, 1, input.lanes};
+    return run(kernelAround(target, input, fmt::format("s_mov_b32 s20, {}\n{}", scalar, instruction), output),
+               launchFor(input, output));
+}
+
+TEST(Microscaled, Gfx1250TakesScalarScalesAndTheSignOfC) {
+    const auto sumWith = [](const char* operands, std::uint32_t scalar = 0) {
+        return multiplyOnes(Target::Gfx1250,
+                            fmt::format("v_wmma_scale_f32_32x16x128_f4 v[40:55], v[4:19], v[20:27], {}", operands),
+                            scalar);
+    };
+    EXPECT_EQ(std::bit_cast<float>(sumWith("-2.0, 0, 0 neg_hi:[0,0,1]").output[0]), 130);
+    EXPECT_EQ(std::bit_cast<float>(sumWith("2.0, v36, s20 neg_lo:[0,0,1]", 0x8080'8080).output[0]), 254);
+    EXPECT_THAT(sumWith("0, v36, s20", 0x7F7F'807F).kinds(), ElementsAre(FindingKind::NotModelled));
+    EXPECT_THAT(sumWith("0, v36, 1").kinds(), ElementsAre(FindingKind::NotModelled));
 }
 
 TEST(Microscaled, SpreadsAnUndefinedScaleOrElement) {

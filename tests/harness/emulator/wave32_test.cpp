@@ -174,8 +174,6 @@ TEST(EmulatorWave32, WhatIsNotModelledIsNeverAPass) {
     for (const Program& program : assemble({
              {"", Gfx1100, ".amdhsa_wavefront_size32 0"},
              {"s_barrier_signal -3", Gfx1250},
-             {"v_wmma_f32_16x16x32_f16 v[8:15], v[16:23], v[24:31], 0 matrix_a_reuse", Gfx1250},
-             {"v_wmma_scale_f32_16x16x128_f8f6f4 v[8:15], v[16:31], v[16:31], 0, v2, v3 matrix_b_reuse", Gfx1250},
              {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 1", Gfx1100},
              {"v_mov_b32 v2, v0 row_shl:1", Gfx1201},
              {std::string("s_mov_b32 s11, 0x20000\nv_mov_b32 v2, 0") + storeV2, Gfx1201},

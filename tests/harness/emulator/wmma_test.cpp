@@ -1,3 +1,4 @@
+#include "tests/harness/emulator/register_dump.hpp"
 #include "tests/harness/emulator/wmma_matrices.hpp"
 
 #include <fmt/core.h>
@@ -25,33 +26,28 @@ unsigned firstOfC(const Wmma& wmma) {
     return firstOfB(wmma) + wmma.factorRegisters();
 }
 
-std::string range(unsigned first, unsigned count) {
-    return count == 1 ? fmt::format("v{}", first) : fmt::format("v[{}:{}]", first, first + count - 1);
+RegisterDump inputsOf(const Wmma& wmma) {
+    return {firstOfA, firstOfD - firstOfA, wmma.lanes};
+}
+
+RegisterDump resultsOf(const Wmma& wmma) {
+    return {firstOfD, wmma.registersOf(wmma.d), wmma.lanes};
 }
 
 /// D starts as zeros. `change` comes just before the instruction.
 TestKernel kernelFor(const Wmma& wmma, const std::string& modifiers, const std::string& change = "") {
-    std::string body;
-    for (unsigned number = firstOfA; number < firstOfC(wmma) + wmma.registersOf(wmma.c); ++number) {
-        body += fmt::format("buffer_load_b32 v{}, v1, s[4:7], null offen offset:{}\n", number,
-                            4 * lanes * (number - firstOfA));
-    }
-    std::string stores;
+    std::string text;
     for (unsigned index = 0; index < wmma.registersOf(wmma.d); ++index) {
-        body += fmt::format("v_mov_b32 v{}, 0\n", firstOfD + index);
-        stores += fmt::format("buffer_store_b32 v{}, v1, s[8:11], null offen offset:{}\n", firstOfD + index,
-                              4 * lanes * index);
+        text += fmt::format("v_mov_b32 v{}, 0\n", firstOfD + index);
     }
-    body += fmt::format("s_wait_idle\n{}\n{} {}, {}, {}, {} {}\n", change, wmma.mnemonic,
-                        range(firstOfD, wmma.registersOf(wmma.d)), range(firstOfA, wmma.factorRegisters()),
-                        range(firstOfB(wmma), wmma.factorRegisters()), range(firstOfC(wmma), wmma.registersOf(wmma.c)),
-                        modifiers);
-    return {body + stores, wmma.target};
+    text += fmt::format("{}\n{} {}, {}, {}, {} {}", change, wmma.mnemonic, vgprs(firstOfD, wmma.registersOf(wmma.d)),
+                        vgprs(firstOfA, wmma.factorRegisters()), vgprs(firstOfB(wmma), wmma.factorRegisters()),
+                        vgprs(firstOfC(wmma), wmma.registersOf(wmma.c)), modifiers);
+    return kernelAround(wmma.target, inputsOf(wmma), text, resultsOf(wmma));
 }
 
-void place(std::vector<std::uint32_t>& dwords, unsigned firstRegister, Wmma::Slot slot, const Format& type, int value) {
-    const std::uint64_t bits = (type.bias == 0 ? value : type.encode(value)) & ((std::uint64_t{1} << type.bits) - 1);
-    dwords[(firstRegister + slot.bit / 32) * lanes + slot.lane] |= bits << slot.bit % 32;
+void place(RegisterDump& dump, unsigned base, Wmma::Slot slot, const Format& type, int value) {
+    dump.put(base, slot.lane, slot.bit, type.bits, type.bias == 0 ? value : type.encode(value));
 }
 
 /// Random matrices, so small that every type holds every sum exactly.
@@ -64,18 +60,15 @@ struct Problem {
 Problem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [](int c) { return c; }) {
     std::mt19937 random(wmma.depth);
     const auto draw = [&] { return static_cast<int>(random() % 5) - 2; };
-    const unsigned resultDwords = lanes * wmma.registersOf(wmma.d);
-    Problem problem{
-        {.input = std::vector<std::uint32_t>(lanes * firstOfD), .threads = lanes, .outputDwords = resultDwords},
-        std::vector<std::uint32_t>(resultDwords)};
+    RegisterDump input = inputsOf(wmma);
+    RegisterDump answer = resultsOf(wmma);
     const auto drawFactor = [&](unsigned first, const Format& type) {
         std::vector<int> values(size * wmma.depth);
         for (unsigned at = 0; at < values.size(); ++at) {
             values[at] = draw();
             const Wmma::Slot slot = wmma.factorSlot(at / wmma.depth, at % wmma.depth);
-            place(problem.launch.input, first - firstOfA, slot, type, values[at]);
-            if (wmma.isGfx11()) {
-                place(problem.launch.input, first - firstOfA, {slot.lane + size, slot.bit}, type, values[at]);
+            for (unsigned lane = slot.lane; lane < wmma.lanes; lane += wmma.isGfx11() ? size : wmma.lanes) {
+                place(input, first, {lane, slot.bit}, type, values[at]);
             }
         }
         return values;
@@ -85,15 +78,15 @@ Problem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [
     for (unsigned i = 0; i < size; ++i) {
         for (unsigned j = 0; j < size; ++j) {
             const int c = draw();
-            place(problem.launch.input, firstOfC(wmma) - firstOfA, wmma.resultSlot(wmma.c, i, j), wmma.c, c);
+            place(input, firstOfC(wmma), wmma.resultSlot(wmma.c, i, j), wmma.c, c);
             int sum = addend(c);
             for (unsigned k = 0; k < wmma.depth; ++k) {
                 sum += productSign * a[i * wmma.depth + k] * b[j * wmma.depth + k];
             }
-            place(problem.answer, 0, wmma.resultSlot(wmma.d, i, j), wmma.d, sum);
+            place(answer, firstOfD, wmma.resultSlot(wmma.d, i, j), wmma.d, sum);
         }
     }
-    return problem;
+    return {launchFor(input, answer), answer.dwords};
 }
 
 Wmma named(Target target, const std::string& mnemonic) {
@@ -102,8 +95,7 @@ Wmma named(Target target, const std::string& mnemonic) {
                                  [&](const Wmma& each) { return each.target == target && each.mnemonic == mnemonic; });
 }
 
-TEST(EmulatorWmma, EveryInstructionMultipliesInItsLayout) {
-    const std::vector<Wmma> all = everyWmma();
+void expectProducts(const std::vector<Wmma>& all) {
     std::vector<TestKernel> kernels;
     kernels.reserve(all.size());
     for (const Wmma& wmma : all) {
@@ -113,10 +105,12 @@ TEST(EmulatorWmma, EveryInstructionMultipliesInItsLayout) {
     for (std::size_t index = 0; index < all.size(); ++index) {
         SCOPED_TRACE(fmt::format("{} on {}", all[index].mnemonic, nameOf(all[index].target)));
         const Problem problem = problemFor(all[index]);
-        const Result result = run(programs[index], problem.launch);
-        EXPECT_EQ(result.findings(), "");
-        EXPECT_EQ(result.output, problem.answer);
+        expectOutput(programs[index], problem.launch, problem.answer);
     }
+}
+
+VALUE_TEST(EmulatorWmma, EveryInstructionMultipliesInItsLayout) {
+    expectProducts(everyWmma());
 }
 
 TEST(EmulatorWmma, ModifiersNegateAFactorAndTakeTheMagnitudeOfC) {
