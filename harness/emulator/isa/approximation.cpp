@@ -3,18 +3,35 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <numbers>
 #include <tuple>
 
 namespace kernelpin::emulator {
 namespace {
+
+/// The reduction is exact, so that whole and half turns give zero.
+double sineOfTurns(double turns, bool isCosine) {
+    if (!std::isfinite(turns)) {
+        return turns - turns;
+    }
+    const double angle = std::remainder(turns, 1);
+    const double fromZero = isCosine ? 0.25 - std::abs(angle) : std::min(std::abs(angle), 0.5 - std::abs(angle));
+    if (fromZero == 0) {
+        return turns == 0 ? turns : 0;
+    }
+    return std::sin(2 * std::numbers::pi * (isCosine ? fromZero : std::copysign(fromZero, angle)));
+}
 
 double trueResult(Approximated function, double input) {
     switch (function) {
     case Approximated::Reciprocal: return 1 / input;
     case Approximated::ReciprocalRoot: return 1 / std::sqrt(input);
     case Approximated::Root: return std::sqrt(input);
-    case Approximated::Exponential: return std::exp2(input);
+    case Approximated::Exponential: return std::exp2(std::isfinite(input) ? std::min(input, 1000.5) : input);
     case Approximated::Logarithm: return std::log2(input);
+    case Approximated::Sine: return sineOfTurns(input, false);
+    case Approximated::Cosine: return sineOfTurns(input, true);
     case Approximated::Tanh: break;
     }
     return std::tanh(input);
@@ -23,6 +40,13 @@ double trueResult(Approximated function, double input) {
 bool isPowerOfTwo(double normal) {
     constexpr unsigned signAndExponentBits = 12;
     return std::bit_cast<std::uint64_t>(normal) << signAndExponentBits == 0;
+}
+
+/// Newton's iteration cannot reach the right reciprocal of such a number from below, so the hardware gives it at once.
+bool hasMantissaOfOnes(double input, const Promise& promise) {
+    constexpr int doubleBits = std::numeric_limits<double>::digits - 1;
+    const std::uint64_t ones = lowBits(promise.mantissaBits) << (doubleBits - promise.mantissaBits);
+    return (std::bit_cast<std::uint64_t>(input) & lowBits(doubleBits)) == ones;
 }
 
 bool errsAwayFromZero(double input, std::uint32_t seed) {
@@ -43,6 +67,9 @@ double worstResult(Approximated function, double input, const Promise& promise, 
     }
     const int lastPlace = std::max(std::ilogb(result), promise.leastNormalExponent) - promise.mantissaBits;
     const double ulps = std::ldexp(std::abs(result), -lastPlace);
+    if (function == Approximated::Reciprocal && hasMantissaOfOnes(input, promise)) {
+        return std::copysign(std::ldexp(std::ceil(ulps), lastPlace), result);
+    }
     const double worst =
         errsAwayFromZero(input, seed) ? std::floor(ulps + promise.ulps) : std::ceil(ulps - promise.ulps);
     // What lies far below the least denormal is zero on either side.

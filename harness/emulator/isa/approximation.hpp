@@ -6,8 +6,8 @@
 
 namespace kernelpin::emulator {
 
-/// What the transcendental unit computes. The logarithm and the exponential are to base 2.
-enum class Approximated { Reciprocal, ReciprocalRoot, Root, Exponential, Logarithm, Tanh };
+/// What the transcendental unit computes. The logarithm and the exponential are to base 2, and angles are in turns.
+enum class Approximated { Reciprocal, ReciprocalRoot, Root, Exponential, Logarithm, Sine, Cosine, Tanh };
 
 /// A result's format, and the error that the ISA allows in it.
 struct Promise {
@@ -19,6 +19,7 @@ struct Promise {
 
 constexpr Promise f16Promise{10, -14, 0.51, true};
 constexpr Promise cdna3F16Promise{10, -14, 1, true};
+constexpr Promise bf16Promise{7, -126, 1, true};
 constexpr Promise f32Promise{23, -126, 1, true};
 /// 2^29, less the roundings of the host's own answer.
 constexpr Promise f64Promise{52, -1022, 0x1p29 - 4, false};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -11,6 +12,10 @@ namespace kernelpin::emulator {
 
 template <class Real>
 using BitsOf = std::conditional_t<sizeof(Real) == 8, std::uint64_t, std::uint32_t>;
+
+/// What a lane's operand of a floating-point type is computed on as.
+template <class Operand>
+using RealOf = std::conditional_t<std::is_same_v<Operand, double>, double, float>;
 
 template <class Real>
 constexpr BitsOf<Real> quietBit = BitsOf<Real>{1} << (std::numeric_limits<Real>::digits - 2);
@@ -43,7 +48,37 @@ Real minimum(Real a, Real b, bool ieee = false) {
 /// IEEE 754's minimum and maximum of 2019, which give NaN if either source is one.
 template <class Real>
 Real unlessNan(Real result, Real a, Real b) {
-    return std::isnan(a) || std::isnan(b) ? a + b : result;
+    return unlessSignalling(std::isnan(a) ? a : (std::isnan(b) ? b : result), a, b, true);
+}
+
+/// An f32 with a sticky last bit, so that rounding it again to 16 bits is the same as rounding once.
+inline float roundedToOdd(double exact) {
+    const auto rounded = static_cast<float>(exact);
+    if (rounded == exact || std::isnan(exact)) {
+        return rounded;
+    }
+    const auto bits = std::bit_cast<std::uint32_t>(rounded);
+    return std::bit_cast<float>((bits - (std::abs(rounded) > std::abs(exact) ? 1 : 0)) | 1);
+}
+
+/// a * b + c, such that rounding it again to a narrower type is the same as rounding once.
+template <class Wide>
+Wide fusedWithStickyBit(Wide a, Wide b, Wide c) {
+    const Wide fused = std::fma(a, b, c);
+    // Two roundings in one direction do no harm.
+    if (!std::isfinite(fused) || std::fegetround() != FE_TONEAREST) {
+        return fused;
+    }
+    const Wide product = a * b;
+    const Wide sum = product + c;
+    const Wide ofC = sum - product;
+    const Wide lost = (sum - fused) + ((product - (sum - ofC)) + (c - ofC)) + std::fma(a, b, -product);
+    if (lost == 0) {
+        return fused;
+    }
+    const Wide inLastPlaces = std::scalbn(fused, std::numeric_limits<Wide>::digits - 1 - std::ilogb(fused));
+    const Wide towards = std::copysign(std::numeric_limits<Wide>::infinity(), lost);
+    return std::fmod(inLastPlaces, Wide{2}) != 0 ? fused : std::nextafter(fused, towards);
 }
 
 /// Rounds towards zero and saturates. NaN gives 0.

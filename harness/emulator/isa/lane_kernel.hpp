@@ -16,6 +16,15 @@ namespace kernelpin::emulator {
 /// An f16 operand, computed on as f32.
 struct Half {
     float value;
+
+    operator float() const { return value; }
+};
+
+/// The same for bf16.
+struct Bf16 {
+    float value;
+
+    operator float() const { return value; }
 };
 
 /// A result with a bit for a lane mask, such as a carry.
@@ -29,15 +38,29 @@ struct Flagged {
 struct FloatMode {
     U32 errorSeed = 0;
     bool ieee = false;
+    bool clampsOverflow = false; ///< MODE's FP16_OVFL, for a result that is not a Half or a Bf16.
+};
+
+/// Where an opcode departs from the rounding and the denormals that MODE asks for.
+struct FloatRules {
+    std::uint8_t keptSources = 0; ///< A bit for each whose denormals are never flushed.
+    bool keepsResult = false;
+    bool flushesF32 = false; ///< Sources and result, in every mode.
+    bool roundsToNearest = false;
 };
 
 /// `bool` is a lane's bit of a mask in scalar registers.
 struct LaneType {
     std::uint8_t bits = 0; ///< 0: no such operand.
     bool isFloat = false;
+    bool isBf16 = false;
 
     bool isMask() const { return bits == 1; }
     unsigned dwords() const { return bits == 64 ? 2 : 1; }
+    // The fields of a float, in the dword that holds its sign.
+    U32 sign() const { return bits == 16 ? f16.sign() : f32Sign; }
+    U32 leastNormal() const { return 1U << (bits == 32 ? 23 : (bits == 64 ? 20 : (isBf16 ? 7 : 10))); }
+    U32 infinity() const { return sign() - leastNormal(); }
 };
 
 constexpr unsigned mostSources = 4;
@@ -50,7 +73,7 @@ struct LaneArguments {
 
 struct LaneResults {
     Lanes low;
-    Lanes high;
+    Lanes high; ///< For a Half or a Bf16, the f32 before it was rounded.
     Lanes flag;
 };
 
@@ -60,6 +83,13 @@ struct LaneKernel {
     unsigned sourceCount = 0;
     LaneType result;
     bool hasFlag = false;
+    FloatRules floats;
+
+    LaneKernel with(FloatRules rules) const {
+        LaneKernel kernel = *this;
+        kernel.floats = rules;
+        return kernel;
+    }
 };
 
 namespace detail {
@@ -70,6 +100,8 @@ template <>
 inline constexpr LaneType laneType<bool>{1, false};
 template <>
 inline constexpr LaneType laneType<Half>{16, true};
+template <>
+inline constexpr LaneType laneType<Bf16>{16, true, true};
 template <class Value>
 inline constexpr LaneType laneType<Flagged<Value>> = laneType<Value>;
 
@@ -79,6 +111,8 @@ Value load(const LaneArguments& arguments, std::size_t source, unsigned lane) {
         return arguments.mode;
     } else if constexpr (std::is_same_v<Value, Half>) {
         return {widen<f16>((*arguments.low[source])[lane])};
+    } else if constexpr (std::is_same_v<Value, Bf16>) {
+        return {widenBf16((*arguments.low[source])[lane])};
     } else if constexpr (sizeof(Value) == 8) {
         return std::bit_cast<Value>(U64{(*arguments.high[source])[lane]} << 32 | (*arguments.low[source])[lane]);
     } else if constexpr (sizeof(Value) == 4) {
@@ -95,8 +129,9 @@ void store(Value value, LaneResults& results, unsigned lane) {
     } else if constexpr (requires { value.flag; }) {
         store(value.value, results, lane);
         store(value.flag, results, lane);
-    } else if constexpr (std::is_same_v<Value, Half>) {
-        results.low[lane] = narrow<f16>(value.value);
+    } else if constexpr (std::is_same_v<Value, Half> || std::is_same_v<Value, Bf16>) {
+        results.low[lane] = std::is_same_v<Value, Half> ? narrow<f16>(value.value) : narrowToBf16(value.value);
+        results.high[lane] = bitsOf(value.value);
     } else if constexpr (sizeof(Value) == 8) {
         results.low[lane] = static_cast<U32>(std::bit_cast<U64>(value));
         results.high[lane] = std::bit_cast<U64>(value) >> 32;

@@ -1,5 +1,5 @@
-// Decodes the operands and modifiers of vector ALU instructions: VOP1, VOP2, VOP3, VOP3P, VOPC, SDWA and
-// the 16-bit registers of gfx11.
+// Decodes the operands and modifiers of vector ALU instructions: VOP1, VOP2, VOP3, VOP3P, VOPC, SDWA, DPP and
+// the 16-bit registers of gfx11. gfx12's scalar floats come here too.
 
 #include "harness/emulator/isa/vector_alu.hpp"
 
@@ -13,6 +13,16 @@ constexpr BitField highHalf{16, 16};
 
 bool hasBit(unsigned bits, unsigned index) {
     return (bits >> index & 1) != 0;
+}
+
+/// An inline float where a source has 16 bits or fewer. The type of the sources is at the end of a mnemonic.
+U64 sixteenBitConstant(const Decoder& decoder, std::string_view mnemonic, const Operand& operand, LaneType type) {
+    const U32 single = bitsOf(static_cast<float>(operand.real));
+    if (mnemonic.ends_with("_f16") || (type.isFloat && !type.isBf16)) {
+        return narrow<f16>(floatOf(single));
+    }
+    // gfx1250's bf16 instructions see the f32, whose upper half op_sel has to choose. So do the integer ones.
+    return mnemonic.ends_with("_bf16") && !decoder.isOn(gfx1250) ? single >> 16 : single;
 }
 
 class VectorDecoder {
@@ -29,10 +39,20 @@ private:
     void takePlainSources();
     void takePackedSources();
     void takeMixedSources();
+    void takeDotModifiers();
+    void takeUnpackedSources();
     void takeClamp();
+    void takeOutputModifier();
     void placeResult();
     void applyFloatMode();
     VectorSource takeSource(LaneType type, unsigned registerCount);
+    U64 constantOf(const Operand& operand, LaneType type) const;
+    /// Whether the source taken last holds the two 16-bit factors of a dot product.
+    bool isPair() const { return writtenSources_ <= 2 && statement_.mnemonic().starts_with("v_dot2"); }
+    /// Whether it is a conversion or the like, on which `clamp` and an output modifier change no value.
+    bool makesInteger() const {
+        return kernel_.sources[0].isFloat && !kernel_.result.isFloat && opcode_.form == VectorForm::Plain;
+    }
     std::optional<BitField> takeSdwaField(std::string_view name);
     BitField takeByteSel() { return {static_cast<std::uint8_t>(8 * (statement_.takeInteger("byte_sel") & 3)), 8}; }
     /// Clears a bit of op_sel, so that any left at the end is known to be unmodelled.
@@ -71,21 +91,40 @@ std::optional<BitField> VectorDecoder::takeSdwaField(std::string_view name) {
     decoder_.refuse(*text);
 }
 
+U64 VectorDecoder::constantOf(const Operand& operand, LaneType type) const {
+    if (type.isMask() || (type.bits >= 32 && !isPair())) {
+        return constantBits(operand, type.isMask() ? waveSize : type.bits, type.isFloat);
+    }
+    // An integer fills the whole dword, which SDWA and op_sel can see.
+    const std::string_view mnemonic = statement_.mnemonic();
+    const U64 bits = operand.kind == Operand::Kind::Real ? sixteenBitConstant(decoder_, mnemonic, operand, type)
+                                                         : constantBits(operand, 32, false);
+    // Since gfx11, an inline constant fills both halves of a pair that op_sel does not choose from.
+    const bool lacksOpSel =
+        opcode_.form == VectorForm::PackedAccumulating || (isPair() && mnemonic != "v_dot2_f32_f16");
+    const bool fillsBoth = lacksOpSel && operand.kind != Operand::Kind::Literal && decoder_.isOn(sinceGfx11);
+    return fillsBoth ? (bits & 0xFFFF) * 0x1'0001 : bits;
+}
+
 VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
     const Operand& operand = decoder_.takeOperand();
+    const bool isShuffled =
+        operation_.dpp != nullptr && writtenSources_ == shuffledSourceOf(statement_.mnemonic(), decoder_.target());
     ++writtenSources_;
-    VectorSource source{
-        .type = type, .signExtends = operand.signExtended, .absolute = operand.absolute, .negates = operand.negated};
+    const U32 signs = isPair() ? f32Sign | f16.sign() : type.sign();
+    VectorSource source{.type = type,
+                        .isShuffled = isShuffled,
+                        .signExtends = operand.signExtended,
+                        .clearedSigns = operand.absolute ? signs : 0,
+                        .flippedSigns = operand.negated ? signs : 0};
     if (operand.half != Operand::Half::Unnamed) {
         source.field = operand.half == Operand::Half::High ? highHalf : lowHalf;
     }
+    if (isShuffled && !(operand.isRegister() && operand.registers.isVector())) {
+        decoder_.refuse("DPP on a scalar source");
+    }
     if (!operand.isRegister()) {
-        source.constant =
-            constantBits(operand, type.isMask() ? waveSize : std::max<unsigned>(type.bits, 16), type.isFloat);
-        // An integer fills the whole dword, which SDWA and op_sel can see.
-        if (operand.kind != Operand::Kind::Real && type.bits < 32 && !type.isMask()) {
-            source.constant = static_cast<U32>(operand.integer);
-        }
+        source.constant = constantOf(operand, type);
     } else if (operand.registers.count == registerCount && !(type.isMask() && operand.registers.isVector())) {
         source.registers = operand.registers;
     } else {
@@ -95,6 +134,14 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
 }
 
 void VectorDecoder::takeDestinations() {
+    if (operation_.isScalar) {
+        if (kernel_.hasFlag) {
+            operation_.flags = {reg::scc, 1};
+        } else {
+            operation_.destination = decoder_.takeScalarResult(1);
+        }
+        return;
+    }
     if (kernel_.result.bits != 0) {
         const unsigned bits = kernel_.result.bits * operation_.partCount;
         resultHalf_ = std::exchange(statement_.operand(0).half, Operand::Half::Unnamed);
@@ -117,7 +164,13 @@ void VectorDecoder::takePlainSources() {
         VectorSource& source = operation_.sources[0][index];
         const bool isLast = index + 1 == kernel_.sourceCount;
         if (isLast && form == VectorForm::Accumulating) {
-            source = {operation_.destination, type, resultHalf_ == Operand::Half::High ? highHalf : BitField{}};
+            source = {.registers = operation_.destination,
+                      .type = type,
+                      .field = resultHalf_ == Operand::Half::High ? highHalf : BitField{}};
+        } else if (isLast && form == VectorForm::ReadsVcc) {
+            source = {decoder_.vcc(), type};
+        } else if (isLast && form == VectorForm::MixedSignDot) {
+            source = {.type = type, .constant = statement_.takeBits("neg_lo")};
         } else if (isLast && opcode_.variant) {
             source = {.type = type, .constant = *opcode_.variant};
         } else if (isLast && form == VectorForm::TruthTable) {
@@ -126,7 +179,7 @@ void VectorDecoder::takePlainSources() {
             source = takeSource(type, type.isMask() ? decoder_.maskDwords() : type.dwords());
         }
         const bool readsHalf = form == VectorForm::Unpacking ? decoder_.isOn(sinceGfx12) : type.bits == 16;
-        if (readsHalf && takeOpSel(index)) {
+        if (readsHalf && (takeOpSel(index) || statement_.mnemonic() == "s_cvt_hi_f32_f16")) {
             source.field = highHalf;
         }
         if (type.bits == 8 && form == VectorForm::Plain && decoder_.isOn(sinceGfx12)) {
@@ -150,13 +203,15 @@ void VectorDecoder::takePackedSources() {
             // gfx1250 reads only the first of a pair of SGPRs, for both elements.
             const bool readsSecond = high && (source.registers.isVector() || decoder_.isOn(gfx9));
             source.registers = {static_cast<Register>(source.registers.first + (readsSecond ? 1 : 0)), 1};
-        } else if (high && source.constant != 0) {
+        } else if (high && source.constant != 0 && decoder_.isOn(gfx9)) {
             decoder_.refuse("the high half of a constant");
         }
         return source;
     };
     for (unsigned index = 0; index < (isMove ? 2 : kernel_.sourceCount); ++index) {
-        const VectorSource whole = takeSource(type, type.bits == 16 ? 1 : 2);
+        const bool isDestination = opcode_.form == VectorForm::PackedAccumulating && index + 1 == kernel_.sourceCount;
+        const VectorSource whole =
+            isDestination ? VectorSource{operation_.destination, type} : takeSource(type, type.bits == 16 ? 1 : 2);
         if (isMove) {
             operation_.sources[index][0] = element(whole, takeOpSel(index));
             continue;
@@ -164,7 +219,7 @@ void VectorDecoder::takePackedSources() {
         operation_.sources[0][index] = element(whole, takeOpSel(index));
         operation_.sources[1][index] = element(whole, hasBit(opSelHigh, index));
         for (unsigned part = 0; part < 2; ++part) {
-            operation_.sources[part][index].negates = hasBit(negated[part], index);
+            operation_.sources[part][index].flippedSigns ^= hasBit(negated[part], index) ? type.sign() : 0;
         }
     }
     if ((negated[0] | negated[1]) != 0 && !type.isFloat) {
@@ -174,22 +229,58 @@ void VectorDecoder::takePackedSources() {
 
 void VectorDecoder::takeMixedSources() {
     const unsigned halves = statement_.takeBits("op_sel_hi");
+    const LaneType half{16, true, statement_.mnemonic().ends_with("bf16")};
     for (unsigned index = 0; index < kernel_.sourceCount; ++index) {
         const bool isHalf = hasBit(halves, index);
         const bool isHigh = takeOpSel(index);
         VectorSource& source = operation_.sources[0][index];
-        source = takeSource(isHalf ? LaneType{16, true} : kernel_.sources[index], 1);
+        source = takeSource(isHalf ? half : kernel_.sources[index], 1);
         if (isHalf) {
-            source.type = kernel_.sources[index];
             source.field = isHigh ? highHalf : lowHalf;
-            source.widensHalf = true;
+            source.widens = true;
         }
     }
+}
+
+void VectorDecoder::takeDotModifiers() {
+    auto& sources = operation_.sources[0];
+    const bool hasPairs = statement_.mnemonic().starts_with("v_dot2");
+    const unsigned opSelHigh = statement_.takeBits("op_sel_hi", ~0U);
+    const unsigned negatedLow = statement_.takeBits("neg_lo");
+    const unsigned negatedHigh = statement_.takeBits("neg_hi");
+    // With bytes for factors, only the sum has modifiers, and its neg_hi takes the magnitude.
+    const unsigned mayBeNegatedLow = !kernel_.result.isFloat ? 0 : (hasPairs ? 7 : 4);
+    const unsigned mayBeNegatedHigh = !kernel_.result.isFloat ? 0 : (hasPairs ? 3 : 4);
+    if ((negatedLow & ~mayBeNegatedLow) != 0 || (negatedHigh & ~mayBeNegatedHigh) != 0) {
+        decoder_.refuse("this negation");
+    }
+    if (!hasPairs && (opSelHigh & 3) != 3) {
+        decoder_.refuse("op_sel_hi");
+    }
+    for (unsigned index = 0; hasPairs && index < 2; ++index) {
+        sources[index].takesHigh = {takeOpSel(index), hasBit(opSelHigh, index)};
+        sources[index].flippedSigns ^=
+            (hasBit(negatedLow, index) ? f16.sign() : 0) | (hasBit(negatedHigh, index) ? f32Sign : 0);
+    }
+    sources[2].flippedSigns ^= hasBit(negatedLow, 2) ? f32Sign : 0;
+    sources[2].clearedSigns |= hasBit(negatedHigh, 2) ? f32Sign : 0;
+}
+
+void VectorDecoder::takeUnpackedSources() {
+    takePlainSources();
+    VectorSource& first = operation_.sources[0][0];
+    if (first.field.width == 8) {
+        decoder_.refuse("a byte source");
+    }
+    first.field.width = 8;
+    operation_.sources[1][0] = first;
+    operation_.sources[1][0].field.shift += 8;
 }
 
 void VectorDecoder::takeSources() {
     switch (opcode_.form) {
     case VectorForm::Packed:
+    case VectorForm::PackedAccumulating:
     case VectorForm::PackedMove: takePackedSources(); break;
     case VectorForm::Mixed:
     case VectorForm::MixedHigh: takeMixedSources(); break;
@@ -201,17 +292,12 @@ void VectorDecoder::takeSources() {
             }
         }
         break;
-    case VectorForm::Unpacking: {
+    case VectorForm::Unpacking: takeUnpackedSources(); break;
+    case VectorForm::Dot:
+    case VectorForm::MixedSignDot:
         takePlainSources();
-        VectorSource& first = operation_.sources[0][0];
-        if (first.field.width == 8) {
-            decoder_.refuse("a byte source");
-        }
-        first.field.width = 8;
-        operation_.sources[1][0] = first;
-        operation_.sources[1][0].field.shift += 8;
+        takeDotModifiers();
         break;
-    }
     default: takePlainSources();
     }
 }
@@ -223,11 +309,26 @@ void VectorDecoder::takeClamp() {
     if (opcode_.saturating.run != nullptr) {
         operation_.kernel = opcode_.saturating.run;
         operation_.poison = arithmetic;
-    } else if (kernel_.result.isFloat && kernel_.result.bits <= 32 && kernel_.sources[0].bits != 8) {
+    } else if (kernel_.result.isFloat && !statement_.mnemonic().ends_with("_fp8")) {
         operation_.clamps = true;
-        operation_.clampsNanToZero = decoder_.kernel().descriptor.clampsNanToZero;
-    } else {
-        decoder_.refuse("clamp");
+    } else if (kernel_.result.bits != 0 && !makesInteger()) {
+        decoder_.refuse("clamp"); // Elsewhere it only chooses which exceptions are raised.
+    }
+}
+
+void VectorDecoder::takeOutputModifier() {
+    const std::int64_t factor = statement_.takeInteger("mul", 1);
+    const std::int64_t divisor = statement_.takeInteger("div", 1);
+    if ((factor == 1 && divisor == 1) || makesInteger()) {
+        return;
+    }
+    if (!kernel_.result.isFloat || operation_.partCount == 2) {
+        decoder_.refuse("an output modifier");
+    }
+    operation_.scale = static_cast<std::int8_t>(divisor == 2 ? -1 : (factor == 4 ? 2 : 1));
+    if (!decoder_.isOn(sinceGfx12)) {
+        operation_.bitsThatStopScaling =
+            Mode::ieee | (kernel_.result.bits == 32 ? Mode::keepsF32Results : Mode::keepsOtherResults);
     }
 }
 
@@ -244,10 +345,17 @@ void VectorDecoder::placeResult() {
     } else if (form == VectorForm::IntoByte) {
         const unsigned byte = (takeOpSel(2) ? 1 : 0) + (takeOpSel(3) ? 2 : 0);
         operation_.field = {static_cast<std::uint8_t>(8 * byte), 8};
-    } else if (bits == 16 &&
-               (decoder_.isOn(sinceGfx11) || isMixed || form == VectorForm::KeepsHalf || form == VectorForm::Packing)) {
+    } else if (bits == 16 && !operation_.isScalar) {
         const unsigned resultBit = form == VectorForm::Accumulating ? kernel_.sourceCount : writtenSources_;
-        operation_.field = form == VectorForm::MixedHigh || takeOpSel(resultBit) ? highHalf : lowHalf;
+        if (form == VectorForm::MixedHigh || takeOpSel(resultBit)) {
+            operation_.field = highHalf;
+            if (form == VectorForm::Accumulating) {
+                operation_.sources[0][resultBit - 1].field = highHalf;
+            }
+        } else if (decoder_.isOn(sinceGfx11) || isMixed || form == VectorForm::KeepsHalf ||
+                   form == VectorForm::Packing) {
+            operation_.field = lowHalf;
+        }
     }
     if (!operation_.field.isWhole()) {
         operation_.unusedBits = UnusedBits::Preserve;
@@ -266,29 +374,37 @@ void VectorDecoder::placeResult() {
 }
 
 void VectorDecoder::applyFloatMode() {
-    const Descriptor& descriptor = decoder_.kernel().descriptor;
-    const Opcode& model = opcodeOf(statement_.mnemonic());
-    const auto isF32 = [](LaneType type) { return type.isFloat && type.bits == 32; };
-    // The transcendental unit has no f32 denormals in any mode. Nor have dot products on gfx90a and gfx11,
-    // while those of gfx12 always have.
-    const bool isDot = model.is(trait::dot);
-    const bool alwaysFlushes = model.is(trait::transcendental) || (isDot && decoder_.isOn(gfx90a | gfx11));
-    const bool heedsMode = !isDot || decoder_.isOn(sinceGfx942);
-    const bool flushesInputs = alwaysFlushes || (heedsMode && descriptor.flushesF32Inputs);
-    operation_.flushesResult = isF32(kernel_.result) && (alwaysFlushes || (heedsMode && descriptor.flushesF32Results));
-    operation_.ieeeMode = descriptor.ieeeMode;
+    const FloatRules rules = kernel_.floats;
+    const auto flushingOf = [&](LaneType type, bool isKept, Flushing ofF32, Flushing ofOthers) {
+        if (!type.isFloat || type.isBf16 || isKept) {
+            return neverFlushed;
+        }
+        return type.bits != 32 ? ofOthers : (rules.flushesF32 ? alwaysFlushed : ofF32);
+    };
+    const LaneType result = kernel_.result;
+    operation_.flushing = flushingOf(result, rules.keepsResult, Mode::keepsF32Results, Mode::keepsOtherResults);
+    if (result.isFloat && !rules.roundsToNearest) {
+        operation_.roundingBits = result.bits == 32 ? Mode::f32Rounding : Mode::otherRounding;
+    }
+    operation_.roundingBits |= result.isFloat && result.bits == 16 ? Mode::f16Overflow : 0;
     for (auto& part : operation_.sources) {
-        for (VectorSource& source : part) {
-            source.flushes = isF32(source.type) && flushesInputs;
-            source.isModified = !source.field.isWhole() || source.flushes || source.absolute || source.negates;
+        for (unsigned index = 0; index < kernel_.sourceCount; ++index) {
+            VectorSource& source = part[index];
+            source.flushing =
+                flushingOf(source.type, hasBit(rules.keptSources, index), Mode::keepsF32Inputs, Mode::keepsOtherInputs);
+            source.isModified = source.isShuffled || !source.field.isWhole() || source.movesHalves() ||
+                                (source.clearedSigns | source.flippedSigns) != 0;
         }
     }
 }
 
 void VectorDecoder::decode() {
     const VectorForm form = opcode_.form;
-    const bool hasTwoParts = form == VectorForm::Packed || form == VectorForm::PackedMove ||
-                             form == VectorForm::Packing || form == VectorForm::Unpacking;
+    const bool hasTwoParts = form == VectorForm::Packed || form == VectorForm::PackedAccumulating ||
+                             form == VectorForm::PackedMove || form == VectorForm::Packing ||
+                             form == VectorForm::Unpacking;
+    operation_.isScalar = statement_.mnemonic().starts_with("s_") || statement_.mnemonic().starts_with("v_s_");
+    operation_.dpp = takeDpp(decoder_);
     operation_.kernel = kernel_.run;
     operation_.sourceCount = kernel_.sourceCount;
     operation_.partCount = hasTwoParts ? 2 : 1;
@@ -298,6 +414,7 @@ void VectorDecoder::decode() {
     takeDestinations();
     takeSources();
     takeClamp();
+    takeOutputModifier();
     placeResult();
     applyFloatMode();
     if (opSel_ != 0) {

@@ -66,11 +66,12 @@ void addVectorCompareOpcodes(Emulations& opcodes) {
     addRelations(opcodes, floatRelations, "f32", lanes(comparison<float>));
     addRelations(opcodes, floatRelations, "f64", lanes(comparison<double>));
 
-    // A class test sees denormals in every mode, so an f32 is taken as bits.
+    // A class test sees denormals in every mode, so f16 and f32 are taken as bits.
     addBothForms(opcodes, "class_f16", rare([](U16 a, U32 classes) { return isInClass<10>(a, classes); }));
     addBothForms(opcodes, "class_f32", lanes([](U32 a, U32 classes) { return isInClass<23>(a, classes); }));
-    addBothForms(opcodes, "class_f64",
-                 rare([](double a, U32 classes) { return isInClass<52>(std::bit_cast<U64>(a), classes); }));
+    addBothForms(opcodes, "class_f64", rare([](double a, U32 classes) {
+                                           return isInClass<52>(std::bit_cast<U64>(a), classes);
+                                       }).with({.keptSources = 1}));
 }
 
 } // namespace kernelpin::emulator

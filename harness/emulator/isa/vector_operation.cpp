@@ -3,8 +3,7 @@
 #include "harness/emulator/isa/vector_operation.hpp"
 
 #include "harness/emulator/isa/approximation.hpp"
-
-#include <cmath>
+#include "harness/emulator/isa/float_results.hpp"
 
 namespace kernelpin::emulator {
 namespace {
@@ -16,6 +15,14 @@ enum class Plane { Values, Poison };
 
 /// Room for the sources that cannot be read in place.
 using Scratch = std::array<std::array<Lanes, 2>, mostSources>;
+
+/// What one execution of an instruction has to read its sources with.
+struct Reading {
+    const Wave& wave;
+    const Dpp* dpp;
+    LaneMask withSource; ///< The lanes that DPP has a source for.
+    Flushing flushing;   ///< The reasons to flush that hold now.
+};
 
 template <class Change>
 void changeLanes(const Lanes& from, Lanes& to, const Change& change) {
@@ -48,44 +55,79 @@ const Lanes* readDword(const Wave& wave, const VectorSource& source, unsigned dw
     return &scratch;
 }
 
-/// Applies the modifiers to the dword that holds the sign.
+/// `top` is the dword with the sign. `rest` is the other one of an f64.
+void flushDenormals(LaneType type, const Lanes& top, const Lanes& rest, Lanes& newTop, Lanes& newRest) {
+    const U32 exponent = type.infinity();
+    const U32 sign = type.sign();
+    if (type.bits == 64) {
+#pragma omp simd
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            newRest[lane] = (top[lane] & exponent) == 0 ? 0 : rest[lane];
+        }
+    }
+    changeLanes(top, newTop, [=](U32 bits) { return (bits & exponent) == 0 ? bits & sign : bits; });
+}
+
+/// `low` and `high` point to the same lanes unless the source has two dwords.
 template <Plane Which>
-const Lanes* modify(const VectorSource& source, const Lanes* lanes, Lanes& scratch) {
+void modify(const Reading& reading, const VectorSource& source, const Lanes*& low, const Lanes*& high,
+            std::array<Lanes, 2>& scratch) {
+    const bool isWide = source.type.dwords() == 2;
+    Lanes& top = scratch[isWide ? 1 : 0];
     const auto change = [&](const auto& function) {
-        changeLanes(*lanes, scratch, function);
-        lanes = &scratch;
+        changeLanes(*high, top, function);
+        high = &top;
     };
+    if (source.isShuffled) {
+        reading.dpp->shuffle(*high, reading.withSource, top);
+        high = &top;
+        if (isWide) {
+            reading.dpp->shuffle(*low, reading.withSource, scratch[0]);
+            low = scratch.data();
+        }
+    }
     if (!source.field.isWhole()) {
         const unsigned up = 32 - source.field.shift - source.field.width;
         const unsigned down = 32 - source.field.width;
         const U32 kept = source.signExtends ? allBits : lowBits(source.field.width);
         change([=](U32 bits) { return static_cast<U32>(static_cast<I32>(bits << up) >> down) & kept; });
     }
+    if (source.movesHalves()) {
+        const unsigned first = source.takesHigh[0] ? 16 : 0;
+        const unsigned second = source.takesHigh[1] ? 16 : 0;
+        change([=](U32 bits) { return (bits >> first & 0xFFFF) | bits >> second << 16; });
+    }
     if constexpr (Which == Plane::Values) {
-        if (source.widensHalf) {
+        if ((source.flushing & reading.flushing) != 0) {
+            flushDenormals(source.type, *high, *low, top, scratch[0]);
+            high = &top;
+            low = scratch.data();
+        }
+        if ((source.clearedSigns | source.flippedSigns) != 0) {
+            change([kept = ~source.clearedSigns, flipped = source.flippedSigns](U32 bits) {
+                return (bits & kept) ^ flipped;
+            });
+        }
+        if (source.widens && source.type.isBf16) {
+            change([](U32 bits) { return bitsOf(widenBf16(bits)); });
+        } else if (source.widens) {
             change([](U32 bits) { return bitsOf(widen<f16>(bits)); });
         }
-        if (source.flushes) {
-            change([](U32 bits) { return flushDenormal(bits); });
-        }
-        if (source.absolute || source.negates) {
-            const U32 sign = source.type.bits == 16 ? f16.sign() : f32Sign;
-            const U32 kept = source.absolute ? ~sign : allBits;
-            const U32 flipped = source.negates ? sign : 0;
-            change([=](U32 bits) { return (bits & kept) ^ flipped; });
-        }
     }
-    return lanes;
+    low = isWide ? low : high;
 }
 
 template <Plane Which>
-void fetch(const Wave& wave, Sources sources, Scratch& scratch, LaneArguments& arguments) {
+void fetch(const Reading& reading, Sources sources, Scratch& scratch, LaneArguments& arguments) {
     for (unsigned index = 0; index < sources.size(); ++index) {
         const VectorSource& source = sources[index];
-        const unsigned top = source.type.dwords() - 1;
-        const Lanes* lanes = readDword<Which>(wave, source, top, scratch[index][top]);
-        arguments.high[index] = source.isModified ? modify<Which>(source, lanes, scratch[index][top]) : lanes;
-        arguments.low[index] = top == 0 ? arguments.high[index] : readDword<Which>(wave, source, 0, scratch[index][0]);
+        const Lanes*& low = arguments.low[index];
+        const Lanes*& high = arguments.high[index];
+        low = readDword<Which>(reading.wave, source, 0, scratch[index][0]);
+        high = source.type.dwords() == 1 ? low : readDword<Which>(reading.wave, source, 1, scratch[index][1]);
+        if (source.isModified || (source.flushing & reading.flushing) != 0) {
+            modify<Which>(reading, source, low, high, scratch[index]);
+        }
     }
 }
 
@@ -157,11 +199,11 @@ void findPoison(const PoisonRule& rule, Sources sources, unsigned chosen, const 
     }
 }
 
-void followPoison(const Wave& wave, const VectorOperation& operation, Sources sources, unsigned tainted,
+void followPoison(const Reading& reading, const VectorOperation& operation, Sources sources, unsigned tainted,
                   const LaneArguments& values, const LaneResults& actual, LaneResults& poison) {
     Scratch scratch;
     LaneArguments poisons;
-    fetch<Plane::Poison>(wave, sources, scratch, poisons);
+    fetch<Plane::Poison>(reading, sources, scratch, poisons);
     const PoisonRule& rule = operation.poison;
     broadcast(0, poison.flag);
     findPoison(rule, sources, tainted & ~rule.tracedSources, poisons, poison.flag);
@@ -183,20 +225,36 @@ void followPoison(const Wave& wave, const VectorOperation& operation, Sources so
     }
 }
 
-void adjustResult(const VectorOperation& operation, Lanes& result) {
-    if (operation.flushesResult) {
-        changeLanes(result, result, [](U32 bits) { return flushDenormal(bits); });
+Mode::Rounding roundingOf(const VectorOperation& operation, const Mode& mode) {
+    const Mode heeded{mode.bits & operation.roundingBits};
+    return operation.result.bits == 32 ? heeded.roundingOfF32() : heeded.roundingOfOthers();
+}
+
+void runKernel(const VectorOperation& operation, const Mode& mode, const LaneArguments& arguments,
+               LaneResults& results) {
+    if (!mode.has(operation.roundingBits)) [[likely]] {
+        operation.kernel(arguments, results);
+        return;
+    }
+    const Mode::Rounding rounding = roundingOf(operation, mode);
+    runRounding(operation.kernel, rounding, arguments, results);
+    if (operation.result.bits == 16) {
+        roundSixteenBits(operation.result, rounding, mode.has(Mode::f16Overflow), results);
+    }
+}
+
+void adjustResult(const VectorOperation& operation, const Reading& reading, LaneResults& results) {
+    const LaneType type = operation.result;
+    const Mode& mode = reading.wave.mode;
+    if ((operation.flushing & reading.flushing) != 0) {
+        Lanes& top = type.bits == 64 ? results.high : results.low;
+        flushDenormals(type, top, results.low, top, results.low);
+    }
+    if (operation.scale != 0 && !mode.has(operation.bitsThatStopScaling)) {
+        scaleResult(type, operation.scale, roundingOf(operation, mode), mode.has(Mode::f16Overflow), results);
     }
     if (operation.clamps) {
-        const bool keepsNan = !operation.clampsNanToZero;
-        const auto clamp = [=](float value) {
-            return value > 0 ? std::min(value, 1.0F) : (keepsNan && std::isnan(value) ? value : 0.0F);
-        };
-        if (operation.result.bits == 16) {
-            changeLanes(result, result, [=](U32 bits) { return narrow<f16>(clamp(widen<f16>(bits))); });
-        } else {
-            changeLanes(result, result, [=](U32 bits) { return bitsOf(clamp(floatOf(bits))); });
-        }
+        clampResult(type, !mode.has(Mode::dx10Clamp), results);
     }
 }
 
@@ -226,6 +284,32 @@ void arrange(const VectorOperation& operation, std::array<LaneResults, 2>& parts
     }
 }
 
+/// `poison` is null for a clean result.
+void writeScalar(Wave& wave, const VectorOperation& operation, const LaneResults& result, const LaneResults* poison) {
+    if (operation.destination.count != 0) {
+        wave.scalars.write(operation.destination, {result.low[0], poison != nullptr ? poison->low[0] : 0});
+    } else {
+        wave.scalars.write(operation.flags, {result.flag[0], poison != nullptr && poison->flag[0] != 0 ? 1U : 0U});
+    }
+}
+
+/// Where DPP has no source, a carry stays as it was. A comparison is false there, and in the rows and banks that are
+/// switched off.
+void writeFlags(Wave& wave, const VectorOperation& operation, ScalarValue flags, LaneMask active, LaneMask computed) {
+    if (operation.dpp == nullptr || operation.destination.count == 0) {
+        computed &= operation.dpp == nullptr ? allLanes : operation.dpp->enabled;
+        flags = {flags.bits & computed, flags.poison & computed};
+    } else {
+        const ScalarValue old = wave.scalars.read(operation.flags);
+        const LaneMask kept = active & ~computed;
+        flags = {(flags.bits & computed) | (old.bits & kept), (flags.poison & computed) | (old.poison & kept)};
+    }
+    wave.scalars.write(operation.flags, flags);
+    if (operation.flagsToExec) {
+        wave.scalars.write(execPair, flags);
+    }
+}
+
 void execute(Wave& wave, const VectorOperation& operation) {
     std::array<LaneResults, 2> results;
     std::array<LaneResults, 2> poisons;
@@ -235,39 +319,47 @@ void execute(Wave& wave, const VectorOperation& operation) {
     };
     const std::array tainted{taintedSources(wave, sourcesOf(0)),
                              operation.partCount == 2 ? taintedSources(wave, sourcesOf(1)) : 0};
+    const LaneMask active = wave.exec();
+    const Dpp* dpp = operation.dpp.get();
+    const Reading reading{wave, dpp, dpp == nullptr ? allLanes : dpp->lanesWithSource(active),
+                          static_cast<Flushing>(~wave.mode.bits | alwaysFlushed)};
     const bool keepsPoison = operation.unusedBits == UnusedBits::Preserve && !wave.vectors.isClean(destination.first);
     const bool hasPoison = (tainted[0] | tainted[1]) != 0 || keepsPoison;
 
     for (unsigned part = 0; part < operation.partCount; ++part) {
         Scratch scratch;
         LaneArguments arguments;
-        arguments.mode = {errorSeedOf(wave), operation.ieeeMode};
-        fetch<Plane::Values>(wave, sourcesOf(part), scratch, arguments);
-        operation.kernel(arguments, results[part]);
+        arguments.mode = {errorSeedOf(wave), wave.mode.has(Mode::ieee), wave.mode.has(Mode::f16Overflow)};
+        fetch<Plane::Values>(reading, sourcesOf(part), scratch, arguments);
+        runKernel(operation, wave.mode, arguments, results[part]);
         if (hasPoison) [[unlikely]] {
-            followPoison(wave, operation, sourcesOf(part), tainted[part], arguments, results[part], poisons[part]);
+            followPoison(reading, operation, sourcesOf(part), tainted[part], arguments, results[part], poisons[part]);
         }
-        adjustResult(operation, results[part].low);
+        adjustResult(operation, reading, results[part]);
     }
 
-    const LaneMask active = wave.exec();
-    if (destination.count != 0) {
-        arrange(operation, results, wave.vectors.values(destination.first));
+    if (destination.count != 0 && (operation.partCount == 2 || !operation.field.isWhole())) {
+        const Register kept = operation.isScalar ? 0 : destination.first;
+        arrange(operation, results, wave.vectors.values(kept));
         if (hasPoison) [[unlikely]] {
-            arrange(operation, poisons, wave.vectors.poison(destination.first));
+            arrange(operation, poisons, wave.vectors.poison(kept));
         }
-        wave.vectors.write(destination.first, results[0].low, hasPoison ? &poisons[0].low : nullptr, active);
+    }
+    if (operation.isScalar) [[unlikely]] {
+        writeScalar(wave, operation, results[0], hasPoison ? poisons.data() : nullptr);
+        return;
+    }
+    const LaneMask computed = dpp == nullptr || dpp->readsZero ? active : active & reading.withSource;
+    const LaneMask written = dpp == nullptr ? active : computed & dpp->enabled;
+    if (destination.count != 0) {
+        wave.vectors.write(destination.first, results[0].low, hasPoison ? &poisons[0].low : nullptr, written);
         if (destination.count == 2) {
-            wave.vectors.write(destination.first + 1, results[0].high, hasPoison ? &poisons[0].high : nullptr, active);
+            wave.vectors.write(destination.first + 1, results[0].high, hasPoison ? &poisons[0].high : nullptr, written);
         }
     }
     if (operation.flags.count != 0) {
-        const ScalarValue flags{nonZeroLanes(results[0].flag) & active,
-                                hasPoison ? nonZeroLanes(poisons[0].flag) & active : 0};
-        wave.scalars.write(operation.flags, flags);
-        if (operation.flagsToExec) {
-            wave.scalars.write(execPair, flags);
-        }
+        writeFlags(wave, operation, {nonZeroLanes(results[0].flag), hasPoison ? nonZeroLanes(poisons[0].flag) : 0},
+                   active, computed);
     }
 }
 

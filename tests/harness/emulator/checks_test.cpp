@@ -221,16 +221,15 @@ TEST(EmulatorChecks, BoundsAndDeclaredSizes) {
 
 TEST(EmulatorChecks, WhatIsNotModelledIsNeverAPass) {
     expectFindings({
-        {"an opcode", "v_sin_f32 v2, v0", {NotModelled}},
-        {"an opcode that no wave reaches", "s_endpgm\nv_sin_f32 v2, v0"},
-        {"DPP", "v_mov_b32_dpp v2, v0 row_shr:1", {NotModelled}},
-        {"a modifier", "v_add_f32 v2, v0, v0 mul:2", {NotModelled}},
+        {"an instruction", "s_getreg_b32 s12, hwreg(HW_REG_TRAPSTS)", {NotModelled}},
+        {"one that no wave reaches", "s_endpgm\ns_getreg_b32 s12, hwreg(HW_REG_TRAPSTS)"},
+        {"a modifier", "v_dot2_f32_f16 v2, v0, v0, v0 neg_hi:[0,0,1]", {NotModelled}},
         {"clamp on an integer product", "v_mul_u32_u24 v2, v0, v0 clamp", {NotModelled}},
         {"an operand", "s_mov_b64 s[12:13], src_shared_base", {NotModelled}},
         {"an indexed buffer", "buffer_load_dword v2, v0, s[4:7], 0 idxen", {NotModelled}},
         {"a swizzled buffer", "s_or_b32 s5, s5, 0x80000000\n" + load, {NotModelled}},
         {"a word that is no instruction", ".long 0xffffffff\ns_nop 0", {NotModelled}},
-        {"a mode", "", {NotModelled}, ".amdhsa_float_round_mode_32 1"},
+        {"a mode", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 1), 1", {NotModelled}},
     });
 }
 
