@@ -38,7 +38,8 @@ struct Flagged {
 struct FloatMode {
     U32 errorSeed = 0;
     bool ieee = false;
-    bool clampsOverflow = false; ///< MODE's FP16_OVFL, for a result that is not a Half or a Bf16.
+    bool clampsOverflow = false;  ///< MODE's FP16_OVFL, for a result that is not a Half or a Bf16.
+    std::uint8_t f32Rounding = 0; ///< MODE's code, for a result that is an integer.
 };
 
 /// Where an opcode departs from the rounding and the denormals that MODE asks for.
@@ -54,6 +55,7 @@ struct LaneType {
     std::uint8_t bits = 0; ///< 0: no such operand.
     bool isFloat = false;
     bool isBf16 = false;
+    bool isSigned = false; ///< Of an integer.
 
     bool isMask() const { return bits == 1; }
     unsigned dwords() const { return bits == 64 ? 2 : 1; }
@@ -95,7 +97,8 @@ struct LaneKernel {
 namespace detail {
 
 template <class Value>
-constexpr LaneType laneType{8 * sizeof(Value), std::is_floating_point_v<Value>};
+constexpr LaneType laneType{8 * sizeof(Value), std::is_floating_point_v<Value>, false,
+                            std::is_integral_v<Value> && std::is_signed_v<Value>};
 template <>
 inline constexpr LaneType laneType<bool>{1, false};
 template <>

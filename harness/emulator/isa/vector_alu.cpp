@@ -92,6 +92,9 @@ std::optional<BitField> VectorDecoder::takeSdwaField(std::string_view name) {
 }
 
 U64 VectorDecoder::constantOf(const Operand& operand, LaneType type) const {
+    if (type.bits == 64 && type.isSigned && operand.kind == Operand::Kind::Literal && !decoder_.isOn(gfx1250)) {
+        return I64{static_cast<I32>(operand.integer)};
+    }
     if (type.isMask() || (type.bits >= 32 && !isPair())) {
         return constantBits(operand, type.isMask() ? waveSize : type.bits, type.isFloat);
     }
@@ -222,7 +225,8 @@ void VectorDecoder::takePackedSources() {
             operation_.sources[part][index].flippedSigns ^= hasBit(negated[part], index) ? type.sign() : 0;
         }
     }
-    if ((negated[0] | negated[1]) != 0 && !type.isFloat) {
+    // On 16-bit integers it flips the top bit too.
+    if ((negated[0] | negated[1]) != 0 && isMove) {
         decoder_.refuse("negation");
     }
 }
@@ -269,12 +273,13 @@ void VectorDecoder::takeDotModifiers() {
 void VectorDecoder::takeUnpackedSources() {
     takePlainSources();
     VectorSource& first = operation_.sources[0][0];
-    if (first.field.width == 8) {
-        decoder_.refuse("a byte source");
+    const std::uint8_t width = kernel_.sources[0].bits;
+    if (first.field.width < 2 * width) {
+        decoder_.refuse("a source with room for one element");
     }
-    first.field.width = 8;
+    first.field.width = width;
     operation_.sources[1][0] = first;
-    operation_.sources[1][0].field.shift += 8;
+    operation_.sources[1][0].field.shift += width;
 }
 
 void VectorDecoder::takeSources() {

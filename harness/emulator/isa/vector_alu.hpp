@@ -17,7 +17,7 @@ enum class VectorForm {
     PackedAccumulating, ///< The same, with the destination as the last source and no choice of elements.
     PackedMove,         ///< Each of two sources gives one dword of the result.
     Packing,            ///< The kernel converts two sources, and the results stand side by side.
-    Unpacking,          ///< The kernel converts two neighbouring bytes into two registers.
+    Unpacking,          ///< The kernel converts two neighbouring elements of one source.
     IntoByte,           ///< op_sel chooses the byte that takes the result.
     Mixed,              ///< op_sel_hi tells which of the f32 sources are really f16, or bf16 if the mnemonic says so.
     MixedHigh,          ///< The same, with a result for the high half.

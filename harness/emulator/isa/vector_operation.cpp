@@ -329,7 +329,8 @@ void execute(Wave& wave, const VectorOperation& operation) {
     for (unsigned part = 0; part < operation.partCount; ++part) {
         Scratch scratch;
         LaneArguments arguments;
-        arguments.mode = {errorSeedOf(wave), wave.mode.has(Mode::ieee), wave.mode.has(Mode::f16Overflow)};
+        arguments.mode = {errorSeedOf(wave), wave.mode.has(Mode::ieee), wave.mode.has(Mode::f16Overflow),
+                          static_cast<U8>(wave.mode.roundingOfF32())};
         fetch<Plane::Values>(reading, sourcesOf(part), scratch, arguments);
         runKernel(operation, wave.mode, arguments, results[part]);
         if (hasPoison) [[unlikely]] {
