@@ -34,8 +34,24 @@ std::vector<std::string> existingOn(Target target, const std::vector<std::string
     return existing;
 }
 
+TEST(ValueCoverage, AnOpcodeCountsOnlyIfTheComparisonDependsOnIt) {
+    const Program program = assemble({R"(v_add_u32 v2, 7, v0
+                                         v_sub_u32 v3, 9, v0
+                                         v_xor_b32 v4, 5, v0
+                                         s_branch 1
+                                         v_not_b32 v2, v2
+                                         buffer_store_dwordx2 v[2:3], off, s[8:11], 0)"});
+    const Launcher launch = [](const Program& variant) { return run(variant, {.threads = 1}); };
+    const Check check = [](const Dwords& output) { EXPECT_EQ(output[0], 7U); };
+    EXPECT_TRUE(failsWithout("v_add_u32", program, launch, check));
+    EXPECT_TRUE(failsWithout("s_branch", program, launch, check));
+    EXPECT_FALSE(failsWithout("v_sub_u32", program, launch, check)) << "stored, but not compared";
+    EXPECT_FALSE(failsWithout("v_xor_b32", program, launch, check)) << "run, but not stored";
+    EXPECT_FALSE(failsWithout("v_not_b32", program, launch, check)) << "not run";
+}
+
 TEST(ValueCoverage, EachOpcodeWithBehaviourHasATestOfItsValues) {
-    ValueTest::runTheRest();
+    ValueTest::runAll();
     for (const Target target : mainTargets) {
         std::set<std::string> untested;
         for (const Emulation& opcode : allOpcodes()) {

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 #include <gtest/gtest-spi.h>
 
-#include <map>
 #include <set>
 
 namespace kernelpin::emulator::testing {
@@ -23,8 +22,6 @@ Ledger& ledger() {
     return ledger;
 }
 
-using Check = std::function<void(const Dwords&)>;
-
 /// Its failures are not reported.
 bool passes(const Check& check, const Dwords& output) {
     ::testing::TestPartResultArray failures;
@@ -33,39 +30,42 @@ bool passes(const Check& check, const Dwords& output) {
     return failures.size() == 0;
 }
 
-/// The places at which each opcode ran, for those that still lack a test.
-std::map<const Emulation*, std::vector<std::size_t>> untestedIn(const KernelImage& image, const Outcome& outcome) {
-    std::map<const Emulation*, std::vector<std::size_t>> places;
+/// The mnemonics that ran, and that still lack a test.
+std::set<std::string_view> untestedIn(const KernelImage& image, const Outcome& outcome) {
+    std::set<std::string_view> mnemonics;
     for (std::size_t index = 0; index < outcome.executed.size(); ++index) {
         const std::string_view mnemonic = mnemonicOf(image.listing[index].text);
         const Emulation* opcode = outcome.executed[index] != 0 ? findOpcode(image.target, mnemonic) : nullptr;
         if (opcode != nullptr && !hasTestedValues(*opcode) && !hasNoValues(mnemonic)) {
-            places[opcode].push_back(index);
+            mnemonics.insert(mnemonic);
         }
     }
-    return places;
-}
-
-Program withNopsAt(KernelImage image, const std::vector<std::size_t>& places) {
-    for (const std::size_t index : places) {
-        image.listing[index].text = "s_nop 0";
-    }
-    return Program(std::move(image));
+    return mnemonics;
 }
 
 } // namespace
 
-void checkOutput(const Program& program, const std::function<Result(const Program&)>& launch, const Check& check) {
+bool failsWithout(std::string_view mnemonic, const Program& program, const Launcher& launch, const Check& check) {
+    KernelImage image = program.image();
+    for (ListedInstruction& instruction : image.listing) {
+        if (mnemonicOf(instruction.text) == mnemonic) {
+            instruction.text = "s_nop 0";
+        }
+    }
+    return !passes(check, launch(Program(std::move(image))).output);
+}
+
+void checkOutput(const Program& program, const Launcher& launch, const Check& check) {
     EXPECT_TRUE(ledger().isInValueTest) << "this test must be a VALUE_TEST";
     const Result result = launch(program);
-    EXPECT_EQ(result.findings(), "");
-    if (!passes(check, result.output)) {
+    if (!result.outcome.passed()) {
+        ADD_FAILURE() << result.findings();
+    } else if (!passes(check, result.output)) {
         check(result.output);
-    } else if (result.outcome.passed()) {
-        for (const auto& [opcode, places] : untestedIn(program.image(), result.outcome)) {
-            const Dwords output = launch(withNopsAt(program.image(), places)).output;
-            if (output != result.output && !passes(check, output)) {
-                ledger().tested.insert(opcode);
+    } else {
+        for (const std::string_view mnemonic : untestedIn(program.image(), result.outcome)) {
+            if (failsWithout(mnemonic, program, launch, check)) {
+                ledger().tested.insert(findOpcode(program.image().target, mnemonic));
             }
         }
     }
@@ -99,17 +99,18 @@ ValueTest::ValueTest(void (*body)()) : body_(body) {
 }
 
 void ValueTest::run() {
-    hasRun_ = true;
+    if (hasPassed_) {
+        return;
+    }
     ledger().isInValueTest = true;
     EXPECT_NO_THROW(body_());
     ledger().isInValueTest = false;
+    hasPassed_ = !::testing::Test::HasFailure();
 }
 
-void ValueTest::runTheRest() {
+void ValueTest::runAll() {
     for (ValueTest* test : ledger().tests) {
-        if (!test->hasRun_) {
-            test->run();
-        }
+        test->run();
     }
 }
 

@@ -17,30 +17,36 @@ struct Emulation;
 namespace kernelpin::emulator::testing {
 
 using Dwords = std::vector<std::uint32_t>;
+/// Holds the EXPECTs on a kernel's output.
+using Check = std::function<void(const Dwords&)>;
+using Launcher = std::function<Result(const Program&)>;
 
 /// Expects this whole output, and no finding.
 void expectOutput(const Program& program, const Launch& launch, const Dwords& expected);
 void expectOutput(const TestKernel& kernel, const Launch& launch, const Dwords& expected);
 
-/// Expects no finding. `check` holds the EXPECTs on the output, and is called several times.
-void checkOutput(const Program& program, const Launch& launch, const std::function<void(const Dwords&)>& check);
-void checkOutput(const TestKernel& kernel, const Launch& launch, const std::function<void(const Dwords&)>& check);
+/// Expects no finding. `check` is called several times.
+void checkOutput(const Program& program, const Launch& launch, const Check& check);
+void checkOutput(const TestKernel& kernel, const Launch& launch, const Check& check);
 
 /// The same, for a test that sets up memory and dispatches by itself. `launch` is called several times.
-void checkOutput(const Program& program, const std::function<Result(const Program&)>& launch,
-                 const std::function<void(const Dwords&)>& check);
+void checkOutput(const Program& program, const Launcher& launch, const Check& check);
+
+/// Whether `check` fails once each instruction with this mnemonic is replaced by s_nop. The failure is not reported.
+bool failsWithout(std::string_view mnemonic, const Program& program, const Launcher& launch, const Check& check);
 
 /// The body of a VALUE_TEST.
 class ValueTest {
 public:
     explicit ValueTest(void (*body)());
+    /// Does nothing once it has passed.
     void run();
-    /// Runs those that a filter or the order of tests has kept from running so far.
-    static void runTheRest();
+    /// Also those that a filter leaves out.
+    static void runAll();
 
 private:
     void (*body_)();
-    bool hasRun_ = false;
+    bool hasPassed_ = false;
 };
 
 /// Whether a comparison has depended on the opcode so far.
