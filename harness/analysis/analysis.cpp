@@ -34,8 +34,9 @@ std::string_view obstacleAt(const Paths& paths, InstructionIndex index) {
     if (paths.isOpaque(index)) {
         return instruction.is(trait::jump) ? "a jump whose target is not known" : "a word that LLVM cannot decode";
     }
-    const bool takesModeFromRegister = instruction.is(trait::setsHardwareRegister) && instruction.useCount != 0 &&
-                                       instruction.text.find("SCHED_MODE") != std::string::npos;
+    const bool takesModeFromRegister =
+        instruction.is(trait::setsHardwareRegister) && instruction.useCount != 0 &&
+        HardwareField(Statement(instruction.text).valueOf("hwreg").value_or("")).isSchedulingMode();
     return takesModeFromRegister ? "a scheduling mode that is not known" : "";
 }
 

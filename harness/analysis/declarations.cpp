@@ -67,6 +67,14 @@ void checkDeclarations(const KernelImage& image, const Code& code, const Descrip
     for (std::string& obstacle : rules::obstaclesToLaunch(image.target, descriptor, threads)) {
         findings.push_back({FindingKind::ResourceLimit, std::move(obstacle), entry});
     }
+    const std::uint64_t ldsBytes = std::uint64_t{descriptor.ldsBytes} + image.dynamicLdsBytes;
+    if (const TargetFacts& facts = factsOf(image.target);
+        ldsBytes > facts.ldsBytes && descriptor.ldsBytes <= facts.ldsBytes) {
+        findings.push_back({FindingKind::ResourceLimit,
+                            fmt::format("with its side file the kernel asks for {} bytes of LDS, and {} has {}",
+                                        ldsBytes, facts.name, facts.ldsBytes),
+                            entry});
+    }
     for (const std::optional<std::uint32_t> start : {std::optional(code.entry), code.preloadEntry}) {
         if (start && !code.indexAt(start)) {
             findings.push_back({FindingKind::OutOfBounds, fmt::format("no instruction starts at the entry point {:#x}",

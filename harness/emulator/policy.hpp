@@ -9,6 +9,8 @@ struct Policy {
     rules::Strictness workarounds = rules::Strictness::Any;
     /// Reports an LDS access that is not aligned to its size. The hardware allows it, but is slow at it.
     bool requiresAlignedLds = false;
+    /// Reports a wave that ends while others go on to a barrier. The hardware waits only for the waves that are left.
+    bool requiresEveryWaveAtBarriers = false;
     /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on
     /// gfx9, though LLVM's memory model does not.
     bool trustsColdCaches = false;

@@ -17,6 +17,7 @@ constexpr Field groupSegmentSize{0, 0, 32};
 constexpr Field privateSegmentSize{4, 0, 32};
 constexpr Field kernargSize{8, 0, 32};
 constexpr Field accumOffset{44, 0, 6};
+constexpr Field namedBarrierGranules{44, 14, 3};
 constexpr Field threadgroupSplit{44, 16, 1};
 constexpr Field vgprGranules{48, 0, 6};
 constexpr Field sgprGranules{48, 6, 4};
@@ -82,6 +83,7 @@ Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& byt
     if (isIn(target, gfx11 | gfx120x) && read(workgroupProcessorMode) == 0) {
         descriptor.simds = 2;
     }
+    descriptor.namedBarriers = isIn(target, gfx1250) ? read(namedBarrierGranules) * namedBarrierGranule : 0;
     const Field userSgprCount = isIn(target, gfx1250) ? wideUserSgprCount : narrowUserSgprCount;
 
     unsigned next = 0;

@@ -9,6 +9,8 @@
 
 namespace kernelpin::isa {
 
+constexpr unsigned namedBarrierGranule = 4;
+
 /// What the kernel descriptor says. The layout is in LLVM's AMDGPUUsage, "Code Object V3 Kernel Descriptor".
 struct Descriptor {
     std::uint32_t ldsBytes = 0;
@@ -23,6 +25,7 @@ struct Descriptor {
     unsigned agprs = 0;
     unsigned sgprs = 0; ///< With those that the hardware keeps for VCC, the XNACK mask and flat scratch.
     unsigned simds = 4; ///< Those that share the workgroup's waves.
+    unsigned namedBarriers = 0;
 
     // The SGPRs that hold something when a wave starts.
     std::optional<unsigned> scratchBufferSgpr; ///< The first of a buffer descriptor's four.

@@ -54,6 +54,15 @@ public:
         return bankFieldOf(opcode_, swaps ? 1 : results_, position);
     }
 
+    RegisterRange registersOf(const Operand& operand) const {
+        const bool isMask = operand.position < results_
+                                ? is(trait::valu) && (has(form::compares) || operand.position == 1)
+                                : roleOfSource(operand) == Role::Selector;
+        const RegisterRange range = operand.registers;
+        const bool isPair = isMask && dialect_.lanes == 64 && !range.isVector() && range.first < reg::scc - 1;
+        return isPair ? RegisterRange{range.first, 2} : range;
+    }
+
     void addOperands(Instruction& instruction) {
         for (const Operand& operand : statement_.operands) {
             if (operand.isRegister() && (!operand.isModifier || opcode_.queue == Queue::Export)) {
@@ -203,16 +212,10 @@ private:
 
     RegisterUse useOf(const Operand& operand) {
         const bool isResult = operand.position < results_;
-        RegisterUse use{operand.registers, isResult ? roleOfResult(operand) : roleOfSource(operand),
+        RegisterUse use{registersOf(operand), isResult ? roleOfResult(operand) : roleOfSource(operand),
                         isResult || isUpdated(operand)};
         if (dialect_.generation == Generation::Gfx125 && use.range.first < reg::firstAgpr) {
             use.bankField = bankFieldAt(operand.position);
-        }
-        // llvm-objdump prints the masks of gfx11 and later as for a wave of 32.
-        const bool isMask = use.role == Role::Selector ||
-                            (isResult && is(trait::valu) && (has(form::compares) || operand.position == 1));
-        if (isMask && dialect_.lanes == 64 && !use.range.isVector() && use.range.first < reg::scc - 1) {
-            use.range.count = 2;
         }
         if (use.role == Role::StoreData && use.range.count > 2 && !opcode_.name.starts_with("image_")) {
             const Operand* offset = is(trait::buffer) ? statement_.at(3) : nullptr;
@@ -273,6 +276,10 @@ Instruction describe(const Statement& statement, const Dialect& dialect) {
     }
     addTiming(statement, dialect, instruction);
     return instruction;
+}
+
+RegisterRange registersOf(const Statement& statement, const Operand& operand, const Dialect& dialect) {
+    return Half(statement, dialect).registersOf(operand);
 }
 
 BankField bankFieldAt(const Statement& statement, unsigned position) {

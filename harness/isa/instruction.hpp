@@ -113,6 +113,10 @@ Instruction describe(const Statement& statement, const Dialect& dialect);
 /// For the operand at a position of a statement, or of one half of a dual one.
 BankField bankFieldAt(const Statement& statement, unsigned position);
 
+/// The registers that an operand of the statement stands for. llvm-objdump prints masks as for a wave of 32 wherever
+/// the target has such waves.
+RegisterRange registersOf(const Statement& statement, const Operand& operand, const Dialect& dialect);
+
 /// The number of the first VGPR in the bank that the setting gives the field.
 constexpr Register bankStart(VgprBanks banks, BankField field) {
     return (banks >> 2 * static_cast<unsigned>(field) & 3) * reg::bankSize;

@@ -24,9 +24,18 @@ struct Named {
 };
 
 constexpr Named names[] = {
-    {"vcc", vccPair},     {"vcc_lo", {reg::vcc, 1}},   {"vcc_hi", {reg::vcc + 1, 1}},
-    {"exec", execPair},   {"exec_lo", {reg::exec, 1}}, {"exec_hi", {reg::exec + 1, 1}},
-    {"m0", {reg::m0, 1}}, {"scc", {reg::scc, 1}},      {"src_scc", {reg::scc, 1}},
+    {"vcc", vccPair},
+    {"vcc_lo", {reg::vcc, 1}},
+    {"vcc_hi", {reg::vcc + 1, 1}},
+    {"exec", execPair},
+    {"exec_lo", {reg::exec, 1}},
+    {"exec_hi", {reg::exec + 1, 1}},
+    {"m0", {reg::m0, 1}},
+    {"scc", {reg::scc, 1}},
+    {"src_scc", {reg::scc, 1}},
+    {"flat_scratch", {reg::flatScratch, 2}},
+    {"flat_scratch_lo", {reg::flatScratch, 1}},
+    {"flat_scratch_hi", {reg::flatScratch + 1, 1}},
 };
 
 std::optional<std::uint16_t> numberIn(std::string_view text) {

@@ -17,6 +17,7 @@ constexpr Register bankSize = 256;
 constexpr Register firstAgpr = 4 * bankSize;
 constexpr Register firstScalar = firstAgpr + bankSize;
 constexpr unsigned sgprCount = 106;
+constexpr Register flatScratch = firstScalar + 102; ///< A pair, on gfx9. Later targets have SGPRs there.
 constexpr Register vcc = firstScalar + 106;
 constexpr Register firstTtmp = firstScalar + 108;
 constexpr Register m0 = firstScalar + 124;

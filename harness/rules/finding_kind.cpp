@@ -17,6 +17,7 @@ std::string_view nameOf(FindingKind kind) {
     case FindingKind::GlobalRace: return "global-race";
     case FindingKind::Illegal: return "illegal";
     case FindingKind::BadMetadata: return "bad-metadata";
+    case FindingKind::Trap: return "trap";
     }
     return {};
 }

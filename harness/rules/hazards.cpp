@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <fmt/core.h>
+#include <utility>
 
 namespace kernelpin::rules {
 namespace {
@@ -44,10 +45,18 @@ bool tieHardwareRegister(const Instruction& producer, const Instruction& consume
            (consumer.is(trait::getsHardwareRegister) || (isSetreg(producer) && isSetreg(consumer)));
 }
 
-RegisterRange firstVectorSourceOf(const Instruction& instruction) {
-    const auto found = std::ranges::find_if(
-        instruction.uses(), [](const RegisterUse& use) { return !use.isWritten && use.range.isVector(); });
-    return found == instruction.uses().end() ? RegisterRange{} : found->range;
+/// The source that DPP takes from other lanes. gfx9 first swaps those of the reversed integer subtractions and shifts
+/// (llvm-project pull request 216835).
+RegisterRange shuffledSourceOf(const Instruction& instruction) {
+    const std::string_view name = instruction.opcode->name;
+    bool skipsOne = name.find("rev_") != std::string_view::npos && !name.ends_with("_f16") && !name.ends_with("_f32") &&
+                    name != "v_bfrev_b32";
+    for (const RegisterUse& use : instruction.uses()) {
+        if (!use.isWritten && use.range.isVector() && !std::exchange(skipsOne, false)) {
+            return use.range;
+        }
+    }
+    return {};
 }
 
 Links linksBetween(const Instruction& producer, const Instruction& consumer, bool followsDgemm) {
@@ -72,7 +81,7 @@ Links linksBetween(const Instruction& producer, const Instruction& consumer, boo
     if (producer.is(trait::setsHardwareRegister) && tieHardwareRegister(producer, consumer)) {
         links |= link::sameHardwareRegister;
     }
-    if (consumer.is(trait::dpp) && producer.writes(firstVectorSourceOf(consumer))) {
+    if (consumer.is(trait::dpp) && producer.writes(shuffledSourceOf(consumer))) {
         links |= link::readsShuffled;
     }
     const Links chainBreakers =

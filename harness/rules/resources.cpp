@@ -35,6 +35,31 @@ std::vector<std::string> obstaclesToLaunch(Target target, const Descriptor& desc
     return obstacles;
 }
 
+std::optional<std::string> obstacleToClusters(Target target, const std::array<std::uint32_t, 3>& grid,
+                                              const std::array<std::uint32_t, 3>& cluster) {
+    // A wave is told its cluster's size in a field of four bits.
+    const std::uint64_t most = isIn(target, gfx1250) ? 16 : 1;
+    const auto& [x, y, z] = cluster;
+    if (std::min({x, y, z}) == 0 || std::max({x, y, z}) > most || x * y * z > most) {
+        return fmt::format("a cluster on {} cannot have {} x {} x {} workgroups", nameOf(target), x, y, z);
+    }
+    if (grid[0] % x != 0 || grid[1] % y != 0 || grid[2] % z != 0) {
+        return fmt::format("the grid is not a whole number of clusters of {} x {} x {} workgroups", x, y, z);
+    }
+    return std::nullopt;
+}
+
+unsigned occupancyOf(Target target, const Descriptor& descriptor, std::uint64_t threads) {
+    constexpr unsigned simds = 4;
+    const TargetFacts& facts = factsOf(target);
+    const unsigned wavesPerSimd =
+        std::min(isIn(target, gfx9) ? 8U : 16U,
+                 facts.vgprsPerSimd * facts.lanes / (descriptor.vectorRegisters() * descriptor.lanes));
+    const unsigned byWaves = simds * wavesPerSimd / ((threads + descriptor.lanes - 1) / descriptor.lanes);
+    const std::uint32_t lds = facts.ldsBytes * (isIn(target, gfx11 | gfx120x) ? 2 : 1);
+    return descriptor.ldsBytes == 0 ? byWaves : std::min(byWaves, lds / descriptor.ldsBytes);
+}
+
 std::string describeOtherBanks(VgprBanks banks, const Instruction& instruction) {
     return fmt::format("one path reaches the instruction with s_set_vgpr_msb {:#x}, and another with {:#x}", banks,
                        instruction.banks);
@@ -63,27 +88,35 @@ RegisterBudget::RegisterBudget(const Code& code, const Descriptor& descriptor)
 
 std::optional<std::string> RegisterBudget::excessOf(const Instruction& instruction) const {
     for (const RegisterUse& use : instruction.uses()) {
-        const Register last = use.range.end() - 1;
-        const auto beyond = [&](unsigned count, std::string_view file) {
-            return fmt::format("{} is beyond the {} {} that the descriptor declares", registerName(last), count, file);
-        };
-        if (!use.range.isVector()) {
-            if (last < reg::vcc && last >= reg::firstScalar + sgprs_) {
-                return beyond(sgprs_, "SGPRs");
-            }
-        } else if (use.range.first >= reg::firstAgpr) {
-            if (last >= reg::firstAgpr + descriptor_.agprs) {
-                return beyond(descriptor_.agprs, "AGPRs");
-            }
-        } else if (last >= vgprs_) {
-            return beyond(vgprs_, "VGPRs");
-        } else if (agprsInUse_.any()) {
-            // gfx9 has one file, in which the AGPRs start at `accum_offset`. A VGPR may lie there if no AGPR does.
-            for (unsigned number = std::max<unsigned>(use.range.first, descriptor_.vgprs); number <= last; ++number) {
-                if (agprsInUse_[(number - descriptor_.vgprs) % reg::bankSize]) {
-                    return fmt::format("{} and {} are one register, since accum_offset is {}", registerName(number),
-                                       registerName(reg::firstAgpr + number - descriptor_.vgprs), descriptor_.vgprs);
-                }
+        if (std::optional<std::string> excess = excessOf(use.range)) {
+            return excess;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> RegisterBudget::excessOf(RegisterRange range) const {
+    const Register last = range.end() - 1;
+    const auto beyond = [&](unsigned count, std::string_view file) {
+        return fmt::format("{} is beyond the {} {} that the descriptor declares", registerName(last), count, file);
+    };
+    if (!range.isVector()) {
+        // Where the descriptor counts SGPRs, the numbers from flat scratch on are not among them.
+        if (last < reg::flatScratch && last >= reg::firstScalar + sgprs_) {
+            return beyond(sgprs_, "SGPRs");
+        }
+    } else if (range.first >= reg::firstAgpr) {
+        if (last >= reg::firstAgpr + descriptor_.agprs) {
+            return beyond(descriptor_.agprs, "AGPRs");
+        }
+    } else if (last >= vgprs_) {
+        return beyond(vgprs_, "VGPRs");
+    } else if (agprsInUse_.any()) {
+        // gfx9 has one file, in which the AGPRs start at `accum_offset`. A VGPR may lie there if no AGPR does.
+        for (unsigned number = std::max<unsigned>(range.first, descriptor_.vgprs); number <= last; ++number) {
+            if (agprsInUse_[(number - descriptor_.vgprs) % reg::bankSize]) {
+                return fmt::format("{} and {} are one register, since accum_offset is {}", registerName(number),
+                                   registerName(reg::firstAgpr + number - descriptor_.vgprs), descriptor_.vgprs);
             }
         }
     }

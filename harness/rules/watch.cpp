@@ -1,5 +1,7 @@
 #include "harness/rules/watch.hpp"
 
+#include "harness/rules/matrix_reuse.hpp"
+
 #include <utility>
 
 namespace kernelpin::rules {
@@ -33,7 +35,8 @@ void addRulesFor(const Code& code, std::span<const WatchRule> candidates, std::v
 
 std::vector<const WatchRule*> watchRulesFor(const Code& code) {
     std::vector<const WatchRule*> rules;
-    for (const std::span<const WatchRule> family : {manualWaitRules(), sgprHazardRules(), workaroundRules()}) {
+    for (const std::span<const WatchRule> family :
+         {manualWaitRules(), sgprHazardRules(), workaroundRules(), matrixReuseRules()}) {
         addRulesFor(code, family, rules);
     }
     return rules;

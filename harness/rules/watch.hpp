@@ -79,7 +79,7 @@ std::span<const WatchRule> workaroundRules();
 /// Adds those of `candidates` that concern the code, at any strictness.
 void addRulesFor(const Code& code, std::span<const WatchRule> candidates, std::vector<const WatchRule*>& rules);
 
-/// Those of the three families.
+/// Those of every family.
 std::vector<const WatchRule*> watchRulesFor(const Code& code);
 
 inline bool anyCode(const Code& /*code*/) {

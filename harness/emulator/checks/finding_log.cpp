@@ -17,6 +17,11 @@ void FindingLog::record(FindingKind kind, const Place& place, fmt::string_view f
                          .lane = place.lane});
 }
 
+bool FindingLog::has(FindingKind kind) const {
+    const auto next = causes_.lower_bound({kind, 0, std::nullopt});
+    return next != causes_.end() && std::get<FindingKind>(next->first) == kind;
+}
+
 Site FindingLog::siteOf(InstructionIndex index) const {
     if (index >= image_.listing.size()) {
         return {index, image_.entry, 0, "(no instruction)"};

@@ -36,6 +36,7 @@ public:
     }
 
     bool empty() const { return findings_.empty(); }
+    bool has(FindingKind kind) const;
     std::vector<Finding> take() { return std::move(findings_); }
 
 private:

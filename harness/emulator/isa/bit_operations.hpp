@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 namespace kernelpin::emulator {
 
@@ -36,6 +37,23 @@ constexpr U32 lowestOne(U64 bits) {
 template <class Unsigned>
 constexpr U32 leadingZeros(Unsigned bits) {
     return bits == 0 ? ~U32{0} : std::countl_zero(bits);
+}
+
+/// The copies of the sign at the top, or all ones if there is nothing else.
+template <class Signed>
+constexpr U32 leadingSigns(Signed value) {
+    return leadingZeros<std::make_unsigned_t<Signed>>(value < 0 ? ~value : value);
+}
+
+/// Over the unsigned elements of two dwords. The masked sum leaves out those where the reference is zero.
+constexpr U32 sumOfDifferences(U32 elements, U32 reference, unsigned width, bool isMasked = false) {
+    U32 sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += width) {
+        const U32 a = elements >> shift & ~U32{0} >> (32 - width);
+        const U32 b = reference >> shift & ~U32{0} >> (32 - width);
+        sum += isMasked && b == 0 ? 0 : (a > b ? a - b : b - a);
+    }
+    return sum;
 }
 
 } // namespace kernelpin::emulator

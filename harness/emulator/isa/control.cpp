@@ -1,17 +1,14 @@
-// Branches, calls, and instructions that only pass time.
+// Branches, calls, and the other ways to leave instructions out.
 
+#include "harness/emulator/isa/bit_operations.hpp"
 #include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/machine/barriers.hpp"
 #include "harness/rules/barriers.hpp"
 
 namespace kernelpin::emulator {
 namespace {
 
-/// Where the code appears to be loaded. It is above 4 GiB, so that a lost high half shows.
-constexpr std::uint64_t loadAddress = 0x7E00'0000'0000;
-
 struct Nothing {};
-
-void doNothing(Wave& /*wave*/, const Nothing& /*operation*/) {}
 
 void endProgram(Wave& wave, const Nothing& /*operation*/) {
     if (wave.barrierSignal) {
@@ -19,14 +16,11 @@ void endProgram(Wave& wave, const Nothing& /*operation*/) {
                                rules::endedUnawaited);
     }
     wave.status = WaveStatus::Ended;
+    wave.barriers->endWave();
 }
 
 void decodeEnd(Decoder& decoder) {
     decoder.run<endProgram>(Nothing{});
-}
-
-void releaseVectors(Wave& wave, const Nothing& /*operation*/) {
-    wave.vectors.reset(0, 0, wave.lanes);
 }
 
 struct Branch {
@@ -58,63 +52,143 @@ Emulation branchOpcode(std::string mnemonic, RegisterRange condition, bool taken
             }};
 }
 
-/// s_getpc, s_setpc and s_swappc. Either range may be empty.
+void jumpTo(Wave& wave, ScalarValue address) {
+    if (address.poison != 0) {
+        wave.fault(FindingKind::Poison, "the jump's address is undefined");
+    } else if (const auto index = wave.device->kernel.indexAt(address.bits - loadAddress)) {
+        wave.next = *index;
+    } else {
+        wave.fault(FindingKind::OutOfBounds, "the jump leads to no instruction");
+    }
+}
+
+/// Where an instruction finds the address to go to.
+enum class Destination { None, Absolute, Label, Distance };
+
+struct Jump {
+    ScalarSource source;
+    std::uint64_t base = 0;
+
+    ScalarValue address(const Wave& wave) const {
+        const ScalarValue value = source.read(wave);
+        return {base + value.bits, value.poison};
+    }
+};
+
+Jump takeJump(Decoder& decoder, Destination destination) {
+    const std::uint64_t next = loadAddress + decoder.nextAddress();
+    if (destination == Destination::Label) {
+        return {{}, next + I64{4} * static_cast<I16>(decoder.takeInteger())};
+    }
+    return destination == Destination::Distance ? Jump{decoder.takeSignedScalarPair(), next}
+                                                : Jump{decoder.takeScalarSource(64)};
+}
+
+/// Saves the address of the next instruction, jumps, or both.
 struct Call {
     RegisterRange link;
-    RegisterRange target;
+    std::optional<Jump> jump;
     std::uint64_t returnAddress = 0;
 };
 
 void call(Wave& wave, const Call& operation) {
-    if (operation.target.count != 0) {
-        const ScalarValue address = wave.scalars.read(operation.target);
-        if (address.poison != 0) {
-            wave.fault(FindingKind::Poison, "the jump's address is undefined");
-        } else if (const auto index = wave.device->kernel.indexAt(address.bits - loadAddress)) {
-            wave.next = *index;
-        } else {
-            wave.fault(FindingKind::OutOfBounds, "the jump leads to no instruction");
-        }
+    if (operation.jump) {
+        jumpTo(wave, operation.jump->address(wave));
     }
     if (operation.link.count != 0) {
         wave.scalars.write(operation.link, {operation.returnAddress});
     }
 }
 
-template <bool SavesAddress, bool Jumps>
-void decodeCall(Decoder& decoder) {
-    Call operation{.returnAddress = loadAddress + decoder.nextAddress()};
-    if (SavesAddress) {
-        operation.link = decoder.takeScalarResult(2);
-    }
-    if (Jumps) {
-        operation.target = decoder.takeScalars(2);
-    }
-    decoder.run<call>(operation);
+Emulation callOpcode(std::string mnemonic, bool savesAddress, Destination destination, Targets targets = everyTarget) {
+    return {std::move(mnemonic), targets, [=](Decoder& decoder) {
+                Call operation{.returnAddress = loadAddress + decoder.nextAddress()};
+                if (savesAddress) {
+                    operation.link = decoder.takeScalarResult(2);
+                }
+                if (destination != Destination::None) {
+                    operation.jump = takeJump(decoder, destination);
+                }
+                decoder.run<call>(operation);
+            }};
 }
 
-void decodeNop(Decoder& decoder) {
-    decoder.takeInteger();
-    decoder.run<doNothing>(Nothing{});
+// gfx9's fork and join keep a stack of lanes that have yet to run, in the first SGPRs. MODE has its depth.
+constexpr unsigned depthShift = 29;
+
+/// The mask of a stack entry. Its address follows it.
+RegisterRange entryAt(std::uint32_t mode, unsigned pair) {
+    return {static_cast<Register>(reg::firstScalar + 4 * (mode >> depthShift) + 2 * pair), 2};
 }
 
-/// Priorities, sleeps, clauses and the like change only timing, on which no check relies.
-void decodeTimingHint(Decoder& decoder) {
-    while (decoder.hasOperand()) {
-        if (decoder.takeOperand().registers.count > 2 || decoder.instruction().useCount > 2) {
-            decoder.refuse("this operand");
-        }
+struct Fork {
+    ScalarSource mask;
+    Jump taken;
+    std::uint64_t nextAddress;
+};
+
+/// If the lanes part, the fewer go first.
+void fork(Wave& wave, const Fork& operation) {
+    const ScalarValue mask = operation.mask.read(wave);
+    const LaneMask taking = wave.exec() & mask.bits;
+    const LaneMask staying = wave.exec() & ~mask.bits;
+    if ((mask.poison & wave.exec()) != 0) {
+        wave.fault(FindingKind::Poison, "an undefined value decides a branch");
+        return;
     }
-    decoder.statement().takeAllModifiers();
-    decoder.run<doNothing>(Nothing{});
+    const ScalarValue target = operation.taken.address(wave);
+    const bool jumps = staying == 0 || (taking != 0 && std::popcount(taking) <= std::popcount(staying));
+    if (taking != 0 && staying != 0) {
+        wave.scalars.write(execPair, {jumps ? taking : staying});
+        wave.scalars.write(entryAt(wave.mode.bits, 0), {jumps ? staying : taking});
+        wave.scalars.write(entryAt(wave.mode.bits, 1), jumps ? ScalarValue{operation.nextAddress} : target);
+        wave.mode.bits += 1U << depthShift;
+    }
+    if (jumps) {
+        jumpTo(wave, target);
+    }
 }
 
-/// The one message that is modelled gives the wave's VGPRs back just before it ends.
-void decodeMessage(Decoder& decoder) {
-    if (decoder.statement().takeText("sendmsg") != "MSG_DEALLOC_VGPRS") {
-        decoder.refuse("this message");
+template <Destination Where>
+void decodeFork(Decoder& decoder) {
+    decoder.run<fork>(
+        Fork{decoder.takeScalarSource(64), takeJump(decoder, Where), loadAddress + decoder.nextAddress()});
+}
+
+void join(Wave& wave, const ScalarSource& savedDepth) {
+    const ScalarValue depth = savedDepth.read(wave);
+    if (depth.poison != 0) {
+        wave.fault(FindingKind::Poison, "an undefined value decides a branch");
+    } else if (depth.bits != wave.mode.bits >> depthShift) {
+        wave.mode.bits -= 1U << depthShift;
+        wave.scalars.write(execPair, wave.scalars.read(entryAt(wave.mode.bits, 0)));
+        jumpTo(wave, wave.scalars.read(entryAt(wave.mode.bits, 1)));
     }
-    decoder.run<releaseVectors>(Nothing{});
+}
+
+void decodeJoin(Decoder& decoder) {
+    decoder.run<join>(decoder.takeScalarSource(32));
+}
+
+/// s_setvskip: while the chosen bit is set, the wave issues no vector instruction.
+struct Skip {
+    ScalarSource bits;
+    ScalarSource position;
+};
+
+void setSkip(Wave& wave, const Skip& skip) {
+    const ScalarValue bits = skip.bits.read(wave);
+    const ScalarValue position = skip.position.read(wave);
+    if (position.poison % 32 != 0 || (bits.poison >> position.bits % 32 & 1) != 0) {
+        wave.fault(FindingKind::Poison, "an undefined value decides whether vector instructions are skipped");
+        return;
+    }
+    const bool skips = (bits.bits >> position.bits % 32 & 1) != 0;
+    wave.mode.bits = (wave.mode.bits & ~Mode::skipsVectors) | (skips ? Mode::skipsVectors : 0);
+}
+
+void decodeSkip(Decoder& decoder) {
+    decoder.run<setSkip>(Skip{decoder.takeScalarSource(32), decoder.takeScalarSource(32)});
 }
 
 } // namespace
@@ -122,22 +196,18 @@ void decodeMessage(Decoder& decoder) {
 void addControlOpcodes(Emulations& opcodes) {
     constexpr RegisterRange scc{reg::scc, 1};
     opcodes.insert(opcodes.end(), {
-                                      {"s_nop", everyTarget, decodeNop},
-                                      {"s_setprio", everyTarget, decodeTimingHint},
-                                      {"s_sleep", everyTarget, decodeTimingHint},
-                                      {"s_sendmsg", sinceGfx11, decodeMessage},
-                                      {"v_nop", everyTarget, decodeTimingHint},
-                                      {"s_clause", sinceGfx11, decodeTimingHint},
-                                      {"s_delay_alu", sinceGfx11, decodeTimingHint},
-                                      {"s_set_inst_prefetch_distance", gfx11, decodeTimingHint},
-                                      {"s_prefetch_inst_pc_rel", sinceGfx12, decodeTimingHint},
-                                      {"s_prefetch_inst", sinceGfx12, decodeTimingHint},
-                                      {"s_version", sinceGfx11, decodeTimingHint},
-                                      {"s_setprio_inc_wg", gfx1250, decodeTimingHint},
                                       {"s_endpgm", everyTarget, decodeEnd},
-                                      {"s_getpc_b64", everyTarget, decodeCall<true, false>},
-                                      {"s_setpc_b64", everyTarget, decodeCall<false, true>},
-                                      {"s_swappc_b64", everyTarget, decodeCall<true, true>},
+                                      {"s_endpgm_saved", everyTarget, decodeEnd},
+                                      {"s_endpgm_ordered_ps_done", gfx9 | gfx11, decodeEnd},
+                                      {"s_setvskip", gfx9, decodeSkip},
+                                      {"s_cbranch_i_fork", gfx9, decodeFork<Destination::Label>},
+                                      {"s_cbranch_g_fork", gfx9, decodeFork<Destination::Absolute>},
+                                      {"s_cbranch_join", gfx9, decodeJoin},
+                                      callOpcode("s_getpc_b64", true, Destination::None),
+                                      callOpcode("s_setpc_b64", false, Destination::Absolute),
+                                      callOpcode("s_swappc_b64", true, Destination::Absolute),
+                                      callOpcode("s_call_b64", true, Destination::Label),
+                                      callOpcode("s_add_pc_i64", false, Destination::Distance, gfx1250),
                                       branchOpcode("s_branch", {}, true),
                                       branchOpcode("s_cbranch_scc0", scc, true),
                                       branchOpcode("s_cbranch_scc1", scc, false),
@@ -146,6 +216,11 @@ void addControlOpcodes(Emulations& opcodes) {
                                       branchOpcode("s_cbranch_execz", execPair, true),
                                       branchOpcode("s_cbranch_execnz", execPair, false),
                                   });
+    // Only a debugger sets what these test.
+    for (const char* condition : {"sys", "user", "sys_or_user", "sys_and_user"}) {
+        opcodes.push_back(branchOpcode(fmt::format("s_cbranch_cdbg{}", condition), {}, false));
+        opcodes.back().targets = gfx9 | gfx11;
+    }
 }
 
 } // namespace kernelpin::emulator

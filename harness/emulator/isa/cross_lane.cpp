@@ -1,6 +1,8 @@
-// Instructions that move data between lanes, or between a lane and a scalar register.
+// Instructions that move data between a lane and a scalar register, count lanes, or exchange registers.
 
-#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/lane_permutations.hpp"
+#include "harness/emulator/isa/lane_source.hpp"
+#include "harness/emulator/isa/poison_rule.hpp"
 
 namespace kernelpin::emulator {
 namespace {
@@ -54,141 +56,67 @@ void decodeWriteLane(Decoder& decoder) {
     decoder.run<writeLane>(access);
 }
 
-/// The wave is cut into runs of lanes. Each odd run of the first register changes places with the run before it in the
-/// second.
-struct Swap {
-    Register first;
-    Register second;
-    unsigned run;
-};
-
-void swapLanes(Wave& wave, const Swap& swap) {
-    if (wave.exec() != wave.everyLane()) {
-        wave.fault(FindingKind::NotModelled, "a lane swap with inactive lanes is not modelled");
-        return;
-    }
-    std::array values{wave.vectors.values(swap.first), wave.vectors.values(swap.second)};
-    std::array poison{wave.vectors.poison(swap.first), wave.vectors.poison(swap.second)};
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        if ((lane & swap.run) != 0) {
-            std::swap(values[0][lane], values[1][lane - swap.run]);
-            std::swap(poison[0][lane], poison[1][lane - swap.run]);
-        }
-    }
-    wave.vectors.write(swap.first, values[0], &poison[0], allLanes);
-    wave.vectors.write(swap.second, values[1], &poison[1], allLanes);
-}
-
-template <unsigned Run>
-void decodeSwap(Decoder& decoder) {
-    decoder.run<swapLanes>(Swap{decoder.takeVectors(1).first, decoder.takeVectors(1).first, Run});
-}
-
-/// v_permlane16_b32 and v_permlanex16_b32. Each lane reads the lane that a 4-bit selector names in its own row of 16,
-/// or in the other row.
-struct RowPermutation {
-    Register destination = 0;
-    Register source = 0;
-    std::array<ScalarSource, 2> selectors;
-    unsigned rowFlip = 0;
-    bool readsInactive = false;    ///< FI
-    bool zeroesIfInactive = false; ///< BOUND_CTRL. Without either, a lane whose source is inactive is left alone.
-};
-
-void permuteRows(Wave& wave, const RowPermutation& permutation) {
-    constexpr unsigned row = 16;
-    const LaneMask readable = permutation.readsInactive ? allLanes : wave.exec();
-    LaneMask written = wave.exec();
-    Lanes values{};
-    Lanes poison{};
-    forEachLane(wave.exec(), [&](unsigned lane) {
-        const ScalarValue selectors = permutation.selectors[lane % row / 8].read(wave);
-        const unsigned from = ((lane / row * row) ^ permutation.rowFlip) + (selectors.bits >> lane % 8 * 4) % row;
-        if (selectors.poison != 0) {
-            poison[lane] = allBits;
-        } else if (hasLane(readable, from)) {
-            values[lane] = wave.vectors.values(permutation.source)[from];
-            poison[lane] = wave.vectors.poison(permutation.source)[from];
-        } else if (!permutation.zeroesIfInactive) {
-            written &= ~(LaneMask{1} << lane);
-        }
-    });
-    wave.vectors.write(permutation.destination, values, &poison, written);
-}
-
-template <unsigned RowFlip>
-void decodeRowPermutation(Decoder& decoder) {
-    const unsigned controls = decoder.statement().takeBits("op_sel");
-    decoder.run<permuteRows>(RowPermutation{decoder.takeVectors(1).first,
-                                            decoder.takeVectors(1).first,
-                                            {decoder.takeScalarSource(32), decoder.takeScalarSource(32)},
-                                            RowFlip,
-                                            (controls & 1) != 0,
-                                            (controls & 2) != 0});
-}
-
 /// v_mbcnt: the base plus the mask's bits that belong to lower lanes.
 struct BitCount {
-    Register destination = 0;
-    ScalarSource mask;
-    unsigned firstLaneOfMask = 0;
-    std::optional<Register> vectorBase;
-    ScalarSource scalarBase;
+    Register destination;
+    LaneSource mask;
+    LaneSource base;
+    unsigned firstLaneOfMask;
 };
 
 void countLowerBits(Wave& wave, const BitCount& count) {
-    const ScalarValue mask = count.mask.read(wave);
-    const ScalarValue base = count.scalarBase.read(wave);
-    Lanes values;
-    Lanes poison;
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
+    Lanes values{};
+    Lanes poison{};
+    forEachLane(wave.exec(), [&](unsigned lane) {
         const LaneMask lower = lowBits(lane) >> count.firstLaneOfMask;
-        const bool baseIsPoison =
-            count.vectorBase ? wave.vectors.poison(*count.vectorBase)[lane] != 0 : base.poison != 0;
-        values[lane] = std::popcount(mask.bits & lower) +
-                       (count.vectorBase ? wave.vectors.values(*count.vectorBase)[lane] : base.bits);
-        poison[lane] = baseIsPoison || (mask.poison & lower) != 0 ? allBits : 0;
-    }
+        const ScalarValue mask = count.mask.read(wave, lane);
+        const ScalarValue base = count.base.read(wave, lane);
+        values[lane] = std::popcount(mask.bits & lower) + base.bits;
+        poison[lane] = (mask.poison & lower) != 0 ? allBits : withCarries(base.poison);
+    });
     wave.vectors.write(count.destination, values, &poison, wave.exec());
 }
 
 template <unsigned FirstLaneOfMask>
 void decodeBitCount(Decoder& decoder) {
-    BitCount count{decoder.takeVectors(1).first, decoder.takeScalarSource(32), FirstLaneOfMask};
-    if (decoder.peek().isRegister() && decoder.peek().registers.isVector()) {
-        count.vectorBase = decoder.takeVectors(1).first;
-    } else {
-        count.scalarBase = decoder.takeScalarSource(32);
-    }
-    decoder.run<countLowerBits>(count);
+    decoder.run<countLowerBits>(BitCount{decoder.takeVectors(1).first, {decoder, 1}, {decoder, 1}, FirstLaneOfMask});
 }
 
-/// ds_bpermute_b32 uses the LDS crossbar and counter, but none of its memory.
-struct Gather {
-    Register destination;
-    Register address;
-    Register data;
-    std::uint32_t offset;
+/// v_swap: two registers, or halves of them, change places.
+struct Exchange {
+    std::array<Register, 2> registers{};
+    std::array<unsigned, 2> shifts{};
+    std::uint32_t bits = allBits;
 };
 
-void gather(Wave& wave, const Gather& operation) {
-    const LaneMask active = wave.exec();
-    const Lanes& data = wave.vectors.values(operation.data);
-    const Lanes& dataPoison = wave.vectors.poison(operation.data);
-    const Lanes& addressPoison = wave.vectors.poison(operation.address);
-    Lanes values;
-    Lanes poison;
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        const unsigned from = (wave.vectors.values(operation.address)[lane] + operation.offset) / 4 % wave.lanes;
-        values[lane] = hasLane(active, from) ? data[from] : 0;
-        poison[lane] = addressPoison[lane] != 0 ? allBits : (hasLane(active, from) ? dataPoison[from] : 0);
+void exchange(Wave& wave, const Exchange& operation) {
+    const auto& [first, second] = operation.registers;
+    const std::array oldValues{wave.vectors.values(first), wave.vectors.values(second)};
+    const std::array oldPoison{wave.vectors.poison(first), wave.vectors.poison(second)};
+    for (unsigned side = 0; side < 2; ++side) {
+        const auto merged = [&](Lanes own, const Lanes& other) {
+            const unsigned shift = operation.shifts[side];
+            for (unsigned lane = 0; lane < waveSize; ++lane) {
+                const std::uint32_t moved = other[lane] >> operation.shifts[1 - side] & operation.bits;
+                own[lane] = (own[lane] & ~(operation.bits << shift)) | moved << shift;
+            }
+            return own;
+        };
+        const Register number = operation.registers[side];
+        const Lanes poison = merged(wave.vectors.poison(number), oldPoison[1 - side]);
+        wave.vectors.write(number, merged(wave.vectors.values(number), oldValues[1 - side]), &poison, wave.exec());
     }
-    wave.vectors.write(operation.destination, values, &poison, active);
 }
 
-void decodeGather(Decoder& decoder) {
-    decoder.run<gather>(Gather{decoder.takeVectors(1).first, decoder.takeVectors(1).first, decoder.takeVectors(1).first,
-                               static_cast<std::uint32_t>(decoder.statement().takeInteger("offset"))});
+template <unsigned Width>
+void decodeExchange(Decoder& decoder) {
+    Exchange operation{.bits = lowBits(Width)};
+    for (unsigned side = 0; side < 2; ++side) {
+        const auto half = std::exchange(decoder.statement().operand(side).half, Operand::Half::Unnamed);
+        operation.shifts[side] = half == Operand::Half::High ? 16 : 0;
+        operation.registers[side] = decoder.takeVectors(1).first;
+    }
+    decoder.run<exchange>(operation);
 }
 
 } // namespace
@@ -200,12 +128,10 @@ void addCrossLaneOpcodes(Emulations& opcodes) {
                                       {"v_writelane_b32", everyTarget, decodeWriteLane},
                                       {"v_mbcnt_lo_u32_b32", everyTarget, decodeBitCount<0>},
                                       {"v_mbcnt_hi_u32_b32", everyTarget, decodeBitCount<halfWave>},
-                                      {"v_permlane16_swap_b32", gfx950 | gfx1250, decodeSwap<16>},
-                                      {"v_permlane32_swap_b32", gfx950, decodeSwap<32>},
-                                      {"v_permlane16_b32", sinceGfx11, decodeRowPermutation<0>},
-                                      {"v_permlanex16_b32", sinceGfx11, decodeRowPermutation<16>},
-                                      {"ds_bpermute_b32", everyTarget, decodeGather},
+                                      {"v_swap_b32", everyTarget, decodeExchange<32>},
+                                      {"v_swap_b16", sinceGfx11, decodeExchange<16>},
                                   });
+    addLanePermutationOpcodes(opcodes);
 }
 
 } // namespace kernelpin::emulator

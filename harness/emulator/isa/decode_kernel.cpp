@@ -1,7 +1,7 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 
 #include "harness/emulator/isa/dual_issue.hpp"
-#include "harness/rules/resources.hpp"
+#include "harness/emulator/isa/indexed_registers.hpp"
 
 #include <unordered_map>
 
@@ -11,10 +11,11 @@ namespace {
 Emulations gatherOpcodes() {
     Emulations opcodes;
     for (const auto add :
-         {addControlOpcodes, addSynchronisationOpcodes, addModeOpcodes, addWmmaOpcodes, addScalarFloatOpcodes,
-          addScalarAluOpcodes, addScalarMemoryOpcodes, addVectorIntegerOpcodes, addVectorFloatOpcodes,
-          addVectorCompareOpcodes, addCrossLaneOpcodes, addMatrixOpcodes, addVectorMemoryOpcodes, addLdsOpcodes,
-          addLdsTransposeOpcodes, addCacheControlOpcodes, addMicroscaledOpcodes, addTensorOpcodes}) {
+         {addControlOpcodes,      addMessageOpcodes,       addIndexingOpcodes,     addSynchronisationOpcodes,
+          addModeOpcodes,         addWmmaOpcodes,          addScalarFloatOpcodes,  addScalarAluOpcodes,
+          addScalarMemoryOpcodes, addVectorIntegerOpcodes, addVectorFloatOpcodes,  addVectorCompareOpcodes,
+          addCrossLaneOpcodes,    addMatrixOpcodes,        addVectorMemoryOpcodes, addLdsOpcodes,
+          addLdsTransposeOpcodes, addCacheControlOpcodes,  addMicroscaledOpcodes,  addTensorOpcodes}) {
         add(opcodes);
     }
     renameOpcodes(opcodes);
@@ -25,14 +26,6 @@ struct Refusal {
     FindingKind kind;
     std::string message;
 };
-
-Behaviour refusal(FindingKind kind, std::string message) {
-    const auto report = [](Wave& wave, const void* operation) {
-        const auto& refused = *static_cast<const Refusal*>(operation);
-        wave.fault(refused.kind, "{}", refused.message);
-    };
-    return {.action = {report, std::make_shared<Refusal>(Refusal{kind, std::move(message)})}, .isRefused = true};
-}
 
 struct SpoiledSource {
     Register number;
@@ -73,25 +66,24 @@ Action decodeText(const DecodedKernel& kernel, InstructionIndex index, std::stri
     return action;
 }
 
-Behaviour decodeInstruction(DecodedKernel& kernel, InstructionIndex index) {
-    const Instruction& instruction = kernel.code.instructions[index];
+Behaviour decodeInstruction(const DecodedKernel& kernel, InstructionIndex index, const Instruction& instruction,
+                            std::vector<Gap>* gaps) {
     try {
         if (!isDualIssue(instruction.text)) {
             return {decodeText(kernel, index, instruction.text)};
         }
+        if (kernel.descriptor.lanes == waveSize) {
+            return refusal(FindingKind::Illegal, "a wave of 64 has no dual-issue instructions");
+        }
         const auto [first, second] = splitDualIssue(instruction.text);
         return {joinDualIssue(instruction, decodeText(kernel, index, first), decodeText(kernel, index, second))};
     } catch (const Unmodelled& unmodelled) {
-        kernel.gaps.push_back(
-            {index, fmt::format("{} is not modelled for {}", unmodelled.what(), nameOf(kernel.image.target))});
-        return refusal(FindingKind::NotModelled, kernel.gaps.back().message);
+        std::string message = fmt::format("{} is not modelled for {}", unmodelled.what(), nameOf(kernel.image.target));
+        if (gaps != nullptr) {
+            gaps->push_back({index, message});
+        }
+        return refusal(FindingKind::NotModelled, std::move(message));
     }
-}
-
-Behaviour behaviourOf(DecodedKernel& kernel, InstructionIndex index, const rules::RegisterBudget& registers) {
-    Behaviour behaviour = decodeInstruction(kernel, index);
-    std::optional<std::string> excess = registers.excessOf(kernel.code.instructions[index]);
-    return excess ? refusal(FindingKind::ResourceLimit, std::move(*excess)) : behaviour;
 }
 
 bool mayStartWatch(const DecodedKernel& kernel, const Instruction& instruction) {
@@ -105,10 +97,12 @@ bool mayStartWatch(const DecodedKernel& kernel, const Instruction& instruction) 
     });
 }
 
-void summarise(const DecodedKernel& kernel, InstructionIndex index, Behaviour& behaviour) {
-    const Instruction& instruction = kernel.code.instructions[index];
+void summarise(const DecodedKernel& kernel, InstructionIndex index, const Instruction& instruction,
+               Behaviour& behaviour) {
     behaviour.isLastInRun = kernel.code.isLastInRun(index);
     behaviour.meetsHazard = !kernel.hazards.straightHazardsAt(index).empty();
+    behaviour.meetsErratum = std::ranges::binary_search(kernel.errata, index, {}, &rules::Erratum::instruction);
+    behaviour.indexing = indexingOf(instruction);
     behaviour.mayStartWatch = mayStartWatch(kernel, instruction);
     behaviour.isUnusual = behaviour.isLastInRun || instruction.is(trait::jump | trait::writesExec);
     behaviour.isQueued = instruction.queue != Queue::None;
@@ -144,6 +138,24 @@ const Emulation* findOpcode(Target target, std::string_view mnemonic) {
     return nullptr;
 }
 
+Behaviour refusal(FindingKind kind, std::string message) {
+    const auto report = [](Wave& wave, const void* operation) {
+        const auto& refused = *static_cast<const Refusal*>(operation);
+        wave.fault(refused.kind, "{}", refused.message);
+    };
+    return {.action = {report, std::make_shared<Refusal>(Refusal{kind, std::move(message)})}, .isRefused = true};
+}
+
+Behaviour behaviourOf(const DecodedKernel& kernel, InstructionIndex index, const Instruction& instruction,
+                      std::vector<Gap>* gaps) {
+    Behaviour behaviour = decodeInstruction(kernel, index, instruction, gaps);
+    if (std::optional<std::string> excess = kernel.registers->excessOf(instruction)) {
+        behaviour = refusal(FindingKind::ResourceLimit, std::move(*excess));
+    }
+    summarise(kernel, index, instruction, behaviour);
+    return behaviour;
+}
+
 std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
     auto kernel = std::make_shared<DecodedKernel>();
     kernel->image = std::move(image);
@@ -155,13 +167,10 @@ std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
     kernel->watchRules = rules::watchRulesFor(code);
     kernel->hasLoadsToLds = code.has(trait::loadsToLds);
     kernel->hasCompareAndSwap = code.has(trait::comparesAndSwaps);
-    const rules::RegisterBudget registers(code, kernel->descriptor);
+    kernel->registers.emplace(code, kernel->descriptor);
     kernel->behaviours.reserve(code.instructions.size());
     for (InstructionIndex index = 0; index < code.instructions.size(); ++index) {
-        summarise(*kernel, index, kernel->behaviours.emplace_back(behaviourOf(*kernel, index, registers)));
-    }
-    for (const rules::Erratum& erratum : kernel->errata) {
-        kernel->behaviours[erratum.instruction].meetsErratum = true;
+        kernel->behaviours.push_back(behaviourOf(*kernel, index, code.instructions[index], &kernel->gaps));
     }
     return kernel;
 }

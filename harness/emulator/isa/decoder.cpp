@@ -22,7 +22,16 @@ std::uint64_t constantBits(const Operand& operand, unsigned width, bool isFloat)
 }
 
 Decoder::Decoder(const DecodedKernel& kernel, InstructionIndex index, std::string_view text, Action& action)
-    : kernel_(kernel), index_(index), action_(action), statement_(text, instruction().banks) {}
+    : kernel_(kernel), index_(index), action_(action), statement_(text, instruction().banks) {
+    if (lanes() == waveSizeOf(target())) {
+        return;
+    }
+    const Statement whole(text);
+    for (std::size_t operand = 0; operand < statement_.operandCount(); ++operand) {
+        Operand& mask = statement_.operand(operand);
+        mask.registers = registersOf(whole, mask, kernel.code.dialect);
+    }
+}
 
 std::uint64_t Decoder::nextAddress() const {
     const ListedInstruction& listed = kernel_.image.listing[index_];
@@ -60,6 +69,15 @@ ScalarSource Decoder::takeScalarSource(unsigned constantWidth) {
         return {takeScalars(0)};
     }
     return {{}, constantBits(takeOperand(), constantWidth, false)};
+}
+
+ScalarSource Decoder::takeSignedScalarPair() {
+    const bool mayBeShort = peek().kind == Operand::Kind::Literal && !peek().isWideLiteral;
+    ScalarSource source = takeScalarSource(64);
+    if (mayBeShort && source.constant <= allBits) {
+        source.constant = std::int64_t{static_cast<std::int32_t>(source.constant)};
+    }
+    return source;
 }
 
 std::int64_t Decoder::takeInteger() {

@@ -52,6 +52,8 @@ public:
     RegisterRange takeScalars(unsigned count);
     RegisterRange takeScalarResult(unsigned count);
     ScalarSource takeScalarSource(unsigned constantWidth);
+    /// Of 64 bits, to which a literal of 32 is sign-extended.
+    ScalarSource takeSignedScalarPair();
     std::int64_t takeInteger();
 
     /// Makes the instruction call `Function(wave, operation)`.
@@ -96,6 +98,8 @@ using Emulations = std::vector<Emulation>;
 
 // Each family of instructions adds its own opcodes.
 void addControlOpcodes(Emulations& opcodes);
+void addMessageOpcodes(Emulations& opcodes);
+void addIndexingOpcodes(Emulations& opcodes);
 void addSynchronisationOpcodes(Emulations& opcodes);
 void addScalarAluOpcodes(Emulations& opcodes);
 void addScalarMemoryOpcodes(Emulations& opcodes);
@@ -113,6 +117,9 @@ void addTensorOpcodes(Emulations& opcodes);
 void addWmmaOpcodes(Emulations& opcodes);
 void addModeOpcodes(Emulations& opcodes);
 void addScalarFloatOpcodes(Emulations& opcodes);
+
+/// Makes the instruction read the state of the cluster's barrier.
+void setClusterBarrierQuery(Decoder& decoder, RegisterRange destination);
 
 /// Opcodes are listed under their gfx9 names. This gives them the names that they have on later targets.
 void renameOpcodes(Emulations& opcodes);

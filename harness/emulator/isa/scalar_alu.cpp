@@ -43,6 +43,7 @@ enum class Form {
     CompareSigned16,   ///< A register and a signed 16-bit constant.
     CompareUnsigned16, ///< A register and an unsigned one.
     SaveExec,          ///< EXEC is the second source, is saved in the destination, and takes the result.
+    WriteExec,         ///< EXEC is the second source, and both it and the destination take the result.
 };
 
 struct Row {
@@ -60,7 +61,8 @@ struct Operation {
     Function function;
     std::array<ScalarSource, 3> sources; ///< a, b and SCC.
     RegisterRange destination;
-    RegisterRange savedExec;
+    RegisterRange execCopy;
+    bool copiesNewExec = false;
     U64 resultMask = ~U64{0};
     Scc scc;
     PoisonRule poison;
@@ -97,8 +99,8 @@ void execute(Wave& wave, const Operation& operation) {
     if (hasPoison) [[unlikely]] {
         result.poison = resultPoison(operation, sources) & operation.resultMask;
     }
-    if (operation.savedExec.count != 0) {
-        wave.scalars.write(operation.savedExec, sources[1]);
+    if (operation.execCopy.count != 0) {
+        wave.scalars.write(operation.execCopy, operation.copiesNewExec ? result : sources[1]);
     }
     if (operation.destination.count != 0) {
         wave.scalars.write(operation.destination, result);
@@ -131,7 +133,9 @@ void decode(Decoder& decoder, const Row& row) {
         operation.resultMask = lowBits(isDiscarded ? width : 32 * operation.destination.count);
     }
     const bool hasImmediate = row.form == Form::MoveImmediate || row.form == Form::UpdateImmediate;
-    a = hasImmediate ? immediate(true) : decoder.takeScalarSource(width);
+    a = hasImmediate                     ? immediate(true)
+        : row.mnemonic.ends_with("_i64") ? decoder.takeSignedScalarPair()
+                                         : decoder.takeScalarSource(width);
     switch (row.form) {
     case Form::Binary:
     case Form::Compare: b = decoder.takeScalarSource(width); break;
@@ -140,8 +144,10 @@ void decode(Decoder& decoder, const Row& row) {
     case Form::CompareSigned16: b = immediate(true); break;
     case Form::CompareUnsigned16: b = immediate(false); break;
     case Form::SaveExec:
+    case Form::WriteExec:
         b = {{reg::exec, static_cast<U16>(width / 32)}};
-        operation.savedExec = std::exchange(operation.destination, b.registers);
+        operation.execCopy = std::exchange(operation.destination, b.registers);
+        operation.copiesNewExec = row.form == Form::WriteExec;
         break;
     case Form::Unary:
     case Form::MoveImmediate: break;
@@ -165,6 +171,24 @@ U64 extractField(Inputs in) {
 template <unsigned Shift>
 U64 shiftAndAdd(Inputs in) {
     return (in.a << Shift) + in.b;
+}
+
+/// A bit for each group of four that has any set.
+U64 quadsOf(Inputs in) {
+    U64 quads = 0;
+    for (unsigned quad = 0; quad < 16; ++quad) {
+        quads |= U64{(in.a >> 4 * quad & 15) != 0} << quad;
+    }
+    return quads;
+}
+
+/// Each of the low bits, `times` times over.
+U64 repeatBits(U64 bits, unsigned times) {
+    U64 result = 0;
+    for (unsigned bit = 0; bit < 64; ++bit) {
+        result |= (bits >> bit / times & 1) << bit;
+    }
+    return result;
 }
 
 // clang-format off
@@ -207,6 +231,7 @@ std::vector<Row> bitRows() {
     constexpr PoisonRule counted = first.reading(1, 31);
     constexpr PoisonRule wideCounted = first.reading(1, 63);
     constexpr PoisonRule oneBit = bitwiseIn(1).reading(0, 31);
+    constexpr PoisonRule oneWideBit = bitwiseIn(1).reading(0, 63);
     constexpr PoisonRule field = first.reading(1, 0x7F'001F);
     constexpr PoisonRule wideField = first.reading(1, 0x7F'003F);
     return {
@@ -229,12 +254,23 @@ std::vector<Row> bitRows() {
         {"s_sext_i32_i8", Unary, Kept, [](Inputs in) -> U64 { return signExtend(in.a, 8); }, first},
         {"s_sext_i32_i16", Unary, Kept, [](Inputs in) -> U64 { return signExtend(in.a, 16); }, first},
         {"s_brev_b32", Unary, Kept, [](Inputs in) -> U64 { return reverseBits(in.a); }, first},
+        {"s_brev_b64", Unary, Kept, [](Inputs in) { return U64{reverseBits(in.a)} << 32 | reverseBits(in.a >> 32); },
+         first},
+        {"s_bitreplicate_b64_b32", Unary, Kept, [](Inputs in) { return repeatBits(in.a, 2); }, first},
         {"s_pack_ll_b32_b16", Binary, Kept, [](Inputs in) { return in.b << 16 | (in.a & 0xFFFF); }, bitwise},
         {"s_pack_lh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | (in.a & 0xFFFF); }, bitwise},
         {"s_pack_hl_b32_b16", Binary, Kept, [](Inputs in) { return in.b << 16 | in.a >> 16; }, bitwise},
         {"s_pack_hh_b32_b16", Binary, Kept, [](Inputs in) { return in.b >> 16 << 16 | in.a >> 16; }, bitwise},
         {"s_flbit_i32_b32", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros<U32>(in.a); }},
         {"s_flbit_i32_b64", Unary, Kept, [](Inputs in) -> U64 { return leadingZeros(in.a); }},
+        {"s_flbit_i32", Unary, Kept, [](Inputs in) -> U64 { return leadingSigns<I32>(in.a); }},
+        {"s_flbit_i32_i64", Unary, Kept, [](Inputs in) -> U64 { return leadingSigns<I64>(in.a); }},
+        {"s_ff0_i32_b32", Unary, Kept, [](Inputs in) -> U64 { return lowestOne(~U32(in.a)); }},
+        {"s_ff0_i32_b64", Unary, Kept, [](Inputs in) -> U64 { return lowestOne(~in.a); }},
+        {"s_bcnt0_i32_b32", Unary, NonZero, [](Inputs in) -> U64 { return 32 - std::popcount(in.a); }},
+        {"s_bcnt0_i32_b64", Unary, NonZero, [](Inputs in) -> U64 { return 64 - std::popcount(in.a); }},
+        {"s_bitset0_b64", Updating, Kept, [](Inputs in) { return in.b & ~(U64{1} << in.a % 64); }, oneWideBit},
+        {"s_bitset1_b64", Updating, Kept, [](Inputs in) { return in.b | U64{1} << in.a % 64; }, oneWideBit},
         {"s_bitset0_b32", Updating, Kept, [](Inputs in) { return in.b & ~(U64{1} << in.a % 32); }, oneBit},
         {"s_bitset1_b32", Updating, Kept, [](Inputs in) { return in.b | U64{1} << in.a % 32; }, oneBit},
         {"s_bitcmp0_b32", Compare, NonZero, [](Inputs in) { return ~in.a >> in.b % 32 & 1; }, counted},
@@ -257,6 +293,12 @@ std::vector<Row> eitherWidthRows() {
         {"s_cselect", Binary, Kept, [](Inputs in) { return in.scc ? in.a : in.b; }, bitwise, readsScc},
         {"s_ff1_i32", Unary, Kept, [](Inputs in) -> U64 { return lowestOne(in.a); }},
         {"s_bcnt1_i32", Unary, NonZero, [](Inputs in) -> U64 { return std::popcount(in.a); }},
+        {"s_quadmask", Unary, NonZero, quadsOf, bitwise},
+        {"s_wqm", Unary, NonZero, [](Inputs in) { return repeatBits(quadsOf(in), 4); }, bitwise},
+        {"s_andn1_saveexec", SaveExec, NonZero, [](Inputs in) { return ~in.a & in.b; }, bitwise},
+        {"s_orn1_saveexec", SaveExec, NonZero, [](Inputs in) { return ~in.a | in.b; }, bitwise},
+        {"s_andn1_wrexec", WriteExec, NonZero, [](Inputs in) { return ~in.a & in.b; }, bitwise},
+        {"s_andn2_wrexec", WriteExec, NonZero, [](Inputs in) { return in.a & ~in.b; }, bitwise},
     };
 }
 

@@ -1,9 +1,8 @@
 // Vector integer arithmetic, logic and moves.
 
-#include "harness/emulator/isa/vector_alu.hpp"
+#include "harness/emulator/isa/vector_integer.hpp"
 
-#include <algorithm>
-#include <limits>
+#include "harness/emulator/isa/wide_integer.hpp"
 
 namespace kernelpin::emulator {
 namespace {
@@ -18,11 +17,6 @@ constexpr I64 signed24(U32 bits) {
     return signExtend(bits, 24);
 }
 
-template <class Narrow>
-constexpr Narrow saturate(I64 value) {
-    return std::clamp<I64>(value, std::numeric_limits<Narrow>::min(), std::numeric_limits<Narrow>::max());
-}
-
 constexpr Flagged<U32> add(U32 a, U32 b, bool carry) {
     const U64 sum = U64{a} + b + carry;
     return {static_cast<U32>(sum), sum >> 32 != 0};
@@ -31,6 +25,11 @@ constexpr Flagged<U32> add(U32 a, U32 b, bool carry) {
 constexpr Flagged<U32> subtract(U32 a, U32 b, bool borrow) {
     const U64 difference = U64{a} - b - borrow;
     return {static_cast<U32>(difference), difference >> 32 != 0};
+}
+
+/// With `clamp`, a sum that carries or borrows stops at its limit.
+constexpr Flagged<U32> stopAt(U32 limit, Flagged<U32> sum) {
+    return {sum.flag ? limit : sum.value, sum.flag};
 }
 
 /// Each byte of the selector picks a byte of high:low (0 to 7), the sign of one of its halves (8 to 11), zero (12) or
@@ -54,19 +53,6 @@ constexpr U32 lookUpBits(U32 a, U32 b, U32 c, U32 table) {
         result |= matches & (0 - (table >> row & 1));
     }
     return result;
-}
-
-template <class Byte>
-constexpr U32 dot4(U32 a, U32 b, U32 sum) {
-    for (unsigned shift = 0; shift < 32; shift += 8) {
-        sum += static_cast<Byte>(a >> shift) * static_cast<Byte>(b >> shift);
-    }
-    return sum;
-}
-
-template <class Integer>
-constexpr Integer median(Integer a, Integer b, Integer c) {
-    return std::max(std::min(a, b), std::min(std::max(a, b), c));
 }
 
 // clang-format off
@@ -98,9 +84,9 @@ void addMovesAndLogic(Emulations& opcodes) {
         {"v_perm_b32", lanes([](U32 high, U32 low, U32 selectors) { return permuteBytes(high, low, selectors); }),
          bitwiseIn(0, 1)},
         {"v_bfrev_b32", rare([](U32 a) { return reverseBits(a); }), bitwise},
-        {"v_bcnt_u32_b32", rare([](U32 a, U32 b) { return std::popcount(a) + b; })},
+        {"v_bcnt_u32_b32", rare([](U32 a, U32 b) { return std::popcount(a) + b; }), carryingIn(1)},
         {"v_ffbh_u32", rare([](U32 a) { return leadingZeros(a); })},
-        {"v_ffbh_i32", rare([](I32 a) { return leadingZeros<U32>(a < 0 ? ~a : a); })},
+        {"v_ffbh_i32", rare([](I32 a) { return leadingSigns(a); })},
         {"v_ffbl_b32", rare([](U32 a) { return lowestOne(a); })},
     });
 }
@@ -118,9 +104,9 @@ void addShifts(Emulations& opcodes) {
         {"v_ashrrev_i64", rare([](U32 count, I64 a) { return a >> count % 64; }), wideSecond},
         {"v_lshl_or_b32", lanes([](U32 a, U32 count, U32 b) { return a << count % 32 | b; }),
          bitwiseIn(0, 2).reading(1, 31)},
-        {"v_alignbit_b32", lanes([](U32 high, U32 low, U32 count) -> U32 {
+        {"v_alignbit_b32", lanes([](U32 high, U32 low, U16 count) -> U32 {
             return (U64{high} << 32 | low) >> count % 32; }), bitwiseIn(0, 1).reading(2, 31)},
-        {"v_alignbyte_b32", rare([](U32 high, U32 low, U32 count) -> U32 {
+        {"v_alignbyte_b32", rare([](U32 high, U32 low, U16 count) -> U32 {
             return (U64{high} << 32 | low) >> count % 4 * 8; }), bitwiseIn(0, 1).reading(2, 3)},
         {"v_bfe_u32", lanes([](U32 a, U32 offset, U32 width) {
             return a >> offset % 32 & ~(allBits << width % 32); }), field},
@@ -134,9 +120,6 @@ void addShifts(Emulations& opcodes) {
 void addSums(Emulations& opcodes) {
     const LaneKernel sum = lanes([](U32 a, U32 b) { return a + b; });
     const LaneKernel difference = lanes([](U32 a, U32 b) { return a - b; });
-    const auto saturable = [](const char* mnemonic, const LaneKernel& wrapping, const LaneKernel& saturating) {
-        return VectorOpcode{.mnemonic = mnemonic, .kernel = wrapping, .poison = carrying, .saturating = saturating};
-    };
     addVectorOpcodes(opcodes, {
         saturable("v_add_u32", sum, rare([](U32 a, U32 b) { return saturate<U32>(I64{a} + b); })),
         saturable("v_add_i32", sum, rare([](I32 a, I32 b) { return saturate<I32>(I64{a} + b); })),
@@ -144,12 +127,18 @@ void addSums(Emulations& opcodes) {
         saturable("v_sub_i32", difference, rare([](I32 a, I32 b) { return saturate<I32>(I64{a} - b); })),
         saturable("v_subrev_u32", lanes([](U32 a, U32 b) { return b - a; }),
                   rare([](U32 a, U32 b) { return saturate<U32>(I64{b} - a); })),
-        {"v_add_co_u32", lanes([](U32 a, U32 b) { return add(a, b, false); }), carrying},
-        {"v_sub_co_u32", rare([](U32 a, U32 b) { return subtract(a, b, false); }), carrying},
-        {"v_subrev_co_u32", rare([](U32 a, U32 b) { return subtract(b, a, false); }), carrying},
-        {"v_addc_co_u32", lanes([](U32 a, U32 b, bool carry) { return add(a, b, carry); }), carrying},
-        {"v_subb_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(a, b, borrow); }), carrying},
-        {"v_subbrev_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(b, a, borrow); }), carrying},
+        saturable("v_add_co_u32", lanes([](U32 a, U32 b) { return add(a, b, false); }),
+                  rare([](U32 a, U32 b) { return stopAt(allBits, add(a, b, false)); })),
+        saturable("v_sub_co_u32", rare([](U32 a, U32 b) { return subtract(a, b, false); }),
+                  rare([](U32 a, U32 b) { return stopAt(0, subtract(a, b, false)); })),
+        saturable("v_subrev_co_u32", rare([](U32 a, U32 b) { return subtract(b, a, false); }),
+                  rare([](U32 a, U32 b) { return stopAt(0, subtract(b, a, false)); })),
+        saturable("v_addc_co_u32", lanes([](U32 a, U32 b, bool carry) { return add(a, b, carry); }),
+                  rare([](U32 a, U32 b, bool carry) { return stopAt(allBits, add(a, b, carry)); })),
+        saturable("v_subb_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(a, b, borrow); }),
+                  rare([](U32 a, U32 b, bool borrow) { return stopAt(0, subtract(a, b, borrow)); })),
+        saturable("v_subbrev_co_u32", rare([](U32 a, U32 b, bool borrow) { return subtract(b, a, borrow); }),
+                  rare([](U32 a, U32 b, bool borrow) { return stopAt(0, subtract(b, a, borrow)); })),
         {"v_add3_u32", lanes([](U32 a, U32 b, U32 c) { return a + b + c; }), carrying},
         {"v_xad_u32", rare([](U32 a, U32 b, U32 c) { return (a ^ b) + c; }), carrying},
         {"v_add_lshl_u32", lanes([](U32 a, U32 b, U32 count) { return (a + b) << count % 32; }),
@@ -158,25 +147,29 @@ void addSums(Emulations& opcodes) {
          carryingIn(0, 2).reading(1, 31)},
         {"v_lshl_add_u64", rare([](U64 a, U32 count, U64 b) { return (a << count % 8) + b; }),
          carryingIn(0, 2).reading(1, 7), Plain, sinceGfx942 | gfx1250},
-        {"v_sad_u32", rare([](U32 a, U32 b, U32 c) { return std::max(a, b) - std::min(a, b) + c; })},
     });
 }
 
 void addProducts(Emulations& opcodes) {
     constexpr PoisonRule ofLow24 = arithmetic.reading(0, low24(allBits)).reading(1, low24(allBits));
-    const LaneKernel signedDot = rare([](U32 a, U32 b, U32 c) { return dot4<I8>(a, b, c); });
     addVectorOpcodes(opcodes, {
         {"v_mul_lo_u32", lanes([](U32 a, U32 b) { return a * b; }), carrying},
         {"v_mul_hi_u32", lanes([](U32 a, U32 b) -> U32 { return U64{a} * b >> 32; })},
         {"v_mul_hi_i32", rare([](I32 a, I32 b) -> U32 { return I64{a} * b >> 32; })},
-        {"v_mul_u32_u24", lanes([](U32 a, U32 b) { return low24(a) * low24(b); }), carrying},
-        {"v_mul_i32_i24", lanes([](U32 a, U32 b) -> U32 { return signed24(a) * signed24(b); }), carrying},
+        saturable("v_mul_u32_u24", lanes([](U32 a, U32 b) { return low24(a) * low24(b); }),
+                  rare([](U32 a, U32 b) { return saturate<U32>(I64{low24(a)} * low24(b)); })),
+        saturable("v_mul_i32_i24", lanes([](U32 a, U32 b) -> U32 { return signed24(a) * signed24(b); }),
+                  rare([](U32 a, U32 b) { return saturate<I32>(signed24(a) * signed24(b)); })),
         {"v_mul_hi_u32_u24", rare([](U32 a, U32 b) -> U32 { return U64{low24(a)} * low24(b) >> 32; }), ofLow24},
         {"v_mul_hi_i32_i24", rare([](U32 a, U32 b) -> U32 { return signed24(a) * signed24(b) >> 32; }), ofLow24},
-        {"v_mad_u32_u24", lanes([](U32 a, U32 b, U32 c) { return low24(a) * low24(b) + c; }), carrying},
-        {"v_mad_i32_i24", rare([](U32 a, U32 b, U32 c) -> U32 { return signed24(a) * signed24(b) + c; }), carrying},
-        {"v_mad_u32_u16", rare([](U16 a, U16 b, U32 c) { return U32{a} * b + c; }), carrying},
-        {"v_mad_i32_i16", rare([](I16 a, I16 b, U32 c) { return a * b + c; }), carrying},
+        saturable("v_mad_u32_u24", lanes([](U32 a, U32 b, U32 c) { return low24(a) * low24(b) + c; }),
+                  rare([](U32 a, U32 b, U32 c) { return saturate<U32>(I64{low24(a)} * low24(b) + c); })),
+        saturable("v_mad_i32_i24", rare([](U32 a, U32 b, U32 c) -> U32 { return signed24(a) * signed24(b) + c; }),
+                  rare([](U32 a, U32 b, I32 c) { return saturate<I32>(signed24(a) * signed24(b) + c); })),
+        saturable("v_mad_u32_u16", rare([](U16 a, U16 b, U32 c) { return U32{a} * b + c; }),
+                  rare([](U16 a, U16 b, U32 c) { return saturate<U32>(I64{a} * b + c); })),
+        saturable("v_mad_i32_i16", rare([](I16 a, I16 b, U32 c) { return a * b + c; }),
+                  rare([](I16 a, I16 b, I32 c) { return saturate<I32>(I64{a} * b + c); })),
         {"v_mad_u64_u32", rare([](U32 a, U32 b, U64 c) { return Flagged<U64>{U64{a} * b + c, U64{a} * b + c < c}; }),
          carrying},
         {"v_mad_i64_i32", rare([](I32 a, I32 b, I64 c) {
@@ -184,10 +177,6 @@ void addProducts(Emulations& opcodes) {
             I64 sum = 0;
             const bool overflows = __builtin_add_overflow(I64{a} * b, c, &sum);
             return Flagged<I64>{sum, (sum < 0) != overflows}; }), carrying},
-        {"v_dot4_i32_i8", signedDot, arithmetic, Dot, everyTarget},
-        {"v_dot4c_i32_i8", signedDot, arithmetic, Accumulating, everyTarget},
-        {"v_dot4_u32_u8", rare([](U32 a, U32 b, U32 c) { return dot4<U8>(a, b, c); }),
-         arithmetic, Dot, everyTarget},
     });
 }
 
@@ -203,43 +192,11 @@ void addExtremes(Emulations& opcodes) {
         {"v_max3_i32", rare([](I32 a, I32 b, I32 c) { return std::max({a, b, c}); })},
         {"v_med3_u32", rare([](U32 a, U32 b, U32 c) { return median(a, b, c); })},
         {"v_med3_i32", lanes([](I32 a, I32 b, I32 c) { return median(a, b, c); })},
-        {"v_med3_i16", rare([](I16 a, I16 b, I16 c) { return median(a, b, c); }), arithmetic, KeepsHalf},
-        {"v_cvt_pk_i16_i32", rare([](I32 a) { return saturate<I16>(a); }), arithmetic, Packing},
-        {"v_cvt_pk_u16_u32", rare([](U32 a) { return saturate<U16>(a); }), arithmetic, Packing},
-    });
-}
-
-void addSixteenBits(Emulations& opcodes) {
-    constexpr PoisonRule shifted = bitwiseIn(1).reading(0, 15);
-    // Each of these also has a packed form.
-    const VectorOpcode rows[] = {
-        {"add_u16", rare([](U16 a, U16 b) -> U16 { return a + b; }), carrying},
-        {"sub_u16", rare([](U16 a, U16 b) -> U16 { return a - b; }), carrying},
-        {"mul_lo_u16", rare([](U16 a, U16 b) -> U16 { return U32{a} * b; }), carrying},
-        {"min_u16", rare([](U16 a, U16 b) { return std::min(a, b); })},
-        {"max_u16", rare([](U16 a, U16 b) { return std::max(a, b); })},
-        {"min_i16", rare([](I16 a, I16 b) { return std::min(a, b); })},
-        {"max_i16", rare([](I16 a, I16 b) { return std::max(a, b); })},
-        {"lshlrev_b16", lanes([](U16 count, U16 a) -> U16 { return a << count % 16; }), shifted},
-        {"lshrrev_b16", rare([](U16 count, U16 a) -> U16 { return a >> count % 16; }), shifted},
-        {"ashrrev_i16", rare([](U16 count, I16 a) -> I16 { return a >> count % 16; }), shifted},
-    };
-    for (const VectorOpcode& row : rows) {
-        addVectorOpcodes(opcodes, {{"v_" + row.mnemonic, row.kernel, row.poison},
-                                   {"v_pk_" + row.mnemonic, row.kernel, row.poison, Packed}});
-    }
-    const LaneKernel multiplyAdd = rare([](U16 a, U16 b, U16 c) -> U16 { return U32{a} * b + c; });
-    addVectorOpcodes(opcodes, {
-        {"v_subrev_u16", rare([](U16 a, U16 b) -> U16 { return b - a; }), carrying},
-        {"v_pk_sub_i16", rare([](U16 a, U16 b) -> U16 { return a - b; }), carrying, Packed},
-        {"v_mad_legacy_u16", multiplyAdd, carrying},
-        {"v_mad_u16", multiplyAdd, carrying, KeepsHalf},
-        {"v_pk_mad_u16", multiplyAdd, carrying, Packed},
     });
 }
 
 void addSinceGfx11(Emulations& opcodes) {
-    const VectorOpcode rows[] = {
+    addOnTargets(opcodes, sinceGfx11, {
         {"v_mov_b16", lanes([](U16 a) { return a; }), bitwise},
         {"v_not_b16", rare([](U16 a) -> U16 { return ~a; }), bitwise},
         {"v_and_b16", rare([](U16 a, U16 b) -> U16 { return a & b; }), bitwise},
@@ -253,15 +210,11 @@ void addSinceGfx11(Emulations& opcodes) {
         {"v_maxmin_u32", rare([](U32 a, U32 b, U32 c) { return std::min(std::max(a, b), c); })},
         {"v_minmax_i32", rare([](I32 a, I32 b, I32 c) { return std::max(std::min(a, b), c); })},
         {"v_maxmin_i32", rare([](I32 a, I32 b, I32 c) { return std::min(std::max(a, b), c); })},
-    };
-    for (VectorOpcode row : rows) {
-        row.targets = sinceGfx11;
-        addVectorOpcodes(opcodes, {row});
-    }
+    });
 }
 
 void addGfx1250(Emulations& opcodes) {
-    const VectorOpcode rows[] = {
+    addOnTargets(opcodes, gfx1250, {
         {"v_add_nc_u64", lanes([](U64 a, U64 b) { return a + b; }), carrying},
         {"v_sub_nc_u64", rare([](U64 a, U64 b) { return a - b; }), carrying},
         {"v_mul_u64", rare([](U64 a, U64 b) { return a * b; }), carrying},
@@ -272,19 +225,19 @@ void addGfx1250(Emulations& opcodes) {
         {"v_max_u64", rare([](U64 a, U64 b) { return std::max(a, b); })},
         {"v_min_i64", rare([](I64 a, I64 b) { return std::min(a, b); })},
         {"v_max_i64", rare([](I64 a, I64 b) { return std::max(a, b); })},
-    };
-    for (VectorOpcode row : rows) {
-        row.targets = gfx1250;
-        addVectorOpcodes(opcodes, {row});
-    }
+        addThenLimit<I32, true>("v_add_max_i32"),
+        addThenLimit<U32, true>("v_add_max_u32"),
+        addThenLimit<I32, false>("v_add_min_i32"),
+        addThenLimit<U32, false>("v_add_min_u32"),
+    });
 }
 // clang-format on
 
 } // namespace
 
 void addVectorIntegerOpcodes(Emulations& opcodes) {
-    for (const auto family :
-         {addMovesAndLogic, addShifts, addSums, addProducts, addExtremes, addSixteenBits, addSinceGfx11, addGfx1250}) {
+    for (const auto family : {addMovesAndLogic, addShifts, addSums, addProducts, addExtremes, addSinceGfx11, addGfx1250,
+                              addNarrowIntegerOpcodes, addWideIntegerOpcodes}) {
         family(opcodes);
     }
 }

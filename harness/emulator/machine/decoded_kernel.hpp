@@ -4,6 +4,7 @@
 #include "harness/emulator/code/model.hpp"
 #include "harness/emulator/emulator.hpp"
 #include "harness/rules/errata.hpp"
+#include "harness/rules/resources.hpp"
 #include "harness/rules/watch.hpp"
 
 #include <memory>
@@ -20,10 +21,20 @@ struct Action {
     std::shared_ptr<const void> operation;
 };
 
-/// What the emulator adds to an instruction. It fills one cache line, and most steps read nothing else.
+/// The operands to whose register numbers an instruction adds M0.
+enum class Indexing : std::uint8_t {
+    None,
+    Source,
+    Destination,
+    Both,
+    Apart, ///< Each has a half of M0.
+};
+
+/// What the emulator adds to an instruction. Most steps read only its first cache line.
 struct alignas(64) Behaviour {
     Action action;
     bool isRefused = false; ///< The action only reports why it cannot run.
+    Indexing indexing = Indexing::None;
     bool isLastInRun = false;
     bool meetsHazard = false; ///< It comes too soon after an instruction above it.
     bool meetsErratum = false;
@@ -42,6 +53,7 @@ struct DecodedKernel {
     Code code;
     std::vector<Behaviour> behaviours; ///< One for each instruction.
     std::vector<Gap> gaps;
+    std::optional<rules::RegisterBudget> registers;
     HazardMap hazards;
     std::vector<rules::Erratum> errata;
     std::vector<const rules::WatchRule*> watchRules;

@@ -4,12 +4,15 @@
 #include "harness/emulator/machine/workgroup.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace kernelpin::emulator {
 namespace {
 
-/// The most workgroups in flight: one for each compute unit of the largest of these devices.
-constexpr std::size_t mostResident = 304;
+/// Those of the largest of these devices. Each can hold at least one workgroup.
+constexpr std::size_t computeUnits = 304;
+/// The most workgroup processors of an RDNA device.
+constexpr std::size_t workgroupProcessors = 48;
 constexpr std::size_t mostAlternating = 8;
 /// Instructions that a workgroup runs before a look at shared memory makes it give way.
 constexpr std::uint64_t turn = 100'000;
@@ -33,16 +36,17 @@ std::uint64_t volumeOf(const std::array<std::uint32_t, 3>& size) {
     return std::uint64_t{size[0]} * size[1] * size[2];
 }
 
+std::uint64_t placeInGrid(const std::array<std::uint32_t, 3>& id, const std::array<std::uint32_t, 3>& grid) {
+    return (std::uint64_t{id[2]} * grid[1] + id[1]) * grid[0] + id[0];
+}
+
 /// Empty if there is none.
 std::string_view unmodelledModeOf(const DecodedKernel& kernel) {
     const Descriptor& descriptor = kernel.descriptor;
-    if (descriptor.lanes != waveSizeOf(kernel.image.target)) {
-        return "a wave of 64 lanes on this target";
-    }
     if (descriptor.hasDynamicVgprs) {
         return "dynamic VGPR allocation";
     }
-    return descriptor.splitsWorkgroups ? "the tg_split mode" : unmodelledPartOf(modeOf(descriptor));
+    return descriptor.splitsWorkgroups ? "the tg_split mode" : "";
 }
 
 class Scheduler {
@@ -65,13 +69,19 @@ public:
 private:
     bool canLaunch();
     bool runAll();
-    bool launchNext();
+    void planClusters();
+    bool launchNext(std::size_t mostResident = computeUnits);
+    void launch(std::uint64_t index, std::shared_ptr<CountingBarrier> cluster);
+    void reportDeadlock();
     Workgroup::Status takeTurn(Workgroup& workgroup);
 
     const Dispatch& dispatch_;
     Device device_;
     Progress progress_;
     InstructionIndex entry_ = 0;
+    std::size_t capacity_ = 0;                ///< The most workgroups that a device can hold at once.
+    std::array<std::uint32_t, 3> clusters_{}; ///< The grid, in clusters. Without them each workgroup counts as one.
+    std::vector<std::uint64_t> only_;         ///< The places of the only clusters to run.
     std::uint64_t launched_ = 0;
     std::vector<WorkgroupPointer> resident_;
 };
@@ -97,15 +107,35 @@ bool Scheduler::canLaunch() {
              rules::obstaclesToLaunch(kernel.image.target, descriptor, volumeOf(dispatch_.workgroupSize))) {
             findings.report(FindingKind::ResourceLimit, place, "{}", obstacle);
         }
+        if (const auto obstacle =
+                rules::obstacleToClusters(kernel.image.target, dispatch_.workgroups, dispatch_.cluster)) {
+            findings.report(FindingKind::ResourceLimit, place, "{}", *obstacle);
+        }
+    }
+    if (findings.empty()) {
+        const std::size_t units = isIn(kernel.image.target, gfx11 | gfx120x) ? workgroupProcessors : computeUnits;
+        capacity_ = std::max(computeUnits, units * rules::occupancyOf(kernel.image.target, descriptor,
+                                                                      volumeOf(dispatch_.workgroupSize)));
+        planClusters();
     }
     return findings.empty();
 }
 
-bool Scheduler::launchNext() {
-    const std::uint64_t count = dispatch_.only.empty() ? volumeOf(dispatch_.workgroups) : dispatch_.only.size();
-    if (launched_ == count || resident_.size() == mostResident) {
-        return false;
+void Scheduler::planClusters() {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        clusters_[axis] = dispatch_.workgroups[axis] / dispatch_.cluster[axis];
     }
+    std::unordered_set<std::uint64_t> seen;
+    for (const std::uint64_t index : dispatch_.only) {
+        std::array id = idInGrid(index, dispatch_.workgroups);
+        std::ranges::transform(id, dispatch_.cluster, id.begin(), std::divides());
+        if (const std::uint64_t cluster = placeInGrid(id, clusters_); seen.insert(cluster).second) {
+            only_.push_back(cluster);
+        }
+    }
+}
+
+void Scheduler::launch(std::uint64_t index, std::shared_ptr<CountingBarrier> cluster) {
     std::vector<WorkgroupPointer>& spares = spareWorkgroups();
     if (spares.empty()) {
         resident_.push_back(std::make_unique<Workgroup>());
@@ -113,14 +143,44 @@ bool Scheduler::launchNext() {
         resident_.push_back(std::move(spares.back()));
         spares.pop_back();
     }
+    resident_.back()->launch(device_, index, entry_, std::move(cluster));
+}
+
+/// The workgroups of a cluster start together.
+bool Scheduler::launchNext(std::size_t mostResident) {
+    const std::uint64_t count = only_.empty() ? volumeOf(clusters_) : only_.size();
+    const std::uint64_t members = volumeOf(dispatch_.cluster);
+    if (launched_ == count || resident_.size() + members > mostResident) {
+        return false;
+    }
     std::uint64_t place = launched_++;
     if (dispatch_.interleaving == Interleaving::Reversed) {
         place = count - 1 - place;
     } else if (dispatch_.interleaving == Interleaving::Alternating) {
         place = place % 2 == 0 ? place / 2 : count - 1 - place / 2;
     }
-    resident_.back()->launch(device_, dispatch_.only.empty() ? place : dispatch_.only[place], entry_);
+    const std::array cluster = idInGrid(only_.empty() ? place : only_[place], clusters_);
+    const auto barrier = members > 1 ? std::make_shared<CountingBarrier>(members) : nullptr;
+    const bool isReversed = dispatch_.interleaving == Interleaving::Reversed;
+    for (std::uint64_t member = 0; member < members; ++member) {
+        std::array id = idInGrid(isReversed ? members - 1 - member : member, dispatch_.cluster);
+        for (unsigned axis = 0; axis < 3; ++axis) {
+            id[axis] += cluster[axis] * dispatch_.cluster[axis];
+        }
+        launch(placeInGrid(id, dispatch_.workgroups), barrier);
+    }
     return true;
+}
+
+void Scheduler::reportDeadlock() {
+    const auto polling = std::ranges::find_if(resident_, &Workgroup::isPolling);
+    if (polling != resident_.end()) {
+        device_.findings.report(FindingKind::NoProgress, (*polling)->unfinishedPlace(),
+                                "the wave polls memory that no running wave will change");
+    } else {
+        device_.findings.report(FindingKind::UnpairedBarrier, resident_.front()->unfinishedPlace(),
+                                "the wave waits for a barrier that no running wave of its cluster will complete");
+    }
 }
 
 Workgroup::Status Scheduler::takeTurn(Workgroup& workgroup) {
@@ -156,11 +216,13 @@ bool Scheduler::runAll() {
             return true;
         }
         const std::uint64_t stepsBefore = progress_.steps;
+        bool allAreBlocked = true;
         for (std::size_t index = 0; index < resident_.size();) {
             const Workgroup::Status status = takeTurn(*resident_[index]);
             if (status == Workgroup::Status::Faulted) {
                 return false;
             }
+            allAreBlocked &= status == Workgroup::Status::Blocked;
             if (status == Workgroup::Status::Ended) {
                 recycle(std::move(resident_[index]));
                 resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(index));
@@ -169,13 +231,15 @@ bool Scheduler::runAll() {
             }
         }
         // Workgroups that are still here may be waiting for one that has yet to start.
-        const bool isStuck = progress_.steps == stepsBefore;
+        const bool isStuck = allAreBlocked && progress_.steps == stepsBefore;
         const bool isOverdue = leastResident == 1 || progress_.steps - lastLaunch > mostAlternating * turn;
-        if (!resident_.empty() && (isStuck || isOverdue) && launchNext()) {
+        // Their number doubles, so that a barrier across the whole grid takes few rounds to fill.
+        const std::size_t waiting = isStuck || isOverdue ? resident_.size() : 0;
+        while (resident_.size() < 2 * waiting && launchNext(isStuck ? capacity_ : computeUnits)) {
             lastLaunch = progress_.steps;
-        } else if (isStuck) {
-            device_.findings.report(FindingKind::NoProgress, resident_.front()->unfinishedPlace(),
-                                    "the wave polls memory that no running wave will change");
+        }
+        if (isStuck && resident_.size() == waiting) {
+            reportDeadlock();
             return false;
         }
     }

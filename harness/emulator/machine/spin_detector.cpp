@@ -5,12 +5,6 @@
 namespace kernelpin::emulator {
 namespace {
 
-constexpr std::uint64_t jumpsBetweenLooks = 64;
-
-std::uint64_t changesSeenBy(const Wave& wave) {
-    return wave.effects + wave.device->stores;
-}
-
 std::uint64_t hashOfVectors(const Wave& wave) {
     std::uint64_t hash = 0;
     const auto end = static_cast<Register>(wave.device->kernel.descriptor.vectorRegisters());
@@ -22,15 +16,12 @@ std::uint64_t hashOfVectors(const Wave& wave) {
 
 } // namespace
 
-SpinDetector::Verdict SpinDetector::afterBackwardJump(const Wave& wave) {
-    if (++jumps_ % jumpsBetweenLooks == 0) {
-        remember(wave);
+SpinDetector::Verdict SpinDetector::look(const Wave& wave, std::uint64_t changes) {
+    if (jumps_ % jumpsBetweenLooks == 0) {
+        remember(wave, changes);
         return Verdict::Moving;
     }
-    if (jumps_ < jumpsBetweenLooks || !isWatching_ || wave.current != branch_) {
-        return Verdict::Moving;
-    }
-    if (wave.scalars != scalars_ || changesSeenBy(wave) != changes_) {
+    if (wave.scalars != scalars_ || wave.mode != mode_ || changes != changes_) {
         isWatching_ = false;
         return Verdict::Moving;
     }
@@ -44,13 +35,15 @@ SpinDetector::Verdict SpinDetector::afterBackwardJump(const Wave& wave) {
     if (hash != *vectorHash_) {
         return Verdict::Moving;
     }
-    return wave.freshReads != freshReads_ ? Verdict::Polling : Verdict::Stuck;
+    jumps_ |= jumpsBetweenLooks - 1; // A wave that is woken in vain is soon parked again.
+    return wave.freshReads != freshReads_ ? Verdict::Polling : Verdict::Spinning;
 }
 
-void SpinDetector::remember(const Wave& wave) {
+void SpinDetector::remember(const Wave& wave, std::uint64_t changes) {
     branch_ = wave.current;
     scalars_ = wave.scalars;
-    changes_ = changesSeenBy(wave);
+    mode_ = wave.mode;
+    changes_ = changes;
     vectorHash_.reset();
     isWatching_ = true;
 }

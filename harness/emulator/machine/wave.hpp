@@ -27,6 +27,13 @@ struct Device {
     GlobalRaces globalRaces;
     std::uint64_t stores = 0; ///< Rises whenever memory may have changed.
     std::vector<FirstAccess> firstAccesses;
+    std::uint64_t clock = 0;
+
+    /// There is no time here. Every clock is this one, which moves on whenever it is read.
+    std::uint64_t readClock() {
+        constexpr std::uint64_t ticksPerRead = 64;
+        return clock += ticksPerRead;
+    }
 };
 
 /// The regions that a workgroup has loaded from or stored to.
@@ -46,15 +53,20 @@ struct Lds {
 enum class WaveStatus {
     Running,
     AtBarrier,
-    Polling, ///< It repeats itself until another wave stores something.
+    AtCountingBarrier, ///< A named one, or the cluster's.
+    Polling,           ///< It repeats itself until another wave stores something.
+    Spinning,          ///< The same, but it can see only what the waves of its own workgroup store.
     Ended,
     Faulted, ///< Nothing after this point would mean anything, so the dispatch stops.
 };
+
+class Barriers;
 
 struct Wave {
     Device* device = nullptr;
     Lds* lds = nullptr;
     Footprint* footprint = nullptr;
+    Barriers* barriers = nullptr;
     std::array<std::uint32_t, 3> workgroup{};
     unsigned number = 0;
     unsigned lanes = waveSize;

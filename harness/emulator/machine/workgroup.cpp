@@ -13,14 +13,20 @@ constexpr std::uint64_t sliceOf(Interleaving interleaving) {
     return interleaving == Interleaving::Alternating ? 23 : 20'000;
 }
 
+/// The bits of MODE that change which vector instructions run, or on what.
+std::uint32_t divertingModes(const Wave& wave) {
+    return isIn(wave.target(), gfx9) ? Mode::indexesRegisters | Mode::skipsVectors : 0;
+}
+
 bool keepsToItsLanes(const DecodedKernel& kernel, InstructionIndex index) {
     const Instruction& instruction = kernel.code.instructions[index];
     const Behaviour& behaviour = kernel.behaviours[index];
-    constexpr Traits crossesLanes = trait::readsLane | trait::writesLane | trait::swapsLanes | trait::permutesLanes;
+    constexpr Traits crossesLanes =
+        trait::dpp | trait::readsLane | trait::writesLane | trait::swapsLanes | trait::permutesLanes;
     return instruction.is(trait::valu) && !instruction.is(crossesLanes) && !behaviour.isLastInRun &&
-           !behaviour.isRefused && std::ranges::none_of(instruction.uses(), [](const RegisterUse& use) {
-               return use.isWritten && !use.range.isVector();
-           });
+           !behaviour.isRefused && behaviour.indexing == Indexing::None &&
+           std::ranges::none_of(instruction.uses(),
+                                [](const RegisterUse& use) { return use.isWritten && !use.range.isVector(); });
 }
 
 /// Undefined bits of EXEC do no more harm than undefined data if only arithmetic runs until EXEC is set again. Then
@@ -32,7 +38,8 @@ bool confineUndefinedLanes(Wave& wave, LaneMask undefined) {
     while (end < code.size() && keepsToItsLanes(kernel, end)) {
         ++end;
     }
-    if (end == code.size() || !code[end].is(trait::salu) || !code[end].is(trait::writesExec)) {
+    if (end == code.size() || (wave.mode.bits & divertingModes(wave)) != 0 || !code[end].is(trait::salu) ||
+        !code[end].is(trait::writesExec)) {
         return false;
     }
     Lanes allPoison;
@@ -51,12 +58,15 @@ bool confineUndefinedLanes(Wave& wave, LaneMask undefined) {
 
 } // namespace
 
-void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex entry) {
+std::array<std::uint32_t, 3> idInGrid(std::uint64_t index, const std::array<std::uint32_t, 3>& grid) {
+    return {static_cast<std::uint32_t>(index % grid[0]), static_cast<std::uint32_t>(index / grid[0] % grid[1]),
+            static_cast<std::uint32_t>(index / grid[0] / grid[1])};
+}
+
+void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex entry,
+                       std::shared_ptr<CountingBarrier> cluster) {
     const Dispatch& dispatch = device.dispatch;
-    const auto& grid = dispatch.workgroups;
-    const std::array id{static_cast<std::uint32_t>(index % grid[0]),
-                        static_cast<std::uint32_t>(index / grid[0] % grid[1]),
-                        static_cast<std::uint32_t>(index / grid[0] / grid[1])};
+    const std::array id = idInGrid(index, dispatch.workgroups);
     const Descriptor& descriptor = device.kernel.descriptor;
     const auto& size = dispatch.workgroupSize;
     device_ = &device;
@@ -72,12 +82,14 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
     lds_.data.resize(std::max<std::size_t>(lds_.data.size(), lds_.size));
     lds_.state.assign(lds_.size, 0);
     lds_.races.reset(lds_.size, waveCount_, device.kernel.hasLoadsToLds);
+    barriers_.reset(waveCount_, descriptor.namedBarriers, std::move(cluster));
 
     for (unsigned number = 0; number < waveCount_; ++number) {
         Wave& wave = slots_[number]->wave;
         wave.device = &device;
         wave.lds = &lds_;
         wave.footprint = &footprint_;
+        wave.barriers = &barriers_;
         wave.workgroup = id;
         wave.number = number;
         wave.status = WaveStatus::Running;
@@ -102,12 +114,27 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
     const Behaviour* behaviours = device_->kernel.behaviours.data();
     std::uint8_t* executed = progress.executed.data();
     const std::uint64_t stop = std::min(progress.steps + sliceOf(device_->dispatch.interleaving), stepLimit);
+    const std::uint32_t diverting = divertingModes(wave);
     std::uint64_t steps = progress.steps;
     for (; wave.status == WaveStatus::Running && steps < stop; ++steps) {
         const InstructionIndex index = wave.next++;
-        const Instruction& instruction = instructions[index];
-        const Behaviour& behaviour = behaviours[index];
+        const Instruction* touching = &instructions[index];
+        const Behaviour* chosen = &behaviours[index];
         wave.current = index;
+        if (chosen->indexing != Indexing::None || (wave.mode.bits & diverting) != 0) [[unlikely]] {
+            if ((wave.mode.bits & diverting & Mode::skipsVectors) != 0 &&
+                !touching->is(trait::salu | trait::smem | trait::undecoded)) {
+                afterUnusual(slot);
+                continue;
+            }
+            if (chosen->indexing != Indexing::None || touching->is(trait::valu | trait::matrix)) {
+                const IndexedInstruction& indexed = progress.indexed.resolve(wave);
+                touching = &indexed.instruction;
+                chosen = &indexed.behaviour;
+            }
+        }
+        const Instruction& instruction = *touching;
+        const Behaviour& behaviour = *chosen;
         executed[index] = 1;
         if (behaviour.isRefused) [[unlikely]] {
             behaviour.action.run(wave, behaviour.action.operation.get());
@@ -168,20 +195,14 @@ void Workgroup::afterUnusual(Slot& slot) {
         return;
     }
     wave.path.jump(device_->kernel.hazards, wave.current, wave.next);
-    if (wave.next > wave.current) {
+    if (wave.next > wave.current || !slot.spin.countJump(wave)) {
         return;
     }
-    switch (slot.spin.afterBackwardJump(wave)) {
+    slot.changesWhenParked = changes();
+    switch (slot.spin.look(wave, slot.changesWhenParked)) {
     case SpinDetector::Verdict::Moving: break;
-    case SpinDetector::Verdict::Polling:
-        wave.status = WaveStatus::Polling;
-        slot.storesWhenParked = device_->stores;
-        break;
-    case SpinDetector::Verdict::Stuck:
-        wave.fault(
-            FindingKind::NoProgress,
-            "the loop changes nothing, and has no load that bypasses or invalidates the cache, so it never ends");
-        break;
+    case SpinDetector::Verdict::Polling: wave.status = WaveStatus::Polling; break;
+    case SpinDetector::Verdict::Spinning: wave.status = WaveStatus::Spinning; break;
     }
 }
 
@@ -191,8 +212,11 @@ Workgroup::Status Workgroup::runRound(Progress& progress, std::uint64_t stepLimi
     unsigned atBarrier = 0;
     for (const auto& slot : slots()) {
         Wave& wave = slot->wave;
-        if (wave.status == WaveStatus::Polling && slot->storesWhenParked != device_->stores) {
+        const bool isParked = wave.status == WaveStatus::Polling || wave.status == WaveStatus::Spinning;
+        if (isParked && slot->changesWhenParked != changes()) {
             wave.status = WaveStatus::Running;
+        } else if (wave.status == WaveStatus::AtCountingBarrier) {
+            barriers_.tryToPass(wave);
         }
         runWave(*slot, progress, stepLimit);
         if (wave.status == WaveStatus::Faulted) {
@@ -203,30 +227,70 @@ Workgroup::Status Workgroup::runRound(Progress& progress, std::uint64_t stepLimi
     }
     if (ended == waveCount_) {
         checkRaces();
+        barriers_.endWorkgroup();
         return Status::Ended;
     }
     if (ended + atBarrier == waveCount_) {
         releaseBarrier();
         return Status::Running;
     }
-    return progress.steps == stepsBefore ? Status::Blocked : Status::Running;
+    return progress.steps == stepsBefore && progress.steps < stepLimit ? unblock() : Status::Running;
+}
+
+/// No wave can run. Sees whether one could on hardware, or whether none ever will.
+Workgroup::Status Workgroup::unblock() {
+    const bool allHaveSignalled = std::ranges::all_of(slots(), [](const auto& slot) {
+        const Wave& wave = slot->wave;
+        return wave.status == WaveStatus::Ended || wave.status == WaveStatus::AtBarrier ||
+               (wave.barrierSignal && !wave.barriers->mayPassWorkgroup(wave));
+    });
+    if (allHaveSignalled && findWave(WaveStatus::AtBarrier) != nullptr) {
+        releaseBarrier();
+        return Status::Running;
+    }
+    const bool waitsForCluster =
+        std::ranges::any_of(slots(), [&](const auto& slot) { return barriers_.waitsForCluster(slot->wave); });
+    if (waitsForCluster || findWave(WaveStatus::Polling) != nullptr) {
+        return Status::Blocked;
+    }
+    if (Wave* spinning = findWave(WaveStatus::Spinning)) {
+        spinning->fault(FindingKind::NoProgress,
+                        "the loop changes nothing, nor will another wave of its workgroup, and it "
+                        "has no load that bypasses or invalidates the cache, so it never ends");
+    } else {
+        findWave(WaveStatus::AtCountingBarrier)
+            ->fault(FindingKind::UnpairedBarrier,
+                    "the wave waits for a named barrier that no running wave will complete");
+    }
+    return Status::Faulted;
 }
 
 void Workgroup::releaseBarrier() {
-    const auto ended =
-        std::ranges::find_if(slots(), [](const auto& slot) { return slot->wave.status == WaveStatus::Ended; });
+    const Wave* ended = findWave(WaveStatus::Ended);
     std::array<const WaitCounters*, mostWaves> waits{};
     for (const auto& slot : slots()) {
         Wave& wave = slot->wave;
         waits[wave.number] = &wave.waits;
+        barriers_.completeWorkgroup(wave);
+        // A wave waits for all its operations before it ends, and the barrier waits for that.
+        if (wave.status == WaveStatus::Ended) {
+            for (unsigned queue = 0; queue < queueCount; ++queue) {
+                wave.waits.wait(static_cast<Queue>(queue), 0);
+            }
+            wave.waits.signalBarrier();
+            device_->globalRaces.arriveAtBarrier(wave.actor());
+        }
+    }
+    for (const auto& slot : slots()) {
+        Wave& wave = slot->wave;
         if (wave.status != WaveStatus::AtBarrier) {
             continue;
         }
         wave.status = WaveStatus::Running;
         device_->globalRaces.leaveBarrier(wave.actor());
-        if (ended != slots().end()) {
-            device_->findings.report(FindingKind::UnpairedBarrier, wave.place().after((*ended)->wave.current),
-                                     "wave {} ended without reaching this barrier", (*ended)->wave.number);
+        if (ended != nullptr && device_->dispatch.policy.requiresEveryWaveAtBarriers) {
+            device_->findings.report(FindingKind::UnpairedBarrier, wave.place().after(ended->current),
+                                     "wave {} ended without reaching this barrier", ended->number);
         }
     }
     checkRaces();
@@ -245,10 +309,23 @@ std::uint64_t Workgroup::freshReads() const {
     return total;
 }
 
-Place Workgroup::unfinishedPlace() const {
+std::uint64_t Workgroup::changes() const {
+    std::uint64_t total = device_->stores;
     for (const auto& slot : slots()) {
-        if (slot->wave.status == WaveStatus::Running || slot->wave.status == WaveStatus::Polling) {
-            return slot->wave.place();
+        total += slot->wave.effects;
+    }
+    return total;
+}
+
+Wave* Workgroup::findWave(WaveStatus status) const {
+    const auto found = std::ranges::find(slots(), status, [](const auto& slot) { return slot->wave.status; });
+    return found == slots().end() ? nullptr : &(*found)->wave;
+}
+
+Place Workgroup::unfinishedPlace() const {
+    for (const WaveStatus status : {WaveStatus::Running, WaveStatus::Polling, WaveStatus::AtCountingBarrier}) {
+        if (const Wave* wave = findWave(status)) {
+            return wave->place();
         }
     }
     return slots_.front()->wave.place();

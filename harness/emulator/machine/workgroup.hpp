@@ -2,6 +2,8 @@
 
 #include "harness/emulator/checks/watch_list.hpp"
 #include "harness/emulator/emulator.hpp"
+#include "harness/emulator/isa/indexed_registers.hpp"
+#include "harness/emulator/machine/barriers.hpp"
 #include "harness/emulator/machine/spin_detector.hpp"
 #include "harness/emulator/machine/wave.hpp"
 #include "harness/rules/resources.hpp"
@@ -16,7 +18,11 @@ namespace kernelpin::emulator {
 struct Progress {
     std::vector<std::uint8_t> executed;
     std::uint64_t steps = 0;
+    IndexedInstructions indexed;
 };
+
+/// From a place that counts x fastest.
+std::array<std::uint32_t, 3> idInGrid(std::uint64_t index, const std::array<std::uint32_t, 3>& grid);
 
 /// The waves of one workgroup and their LDS. The object is large, and is launched again and again.
 class Workgroup {
@@ -25,13 +31,13 @@ public:
 
     enum class Status {
         Running,
-        Blocked, ///< Every wave polls memory or waits for one that does.
+        Blocked, ///< Every wave polls memory, or waits for one that does or for the cluster.
         Ended,
         Faulted,
     };
 
-    /// `index` is its place in the grid, counting x fastest.
-    void launch(Device& device, std::uint64_t index, InstructionIndex entry);
+    /// `index` is its place in the grid, counting x fastest. `cluster` is null in a launch without clusters.
+    void launch(Device& device, std::uint64_t index, InstructionIndex entry, std::shared_ptr<CountingBarrier> cluster);
     /// Gives each wave a turn: to its next barrier, or for a slice of instructions.
     Status runRound(Progress& progress, std::uint64_t stepLimit);
     /// Reports the LDS races since the last barrier.
@@ -41,13 +47,14 @@ public:
     std::uint64_t freshReads() const;
     /// Where a wave that has not ended is: one that polls or runs, if there is one.
     Place unfinishedPlace() const;
+    bool isPolling() const { return findWave(WaveStatus::Polling) != nullptr; }
 
 private:
     struct Slot {
         Wave wave;
         WatchList watches;
         SpinDetector spin;
-        std::uint64_t storesWhenParked = 0;
+        std::uint64_t changesWhenParked = 0;
     };
 
     std::span<const std::unique_ptr<Slot>> slots() const { return {slots_.data(), waveCount_}; }
@@ -55,10 +62,16 @@ private:
     void reportErrata(const Wave& wave);
     void afterUnusual(Slot& slot);
     void releaseBarrier();
+    Status unblock();
+    /// Rises whenever memory, LDS or a barrier may have changed.
+    std::uint64_t changes() const;
+    /// The first with this status, or null.
+    Wave* findWave(WaveStatus status) const;
 
     Device* device_ = nullptr;
     Lds lds_;
     Footprint footprint_;
+    Barriers barriers_;
     std::vector<std::unique_ptr<Slot>> slots_;
     unsigned waveCount_ = 0;
 };

@@ -87,9 +87,6 @@ TEST(EmulatorChecks, RacesAndBarriers) {
          {LdsRace}},
         {"waves may meet at different barriers",
          "v_cmp_gt_u32 vcc, 64, v0\ns_cbranch_vccz .Lb\ns_barrier\ns_endpgm\n.Lb:\ns_barrier"},
-        {"one barrier too many",
-         "v_cmp_gt_u32 vcc, 64, v0\ns_cbranch_vccz .Lb\ns_barrier\n.Lb:\ns_barrier",
-         {UnpairedBarrier}},
     });
 }
 
@@ -224,7 +221,7 @@ TEST(EmulatorChecks, WhatIsNotModelledIsNeverAPass) {
         {"an instruction", "s_getreg_b32 s12, hwreg(HW_REG_TRAPSTS)", {NotModelled}},
         {"one that no wave reaches", "s_endpgm\ns_getreg_b32 s12, hwreg(HW_REG_TRAPSTS)"},
         {"a modifier", "v_dot2_f32_f16 v2, v0, v0, v0 neg_hi:[0,0,1]", {NotModelled}},
-        {"clamp on an integer product", "v_mul_u32_u24 v2, v0, v0 clamp", {NotModelled}},
+        {"clamp on an integer product", "v_mad_u64_u32 v[2:3], vcc, v0, v0, 0 clamp", {NotModelled}},
         {"an operand", "s_mov_b64 s[12:13], src_shared_base", {NotModelled}},
         {"an indexed buffer", "buffer_load_dword v2, v0, s[4:7], 0 idxen", {NotModelled}},
         {"a swizzled buffer", "s_or_b32 s5, s5, 0x80000000\n" + load, {NotModelled}},

@@ -39,16 +39,17 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
     const std::unique_ptr<void, int (*)(void*)> host(dlopen(library.c_str(), RTLD_NOW), dlclose);
     ASSERT_NE(host, nullptr) << dlerror();
 
-    std::vector<std::pair<Target, bool>> builds{{Target::Gfx1201, true}, {Target::Gfx1250, true}};
+    const std::string expert = "-mllvm=-amdgpu-expert-scheduling-mode";
+    const std::string wide = "-mwavefrontsize64";
+    std::vector<std::pair<Target, std::string>> builds{
+        {Target::Gfx1201, expert}, {Target::Gfx1250, expert}, {Target::Gfx1100, wide}, {Target::Gfx1201, wide}};
     for (const Target target : mainTargets) {
-        builds.emplace_back(target, false);
+        builds.emplace_back(target, "-O2");
     }
-    for (const auto& [target, isExpert] : builds) {
-        SCOPED_TRACE(isExpert ? "in expert scheduling mode" : "in the usual scheduling mode");
-        const auto object =
-            compile(folder.path() / "device.o",
-                    {"-c", "--target=amdgcn-amd-amdhsa", "-nogpulib", fmt::format("-mcpu={}", nameOf(target)), "-mllvm",
-                     fmt::format("-amdgpu-expert-scheduling-mode={}", isExpert)});
+    for (const auto& [target, option] : builds) {
+        SCOPED_TRACE(option);
+        const auto object = compile(folder.path() / "device.o", {"-c", "--target=amdgcn-amd-amdhsa", "-nogpulib",
+                                                                 fmt::format("-mcpu={}", nameOf(target)), option});
         const toolchain::LoadResult loaded =
             toolchain::loadKernels(toolchain::Llvm(), std::vector{toolchain::readSource(object)}).front();
         ASSERT_EQ(loaded.kernels.size(), kernelCount) << loaded.error;

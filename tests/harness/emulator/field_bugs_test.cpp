@@ -128,14 +128,19 @@ std::vector<Twins> waitsAndRaces() {
             ds_write_b32 v1, v2)",
          "", "s_barrier", FindingKind::LdsRace, partners},
 
-        {"EarlyExitSkipsABarrier", R"(
+        {"EarlyExitSkipsABarrier",
+         R"(
             v_mov_b32 v2, v0
             v_cmp_gt_u32 vcc, 64, v0
             s_cbranch_vccz {}
             .Lbarrier:
             s_barrier
             .Lexit:)",
-         ".Lexit", ".Lbarrier", FindingKind::UnpairedBarrier, own},
+         ".Lexit",
+         ".Lbarrier",
+         FindingKind::UnpairedBarrier,
+         own,
+         {.threads = 128, .outputDwords = 128, .policy = {.requiresEveryWaveAtBarriers = true}}},
     };
 }
 

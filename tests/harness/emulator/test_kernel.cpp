@@ -126,6 +126,7 @@ Result run(const Program& program, const Launch& launch) {
     }
     result.outcome = program.run({.workgroups = {launch.workgroups, 1, 1},
                                   .workgroupSize = {launch.threads, 1, 1},
+                                  .cluster = {launch.cluster, 1, 1},
                                   .dynamicLdsBytes = launch.dynamicLdsBytes,
                                   .kernargAddress = kernargAddress,
                                   .firmwarePreloads = launch.firmwarePreloads,

@@ -40,6 +40,7 @@ struct Launch {
     bool firmwarePreloads = true;
     Interleaving interleaving = Interleaving::InOrder;
     std::uint32_t dynamicLdsBytes = 0;
+    unsigned cluster = 1; ///< Its workgroups.
 };
 
 struct Result {

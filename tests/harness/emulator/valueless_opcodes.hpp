@@ -12,11 +12,13 @@ inline constexpr std::string_view valuelessOpcodes[] = {
     // Hints about timing, power and tracing.
     "s_clause", "s_delay_alu", "s_setprio", "s_sleep", "s_monitor_sleep", "s_wakeup", "s_version", "s_incperflevel",
     "s_decperflevel", "s_ttracedata", "s_set_inst_prefetch_distance", "s_singleuse_vdst", "v_pipeflush",
+    // Without a debugger they are never taken.
+    "s_cbranch_cdbg",
     // Prefetches and cache control.
     "s_prefetch_", "s_buffer_prefetch_", "global_prefetch_", "flat_prefetch_", "s_atc_probe", "s_icache_inv",
     "s_dcache_", "s_gl1_inv", "buffer_wb", "buffer_inv", "buffer_gl0_inv", "buffer_gl1_inv", "global_inv", "global_wb",
     // They end the wave, or report that it must not get there.
-    "s_endpgm", "s_code_end", "s_trap", "s_sethalt", "s_sendmsg", "v_illegal"};
+    "s_endpgm", "s_code_end", "s_trap", "s_sethalt", "s_setkill", "s_sendmsg", "v_illegal"};
 
 /// Members of those families that do give a result.
 inline constexpr std::string_view valuedOpcodes[] = {"s_barrier_signal_isfirst", "s_sendmsg_rtn_"};

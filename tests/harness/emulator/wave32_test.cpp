@@ -172,8 +172,7 @@ TEST(EmulatorWave32, TheHalvesOfABarrierMustAlternate) {
 
 TEST(EmulatorWave32, WhatIsNotModelledIsNeverAPass) {
     for (const Program& program : assemble({
-             {"", Gfx1100, ".amdhsa_wavefront_size32 0"},
-             {"s_barrier_signal -3", Gfx1250},
+             {"s_barrier_signal -2", Gfx1250},
              {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 2), 1", Gfx1100},
              {std::string("s_mov_b32 s11, 0x20000\nv_mov_b32 v2, 0") + storeV2, Gfx1201},
          })) {

@@ -70,3 +70,11 @@ kernel any_instruction_counts_right
   v_mov_b32_dpp v2, v1 row_shr:1
   s_endpgm
 done
+
+kernel a_reversed_shift_shuffles_its_second_source
+  v_mov_b32 v3, 0                           ; @first
+  v_lshlrev_b32_dpp v2, v1, v3 row_shr:1    ; expect hazard "0 of the 2 " after=first
+  v_mov_b32 v1, 0
+  v_lshlrev_b32_dpp v2, v1, v3 row_shr:1
+  s_endpgm
+done
