@@ -1,5 +1,6 @@
 #include "harness/emulator/code/checked_statement.hpp"
 
+#include "harness/emulator/code/apertures.hpp"
 #include "harness/isa/tokens.hpp"
 
 #include <algorithm>
@@ -10,6 +11,11 @@ namespace kernelpin::emulator {
 CheckedStatement::CheckedStatement(std::string_view text, VgprBanks banks) : mnemonic_(mnemonicOf(text)) {
     Statement statement(text);
     for (Operand& operand : statement.operands) {
+        if (const auto address = operand.kind == Operand::Kind::Word ? apertureNamed(operand.core) : std::nullopt) {
+            operand.kind = Operand::Kind::Literal;
+            operand.isWideLiteral = true;
+            operand.integer = static_cast<std::int64_t>(*address);
+        }
         if (banks != 0 && operand.isRegister() && operand.registers.first < reg::bankSize &&
             operand.registers.count <= reg::bankSize) {
             const BankField field = bankFieldAt(statement, operand.position);

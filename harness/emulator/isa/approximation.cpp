@@ -1,5 +1,7 @@
 #include "harness/emulator/isa/approximation.hpp"
 
+#include "harness/emulator/isa/float_operations.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -65,15 +67,19 @@ double worstResult(Approximated function, double input, const Promise& promise, 
     if (promise.isExactAtPowersOfTwo && isPowerOfTwo(function == Approximated::Logarithm ? input : result)) {
         return result;
     }
-    const int lastPlace = std::max(std::ilogb(result), promise.leastNormalExponent) - promise.mantissaBits;
-    const double ulps = std::ldexp(std::abs(result), -lastPlace);
+    // Two steps reach the last place of a denormal double, and are much faster than ldexp.
+    const auto scaled = [](double value, int exponent) {
+        return value * twoToThe(exponent / 2) * twoToThe(exponent - exponent / 2);
+    };
+    const int exponent = static_cast<int>(std::bit_cast<std::uint64_t>(result) << 1 >> 53) - 1023;
+    const int lastPlace = std::max(exponent, promise.leastNormalExponent) - promise.mantissaBits;
+    const double ulps = scaled(std::abs(result), -lastPlace);
+    double worst = errsAwayFromZero(input, seed) ? std::floor(ulps + promise.ulps) : std::ceil(ulps - promise.ulps);
     if (function == Approximated::Reciprocal && hasMantissaOfOnes(input, promise)) {
-        return std::copysign(std::ldexp(std::ceil(ulps), lastPlace), result);
+        worst = std::ceil(ulps);
     }
-    const double worst =
-        errsAwayFromZero(input, seed) ? std::floor(ulps + promise.ulps) : std::ceil(ulps - promise.ulps);
     // What lies far below the least denormal is zero on either side.
-    return std::copysign(ulps < 0.25 ? 0 : std::ldexp(std::max(worst, 0.0), lastPlace), result);
+    return std::copysign(ulps < 0.25 ? 0 : scaled(std::max(worst, 0.0), lastPlace), result);
 }
 
 } // namespace

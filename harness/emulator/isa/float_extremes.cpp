@@ -59,7 +59,7 @@ void addDirection(Emulations& opcodes, const std::string& name, const std::strin
     addDropping<Half>(opcodes, plain, rare(ofTwo<Half, Drops>));
     addDropping<Half>(opcodes, packed, rare(ofTwo<Half, Drops>), Packed);
     addDropping<Bf16>(opcodes, packed, rare(ofTwo<Bf16, Drops>), Packed, gfx1250);
-    addDropping<float>(opcodes, plain + "3", rare(ofThree<float, Drops, Drops>));
+    addDropping<float>(opcodes, plain + "3", lanes(ofThree<float, Drops, Drops>));
     addDropping<Half>(opcodes, plain + "3", rare(ofThree<Half, Drops, Drops>), KeepsHalf);
     addDropping<Half>(opcodes, packed + "3", rare(ofThree<Half, Drops, Drops>), Packed, gfx1250);
     addDropping<float>(opcodes, plain + other, rare(ofThree<float, Drops, otherDrops>), Plain, sinceGfx11);

@@ -25,24 +25,36 @@ Real quieted(Real value) {
     return std::bit_cast<Real>(std::bit_cast<BitsOf<Real>>(value) | (std::isnan(value) ? quietBit<Real> : 0));
 }
 
+// These have no branches, so that loops over lanes vectorise.
+
 /// In IEEE mode a signalling NaN among the sources is the result.
 template <class Real>
 Real unlessSignalling(Real result, Real a, Real b, bool ieee) {
-    const auto wins = [=](Real value) {
-        return ieee && std::isnan(value) && (std::bit_cast<BitsOf<Real>>(value) & quietBit<Real>) == 0;
+    const BitsOf<Real> heeded = ieee ? quietBit<Real> : 0;
+    const auto unless = [=](Real value, Real otherwise) {
+        return (std::isnan(value) ? ~std::bit_cast<BitsOf<Real>>(value) & heeded : 0) != 0 ? value : otherwise;
     };
-    return quieted(wins(a) ? a : (wins(b) ? b : result));
+    return quieted(unless(a, unless(b, result)));
 }
 
-/// A NaN loses to a number, and -0 is below +0.
+/// An integer in the order of the numbers, with -0 below +0.
+template <class Real>
+auto rankOf(Real value, bool nanIsLeast) {
+    using Rank = std::make_signed_t<BitsOf<Real>>;
+    using Limits = std::numeric_limits<Rank>;
+    const auto bits = std::bit_cast<Rank>(value);
+    return std::isnan(value) ? (nanIsLeast ? Limits::min() : Limits::max()) : bits ^ (bits < 0 ? Limits::max() : 0);
+}
+
+/// A NaN loses to a number.
 template <class Real>
 Real maximum(Real a, Real b, bool ieee = false) {
-    return unlessSignalling(a > b || std::isnan(b) || (a == b && std::signbit(b)) ? a : b, a, b, ieee);
+    return unlessSignalling(rankOf(a, true) >= rankOf(b, true) ? a : b, a, b, ieee);
 }
 
 template <class Real>
 Real minimum(Real a, Real b, bool ieee = false) {
-    return unlessSignalling(a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b, a, b, ieee);
+    return unlessSignalling(rankOf(a, false) <= rankOf(b, false) ? a : b, a, b, ieee);
 }
 
 /// IEEE 754's minimum and maximum of 2019, which give NaN if either source is one.
@@ -51,14 +63,17 @@ Real unlessNan(Real result, Real a, Real b) {
     return unlessSignalling(std::isnan(a) ? a : (std::isnan(b) ? b : result), a, b, true);
 }
 
+/// For an exponent that a normal double can have.
+constexpr double twoToThe(int exponent) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
+
 /// An f32 with a sticky last bit, so that rounding it again to 16 bits is the same as rounding once.
 inline float roundedToOdd(double exact) {
     const auto rounded = static_cast<float>(exact);
-    if (rounded == exact || std::isnan(exact)) {
-        return rounded;
-    }
-    const auto bits = std::bit_cast<std::uint32_t>(rounded);
-    return std::bit_cast<float>((bits - (std::abs(rounded) > std::abs(exact) ? 1 : 0)) | 1);
+    const double excess = std::abs(rounded) - std::abs(exact);
+    const std::uint32_t towardsZero = std::bit_cast<std::uint32_t>(rounded) - (excess > 0 ? 1 : 0);
+    return std::bit_cast<float>(towardsZero | (std::abs(excess) > 0 ? 1 : 0));
 }
 
 /// a * b + c, such that rounding it again to a narrower type is the same as rounding once.

@@ -122,6 +122,7 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
                         .flippedSigns = operand.negated ? signs : 0};
     if (operand.half != Operand::Half::Unnamed) {
         source.field = operand.half == Operand::Half::High ? highHalf : lowHalf;
+        takeOpSel(writtenSources_ - 1); // It says the same.
     }
     if (isShuffled && !(operand.isRegister() && operand.registers.isVector())) {
         decoder_.refuse("DPP on a scalar source");

@@ -37,15 +37,30 @@ bool isInClass(Bits bits, U32 classes) {
 }
 
 void addBothForms(Emulations& opcodes, const std::string& name, const LaneKernel& kernel,
-                  std::optional<U32> variant = {}) {
-    addVectorOpcodes(opcodes,
-                     {{.mnemonic = "v_cmp_" + name, .kernel = kernel, .variant = variant},
-                      {.mnemonic = "v_cmpx_" + name, .kernel = kernel, .variant = variant, .flagsToExec = true}});
+                  std::optional<U32> variant = {}, Targets targets = everyTarget) {
+    // A class test reads one bit of its mask for each class.
+    const PoisonRule poison = variant ? arithmetic : arithmetic.reading(1, 0x3FF);
+    addVectorOpcodes(
+        opcodes,
+        {{.mnemonic = "v_cmp_" + name, .kernel = kernel, .poison = poison, .targets = targets, .variant = variant},
+         {.mnemonic = "v_cmpx_" + name,
+          .kernel = kernel,
+          .poison = poison,
+          .targets = targets,
+          .variant = variant,
+          .flagsToExec = true}});
 }
 
 void addRelations(Emulations& opcodes, std::span<const char* const> names, const char* type, const LaneKernel& kernel) {
     for (U32 relations = 0; relations < names.size(); ++relations) {
-        addBothForms(opcodes, fmt::format("{}_{}", names[relations], type), kernel, relations);
+        // gfx11 spells "tru" as "t", and gfx12 has no comparison with a fixed answer.
+        const std::string_view name = names[relations];
+        const bool isFixed = relations == 0 || relations + 1 == names.size();
+        const Targets targets = name == "tru" ? gfx9 : (isFixed ? gfx9 | gfx11 : everyTarget);
+        addBothForms(opcodes, fmt::format("{}_{}", name, type), kernel, relations, targets);
+        if (name == "tru") {
+            addBothForms(opcodes, fmt::format("t_{}", type), kernel, relations, gfx11);
+        }
     }
 }
 
@@ -67,7 +82,7 @@ void addVectorCompareOpcodes(Emulations& opcodes) {
     addRelations(opcodes, floatRelations, "f64", lanes(comparison<double>));
 
     // A class test sees denormals in every mode, so f16 and f32 are taken as bits.
-    addBothForms(opcodes, "class_f16", rare([](U16 a, U32 classes) { return isInClass<10>(a, classes); }));
+    addBothForms(opcodes, "class_f16", rare([](U16 a, U16 classes) { return isInClass<10>(a, classes); }));
     addBothForms(opcodes, "class_f32", lanes([](U32 a, U32 classes) { return isInClass<23>(a, classes); }));
     addBothForms(opcodes, "class_f64", rare([](double a, U32 classes) {
                                            return isInClass<52>(std::bit_cast<U64>(a), classes);

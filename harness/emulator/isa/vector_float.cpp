@@ -90,7 +90,8 @@ void addSingles(Emulations& opcodes) {
         {"v_fma_mix_f32", fused, arithmetic, Mixed},
         {"v_fma_mix_f32_bf16", fused, arithmetic, Mixed, gfx1250},
         {"v_rndne_f32", lanes([](float a) { return std::nearbyint(a); }).with({.roundsToNearest = true})},
-        {"v_ldexp_f32", rare([](float a, I32 exponent) { return std::ldexp(a, exponent); })},
+        {"v_ldexp_f32", lanes([](float a, I32 exponent) -> float {
+            return a * twoToThe(std::min(std::max(exponent, -400), 400)); })},
     });
 }
 
@@ -136,9 +137,9 @@ void addDoubles(Emulations& opcodes) {
 }
 
 void addHalves(Emulations& opcodes) {
-    const LaneKernel sum = rare([](Half a, Half b) { return Half{a + b}; });
-    const LaneKernel product = rare([](Half a, Half b) { return Half{a * b}; });
-    const LaneKernel fused = rare([](Half a, Half b, Half c) {
+    const LaneKernel sum = lanes([](Half a, Half b) { return Half{a + b}; });
+    const LaneKernel product = lanes([](Half a, Half b) { return Half{a * b}; });
+    const LaneKernel fused = lanes([](Half a, Half b, Half c) {
         return Half{roundedToOdd(double{a.value} * b.value + c.value)}; });
     const LaneKernel twoSteps = rare([](Half a, Half b, Half c) { return unfused(a, b, c); });
     const LaneKernel mixed = rare([](float a, float b, float c) { return Half{std::fma(a, b, c)}; });
