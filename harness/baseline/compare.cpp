@@ -421,16 +421,6 @@ private:
     std::vector<Change> changes_;
 };
 
-std::string identityOfFile(const Baseline& file, std::string record::Record::* member) {
-    std::multiset<std::string> parts;
-    for (const Entry& entry : file.entries) {
-        if (entry.kernel && file.origin == Origin::Kernels) {
-            parts.insert(file.target + (*entry.kernel).*member);
-        }
-    }
-    return fmt::to_string(fmt::join(parts, " "));
-}
-
 } // namespace
 
 std::string_view Change::cause() const {
@@ -471,14 +461,6 @@ void addInstructionDiffs(std::span<Change> changes, const Assembly& before, cons
             change.summary += fmt::format(" ({})", fmt::join(opcodes, ", "));
         }
     }
-}
-
-std::vector<std::optional<std::size_t>> findMovedFiles(std::span<const Baseline* const> removed,
-                                                       std::span<const Baseline* const> added) {
-    using File = const Baseline*;
-    return pairUp<File>(removed, added,
-                        {[](const File& file) { return identityOfFile(*file, &record::Record::name); },
-                         [](const File& file) { return identityOfFile(*file, &record::Record::codeDigest); }});
 }
 
 } // namespace kernelpin::baseline

@@ -68,7 +68,7 @@ std::vector<Change> compare(const Baseline* before, const Baseline* after, Level
 /// Adds instruction diffs of at most `maxRows` rows, and lets the summaries of code changes name the opcodes.
 void addInstructionDiffs(std::span<Change> changes, const Assembly& before, const Assembly& after, std::size_t maxRows);
 
-/// Finds the kernel files that were only moved or renamed. Returns, for each of `added`, its index in `removed`.
+/// Finds the kernel files that have another id than they had. Returns, for each of `added`, its index in `removed`.
 std::vector<std::optional<std::size_t>> findMovedFiles(std::span<const Baseline* const> removed,
                                                        std::span<const Baseline* const> added);
 

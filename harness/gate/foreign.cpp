@@ -36,7 +36,7 @@ bool addKernels(const KernelFile& file, const toolchain::LoadResult& loaded, Nam
     for (const toolchain::Kernel& kernel : loaded.kernels) {
         if (owner.baseline.target.empty()) {
             owner.baseline.target = kernel.target;
-        } else if (kernel.target != owner.baseline.target) {
+        } else if (!isa::runsOn(kernel.target, owner.baseline.target)) {
             owner.addProblem(report::ProblemKind::GeneratorFailed,
                              fmt::format("{} is for {}, not {}", kernel.name, kernel.target, owner.baseline.target));
         }
@@ -119,8 +119,8 @@ void pinKernelFiles(const toolchain::Llvm& llvm, std::vector<KernelFile> files, 
         for (const std::size_t file : filesByCase[index]) {
             FreshCase& owner = *files[file].owner;
             const bool isChecked = addKernels(files[file], loaded[file], namesakes) && !options.skipsVerification &&
-                                   (options.arch.empty() || options.arch == owner.baseline.target ||
-                                    options.arch == files[file].savedTarget);
+                                   (options.arch.empty() || isa::runsOn(owner.baseline.target, options.arch) ||
+                                    isa::runsOn(files[file].savedTarget, options.arch));
             needsLaunch[file] =
                 static_cast<char>(isChecked && !settleUnlaunched(loaded[file], sources[file].name, owner));
         }

@@ -208,10 +208,14 @@ private:
             }
         }
         std::vector<toolchain::Source> sources;
-        for (const fs::path& file : toolchain::kernelFilesIn(out)) {
+        for (const toolchain::SourceFile& file : toolchain::sourcesIn(out)) {
+            // A command that builds for several targets at once is run for each of them.
+            if (file.member && !isa::runsOn(file.target, fresh.baseline.target)) {
+                continue;
+            }
             sources.push_back(toolchain::readSource(file));
-            sources.back().name = failureFolder(options_, fresh.baseline.id) / file.lexically_relative(out);
-            sources.back().folder = file.parent_path();
+            sources.back().name = failureFolder(options_, fresh.baseline.id) / file.path.lexically_relative(out);
+            sources.back().folder = file.path.parent_path();
         }
         if (std::ranges::none_of(sources, &toolchain::Source::mayInclude)) {
             std::error_code isLeftForLater;

@@ -1,10 +1,8 @@
-// Cases from `--kernels DIR`: one for each file.
+// Cases from `--kernels DIR`: one for each file, member of a bundle, or build in Triton's cache.
 #include "harness/gate/foreign.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/printable.hpp"
 
 #include <fmt/core.h>
-#include <utility>
 
 namespace kernelpin::gate {
 namespace fs = std::filesystem;
@@ -13,15 +11,17 @@ namespace {
 class KernelFolderSource : public CaseSource {
 public:
     explicit KernelFolderSource(const Options& options)
-        : options_(options), files_(toolchain::findKernelFiles({&options.kernels, 1})) {
-        if (!fs::is_directory(options.kernels)) {
-            throw support::InputError(fmt::format("{}: is not a folder of kernels", options.kernels.string()));
+        : options_(options), files_(toolchain::sourcesIn(options.kernels)) {
+        if (files_.empty()) {
+            toolchain::findSources({&options.kernels, 1}); // It says what is wrong with any path but a plain file.
+            throw support::InputError(fmt::format(
+                "{}: is not a folder of kernels, an offload bundle or a file with one", options.kernels.string()));
         }
-        for (const fs::path& file : toolchain::kernelsPassedOver(options.kernels, files_)) {
-            options.warn(
-                fmt::format("{}: warning: it seems to hold kernels, but is not pinned: only assembly named .s, .asm or "
-                            ".amdgcn and plain code objects are, and no hidden files",
-                            file.string()));
+        for (const fs::path& file : toolchain::kernelsPassedOver(options.kernels)) {
+            options.warn(fmt::format(
+                "{}: warning: it seems to hold kernels, but is not pinned: assembly must be named .s, .asm or "
+                ".amdgcn, and no file may be hidden",
+                file.string()));
         }
     }
 
@@ -30,46 +30,54 @@ public:
     std::vector<CaseName> names() const override {
         std::vector<CaseName> names;
         names.reserve(files_.size());
-        for (const fs::path& file : files_) {
-            names.push_back({idOf(file)});
+        for (const toolchain::SourceFile& file : files_) {
+            names.push_back({file.id, file.target});
         }
         return names;
     }
 
     std::vector<FreshCase> make(std::span<const Request> requests) const override {
-        // A decoded kernel is some twenty times the size of its file, so a large tree goes in parts.
-        constexpr std::size_t bytesPerPart = 8 << 20;
         const toolchain::Llvm llvm(options_.llvm);
         const Progress progress = options_.progress("pinning");
+        std::vector<toolchain::SourceFile> chosen;
+        chosen.reserve(requests.size());
+        for (const Request& request : requests) {
+            chosen.push_back(files_[request.index]);
+        }
         std::vector<FreshCase> fresh(requests.size());
-        std::vector<KernelFile> part;
-        std::size_t bytes = 0;
-        for (std::size_t i = 0; i < requests.size(); ++i) {
-            const fs::path& file = files_[requests[i].index];
-            fresh[i].baseline = {.id = idOf(file), .origin = origin()};
-            // Trees of linked code objects reuse kernel names on purpose.
-            fresh[i].report.roster.mayReuseNames = toolchain::isLoadedByFileName(file);
-            part.push_back(
-                {toolchain::readSource(file), &fresh[i], {}, requests[i].keepsAssembly, requests[i].savedTarget});
-            bytes += part.back().source.content.size();
-            if (bytes >= bytesPerPart || i + 1 == requests.size()) {
-                pinKernelFiles(llvm, std::exchange(part, {}), true, options_);
-                bytes = 0;
-                if (progress) {
-                    progress(i + 1, requests.size());
+        std::size_t done = 0;
+        for (const std::span<const toolchain::SourceFile> part : toolchain::inParts(chosen)) {
+            std::vector<KernelFile> files;
+            for (const toolchain::SourceFile& file : part) {
+                const Request& request = requests[done];
+                FreshCase& owner = fresh[done++];
+                owner.baseline = {.id = file.id, .origin = origin(), .variant = file.variant};
+                // Trees of linked code objects reuse kernel names on purpose.
+                owner.report.roster.mayReuseNames = toolchain::isLoadedByFileName(file.path);
+                try {
+                    files.push_back(
+                        {toolchain::readSource(file), &owner, {}, request.keepsAssembly, request.savedTarget});
+                } catch (const support::InputError& error) {
+                    owner.addProblem(report::ProblemKind::Unreadable, error.what());
                 }
+            }
+            pinKernelFiles(llvm, std::move(files), true, options_);
+            if (progress) {
+                progress(done, requests.size());
+            }
+        }
+        for (std::size_t i = 0; i < fresh.size(); ++i) {
+            // Variants and members are told apart by their ids, so a name that they share is not worth a note.
+            if (chosen[i].member || !chosen[i].variant.empty()) {
+                fresh[i].report.roster.names.clear();
             }
         }
         return fresh;
     }
 
 private:
-    std::string idOf(const fs::path& file) const {
-        return support::plainName(file.lexically_relative(options_.kernels).generic_string());
-    }
-
     const Options& options_;
-    std::vector<fs::path> files_;
+    std::vector<toolchain::SourceFile> files_;
 };
 
 } // namespace

@@ -27,7 +27,7 @@ struct Machine {
     std::string_view target;
 };
 
-// All that LLVM can decode.
+// All that LLVM can decode. It has dropped gfx940 and gfx941, whose encodings are those of gfx942.
 // clang-format off
 constexpr Machine machines[] = {
     {0x28, "gfx801"}, {0x29, "gfx802"}, {0x2a, "gfx803"}, {0x3c, "gfx805"}, {0x2b, "gfx810"}, {0x2c, "gfx900"},
@@ -38,6 +38,7 @@ constexpr Machine machines[] = {
     {0x43, "gfx1150"}, {0x4a, "gfx1151"}, {0x55, "gfx1152"}, {0x58, "gfx1153"}, {0x48, "gfx1200"}, {0x4e, "gfx1201"},
     {0x49, "gfx1250"}, {0x5a, "gfx1251"}, {0x52, "gfx10-1-generic"}, {0x53, "gfx10-3-generic"},
     {0x54, "gfx11-generic"}, {0x59, "gfx12-generic"}, {0x5f, "gfx9-4-generic"}, {0x51, "gfx9-generic"},
+    {0x40, "gfx940"}, {0x4b, "gfx941"},
 };
 // clang-format on
 
@@ -238,10 +239,6 @@ bool startsCodeObject(std::string_view bytes) {
     constexpr std::array<char, 2> amdgpu{static_cast<char>(EM_AMDGPU), 0};
     return bytes.starts_with(ELFMAG) && bytes.size() > machine &&
            std::ranges::equal(bytes.substr(machine, amdgpu.size()), amdgpu);
-}
-
-bool startsOffloadBundle(std::string_view bytes) {
-    return bytes.starts_with("CCOB") || bytes.starts_with("__CLANG_OFFLOAD_BUNDLE__");
 }
 
 bool isKnownTarget(std::string_view name) {

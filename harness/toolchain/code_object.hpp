@@ -72,9 +72,6 @@ struct CodeObject {
 /// Whether a file that starts with these bytes is an ELF file for an AMD GPU.
 bool startsCodeObject(std::string_view bytes);
 
-/// Whether it is a bundle of code objects, as Clang makes them.
-bool startsOffloadBundle(std::string_view bytes);
-
 /// Whether code objects can be read for a target such as "gfx908".
 bool isKnownTarget(std::string_view name);
 

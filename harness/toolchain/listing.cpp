@@ -1,9 +1,11 @@
 #include "harness/toolchain/listing.hpp"
 
+#include "harness/support/printable.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <map>
 
 namespace kernelpin::toolchain {
@@ -44,6 +46,17 @@ std::string withoutBankNotes(std::string text) {
     return text;
 }
 
+/// With DPP on gfx12, LLVM closes the bars of v_cndmask's second source after the mask: "|v1, vcc_lo|".
+std::string withMaskOutsideBars(std::string text) {
+    for (const std::string_view mask : {", vcc_lo|", ", vcc|"}) {
+        if (const std::size_t start = text.starts_with("v_cndmask") ? text.find(mask) : std::string::npos;
+            start != std::string::npos) {
+            text.erase(start + mask.size() - 1, 1).insert(start, "|");
+        }
+    }
+    return text;
+}
+
 /// A line is "\tTEXT // ADDRESS: WORD WORD <SYMBOL>".
 std::optional<ListedInstruction> parseLine(std::string_view line) {
     const std::size_t comment = line.find("// ");
@@ -56,8 +69,9 @@ std::optional<ListedInstruction> parseLine(std::string_view line) {
     if (!address) {
         return std::nullopt;
     }
-    ListedInstruction instruction{.address = *address,
-                                  .text = withoutBankNotes(std::string(support::trimmed(line.substr(0, comment))))};
+    ListedInstruction instruction{
+        .address = *address,
+        .text = withMaskOutsideBars(withoutBankNotes(std::string(support::trimmed(line.substr(0, comment)))))};
     std::uint32_t firstWord = 0;
     for (std::string_view word = takeWord(rest); const auto value = numberIn(word, hexadecimal);
          word = takeWord(rest)) {
@@ -71,6 +85,39 @@ std::optional<ListedInstruction> parseLine(std::string_view line) {
     }
     return instruction;
 }
+
+/// The files that a line table's header lists, as `include_directories[ N] = "FOLDER"` and as `file_names[ N]:` with
+/// a `name:` and a `dir_index:` below it.
+class TableFiles {
+public:
+    void read(std::string_view line) {
+        const auto numberAfter = [&](char mark) {
+            const std::string_view rest = line.substr(line.find(mark) + 1);
+            return numberIn(support::trimmed(rest.substr(0, rest.find(']'))), 10).value_or(0);
+        };
+        const std::string_view quoted =
+            line.substr(0, line.rfind('"')).substr(line.find('"') == line.rfind('"') ? 0 : line.find('"') + 1);
+        if (line.starts_with("include_directories[")) {
+            folders_[numberAfter('[')] = quoted;
+        } else if (line.starts_with("file_names[")) {
+            current_ = numberAfter('[');
+        } else if (line.starts_with("name:")) {
+            files_[current_] = quoted;
+        } else if (line.starts_with("dir_index:")) {
+            files_[current_] =
+                support::plainName((folders_[numberAfter(':')] / files_[current_]).lexically_normal().string());
+        } else if (line.starts_with("debug_line[")) {
+            folders_.clear();
+        }
+    }
+
+    const std::string& pathOf(std::uint64_t file) { return files_[file]; }
+
+private:
+    std::map<std::uint64_t, std::filesystem::path> folders_;
+    std::map<std::uint64_t, std::string> files_;
+    std::uint64_t current_ = 0;
+};
 
 } // namespace
 
@@ -103,6 +150,31 @@ void addSourceLines(Listing& listing, std::string_view lineTable) {
     for (ListedInstruction& instruction : listing) {
         if (const auto row = lineFrom.find(instruction.address); row != lineFrom.end()) {
             instruction.sourceLine = row->second;
+        }
+    }
+}
+
+void addOriginsFromTable(Listing& listing, std::string_view lineTable) {
+    TableFiles files;
+    std::map<std::uint64_t, std::string> originFrom;
+    for (std::string_view row : support::linesOf(lineTable)) {
+        if (!row.starts_with("0x")) {
+            files.read(support::trimmed(row));
+            continue;
+        }
+        const std::uint64_t address = numberIn(takeWord(row).substr(2), hexadecimal).value_or(0);
+        const std::string line(takeWord(row));
+        takeWord(row); // The column.
+        const std::string& file = files.pathOf(numberIn(takeWord(row), 10).value_or(0));
+        if (row.ends_with("end_sequence")) {
+            originFrom.try_emplace(address);
+        } else {
+            originFrom[address] = line == "0" ? "" : (file + ':').append(line);
+        }
+    }
+    for (ListedInstruction& instruction : listing) {
+        if (const auto after = originFrom.upper_bound(instruction.address); after != originFrom.begin()) {
+            instruction.origin = std::prev(after)->second;
         }
     }
 }

@@ -15,4 +15,7 @@ Listing parseDisassembly(std::string_view text);
 /// Sets each instruction's line from what `llvm-dwarfdump --debug-line` printed for the same file.
 void addSourceLines(Listing& listing, std::string_view lineTable);
 
+/// The same for a compiler's code object, whose table gives each instruction's origin.
+void addOriginsFromTable(Listing& listing, std::string_view lineTable);
+
 } // namespace kernelpin::toolchain

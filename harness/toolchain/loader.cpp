@@ -9,9 +9,11 @@
 #include "harness/support/text.hpp"
 #include "harness/toolchain/budget.hpp"
 #include "harness/toolchain/joined_assembly.hpp"
+#include "harness/toolchain/offload.hpp"
 #include "harness/toolchain/origins.hpp"
 #include "harness/toolchain/reach.hpp"
 #include "harness/toolchain/side_file.hpp"
+#include "harness/toolchain/unused_fields.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -25,6 +27,7 @@ namespace {
 using support::InputError;
 
 constexpr std::size_t maxBatchSize = 64;
+constexpr unsigned maxDecodingRounds = 16;
 constexpr std::size_t maxComplaints = 5;
 constexpr std::chrono::minutes timeLimit{2};
 constexpr std::string_view triple = "amdgcn-amd-amdhsa";
@@ -110,12 +113,18 @@ public:
             }
         }
         for (auto& [target, group] : unitsByTarget) {
-            std::vector<std::string> arguments{"-d", "-z", "--mcpu=" + target};
+            std::vector<std::string> arguments{"-d", "-z",
+                                               "--mcpu=" + (target.starts_with("gfx94") ? "gfx942" : target)};
             if (target.starts_with("gfx12")) {
                 arguments.emplace_back("--mattr=+real-true16"); // Or an instruction on v1.h is not decoded.
             }
-            dump("llvm-objdump", arguments, group,
-                 [](Unit& unit, std::string_view text) { unit.listing = parseDisassembly(text); });
+            disassemble(arguments, group);
+            for (Unit* unit : group) {
+                // A kernel does not depend on its debug sections, so damage there fails nothing.
+                if (options_.sourceLines && unit->source->isCodeObject() && unit->source->mayHaveLines()) {
+                    addOriginsFromTable(unit->listing, run("llvm-dwarfdump", {"--debug-line", unit->file}).out);
+                }
+            }
             std::erase_if(group, [](const Unit* unit) { return unit->failed() || unit->source->isCodeObject(); });
             if (options_.sourceLines && !group.empty()) {
                 dump("llvm-dwarfdump", {"--debug-line"}, group, [](Unit& unit, std::string_view text) {
@@ -141,8 +150,8 @@ private:
         if (unit.source->isCodeObject()) {
             support::writeFile(folder_.path() / unit.file, content);
             read(unit, content);
-        } else if (startsOffloadBundle(content)) {
-            unit.fail("this is an offload bundle; extract its code object with clang-offload-bundler --unbundle");
+        } else if (startsOffloadFile(content)) {
+            unit.fail("this is an offload bundle, and only its members can be decoded");
         } else if (content.find('\0') != std::string::npos) {
             unit.fail("neither UTF-8 assembly text nor an ELF code object");
         } else {
@@ -203,6 +212,25 @@ private:
             unit.object = readCodeObject(bytes);
         } catch (const InputError& error) {
             unit.fail(error.what());
+        }
+    }
+
+    /// After a word that it cannot decode LLVM may lose step and hide the next, so filling in fields takes rounds.
+    void disassemble(const std::vector<std::string>& flags, std::vector<Unit*> units) const {
+        for (unsigned round = 0; round < maxDecodingRounds && !units.empty(); ++round) {
+            dump("llvm-objdump", flags, units,
+                 [](Unit& unit, std::string_view text) { unit.listing = parseDisassembly(text); });
+            std::erase_if(units, [&](const Unit* unit) {
+                if (unit->failed() || unit->object.target != "gfx1250") {
+                    return true;
+                }
+                std::string bytes = support::readFile(folder_.path() / unit->file);
+                if (!fillUnusedFields(unit->listing, unit->object, bytes)) {
+                    return true;
+                }
+                support::writeFile(folder_.path() / unit->file, bytes);
+                return false;
+            });
         }
     }
 

@@ -21,6 +21,8 @@ struct Source {
     bool isCodeObject() const;
     /// Whether it may take text or bytes from another file.
     bool mayInclude() const;
+    /// Whether `LoadOptions::sourceLines` may tell more of it: it is assembly, or a code object with a line table.
+    bool mayHaveLines() const;
 };
 
 /// Throws InputError, also for a file above the size limit and for a broken side file.
@@ -60,9 +62,8 @@ std::vector<std::span<const SourceFile>> inParts(std::span<const SourceFile> fil
 /// The assembly files and code objects in and below a folder, sorted. There may be none. docs/check.md has the rules.
 std::vector<std::filesystem::path> kernelFilesIn(const std::filesystem::path& folder);
 
-/// The files of a folder that seem to hold kernels, and are not among `taken`, which is what `kernelFilesIn` gave.
-std::vector<std::filesystem::path> kernelsPassedOver(const std::filesystem::path& folder,
-                                                     std::span<const std::filesystem::path> taken);
+/// The files of a folder that seem to hold kernels, and are not among `kernelFilesIn` it.
+std::vector<std::filesystem::path> kernelsPassedOver(const std::filesystem::path& folder);
 
 /// Each file, and `kernelFilesIn` each folder.
 /// Throws InputError for a missing path, or a folder with no such file.

@@ -64,8 +64,7 @@ SideFile sideFileFrom(const Json& root) {
                              .globalScratch = scratchAt(root, "global_scratch"),
                              .profileScratch = scratchAt(root, "profile_scratch")},
                   .kernel = textAt(root, "name"),
-                  .target = target.substr(0, target.find(':')),
-                  .hasHash = root.contains("hash")};
+                  .target = target.substr(0, target.find(':'))};
     for (auto item = root.begin(); item != root.end(); ++item) {
         if (item->is_primitive() && std::ranges::count(resultKeys, item.key()) == 0) {
             file.options.push_back(

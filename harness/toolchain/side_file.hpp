@@ -21,7 +21,6 @@ struct SideFile {
     TritonLaunch launch;
     std::string kernel;          ///< Like the next, empty if the file does not say.
     std::string target;          ///< "gfx942", without features.
-    bool hasHash = false;        ///< It has the key under which Triton cached it.
     std::vector<Option> options; ///< The numbers, flags and words that the compiler was given, sorted by name.
 };
 

@@ -42,6 +42,7 @@ std::string tryListing(const record::Listing& listing) {
 std::string readLlvmOutput(std::string_view input) {
     toolchain::Listing listing = toolchain::parseDisassembly(input);
     toolchain::addSourceLines(listing, input);
+    toolchain::addOriginsFromTable(listing, input);
     toolchain::addOrigins(listing, input);
     require(support::linesOf(toolchain::withoutOrigins(input)).size() == support::linesOf(input).size(),
             "blanking .loc keeps the lines", input);

@@ -11,8 +11,9 @@ namespace kernelpin::fuzz {
 namespace fs = std::filesystem;
 
 std::span<const Target* const> allTargets() {
-    static constexpr std::array targets{&configTarget,     &logicTarget,   &jsonTarget,    &assemblyTarget,
-                                        &codeObjectTarget, &libraryTarget, &emulatorTarget};
+    static constexpr std::array targets{&configTarget,   &logicTarget,      &jsonTarget,
+                                        &assemblyTarget, &codeObjectTarget, &bundleTarget,
+                                        &tritonTarget,   &libraryTarget,    &emulatorTarget};
     return targets;
 }
 

@@ -27,6 +27,8 @@ extern const Target logicTarget;
 extern const Target jsonTarget;
 extern const Target assemblyTarget;
 extern const Target codeObjectTarget;
+extern const Target bundleTarget;
+extern const Target tritonTarget;
 extern const Target libraryTarget;
 extern const Target emulatorTarget;
 

@@ -185,6 +185,31 @@ other: s_setpc_b64 s[28:29])"))
     }
 }
 
+TEST_F(Loader, DecodesInstructionsWhoseUnusedFieldsAreZero) {
+    const std::string literal = "s_add_nc_u64 s[0:1], s[0:1], 0x1d0310000\n";
+    const std::string spelt = literal + R"(tensor_load_to_lds s[0:3], s[4:11] th:TH_LOAD_NT
+tensor_store_from_lds s[0:3], s[4:11]
+s_nop 1
+v_wmma_scale_f32_16x16x128_f8f6f4 v[0:7], v[8:23], v[24:39], v[0:7], v1, v2
+s_nop 2
+v_wmma_scale_f32_32x16x128_f4 v[0:15], v[16:31], v[32:39], v[0:15], v1, v2
+s_endpgm)";
+    const std::string encoded = literal + R"(.long 0xd0310000, 0x00100000, 0x7c7c0400
+.long 0xd0314000, 0, 0x7c7c0400
+s_nop 1
+.long 0xcc350000, 0x00020501, 0xcc330000, 0x04023108
+s_nop 2
+.long 0xcc350000, 0x04020501, 0xcc880000, 0x1c024110
+s_endpgm)";
+    EXPECT_EQ(textsOf(load(assemblyOf("k", encoded, "gfx1250")).kernels.at(0)),
+              textsOf(load(assemblyOf("k", spelt, "gfx1250")).kernels.at(0)));
+}
+
+TEST_F(Loader, KeepsTheMaskOutOfAnAbsoluteSource) {
+    const std::string text = "v_cndmask_b32_dpp v4, v2, -|v3|, vcc_lo row_shl:1 row_mask:0xf bank_mask:0xf";
+    EXPECT_THAT(textsOf(load(assemblyOf("k", text, "gfx1201")).kernels.at(0)), ElementsAre(text));
+}
+
 TEST_F(Loader, ADamagedObjectIsReadOrRefused) {
     const std::string whole = objectOf("one", "s_endpgm");
     std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must repeat.
