@@ -5,5 +5,6 @@
 namespace kernelpin::emulator {
 
 void addConversionOpcodes(Emulations& opcodes);
+void addEightBitConversionOpcodes(Emulations& opcodes);
 
 } // namespace kernelpin::emulator

@@ -17,33 +17,20 @@ constexpr int f64Bias = 1023;
 constexpr U64 f64Infinity = 0x7FF0'0000'0000'0000;
 constexpr U64 f64Nan = 0x7FF8'0000'0000'0000;
 
-U32 largestOf(const SmallFloat& format) {
-    switch (format.specials) {
-    case Specials::Ieee: return format.topExponent() - 1;
-    case Specials::NanOnTop: return format.sign() - 2;
-    default: return format.sign() - 1;
-    }
-}
-
 U32 nanOf(const SmallFloat& format, U32 sign, U64 bits) {
-    const U32 quiet = format.topExponent() | 1U << (format.mantissaBits - 1);
-    switch (format.specials) {
-    case Specials::None: return sign | largestOf(format);
-    case Specials::NanAtZero: return format.sign();
-    case Specials::NanOnTop: return 2 * format.sign() - 1;
-    case Specials::Ieee: break;
+    if (format.specials == Specials::None) {
+        return sign | largestCodeOf(format);
     }
     const auto payload = static_cast<U32>((bits & lowBits(f64MantissaBits)) >> (f64MantissaBits - format.mantissaBits));
-    return bitsIn(format) == 8 ? format.sign() | quiet : sign | quiet | payload;
+    return bitsIn(format) < 16 ? byteNanOf(format)
+                               : sign | format.topExponent() | 1U << (format.mantissaBits - 1) | payload;
 }
 
 /// `rest` is the part below the last place, as a fraction of 2^64.
-bool roundsAway(const Narrowing& narrowing, bool isNegative, bool isOdd, U64 rest) {
+bool roundsAway(const Narrowing& narrowing, bool isOdd, U64 rest) {
     constexpr U64 half = U64{1} << 63;
     switch (narrowing.direction) {
     case Direction::NearestEven: return rest > half || (rest == half && isOdd);
-    case Direction::Up: return rest != 0 && !isNegative;
-    case Direction::Down: return rest != 0 && isNegative;
     case Direction::TowardsZero: return false;
     case Direction::Stochastic: break;
     }
@@ -57,11 +44,11 @@ double decodeFloat(const SmallFloat& format, U32 bits) {
     const U32 magnitude = bits & (format.sign() - 1);
     const U64 sign = (bits & format.sign()) != 0 ? U64{1} << 63 : 0;
     const U64 mantissa = magnitude & lowBits(format.mantissaBits);
-    if (format.specials == Specials::Ieee && magnitude > largestOf(format)) {
+    if (format.specials == Specials::Ieee && magnitude > largestCodeOf(format)) {
         return std::bit_cast<double>(sign | (mantissa == 0 ? f64Infinity : f64Nan) |
                                      mantissa << (f64MantissaBits - format.mantissaBits));
     }
-    if (magnitude > largestOf(format) || (format.specials == Specials::NanAtZero && magnitude == 0 && sign != 0)) {
+    if (magnitude > largestCodeOf(format) || (format.specials == Specials::NanAtZero && magnitude == 0 && sign != 0)) {
         return std::bit_cast<double>(sign | f64Nan);
     }
     const U32 exponent = magnitude >> format.mantissaBits;
@@ -72,8 +59,7 @@ double decodeFloat(const SmallFloat& format, U32 bits) {
 
 U32 encodeFloat(const SmallFloat& format, double value, const Narrowing& narrowing) {
     const auto bits = std::bit_cast<U64>(value);
-    const bool isNegative = std::signbit(value);
-    const U32 sign = isNegative ? format.sign() : 0;
+    const U32 sign = std::signbit(value) ? format.sign() : 0;
     if (std::isnan(value)) {
         return nanOf(format, sign, bits);
     }
@@ -84,16 +70,15 @@ U32 encodeFloat(const SmallFloat& format, double value, const Narrowing& narrowi
     const U64 kept = dropped < 64 ? significand >> dropped : 0;
     const U64 rest = dropped < 64 ? significand << (64 - dropped) : significand >> (dropped - 64) | (value != 0);
     const U64 code = (static_cast<U64>(lastPlace - format.leastExponent()) << format.mantissaBits) + kept +
-                     (roundsAway(narrowing, isNegative, kept % 2 != 0, rest) ? 1 : 0);
-    if (code <= largestOf(format)) {
+                     (roundsAway(narrowing, kept % 2 != 0, rest) ? 1 : 0);
+    if (code <= largestCodeOf(format)) {
         return code == 0 && format.specials == Specials::NanAtZero ? 0 : sign | code;
     }
-    const bool staysFinite = narrowing.saturation == Saturation::Finite ||
-                             narrowing.direction == Direction::TowardsZero ||
-                             narrowing.direction == (isNegative ? Direction::Up : Direction::Down);
+    const bool staysFinite =
+        narrowing.saturation == Saturation::Finite || narrowing.direction == Direction::TowardsZero;
     const bool saturates = format.specials == Specials::None || narrowing.saturation == Saturation::All ||
                            (staysFinite && std::isfinite(value));
-    return sign | (largestOf(format) + (saturates ? 0 : 1));
+    return sign | (largestCodeOf(format) + (saturates ? 0 : 1));
 }
 
 } // namespace kernelpin::emulator

@@ -17,6 +17,23 @@ constexpr unsigned bitsIn(const SmallFloat& format) {
     return format.signPosition() + 1;
 }
 
+constexpr std::uint32_t largestCodeOf(const SmallFloat& format) {
+    switch (format.specials) {
+    case SmallFloat::Specials::Ieee: return format.topExponent() - 1;
+    case SmallFloat::Specials::NanOnTop: return format.sign() - 2;
+    default: return format.sign() - 1;
+    }
+}
+
+/// The one NaN that the hardware gives in a format of 8 bits.
+constexpr std::uint8_t byteNanOf(const SmallFloat& format) {
+    switch (format.specials) {
+    case SmallFloat::Specials::Ieee: return 0xFE;
+    case SmallFloat::Specials::NanOnTop: return 0xFF;
+    default: return 0x80;
+    }
+}
+
 /// What becomes of a value that is too large. A format with neither infinity nor NaN always saturates.
 enum class Saturation : std::uint8_t {
     None,   ///< It gives infinity, or NaN where there is none.
@@ -25,7 +42,7 @@ enum class Saturation : std::uint8_t {
 };
 
 struct Narrowing {
-    enum class Direction : std::uint8_t { NearestEven, Up, Down, TowardsZero, Stochastic };
+    enum class Direction : std::uint8_t { NearestEven, TowardsZero, Stochastic };
 
     Direction direction = Direction::NearestEven;
     Saturation saturation = Saturation::None;

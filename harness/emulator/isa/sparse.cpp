@@ -86,14 +86,16 @@ struct Spread {
     }
 };
 
-/// Any order of k that A, its indices and B share gives the same sum, so this is the simplest that pairs them rightly.
+/// What matters is which element of A meets which index and which four of B. On gfx120x, the order of the terms is also
+/// the one in which the hardware adds them.
 void layOut(const Decoder& decoder, const Row& row, unsigned indexSet, SparseOperation& operation) {
     const unsigned groups = decoder.lanes() / row.size;
-    const bool alternates = decoder.isOn(gfx120x);
+    const bool isGfx120x = decoder.isOn(gfx120x);
+    const bool alternates = isGfx120x && row.a.bits < 16;
     // A takes whole registers, even if that leaves half of the wave with none of it.
     const unsigned groupsOfA = std::min(groups, row.depth / 2 * row.a.bits / 32);
     const unsigned perLane = row.depth / 2 / groupsOfA;
-    const Spread indices{row.size, groupsOfA, perLane, alternates};
+    Spread indices{row.size, groupsOfA, perLane, alternates};
     Spread a = indices;
     Spread b{row.size, groups, row.depth / groups, alternates};
     if (row.isSmfmac()) {
@@ -101,12 +103,15 @@ void layOut(const Decoder& decoder, const Row& row, unsigned indexSet, SparseOpe
     } else if (decoder.isOn(gfx1250)) {
         a.run /= 2;
         b.run /= 2;
+    } else if (row.a.bits == 16) {
+        a.run = indices.run = 4;
+        b.run = 8;
     }
     for (unsigned term = 0; term < row.depth / 2; ++term) {
         operation.terms.push_back({a.placeOf(term), indices.placeOf(term), b.placeOf(term / 2 * 4)});
         operation.terms.back().index.slot += indexSet * perLane;
     }
-    const Spread results{row.size, groups, row.isSmfmac() ? 4 : row.size / groups, alternates};
+    const Spread results{row.size, groups, row.isSmfmac() ? 4 : row.size / groups, isGfx120x};
     for (unsigned index = 0; index < row.size; ++index) {
         operation.rows.push_back(results.placeOf(index));
     }
@@ -139,16 +144,17 @@ void takeSwmmacModifiers(Decoder& decoder, const Row& row, SparseOperation& oper
         decoder.refuse("this negation");
     }
     if (!row.d.format && decoder.statement().takeFlag("clamp")) {
-        operation.clampedRun = row.depth / (decoder.isOn(gfx120x) ? 4 : 2);
+        operation.step = row.depth / (decoder.isOn(gfx120x) ? 4 : 2);
+    } else if (row.d.bits == 16 && decoder.isOn(gfx120x)) {
+        operation.step = 4;
     }
-    operation.heedsOverflowMode = row.d.bits == 16;
     takeReuseHints(decoder);
 }
 
 void decode(Decoder& decoder, const Row& row) {
     const auto take = [&](const Type& type, unsigned columns) {
         const unsigned registers = std::max(row.size * columns * type.bits / 32 / decoder.lanes(), 1U);
-        return SparseMatrix{decoder.takeVectors(registers), type.bits, type.format};
+        return SparseMatrix{takeMatrix(decoder, registers), type.bits, type.format};
     };
     SparseOperation operation;
     operation.c = take(row.c, row.size);

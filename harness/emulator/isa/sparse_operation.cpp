@@ -65,9 +65,31 @@ Row loadRow(const Wave& wave, const SparseOperation& operation, LaneSlot place) 
     return row;
 }
 
+/// Where it narrows in steps, the hardware cuts a bf16 off.
+U32 narrowSum(const Wave& wave, const SparseOperation& operation, float sum) {
+    const SparseMatrix& d = operation.d;
+    const bool truncates = operation.step != 0 && d.format->bias == f32Bias;
+    const bool saturates = d.bits == 16 && wave.mode.has(Mode::f16Overflow);
+    return encodeFloat(*d.format, sum,
+                       {truncates ? Narrowing::Direction::TowardsZero : Narrowing::Direction::NearestEven,
+                        saturates ? Saturation::Finite : Saturation::None});
+}
+
+void endStep(const Wave& wave, const SparseOperation& operation, Row& row) {
+    using Limits = std::numeric_limits<I32>;
+    for (unsigned column = 0; column < operation.rows.size(); ++column) {
+        float& sum = row.sums[column];
+        if (operation.d.format) {
+            sum = static_cast<float>(decodeFloat(*operation.d.format, narrowSum(wave, operation, sum)));
+        } else {
+            const I64 whole = row.integers[column] + static_cast<I64>(std::exchange(sum, 0));
+            row.integers[column] = std::clamp<I64>(whole, Limits::min(), Limits::max());
+        }
+    }
+}
+
 void addProducts(const Wave& wave, const SparseOperation& operation, const Factor& a, const Factor& b, unsigned i,
                  Row& row) {
-    using Limits = std::numeric_limits<I32>;
     const unsigned size = operation.rows.size();
     const unsigned negatedTerms = operation.a.negatedTerms ^ operation.b.negatedTerms;
     for (unsigned count = 0; const SparseTerm& term : operation.terms) {
@@ -87,18 +109,14 @@ void addProducts(const Wave& wave, const SparseOperation& operation, const Facto
             row.undefined |=
                 (hasLane(a.undefined[term.a.slot], lane) ? ~b.zeros[slot] : b.undefined[slot]) >> term.b.firstLane;
         }
-        ++count;
-        for (unsigned column = 0; operation.clampedRun != 0 && count % operation.clampedRun == 0 && column < size;
-             ++column) {
-            const auto sum = static_cast<I64>(std::exchange(row.sums[column], 0));
-            row.integers[column] = std::clamp<I64>(row.integers[column] + sum, Limits::min(), Limits::max());
+        if (++count; operation.step != 0 && count % operation.step == 0) {
+            endStep(wave, operation, row);
         }
     }
 }
 
 void execute(Wave& wave, const SparseOperation& operation) {
     const SparseMatrix& d = operation.d;
-    const bool saturates = operation.heedsOverflowMode && wave.mode.has(Mode::f16Overflow);
     Factor a;
     Factor b;
     unpack(wave, operation.a, a);
@@ -112,9 +130,7 @@ void execute(Wave& wave, const SparseOperation& operation) {
         const unsigned position = place.slot * d.bits;
         for (unsigned column = 0; column < operation.rows.size(); ++column) {
             const float sum = row.sums[column];
-            const U32 bits = d.format ? encodeFloat(*d.format, sum,
-                                                    {.saturation = saturates ? Saturation::Finite : Saturation::None})
-                                      : row.integers[column] + static_cast<I64>(sum);
+            const U32 bits = d.format ? narrowSum(wave, operation, sum) : row.integers[column] + static_cast<I64>(sum);
             values[position / 32][place.firstLane + column] |= bits << position % 32;
             poison[position / 32][place.firstLane + column] |=
                 hasLane(row.undefined, column) ? lowBits(d.bits) << position % 32 : 0;

@@ -39,9 +39,9 @@ struct SparseOperation {
     RegisterRange indices;
     std::vector<SparseTerm> terms;
     std::vector<LaneSlot> rows; ///< Of C and D, which are square.
-    /// An integer sum is clamped after each run of this many terms. With 0 it wraps.
-    unsigned clampedRun = 0;
-    bool heedsOverflowMode = false;
+    /// After each step of this many terms, an integer sum is clamped, and a float is narrowed to D's format. With 0, an
+    /// integer wraps and a float is narrowed once.
+    unsigned step = 0;
 };
 
 void setSparseAction(Decoder& decoder, SparseOperation operation);

@@ -73,8 +73,10 @@ void takeSigns(Decoder& decoder, WmmaOperation& operation) {
         }
         bit <<= 1;
     }
-    if (isInteger) {
-        return; // Its C has no sign to choose, and TensileLite's kernels set the bit.
+    // An integer C has no sign to choose, and TensileLite's kernels set the bit. gfx120x ignores it with 8-bit floats
+    // too.
+    if (isInteger || (decoder.isOn(gfx120x) && bitsIn(operation.a.type) == 8)) {
+        return;
     }
     const std::uint32_t sign = bitsIn(operation.c.type) == 16 ? f16.sign() : f32Sign;
     operation.c.flippedBits = (low & bit) != 0 ? sign : 0;
@@ -101,17 +103,21 @@ void decode(Decoder& decoder, const Row& row) {
 
     WmmaOperation operation{
         .c = {.type = row.c}, .lanes = decoder.lanes(), .factorLanes = size * factorGroups, .hasGfx11Layout = isGfx11};
-    operation.d = {decoder.takeVectors(resultRegisters(row.d)), row.d};
-    operation.a = {decoder.takeVectors(factorRegisters), row.a};
-    operation.b = {decoder.takeVectors(factorRegisters), row.b};
+    operation.d = {takeMatrix(decoder, resultRegisters(row.d)), row.d};
+    operation.a = {takeMatrix(decoder, factorRegisters), row.a};
+    operation.b = {takeMatrix(decoder, factorRegisters), row.b};
     if (decoder.peek().isRegister()) {
-        operation.c.registers = decoder.takeVectors(resultRegisters(row.c));
+        operation.c.registers = takeMatrix(decoder, resultRegisters(row.c));
     } else {
         operation.constant = constantOf(decoder.takeOperand(), row.c);
     }
     takeSigns(decoder, operation);
     operation.saturates = row.d == I32 && statement.takeFlag("clamp");
-    operation.saturatesTwice = operation.saturates && decoder.isOn(gfx120x);
+    if (operation.saturates && !decoder.isOn(gfx1250)) {
+        operation.step = isGfx11 ? 16 / bitsIn(row.a) : row.depth / 2;
+    } else if (bitsIn(row.d) == 16 && !decoder.isOn(gfx1250)) {
+        operation.step = isGfx11 ? 2 : 4;
+    }
     takeReuseHints(decoder);
     if (isGfx11 && bitsIn(row.d) == 16) {
         operation.usesHighHalves = (statement.takeBits("op_sel") & accumulatorBit) != 0;
@@ -121,6 +127,12 @@ void decode(Decoder& decoder, const Row& row) {
 }
 
 } // namespace
+
+RegisterRange takeMatrix(Decoder& decoder, unsigned registers) {
+    const bool isHalved =
+        decoder.lanes() == waveSize && !decoder.isOn(gfx9) && decoder.peek().registers.count > registers;
+    return {decoder.takeVectors(isHalved ? 2 * registers : registers).first, static_cast<std::uint16_t>(registers)};
+}
 
 void takeReuseHints(Decoder& decoder) {
     decoder.statement().takeFlag("matrix_a_reuse");

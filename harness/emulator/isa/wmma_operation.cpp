@@ -1,4 +1,4 @@
-// Runs a WMMA. It ignores EXEC, sums in f32 with one rounding a step, and rounds a 16-bit result once at the end.
+// Runs a WMMA. It ignores EXEC, and sums in f32 with one rounding for each product.
 
 #include "harness/emulator/isa/wmma_operation.hpp"
 
@@ -116,11 +116,16 @@ void loadAccumulator(const Wave& wave, const WmmaOperation& operation, ResultBit
     }
 }
 
-/// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums. It
-/// takes the factors of the lanes from `begin` to `end`.
-void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, unsigned begin, unsigned end,
-              Sums& sums) {
-    const unsigned slots = slotsOf(operation);
+/// The factors that are multiplied in one go.
+struct Stretch {
+    unsigned firstSlot;
+    unsigned endSlot;
+    unsigned firstLane;
+    unsigned endLane;
+};
+
+/// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums.
+void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, Stretch stretch, Sums& sums) {
     const unsigned rowStep = rowAt(operation, 0, 1);
     for (unsigned half = 0; half < 2; ++half) {
         float rows[resultsPerLane][size];
@@ -128,8 +133,8 @@ void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b
         for (unsigned row = 0; row < resultsPerLane; ++row) {
             std::memcpy(rows[row], &sums[row][half * size], sizeof rows[row]);
         }
-        for (unsigned first = begin; first < end; first += size) {
-            for (unsigned slot = 0; slot < slots; ++slot) {
+        for (unsigned first = stretch.firstLane; first < stretch.endLane; first += size) {
+            for (unsigned slot = stretch.firstSlot; slot < stretch.endSlot; ++slot) {
                 const float* column = &a[slot][first + rowAt(operation, half, 0)];
                 const float* line = &b[slot][first];
 #pragma GCC unroll 8
@@ -173,7 +178,10 @@ void narrowSums(const WmmaOperation& operation, const Sums& sums, ResultBits& bi
     using Limits = std::numeric_limits<I32>;
     switch (operation.d.type) {
     case WmmaType::F16: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return narrow<f16>(sum); });
-    case WmmaType::Bf16: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return narrowToBf16(sum); });
+    case WmmaType::Bf16:
+        return convertResults(sums, bits, [truncates = operation.step != 0](float sum, U32 /*c*/) {
+            return truncates ? bitsOf(sum) >> 16 : narrowToBf16(sum);
+        });
     case WmmaType::F32: return convertResults(sums, bits, [](float sum, U32 /*c*/) { return bitsOf(sum); });
     default: break;
     }
@@ -191,6 +199,34 @@ void keepFinite(const WmmaOperation& operation, const Sums& sums, ResultBits& bi
     const U32 infinity = operation.d.type == WmmaType::F16 ? f16.topExponent() : f32Infinity >> 16;
     convertResults(sums, bits,
                    [=](float sum, U32 d) { return d - ((d & ~f16.sign()) == infinity && std::isfinite(sum) ? 1 : 0); });
+}
+
+/// gfx11 has no bf16 or f32 denormals here. Those of f16 are normal once they are floats, and stay.
+bool hasTinyProducts(const WmmaOperation& operation) {
+    return operation.hasGfx11Layout && operation.a.type == WmmaType::Bf16;
+}
+
+/// `bits` holds C, and receives D.
+void accumulate(const Wave& wave, const WmmaOperation& operation, const Factors& a, const Factors& b, Stretch stretch,
+                ResultBits& bits) {
+    Sums sums{};
+    switch (operation.c.type) {
+    case WmmaType::F32: convertResults(bits, sums, [](U32 c, float /*sum*/) { return floatOf(c); }); break;
+    case WmmaType::F16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widen<f16>(c); }); break;
+    case WmmaType::Bf16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widenBf16(c); }); break;
+    default: break;
+    }
+    if (operation.hasGfx11Layout) {
+        flushDenormals({sums.data(), sums.size()});
+    }
+    multiply(operation, a, b, stretch, sums);
+    if (hasTinyProducts(operation)) {
+        flushDenormals({sums.data(), sums.size()});
+    }
+    narrowSums(operation, sums, bits);
+    if (bitsIn(operation.d.type) == 16 && wave.mode.has(Mode::f16Overflow)) [[unlikely]] {
+        keepFinite(operation, sums, bits);
+    }
 }
 
 /// Poisons the rows of D whose bits are set in `rows`, in the columns of `columns`.
@@ -303,39 +339,21 @@ void execute(Wave& wave, const WmmaOperation& operation) {
     Factors a;
     Factors b;
     ResultBits bits;
-    Sums sums{};
     loadFactor(wave, operation, operation.a, a);
     loadFactor(wave, operation, operation.b, b);
     loadAccumulator(wave, operation, bits);
-    switch (operation.c.type) {
-    case WmmaType::F32: convertResults(bits, sums, [](U32 c, float /*sum*/) { return floatOf(c); }); break;
-    case WmmaType::F16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widen<f16>(c); }); break;
-    case WmmaType::Bf16: convertResults(bits, sums, [](U32 c, float /*sum*/) { return widenBf16(c); }); break;
-    default: break;
+    const unsigned slots = slotsOf(operation);
+    if (hasTinyProducts(operation)) {
+        flushDenormals({a.data(), slots});
+        flushDenormals({b.data(), slots});
     }
-    // gfx11 has no bf16 or f32 denormals here. Those of f16 are normal by now, and stay.
-    const bool hasTinyProducts = operation.hasGfx11Layout && operation.a.type == WmmaType::Bf16;
-    if (hasTinyProducts) {
-        flushDenormals({a.data(), slotsOf(operation)});
-        flushDenormals({b.data(), slotsOf(operation)});
-    }
-    if (operation.hasGfx11Layout) {
-        flushDenormals({sums.data(), sums.size()});
-    }
-    const unsigned end = std::min(operation.factorLanes, lanes);
-    const unsigned step = operation.saturatesTwice ? size : end;
-    for (unsigned begin = 0; begin < end; begin += step) {
-        if (begin != 0) {
-            sums = {};
+    const unsigned endLane = std::min(operation.factorLanes, lanes);
+    const unsigned slotStep = operation.step == 0 ? slots : operation.step;
+    const unsigned laneStep = operation.step == 0 ? endLane : size;
+    for (unsigned slot = 0; slot < slots; slot += slotStep) {
+        for (unsigned lane = 0; lane < endLane; lane += laneStep) {
+            accumulate(wave, operation, a, b, {slot, slot + slotStep, lane, lane + laneStep}, bits);
         }
-        multiply(operation, a, b, begin, begin + step, sums);
-        if (hasTinyProducts) {
-            flushDenormals({sums.data(), sums.size()});
-        }
-        narrowSums(operation, sums, bits);
-    }
-    if (bitsIn(operation.d.type) == 16 && wave.mode.has(Mode::f16Overflow)) [[unlikely]] {
-        keepFinite(operation, sums, bits);
     }
     storeResults(wave, operation, bits, poison ? &*poison : nullptr);
 }

@@ -45,8 +45,13 @@ struct WmmaOperation {
     bool hasGfx11Layout = false;
     bool usesHighHalves = false; ///< Where a 16-bit C and D lie on gfx11.
     bool saturates = false;
-    bool saturatesTwice = false; ///< gfx120x clamps an integer sum after each half of k.
+    /// RDNA narrows or clamps the sum after each step, which takes this many elements from each of 16 lanes. With 0 it
+    /// is done once.
+    unsigned step = 0;
 };
+
+/// The listing spells every matrix as it is in a wave of 32. A wave of 64 may use only the first of those registers.
+RegisterRange takeMatrix(Decoder& decoder, unsigned registers);
 
 /// The hints that keep a factor for the next instruction change no result of a kernel that obeys the rules on them.
 void takeReuseHints(Decoder& decoder);

@@ -214,6 +214,15 @@ VALUE_TEST(EmulatorScaledConversions, EveryOneRoundsAndPlacesItsElements) {
     expectValues(everyCase());
 }
 
+VALUE_TEST(EmulatorScaledConversions, TheOverflowModeSaturates) {
+    std::vector<Case> cases = everyCase();
+    std::erase_if(cases, [](const Case& each) { return each.to.bits < 8 || each.count != 2; });
+    for (Case& each : cases) {
+        each.saturates = true;
+    }
+    expectValues(cases);
+}
+
 VALUE_TEST(EmulatorScaledConversions, TakeConstantsScalarsAndSigns) {
     expectOutput({R"(s_mov_b32 s12, 0x40600000
                      v_mov_b32 v4, 0x11111111

@@ -124,9 +124,15 @@ std::vector<Sparse> everySparse() {
         addFamily(Target::Gfx950, 64, size, 1024 / size, 2048 / size);
     }
     addFamily(Target::Gfx1201, 32, 16, 32, 32);
+    addFamily(Target::Gfx1201, 64, 16, 32, 32);
     addFamily(Target::Gfx1250, 32, 16, 64, 128);
     all.push_back({Target::Gfx1250, "v_swmmac_bf16f32_16x16x64_bf16", 16, 64, bf16, bf16, bf16, 32, f32});
     return all;
+}
+
+/// Code is decoded as for a wave of 32, where LLVM knows no index_key above 1, and none with 64 elements of 4 bits.
+unsigned mostKeys(const Sparse& sparse) {
+    return sparse.depth == 32 ? 2 : 1;
 }
 
 /// Random matrices, so small that every type holds every sum exactly. The indices are in the last set that there is.
@@ -134,7 +140,7 @@ struct Problem {
     Sparse sparse;
     RegisterDump input{firstOfA, firstOfD + sparse.registers(sparse.c, sparse.size) - firstOfA, sparse.lanes};
     RegisterDump answer{firstOfD, sparse.registers(sparse.d, sparse.size), sparse.lanes};
-    unsigned indexSet = std::max(32 / sparse.indexBits(), 1U) - 1;
+    unsigned indexSet = std::clamp(32 / sparse.indexBits(), 1U, sparse.isSmfmac() ? 4U : mostKeys(sparse)) - 1;
 
     /// The odd products of each sum are taken `oddSign` times.
     explicit Problem(Sparse tested, int oddSign = 1) : sparse(std::move(tested)) {

@@ -113,6 +113,43 @@ VALUE_TEST(EmulatorWmma, EveryInstructionMultipliesInItsLayout) {
     expectProducts(everyWmma());
 }
 
+VALUE_TEST(EmulatorWmma, EveryInstructionOfRdnaMultipliesInAWaveOf64) {
+    std::vector<Wmma> all = everyWmma();
+    std::erase_if(all, [](const Wmma& each) { return each.target == Target::Gfx1250; });
+    for (Wmma& wmma : all) {
+        wmma.lanes = 64;
+    }
+    expectProducts(all);
+}
+
+TEST(EmulatorWmma, TheUpperHalfOfAWaveOf64HasItsOwnPoisonAndCopies) {
+    Wmma wmma = named(Target::Gfx1201, "v_wmma_f32_16x16x16_f16");
+    wmma.lanes = 64;
+    const auto after = [&](const std::string& change) {
+        return run(kernelFor(wmma, "", change), problemFor(wmma).launch);
+    };
+    const Result row5 = after(fmt::format("v_writelane_b32 v{}, s30, 53", firstOfA));
+    ASSERT_THAT(row5.kinds(), ElementsAre(FindingKind::Poison));
+    EXPECT_THAT(row5.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", firstOfD + 1)));
+    EXPECT_EQ(row5.outcome.findings[0].lane, 32U);
+    EXPECT_EQ(after(fmt::format("v_writelane_b32 v{}, s30, 53", firstOfC(wmma))).outcome.findings.at(0).lane, 53U);
+    wmma.target = Target::Gfx1100;
+    EXPECT_THAT(after(fmt::format("v_writelane_b32 v{}, 1, 53", firstOfA)).findings(), HasSubstr("lanes 37 and 53"));
+}
+
+TEST(EmulatorWmma, AReuseHintIsForTheNextInstruction) {
+    const Wmma wmma = named(Target::Gfx1250, "v_wmma_f32_16x16x32_f16");
+    const Problem problem = problemFor(wmma);
+    const auto after = [&](const char* hint) {
+        return run(kernelFor(wmma, "", fmt::format("{} v[80:87], v[8:15], v[8:15], 0 {}", wmma.mnemonic, hint)),
+                   problem.launch);
+    };
+    const Result right = after("matrix_a_reuse");
+    EXPECT_EQ(right.findings(), "");
+    EXPECT_EQ(right.output, problem.answer);
+    EXPECT_THAT(after("matrix_b_reuse").kinds(), ElementsAre(FindingKind::Hazard));
+}
+
 TEST(EmulatorWmma, ModifiersNegateAFactorAndTakeTheMagnitudeOfC) {
     const Wmma wmma = named(Target::Gfx1201, "v_wmma_f32_16x16x16_f16");
     const Problem problem = problemFor(wmma, -1, [](int c) { return std::abs(c); });
