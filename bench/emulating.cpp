@@ -4,9 +4,9 @@
 #include "generator/generate.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/emulator/code/vectorised.hpp"
+#include "harness/gemm/launcher.hpp"
+#include "harness/gemm/oracle/comparison.hpp"
 #include "harness/support/error.hpp"
-#include "harness/verify/comparison.hpp"
-#include "harness/verify/launcher.hpp"
 
 #include <array>
 #include <fmt/core.h>
@@ -14,7 +14,7 @@
 namespace kernelpin::bench {
 namespace {
 
-constexpr verify::Size size{.m = 128, .n = 128, .batch = 1, .k = 8192};
+constexpr gemm::Size size{.m = 128, .n = 128, .batch = 1, .k = 8192};
 constexpr Goal goal{Goal::Bound::AtMost, 8};
 
 /// One workgroup of four waves covers the whole of D.
@@ -79,11 +79,11 @@ double timeNative() {
     return seconds;
 }
 
-double timeEmulator(const verify::Launcher& launcher, const verify::DeviceProblem& problem) {
-    emulator::DeviceMemory memory = problem.upload();
-    bool isClean = false;
-    const double seconds = secondsOf([&] { isClean = launcher.emulate(problem, memory); });
-    if (!isClean || !verify::compare(problem, memory).empty()) {
+double timeEmulator(const gemm::Launcher& launcher, const gemm::DeviceProblem& problem) {
+    run::Workload workload = launcher.workloadOf(problem, problem.upload());
+    run::Execution execution;
+    const double seconds = secondsOf([&] { execution = execute(launcher.programs(), std::move(workload)); });
+    if (!execution.findings.empty() || !gemm::compare(problem, execution.memory).empty()) {
         throw support::InputError("the benchmark's kernel fails verification");
     }
     return seconds;
@@ -93,10 +93,10 @@ double timeEmulator(const verify::Launcher& launcher, const verify::DeviceProble
 
 void measureEmulating(const Options& options, const Report& report) {
     const std::vector<toolchain::Kernel> file = loadKernel(options);
-    const verify::KernelGroup group = verify::groupOf(file.front(), file, {});
-    const verify::Launcher launcher(group);
-    const verify::Launch launch = verify::planLaunches(group.contract, size).front();
-    const verify::DeviceProblem problem(group.contract, launch);
+    const gemm::KernelGroup group = gemm::groupOf(file.front(), file, {});
+    const gemm::Launcher launcher(group, {});
+    const gemm::Launch launch = gemm::planLaunches(group.contract, size).front();
+    const gemm::DeviceProblem problem(group.contract, launch);
     std::vector<double> emulated;
     std::vector<double> native;
     for (int turn = 0; turn < repeats * repeats; ++turn) {

@@ -34,13 +34,13 @@ void draw(Slot& slot, std::span<const toolchain::Source> kernels, std::uint64_t 
 }
 
 /// A missing wait for LDS or memory names a byte, which only a launch can know.
-bool showsEarlyUse(const verify::Finding& finding) {
+bool showsEarlyUse(const run::Finding& finding) {
     const bool isOfBytes = finding.message.find("byte") != std::string::npos;
     return !finding.launch.empty() && (finding.kind == nameOf(rules::FindingKind::Hazard) ||
                                        (finding.kind == nameOf(rules::FindingKind::MissingWait) && !isOfBytes));
 }
 
-void judge(Trial& trial, const verify::KernelResult& result, const toolchain::Source& original) {
+void judge(Trial& trial, const run::KernelResult& result, const toolchain::Source& original) {
     const record::Record before = record::recordAssembly(original.content);
     const record::Record after = record::recordAssembly(trial.mutant.assembly);
     const auto changes = [&](std::string record::Record::* digest) {
@@ -48,10 +48,10 @@ void judge(Trial& trial, const verify::KernelResult& result, const toolchain::So
     };
     trial.changesOpcodeDigest = changes(&record::Record::opcodeDigest);
     trial.changesCodeDigest = changes(&record::Record::codeDigest);
-    trial.isCaughtStatically = std::ranges::any_of(result.findings, &verify::Finding::isStatic);
+    trial.isCaughtStatically = std::ranges::any_of(result.findings, &run::Finding::isStatic);
     trial.isEarlyUse = isa::opcodeOf(trial.mutant.before).is(isa::trait::wait | isa::trait::nop) &&
                        std::ranges::any_of(result.findings, showsEarlyUse);
-    if (result.verdict != verify::Verdict::Passed) {
+    if (result.verdict != run::Verdict::Passed) {
         trial.finding = result.findings.empty() ? nameOf(result.verdict) : result.findings.front().kind;
         trial.mutant.assembly = std::string();
         trial.mutant.assembly.shrink_to_fit();
@@ -70,7 +70,7 @@ std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain:
     }
     const auto results = verify::verifySources(mutants, options);
     support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) {
-        if (const auto& result = results[index].kernels.front(); result.verdict != verify::Verdict::Unreadable) {
+        if (const auto& result = results[index].kernels.front(); result.verdict != run::Verdict::Unreadable) {
             Trial& trial = *slots[index]->trial;
             judge(trial, result, kernels[trial.kernel]);
             slots[index] = nullptr;

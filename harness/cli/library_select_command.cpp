@@ -75,16 +75,16 @@ std::string describe(const Query& query) {
                        ifSet(problem.activationType != "None", problem.activationType));
 }
 
-Json toJson(const verify::LaunchDescription& launch) {
+Json toJson(const gemm::LaunchDescription& launch) {
     Json dispatches = Json::array();
-    for (const verify::DispatchDescription& each : launch.dispatches) {
+    for (const gemm::DispatchDescription& each : launch.dispatches) {
         dispatches.push_back({{"kernel", each.kernel},
                               {"workgroups", each.workgroups},
                               {"threads", each.threads},
                               {"lds_bytes", each.ldsBytes}});
     }
     Json arguments = Json::array();
-    for (const verify::ArgumentWord& word : launch.words) {
+    for (const gemm::ArgumentWord& word : launch.words) {
         arguments.push_back({{"name", word.name}, {"offset", word.offset}, {"value", word.value}});
     }
     return {{"dispatches", std::move(dispatches)},
@@ -201,7 +201,7 @@ private:
             {"row", selection_.row != nullptr ? Json(library::toString(selection_.row->size)) : Json()}};
     }
 
-    void showLaunch(const verify::LaunchDescription& launch) {
+    void showLaunch(const gemm::LaunchDescription& launch) {
         const library::SizeMapping& mapping = selection_.solution->mapping;
         line("tiles",
              fmt::format("{} of {}x{}, DepthU {}{}", launch.tiles, mapping.macroTile[0], mapping.macroTile[1],
@@ -211,7 +211,7 @@ private:
             line("Stream-K", fmt::format("a predicted grid of {} workgroups, which share {} of the tiles",
                                          *launch.streamKGrid, launch.splitTiles.value_or(launch.tiles)));
         }
-        for (const verify::DispatchDescription& each : launch.dispatches) {
+        for (const gemm::DispatchDescription& each : launch.dispatches) {
             const std::string_view suffix =
                 std::string_view(each.kernel)
                     .substr(std::min(each.kernel.size(), selection_.solution->kernelName.size()));
@@ -244,15 +244,15 @@ private:
     }
 
     bool execute(const library::Launch& launch) {
-        const verify::KernelResult result = launch.run(options_.llvm);
+        const run::KernelResult result = launch.run(options_.llvm);
         line("run", fmt::format("{}{}{}", nameOf(result.verdict), result.reason.empty() ? "" : ": ", result.reason));
         Json findings = Json::array();
         for (const std::string& note : result.notes) {
             line("", note);
         }
-        for (const verify::Finding& finding : result.findings) {
+        for (const run::Finding& finding : result.findings) {
             line("", fmt::format("{} [{}]", finding.message, finding.kind));
-            for (const verify::Blame& instruction : finding.instructions) {
+            for (const run::Blame& instruction : finding.instructions) {
                 line("", "  " + verify::describe(launch.codeObject(), instruction));
             }
             findings.push_back({{"kind", finding.kind}, {"message", finding.message}});
@@ -261,7 +261,7 @@ private:
                         {"reason", result.reason},
                         {"notes", result.notes},
                         {"findings", std::move(findings)}};
-        return result.verdict == verify::Verdict::Passed;
+        return result.verdict == run::Verdict::Passed;
     }
 
     const LibrarySelectOptions& options_;

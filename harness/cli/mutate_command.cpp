@@ -82,7 +82,7 @@ Originals verifyOriginals(std::span<const toolchain::Source> kernels, const veri
         if (!results[index].passed()) {
             originals.notPassing.push_back(kernels[index].name);
         }
-        for (const verify::KernelResult& result : results[index].kernels) {
+        for (const run::KernelResult& result : results[index].kernels) {
             originals.instructions += result.instructions;
             originals.instructionsRun += result.instructionsRun;
         }

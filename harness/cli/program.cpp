@@ -7,6 +7,7 @@
 #include "harness/cli/check_command.hpp"
 #include "harness/cli/corpus_command.hpp"
 #include "harness/cli/coverage_command.hpp"
+#include "harness/cli/describe_command.hpp"
 #include "harness/cli/diff_command.hpp"
 #include "harness/cli/gate_command.hpp"
 #include "harness/cli/generate_command.hpp"
@@ -152,12 +153,23 @@ void addLlvmOption(CLI::App& app, std::filesystem::path& folder) {
     app.add_option("--llvm", folder, "The folder of LLVM's programs; by default, Debian's LLVM 22")->type_name("DIR");
 }
 
-void declareVerify(Program& program) {
-    auto [app, options] =
-        program.add(program.app, "verify",
-                    "Check every path of kernels, execute them, and compare with a reference GEMM", runVerify);
+CLI::Option* addLaunchFileOption(CLI::App& app, std::filesystem::path& file) {
+    return app.add_option("--launch-file", file, "How to run the kernels that it names")->type_name("FILE");
+}
+
+void declareDescribe(Program& program) {
+    auto [app, options] = program.add(program.app, "describe", "Print a launch file to start from", runDescribe);
     app.add_option("PATH", options.paths, "Assembly files and code objects, or folders of them")->required();
-    app.add_option("--arch", options.arch, "The target of assembly that names none");
+    app.add_option("--kernel", options.kernel, "Only the kernels of this name or pattern")->type_name("NAME");
+    app.add_option("--arch", options.arch, "The target of assembly that names none, and the one to take from a bundle");
+    addLlvmOption(app, options.llvm);
+}
+
+void declareVerify(Program& program) {
+    auto [app, options] = program.add(
+        program.app, "verify", "Check every path of kernels, execute them, and compare their outputs", runVerify);
+    app.add_option("PATH", options.paths, "Assembly files and code objects, or folders of them")->required();
+    app.add_option("--arch", options.arch, "The target of assembly that names none, and the one to take from a bundle");
     app.add_option("--size", options.size, "Run this size instead of choosing sizes")->type_name("M,N,BATCH,K");
     app.add_flag("--edges", options.edgesOnly, "With --size, run only the workgroups of corner and edge tiles")
         ->needs("--size");
@@ -166,9 +178,13 @@ void declareVerify(Program& program) {
     app.add_option("--as", options.describedAs,
                    "A TensileLite name that gives the problem and tile of kernels with no .kernelpin metadata")
         ->type_name("NAME");
+    addLaunchFileOption(app, options.launchFile)->excludes("--size", "--as");
+    app.add_option("--outputs", options.outputs, "Write each launch's output buffers into this folder, as .npy")
+        ->type_name("DIR")
+        ->needs("--launch-file");
     app.add_flag("--list-not-run", options.listNotRun, "Print the instructions that no launch reached");
     app.add_flag("--static", options.isStaticOnly, "Run only the checks that need no launch")
-        ->excludes("--size", "--launch", "--as", "--list-not-run");
+        ->excludes("--size", "--launch", "--as", "--list-not-run", "--launch-file");
     app.add_flag("--no-cache", options.noCache, "Neither read nor write the cache of passes");
     addLlvmOption(app, options.llvm);
 }
@@ -445,6 +461,7 @@ ExitStatus dispatch(const std::vector<std::string>& arguments, const Console& co
     declareCorpus(program);
     declareParameters(program);
     declareVerify(program);
+    declareDescribe(program);
     declareMutate(program);
     declareLibrary(program);
     declareMan(program);

@@ -1,6 +1,9 @@
 #include "harness/cli/verify_command.hpp"
 
 #include "harness/cli/progress.hpp"
+#include "harness/launch_file/outputs.hpp"
+#include "harness/launch_file/read.hpp"
+#include "harness/run/pin_json.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
@@ -15,12 +18,12 @@ namespace fs = std::filesystem;
 namespace {
 
 using Json = nlohmann::ordered_json;
-using verify::KernelResult;
-using verify::Verdict;
+using run::KernelResult;
+using run::Verdict;
 
 constexpr int reportFormat = 1;
 
-verify::Size parseSize(std::string_view text) {
+gemm::Size parseSize(std::string_view text) {
     const auto parts = support::split(text, ',');
     std::array<std::uint32_t, 4> numbers{};
     for (std::size_t index = 0; index < numbers.size(); ++index) {
@@ -34,7 +37,8 @@ verify::Size parseSize(std::string_view text) {
 }
 
 /// A file that cannot be read fails only itself, like one that does not assemble.
-std::vector<verify::SourceResult> verifyFiles(std::span<const fs::path> files, const verify::Options& options) {
+std::vector<verify::SourceResult> verifyFiles(std::span<const toolchain::SourceFile> files,
+                                              const verify::Options& options) {
     std::vector<verify::SourceResult> results(files.size());
     std::vector<toolchain::Source> sources;
     std::vector<std::size_t> positions;
@@ -53,14 +57,14 @@ std::vector<verify::SourceResult> verifyFiles(std::span<const fs::path> files, c
     return results;
 }
 
-Json toJson(const verify::Blame& instruction) {
+Json toJson(const run::Blame& instruction) {
     return {{"address", instruction.address},
             {"line", instruction.line != 0 ? Json(instruction.line) : Json()},
             {"text", instruction.text},
             {"source", instruction.origin.empty() ? Json() : Json(instruction.origin)}};
 }
 
-Json toJson(const verify::Turn& turn) {
+Json toJson(const run::Turn& turn) {
     Json entry = toJson(turn.jump);
     entry["taken"] = turn.isTaken;
     return entry;
@@ -78,7 +82,7 @@ Json toJson(const std::vector<Item>& items) {
 Json toJson(const fs::path& file, const KernelResult& result, const verify::Options& options) {
     const auto orNull = [](const auto& value) { return value ? Json(*value) : Json(); };
     Json findings = Json::array();
-    for (const verify::Finding& finding : result.findings) {
+    for (const run::Finding& finding : result.findings) {
         findings.push_back({{"kind", finding.kind},
                             {"message", finding.message},
                             {"instructions", toJson(finding.instructions)},
@@ -104,6 +108,9 @@ Json toJson(const fs::path& file, const KernelResult& result, const verify::Opti
                {"instructions_run", result.instructionsRun},
                {"undecoded_words", result.undecodedWords},
                {"findings", std::move(findings)}};
+    if (!result.pins.empty()) {
+        entry["pins"] = run::toJson(result.pins);
+    }
     if (options.listNotRun) {
         entry["not_run"] = toJson(result.notRun);
     }
@@ -145,6 +152,19 @@ std::string passLine(const fs::path& file, const KernelResult& result, bool isSt
                        result.cached ? " (cached)" : "");
 }
 
+void print(const fs::path& file, const KernelResult& result, const verify::Options& settings, bool isQuiet,
+           const Console& console) {
+    if (result.verdict == Verdict::Passed && !isQuiet) {
+        console.out << passLine(file, result, settings.isStaticOnly);
+    }
+    if (result.verdict != Verdict::Passed || !isQuiet) {
+        (result.verdict == Verdict::Unreadable ? console.err : console.out) << verify::describe(file, result, settings);
+    }
+    for (const run::Blame& instruction : result.notRun) {
+        console.out << "  not run: " << verify::describe(file, instruction) << '\n';
+    }
+}
+
 std::string headline(const Totals& totals, bool isStaticOnly) {
     std::string text = fmt::format("{} passed ({} cached), {} failed, {} {}, {} unreadable; ", totals.passed,
                                    totals.cached, totals.failed, totals.notExecuted,
@@ -161,7 +181,7 @@ std::string headline(const Totals& totals, bool isStaticOnly) {
 } // namespace
 
 ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
-    const verify::Options settings{
+    verify::Options settings{
         .llvm = options.llvm,
         .cache = options.noCache ? fs::path() : verify::defaultCacheFolder(),
         .jobs = options.jobs,
@@ -173,28 +193,42 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
         .edgesOnly = options.edgesOnly,
         .isStaticOnly = options.isStaticOnly,
         .target = options.arch,
-        .progress = progressLine(console, "verifying", options.quiet),
+        .launchFile = launch_file::read(options.launchFile),
+        .keepsOutputs = !options.outputs.empty(),
     };
-    const std::vector<fs::path> files = toolchain::findKernelFiles(options.paths);
-    const auto results = verifyFiles(files, settings);
+    const std::vector<toolchain::SourceFile> files = toolchain::findSources(options.paths, options.arch);
+    const auto progress = progressLine(console, "verifying", options.quiet);
+    std::vector<verify::SourceResult> results;
+    launch_file::OutputWriter outputs(options.outputs);
+    for (const std::span<const toolchain::SourceFile> part : toolchain::inParts(files)) {
+        if (progress) {
+            settings.progress = [&, before = results.size()](std::size_t done, std::size_t /*total*/) {
+                progress(before + done, files.size());
+            };
+        }
+        std::ranges::move(verifyFiles(part, settings), std::back_inserter(results));
+    }
 
     Totals totals;
     Json kernels = Json::array();
+    run::EntryUse entries(settings.launchFile.get());
     for (std::size_t index = 0; index < files.size(); ++index) {
-        const fs::path& file = files[index];
+        const fs::path& file = files[index].path;
         for (const KernelResult& result : results[index].kernels) {
             totals.add(result);
             kernels.push_back(toJson(file, result, settings));
-            if (result.verdict == Verdict::Passed && !options.quiet) {
-                console.out << passLine(file, result, options.isStaticOnly);
-            }
-            if (result.verdict != Verdict::Passed || !options.quiet) {
-                (result.verdict == Verdict::Unreadable ? console.err : console.out) << describe(file, result, settings);
-            }
-            for (const verify::Blame& instruction : result.notRun) {
-                console.out << "  not run: " << describe(file, instruction) << '\n';
+            entries.add(result.kernel, {file.string(), files[index].id});
+            print(file, result, settings, options.quiet, console);
+            if (settings.keepsOutputs) {
+                outputs.write(result, files.size() > 1 ? files[index].id : "");
             }
         }
+    }
+    // One launch file may serve more kernels than a run is given.
+    if (const std::vector<std::string> unused = entries.unused();
+        !unused.empty() && !options.quiet && options.kernel.empty()) {
+        console.err << fmt::format("{}{}\n", unused.front(),
+                                   unused.size() > 1 ? fmt::format(", nor do {} more entries", unused.size() - 1) : "");
     }
     support::writeJson(options.json, {{"format", reportFormat},
                                       {"static", options.isStaticOnly},

@@ -24,6 +24,8 @@ struct VerifyOptions {
     bool edgesOnly = false;
     std::string arch;
     bool isStaticOnly = false;
+    std::filesystem::path launchFile;
+    std::filesystem::path outputs;
 };
 
 /// Assembles and executes the kernels in files and folders.

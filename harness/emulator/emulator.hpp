@@ -25,6 +25,8 @@ struct Dispatch {
     std::array<std::uint32_t, 3> workgroupSize{64, 1, 1};
     std::array<std::uint32_t, 3> cluster{1, 1, 1}; ///< The workgroups of a cluster, on gfx1250.
     std::uint32_t dynamicLdsBytes = 0;             ///< They follow those that the descriptor declares.
+    std::uint32_t stackBytes =
+        16384; ///< What each lane of a kernel with a dynamic stack gets beyond its fixed scratch.
     // The caller maps and fills these. A kernel that asks for a packet or a queue at 0 gets an undefined pointer.
     std::uint64_t kernargAddress = 0;
     std::uint64_t packetAddress = 0; ///< Of the AQL dispatch packet.

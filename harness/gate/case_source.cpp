@@ -29,7 +29,7 @@ void keepForInspection(const toolchain::Source& source, FreshCase& owner) {
 
 void FreshCase::addOutcome(const std::string& kernel, Outcome outcome) {
     const auto gravity = [](const Outcome& each) {
-        return std::pair(each.result.findings.size(), each.result.verdict != verify::Verdict::Passed);
+        return std::pair(each.result.findings.size(), each.result.verdict != run::Verdict::Passed);
     };
     if (const auto known = outcomes.find(kernel);
         known == outcomes.end() || gravity(known->second) < gravity(outcome)) {

@@ -15,7 +15,7 @@ namespace kernelpin::gate {
 
 /// What checking a kernel showed.
 struct Outcome {
-    verify::KernelResult result;
+    run::KernelResult result;
     std::string path;        ///< Of its file, or of the copy that is kept if it fails.
     bool isFollowUp = false; ///< The result is that of its main kernel.
 };

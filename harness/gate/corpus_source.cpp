@@ -141,7 +141,7 @@ private:
         });
         std::vector<verify::SourceResult> verified = verifyAndKeep(sources, owners, false, options_);
         for (std::size_t i = 0; i < verified.size(); ++i) {
-            for (verify::KernelResult& result : verified[i].kernels) {
+            for (run::KernelResult& result : verified[i].kernels) {
                 owners[i]->addOutcome(jobs[i].record.name, {std::move(result), sources[i].name});
             }
         }

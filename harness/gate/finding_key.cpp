@@ -13,8 +13,8 @@ namespace kernelpin::gate {
 namespace {
 
 /// These show far from their cause, so no instruction tells one from another.
-bool isAboutResults(const verify::Finding& finding) {
-    constexpr std::array kinds{verify::wrongResult, verify::missingStore, verify::wrongOrder, verify::flagLeftSet};
+bool isAboutResults(const run::Finding& finding) {
+    constexpr std::array kinds{run::wrongResult, run::missingStore, run::wrongOrder, run::flagLeftSet};
     return std::ranges::count(kinds, finding.kind) != 0;
 }
 
@@ -49,7 +49,7 @@ std::string blanked(std::string_view text, bool blanksNumbers) {
     return result;
 }
 
-std::string instructionOf(const verify::Blame& blame) {
+std::string instructionOf(const run::Blame& blame) {
     const auto [mnemonic, operands] = isa::splitWord(blame.text);
     const isa::Opcode& opcode = isa::opcodeOf(mnemonic);
     return opcode.is(isa::trait::branch) || operands.empty() ? opcode.name
@@ -58,7 +58,7 @@ std::string instructionOf(const verify::Blame& blame) {
 
 } // namespace
 
-baseline::FindingKey keyOf(const verify::Finding& finding) {
+baseline::FindingKey keyOf(const run::Finding& finding) {
     if (isAboutResults(finding)) {
         return {finding.kind};
     }
@@ -70,7 +70,7 @@ baseline::FindingKey keyOf(const verify::Finding& finding) {
     return {finding.kind, support::plainName(blanked(rule, true)), fmt::to_string(fmt::join(instructions, " after "))};
 }
 
-std::uint64_t weightOf(const verify::Finding& finding) {
+std::uint64_t weightOf(const run::Finding& finding) {
     return isAboutResults(finding) ? std::max<std::uint64_t>(finding.count, 1) : 1;
 }
 

@@ -1,10 +1,10 @@
 #include "harness/gate/foreign.hpp"
 
+#include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/printable.hpp"
 #include "harness/verify/kernel_check.hpp"
-#include "harness/verify/kernel_group.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -59,17 +59,16 @@ bool addKernels(const KernelFile& file, const toolchain::LoadResult& loaded, Nam
 /// Settles a file whose kernels cannot be launched and have no static finding, which saves decoding it again.
 /// Returns false for any other.
 bool settleUnlaunched(const toolchain::LoadResult& loaded, const std::string& path, FreshCase& owner) {
-    if (!std::ranges::all_of(loaded.kernels,
-                             [](const auto& kernel) { return verify::obstacleToLaunch(kernel).has_value(); })) {
+    if (!std::ranges::all_of(loaded.kernels, [](const auto& kernel) { return verify::hasNoLaunch(kernel, {}, {}); })) {
         return false;
     }
-    std::vector<verify::KernelResult> results;
+    std::vector<run::KernelResult> results;
     for (const toolchain::Kernel& kernel : loaded.kernels) {
         if (!results.emplace_back(verify::checkKernel(kernel, loaded.kernels, {})).findings.empty()) {
             return false;
         }
     }
-    for (const verify::KernelResult& result : results) {
+    for (const run::KernelResult& result : results) {
         owner.addOutcome(support::plainName(result.kernel), {result, path});
     }
     return true;
@@ -81,13 +80,13 @@ void addOutcomes(const verify::SourceResult& verified, std::span<const toolchain
     for (const toolchain::Kernel& kernel : file) {
         byName[kernel.name] = &kernel;
     }
-    for (const verify::KernelResult& result : verified.kernels) {
+    for (const run::KernelResult& result : verified.kernels) {
         if (!byName.contains(result.kernel)) {
             owner.addProblem(report::ProblemKind::Unreadable, result.reason);
             continue;
         }
         owner.addOutcome(support::plainName(result.kernel), {result, path});
-        for (const toolchain::Kernel* followUp : verify::followUpsOf(*byName[result.kernel], file)) {
+        for (const toolchain::Kernel* followUp : gemm::followUpsOf(*byName[result.kernel], file)) {
             owner.addOutcome(support::plainName(followUp->name), {result, path, true});
         }
     }

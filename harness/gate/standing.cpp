@@ -15,11 +15,11 @@ using baseline::Entry;
 using baseline::KnownFindings;
 using report::ProblemKind;
 
-Checked checkedOf(const verify::KernelResult& result) {
-    if (result.verdict == verify::Verdict::Passed) {
+Checked checkedOf(const run::KernelResult& result) {
+    if (result.verdict == run::Verdict::Passed) {
         return Checked::Verified;
     }
-    const bool ranToTheEnd = result.verdict == verify::Verdict::Failed && result.reason.empty() && result.launches != 0;
+    const bool ranToTheEnd = result.verdict == run::Verdict::Failed && result.reason.empty() && result.launches != 0;
     return ranToTheEnd ? Checked::Executed : Checked::NotExecuted;
 }
 
@@ -30,13 +30,12 @@ bool runAlike(const record::Record& a, const record::Record& b) {
 }
 
 /// What `verify` prints of these findings, without the line above them.
-std::string describeFindings(const Outcome& outcome, std::span<const verify::Finding* const> findings,
+std::string describeFindings(const Outcome& outcome, std::span<const run::Finding* const> findings,
                              const Options& options) {
     constexpr std::size_t mostShown = 3;
-    verify::KernelResult part{.kernel = outcome.result.kernel,
-                              .verdict = verify::Verdict::Failed,
-                              .sharesSource = outcome.result.sharesSource};
-    for (const verify::Finding* finding : findings.first(std::min(findings.size(), mostShown))) {
+    run::KernelResult part{
+        .kernel = outcome.result.kernel, .verdict = run::Verdict::Failed, .sharesSource = outcome.result.sharesSource};
+    for (const run::Finding* finding : findings.first(std::min(findings.size(), mostShown))) {
         part.findings.push_back(*finding);
     }
     verify::Options verifying = verifyOptionsOf(options);
@@ -131,7 +130,7 @@ private:
         if (outcome == nullptr) {
             return "it changed, and --no-verify is given";
         }
-        const verify::KernelResult& result = outcome->result;
+        const run::KernelResult& result = outcome->result;
         return result.reason.empty() && !result.findings.empty() ? result.findings.front().message : result.reason;
     }
 
@@ -147,7 +146,7 @@ private:
     }
 
     void judgeOutcome(Entry& entry, const Entry* before, const Outcome& outcome, bool isCounted) {
-        const verify::KernelResult& result = outcome.result;
+        const run::KernelResult& result = outcome.result;
         const bool hasNew = !outcome.isFollowUp && judgeFindings(entry, before, outcome);
         if (!isCounted) {
             return;
@@ -160,7 +159,7 @@ private:
             return;
         }
         ++counts.notExecuted;
-        counts.withStaticHazards += std::ranges::any_of(result.findings, &verify::Finding::isStatic) ? 1 : 0;
+        counts.withStaticHazards += std::ranges::any_of(result.findings, &run::Finding::isStatic) ? 1 : 0;
         if (isForeign_) {
             fresh_.report.notes.push_back(
                 fmt::format("{} was not executed: {}", entry.kernel->name, whyNotRun(&outcome)));
@@ -176,21 +175,21 @@ private:
     /// The findings of one cause that the baseline does not account for.
     struct Excess {
         report::Finding summary;
-        std::vector<const verify::Finding*> candidates;
+        std::vector<const run::Finding*> candidates;
         bool isBesideKnown = false;
     };
 
     /// Returns whether any finding is new and not allowed.
     bool judgeFindings(Entry& entry, const Entry* before, const Outcome& outcome) {
-        std::map<baseline::FindingKey, std::vector<const verify::Finding*>> byKey;
-        for (const verify::Finding& finding : outcome.result.findings) {
+        std::map<baseline::FindingKey, std::vector<const run::Finding*>> byKey;
+        for (const run::Finding& finding : outcome.result.findings) {
             byKey[keyOf(finding)].push_back(&finding);
         }
         const bool isAllowed = options_.allowsFindings && isForeign_ && !fresh_.expectsFailure;
         std::map<std::string, Excess> byCause;
         for (const auto& [key, findings] : byKey) {
             std::uint64_t count = 0;
-            for (const verify::Finding* finding : findings) {
+            for (const run::Finding* finding : findings) {
                 count += weightOf(*finding);
             }
             const bool isKnown = isForeign_ && before != nullptr && before->findings.contains(key);
@@ -203,7 +202,7 @@ private:
                 entry.findings[key] = {std::min(count, known.count), known.reason};
             }
             if (count > known.count) {
-                const verify::Finding& first = *findings.front();
+                const run::Finding& first = *findings.front();
                 const std::string& example = key.instruction.empty() ? first.message : first.instructions.front().text;
                 Excess& excess =
                     byCause.try_emplace(key.cause(), Excess{{key.kind, key.rule, entry.kernel->name, example}})

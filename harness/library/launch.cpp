@@ -11,8 +11,8 @@
 namespace kernelpin::library {
 namespace {
 
+using run::NumberType;
 using support::InputError;
-using verify::NumberType;
 
 constexpr auto biasTypes = std::to_array<std::pair<std::string_view, NumberType>>({{"Float", NumberType::F32},
                                                                                    {"Double", NumberType::F64},
@@ -21,10 +21,10 @@ constexpr auto biasTypes = std::to_array<std::pair<std::string_view, NumberType>
                                                                                    {"Int32", NumberType::I32},
                                                                                    {"Int8", NumberType::I8}});
 
-verify::Call callOf(const Query& query) {
+gemm::Call callOf(const Query& query) {
     const ProblemRecord& problem = query.problem;
     const auto narrow = [](std::int64_t number) { return static_cast<std::uint32_t>(number); };
-    verify::Call call{
+    gemm::Call call{
         .size = {narrow(query.size.m), narrow(query.size.n), narrow(query.size.batch), narrow(query.size.k)},
         .computeUnits = narrow(query.hardware.computeUnits),
         .betaZero = !problem.useBeta,
@@ -35,8 +35,8 @@ verify::Call callOf(const Query& query) {
             call.bias = type;
         }
     }
-    for (const verify::Activation activation : verify::activationsIn(verify::ActivationSet::All, NumberType::F32)) {
-        if (config::equalsIgnoringCase(verify::nameOf(activation), problem.activationType)) {
+    for (const gemm::Activation activation : gemm::activationsIn(gemm::ActivationSet::All, NumberType::F32)) {
+        if (config::equalsIgnoringCase(run::nameOf(activation), problem.activationType)) {
             call.activation = activation;
         }
     }
@@ -59,13 +59,13 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
                 fmt::format("the kernel of solution {} is absent; `library verify` says more", solution.index));
         }
         call_.launchIndex = *launchIndex;
-        description_ = verify::describeCall(object.kernels, kernelName_, call_);
+        description_ = gemm::describeCall(object.kernels, kernelName_, call_);
     } catch (const std::runtime_error& error) {
         throw InputError(fmt::format("{}: {}", path_.string(), error.what()));
     }
 }
 
-verify::KernelResult Launch::run(const std::filesystem::path& llvm) const {
+run::KernelResult Launch::run(const std::filesystem::path& llvm) const {
     const toolchain::Source source = toolchain::readSource(path_);
     const std::vector<toolchain::LoadResult> loaded = toolchain::loadKernels(toolchain::Llvm(llvm), {&source, 1});
     if (!loaded.front().error.empty()) {

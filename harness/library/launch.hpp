@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/gemm/call.hpp"
 #include "harness/library/built_library.hpp"
-#include "harness/verify/call.hpp"
 
 #include <filesystem>
 
@@ -15,15 +15,15 @@ public:
 
     const std::filesystem::path& codeObject() const { return path_; }
     /// Needs no LLVM.
-    const verify::LaunchDescription& description() const { return description_; }
+    const gemm::LaunchDescription& description() const { return description_; }
     /// Executes the call on the emulator: all of a small problem, and the corner and edge workgroups of a large one.
-    verify::KernelResult run(const std::filesystem::path& llvm) const;
+    run::KernelResult run(const std::filesystem::path& llvm) const;
 
 private:
     std::filesystem::path path_;
     std::string kernelName_;
-    verify::Call call_;
-    verify::LaunchDescription description_;
+    gemm::Call call_;
+    gemm::LaunchDescription description_;
 };
 
 } // namespace kernelpin::library

@@ -8,6 +8,7 @@ namespace kernelpin::verify {
 namespace fs = std::filesystem;
 namespace {
 
+using run::Turn;
 using support::shellWord;
 
 constexpr std::size_t maxFindingsShown = 10;
@@ -57,16 +58,6 @@ std::string describeFinding(const fs::path& path, const Finding& finding) {
 
 } // namespace
 
-std::string_view nameOf(Verdict verdict) {
-    switch (verdict) {
-    case Verdict::Passed: return "passed";
-    case Verdict::Failed: return "failed";
-    case Verdict::NotExecuted: return "not-executed";
-    case Verdict::Unreadable: break;
-    }
-    return "unreadable";
-}
-
 std::string reproduceCommand(const fs::path& path, const KernelResult& result, const Finding& finding,
                              const Options& options) {
     const bool looksLikeFlag = path.string().starts_with('-');
@@ -85,6 +76,7 @@ std::string reproduceCommand(const fs::path& path, const KernelResult& result, c
         addFlag("--size", fmt::format("{},{},{},{}", size->m, size->n, size->batch, size->k));
         command += options.edgesOnly ? " --edges" : "";
     }
+    addFlag("--launch-file", options.launchFile && !finding.launch.empty() ? options.launchFile->path.string() : "");
     addFlag("--launch", finding.launch);
     addFlag("--llvm", options.llvm.string());
     return command;

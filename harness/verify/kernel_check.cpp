@@ -1,7 +1,8 @@
 #include "harness/verify/kernel_check.hpp"
 
-#include "harness/verify/launcher.hpp"
-#include "harness/verify/static_check.hpp"
+#include "harness/gemm/launcher.hpp"
+#include "harness/run/file_launcher.hpp"
+#include "harness/run/static_check.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -9,179 +10,121 @@
 namespace kernelpin::verify {
 namespace {
 
-using emulator::FindingKind;
+using toolchain::Kernel;
 
-std::vector<Launch> chosenLaunches(const Contract& contract, const Options& options) {
-    std::vector<Launch> launches = planLaunches(contract, options.size);
-    for (Launch& launch : launches) {
-        launch.scope = options.edgesOnly && options.size ? Scope::Edges : launch.scope;
+std::vector<gemm::Launch> gemmLaunches(const gemm::Contract& contract, const Options& options) {
+    std::vector<gemm::Launch> launches = planLaunches(contract, options.size);
+    for (gemm::Launch& launch : launches) {
+        launch.scope = options.edgesOnly && options.size ? gemm::Scope::Edges : launch.scope;
     }
-    if (options.launch.empty()) {
-        return launches;
-    }
-    std::vector<std::string_view> names;
-    for (const Launch& launch : launches) {
-        if (launch.name == options.launch) {
-            return {launch};
-        }
-        names.push_back(launch.name);
-    }
-    throw NotExecutable(fmt::format("it has no launch '{}', only {}", options.launch, fmt::join(names, ", ")));
+    return launches;
 }
 
-/// Wrong results are one cause wherever they are stored, since the store is seldom at fault.
-bool haveOneCause(const Finding& first, const Finding& second) {
-    const bool isOfDescriptor = first.kind == nameOf(FindingKind::ResourceLimit) && first.message == second.message;
-    return first.kind == second.kind &&
-           (first.kind == wrongResult || (isOfDescriptor && first.isStatic) ||
-            std::ranges::equal(first.instructions, second.instructions, {}, &Blame::address, &Blame::address));
+std::vector<const run::FileLaunch*> fileLaunches(const Kernel& kernel, const Options& options,
+                                                 const run::Provenance& source) {
+    return options.launchFile ? options.launchFile->launchesOf(kernel.name, source)
+                              : std::vector<const run::FileLaunch*>();
 }
 
-void merge(std::vector<Finding>& known, Finding finding) {
-    const auto same = std::ranges::find_if(known, [&](const Finding& other) { return haveOneCause(other, finding); });
-    if (same == known.end()) {
-        known.push_back(std::move(finding));
-    } else if (same->isStatic && same->launch.empty()) {
-        finding.isStatic = true;
-        finding.path = std::move(same->path);
-        finding.message = std::move(same->message); // It holds for every path.
-        *same = std::move(finding);
-    } else {
-        same->count += finding.count;
+KernelResult checkOnItsTarget(const Kernel& kernel, std::span<const Kernel> file, const Options& options,
+                              const run::Provenance& source) {
+    KernelResult result{.kernel = kernel.name, .target = kernel.target, .instructions = kernel.listing.size()};
+    const bool isKnown = isa::targetNamed(kernel.target).has_value();
+    std::optional<gemm::KernelGroup> group;
+    std::unique_ptr<run::Launcher> launcher;
+    attempt(result, [&] { group = gemm::groupOf(kernel, file, options.describedAs); });
+    const emulator::Policy policy = group ? group->contract.policy : emulator::Policy();
+    if (const auto launches = fileLaunches(kernel, options, source); isKnown && !launches.empty()) {
+        result.reason.clear();
+        attempt(result, [&] {
+            launcher = std::make_unique<run::FileLauncher>(kernel, source, launches, policy, options.keepsOutputs);
+        });
+    } else if (group && !options.isStaticOnly) {
+        attempt(result,
+                [&] { launcher = std::make_unique<gemm::Launcher>(*group, gemmLaunches(group->contract, options)); });
+    } else if (isKnown && options.launchFile && !result.reason.empty()) {
+        result.reason = fmt::format("no entry of {} matches it, and it is no GEMM that is known: {}",
+                                    options.launchFile->path.string(), result.reason);
     }
-}
 
-using Executed = std::vector<std::vector<std::uint8_t>>;
-
-void countInstructions(const KernelGroup& group, const Launcher& launcher, const Executed& executed, bool listNotRun,
-                       KernelResult& result) {
-    result.instructions = 0;
-    for (std::size_t kernel = 0; kernel < executed.size(); ++kernel) {
-        const auto& listing = group.kernels[kernel]->listing;
-        for (std::size_t index = 0; index < listing.size(); ++index) {
-            if (executed[kernel][index] != 0) {
-                ++result.instructionsRun;
-            } else if (launcher.isPadding(kernel, index)) {
-                continue;
-            } else if (listNotRun) {
-                result.notRun.push_back({.address = listing[index].address, .text = listing[index].text});
-            }
-            ++result.instructions;
-        }
-    }
-}
-
-void runLaunches(const KernelGroup& group, const Launcher& launcher, const Options& options,
-                 const LaunchChooser& choose, KernelResult& result) {
-    Executed executed;
-    for (const toolchain::Kernel* kernel : group.kernels) {
-        executed.emplace_back(kernel->listing.size());
-    }
-    bool goOn = true;
-    for (const Launch& launch : choose ? choose(group.contract) : chosenLaunches(group.contract, options)) {
-        LaunchOutcome outcome = launcher.run(launch, options.stopAtFirstFinding);
-        ++result.launches;
-        for (std::size_t kernel = 0; kernel < executed.size(); ++kernel) {
-            const std::vector<std::uint8_t>& more = outcome.executed[kernel];
-            std::transform(more.begin(), more.end(), executed[kernel].begin(), executed[kernel].begin(), std::bit_or());
-        }
-        for (std::string& note : outcome.notes) {
-            if (std::ranges::count(result.notes, note) == 0) {
-                result.notes.push_back(std::move(note));
-            }
-        }
-        for (Finding& finding : outcome.findings) {
-            // A kernel that hangs would run to the step limit in every further launch.
-            goOn = goOn && !options.stopAtFirstFinding && finding.kind != nameOf(FindingKind::NoProgress);
-            if (finding.kind != nameOf(FindingKind::NotModelled)) {
-                merge(result.findings, std::move(finding));
-            } else if (result.reason.empty()) {
-                result.reason = fmt::format("{} ({})", finding.message, finding.instructions.front().text);
-            }
-        }
-        if (!goOn) {
-            break;
-        }
-    }
-    countInstructions(group, launcher, executed, options.listNotRun, result);
-}
-
-/// Takes what stops the launches as the result's reason or as a finding.
-template <class Work>
-void attempt(KernelResult& result, const Work& work) {
-    try {
-        work();
-    } catch (const NotExecutable& error) {
-        result.reason = error.what();
-    } catch (const BadMetadata& error) {
-        result.findings.push_back({.kind = std::string(badMetadata), .message = error.what()});
-    }
-}
-
-/// Of a kernel and its follow-ups. Returns why some path was not followed to its end, or nothing.
-std::string checkStatically(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel> file, bool isStrict,
-                            const std::optional<Launcher>& launcher, KernelResult& result) {
-    if (!isa::targetNamed(kernel.target)) {
-        return fmt::format("the static checks have no rules for {}", kernel.target);
-    }
-    std::vector<const toolchain::Kernel*> kernels = followUpsOf(kernel, file);
+    std::vector<const Kernel*> kernels = gemm::followUpsOf(kernel, file);
     kernels.insert(kernels.begin(), &kernel);
-    std::string gap;
-    for (const toolchain::Kernel* each : kernels) {
-        std::string own;
-        if (const emulator::Program* program = launcher ? launcher->programOf(*each) : nullptr) {
-            own = addStaticFindings(*each, program->image(), program->code(), isStrict, result);
-        } else {
-            const isa::KernelImage image = each->image().value();
-            own = addStaticFindings(*each, image, isa::decode(image), isStrict, result);
-        }
-        gap = gap.empty() ? std::move(own) : gap;
+    const std::string gap = checkStatically(kernels, launcher.get(), policy.workarounds, result);
+    if (options.isStaticOnly) {
+        result.reason = gap;
+    } else if (!gap.empty() && isKnown) {
+        result.notes.push_back("not every path was checked: " + gap);
     }
-    return gap;
+    if (launcher) {
+        attempt(result, [&] {
+            runLaunches(*launcher, {options.launch, options.stopAtFirstFinding, options.listNotRun}, result);
+        });
+    }
+    settleVerdict(result);
+    return result;
+}
+
+bool isGeneric(const Kernel& kernel) {
+    return !isa::targetNamed(kernel.target) && !isa::membersOf(kernel.target).empty();
+}
+
+/// A generic target's code must be right on each member. The first gives the counts and the pins.
+KernelResult checkOnMembers(const Kernel& kernel, std::span<const Kernel> file, const Options& options,
+                            const run::Provenance& source) {
+    std::vector<Kernel> copies{kernel};
+    for (const Kernel* followUp : gemm::followUpsOf(kernel, file)) {
+        copies.push_back(*followUp);
+    }
+    std::optional<KernelResult> all;
+    for (const isa::Target member : isa::membersOf(kernel.target)) {
+        for (Kernel& copy : copies) {
+            copy.target = nameOf(member);
+        }
+        KernelResult own = checkOnItsTarget(copies.front(), copies, options, source);
+        if (!all) {
+            all = own;
+            all->findings.clear();
+        }
+        all->reason = all->reason.empty() ? own.reason : all->reason;
+        for (Finding& finding : own.findings) {
+            if (std::ranges::none_of(all->findings,
+                                     [&](const Finding& known) { return haveOneCause(known, finding); })) {
+                finding.message += fmt::format("; on {}", own.target);
+                all->findings.push_back(std::move(finding));
+            }
+        }
+    }
+    all->target = kernel.target;
+    settleVerdict(*all);
+    return std::move(*all);
 }
 
 } // namespace
 
-std::optional<std::string> obstacleToLaunch(const toolchain::Kernel& kernel) {
-    if (kernel.metadata && !kinOf(kernel.metadata->json).follows.empty()) {
-        return std::nullopt; // It is launched with its main kernel.
+bool hasNoLaunch(const Kernel& kernel, const Options& options, const run::Provenance& source) {
+    const bool isFollowUp = kernel.metadata && !gemm::kinOf(kernel.metadata->json).follows.empty();
+    if (isFollowUp || isGeneric(kernel) || !fileLaunches(kernel, options, source).empty()) {
+        return false;
     }
     try {
-        contractOf(kernel, {});
-    } catch (const NotExecutable& error) {
-        return error.what();
-    } catch (const BadMetadata&) {
-        return std::nullopt; // This is a finding, which checking the kernel reports.
+        gemm::contractOf(kernel, {});
+    } catch (const run::NotExecutable&) {
+        return true;
+    } catch (const run::BadMetadata&) {
+        return false; // This is a finding, which checking the kernel reports.
     }
-    return std::nullopt;
+    return false;
 }
 
-KernelResult checkKernel(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel> file,
-                         const Options& options, const LaunchChooser& choose) {
-    KernelResult result{.kernel = kernel.name, .target = kernel.target, .instructions = kernel.listing.size()};
-    std::optional<KernelGroup> group;
-    std::optional<Launcher> launcher;
-    attempt(result, [&] {
-        group = groupOf(kernel, file, options.describedAs);
-        if (!options.isStaticOnly) {
-            launcher.emplace(*group);
-        }
-    });
-    const std::string gap = checkStatically(kernel, file, group && group->contract.strict, launcher, result);
-    if (options.isStaticOnly) {
-        result.reason = gap;
-    } else if (!gap.empty() && isa::targetNamed(kernel.target)) {
-        result.notes.push_back("not every path was checked: " + gap);
+KernelResult checkKernel(const Kernel& kernel, std::span<const Kernel> file, const Options& options,
+                         const run::Provenance& source) {
+    try {
+        return isGeneric(kernel) ? checkOnMembers(kernel, file, options, source)
+                                 : checkOnItsTarget(kernel, file, options, source);
+    } catch (const run::Misfit& misfit) {
+        return {
+            .kernel = kernel.name, .target = kernel.target, .verdict = Verdict::Unreadable, .reason = misfit.what()};
     }
-    if (launcher) {
-        attempt(result, [&] { runLaunches(*group, *launcher, options, choose, result); });
-    }
-    if (!result.findings.empty()) {
-        result.verdict = Verdict::Failed;
-    } else {
-        result.verdict = result.reason.empty() ? Verdict::Passed : Verdict::NotExecuted;
-    }
-    return result;
 }
 
 } // namespace kernelpin::verify

@@ -2,6 +2,7 @@
 #include "harness/verify/pass_cache.hpp"
 
 #include "harness/isa/code.hpp"
+#include "harness/run/pin_json.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
@@ -18,7 +19,7 @@ namespace kernelpin::verify {
 namespace fs = std::filesystem;
 namespace {
 
-using nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 constexpr int entryFormat = 1;
 constexpr support::SizeLimit entryFile{"a cache entry", 16 << 20};
@@ -29,7 +30,7 @@ std::string checksumLine(const std::string& key, std::string_view body) {
 
 /// All of a kernel that its verdict depends on.
 std::string essenceOf(const toolchain::Kernel& kernel) {
-    json metadata = json::parse(kernel.metadata->json);
+    Json metadata = Json::parse(kernel.metadata->json);
     // A kernel that describes itself means the same under any name. Another's name is its description.
     const std::string name = metadata.contains(".kernelpin") ? "" : kernel.name;
     metadata.erase(".name");
@@ -37,6 +38,11 @@ std::string essenceOf(const toolchain::Kernel& kernel) {
     std::string text = fmt::format("{} {} {} {}\n{}\n{}\n{}\n", kernel.target, kernel.envelope.flags,
                                    kernel.entry % isa::entryAlignment, fmt::join(kernel.reach.pointedAt, " "), name,
                                    metadata.dump(), fmt::join(kernel.descriptor, " "));
+    text += kernel.reach.dataDigest + kernel.obstacleToLoad + '\n';
+    if (const auto& triton = kernel.triton) {
+        text += fmt::format("{} {} {} {} {}\n", triton->ldsBytes, triton->waves, triton->clusterSize,
+                            triton->globalScratch.bytes, triton->profileScratch.bytes);
+    }
     for (const auto& instruction : kernel.listing) {
         fmt::format_to(std::back_inserter(text), "{} {}\n", instruction.address - kernel.entry, instruction.text);
     }
@@ -45,8 +51,8 @@ std::string essenceOf(const toolchain::Kernel& kernel) {
 
 std::vector<KernelResult> readPasses(std::string_view body) {
     std::vector<KernelResult> results;
-    const json content = json::parse(body);
-    for (const json& kernel : content.at("kernels")) {
+    const Json content = Json::parse(body);
+    for (const Json& kernel : content.at("kernels")) {
         results.push_back({.kernel = kernel.at("name"),
                            .target = kernel.at("target"),
                            .verdict = Verdict::Passed,
@@ -55,7 +61,8 @@ std::vector<KernelResult> readPasses(std::string_view body) {
                            .launches = kernel.at("launches"),
                            .undecodedWords = kernel.at("undecoded"),
                            .cached = true,
-                           .notes = kernel.at("notes")});
+                           .notes = kernel.at("notes"),
+                           .pins = run::pinsFromJson(kernel.at("pins"))});
     }
     return results;
 }
@@ -78,8 +85,9 @@ fs::path defaultCacheFolder() {
 }
 
 PassCache::PassCache(const Options& options, const toolchain::Llvm& llvm)
-    : folder_(options.listNotRun ? fs::path() : options.cache), llvm_(llvm.identity()) {
-    const Size size = options.size.value_or(Size{});
+    : folder_(options.listNotRun || options.keepsOutputs ? fs::path() : options.cache), llvm_(llvm.identity()),
+      launchFile_(options.launchFile) {
+    const gemm::Size size = options.size.value_or(gemm::Size{});
     settings_ =
         fmt::format("{}\n{} {} {} {} {} {}\n{}\n{}\n{}\n", checkerVersion(), size.m, size.n, size.batch, size.k,
                     options.edgesOnly, options.isStaticOnly, options.launch, options.kernel, options.describedAs);
@@ -93,17 +101,31 @@ std::string PassCache::keyOf(const toolchain::Source& source) const {
     if (source.mayInclude()) {
         return {};
     }
-    return support::longHexDigest(settings_ + llvm_ + support::longHexDigest(source.content));
+    std::string text = settings_ + llvm_ + support::longHexDigest(source.content) + source.sideFile;
+    if (launchFile_) {
+        for (const run::LaunchFile::Entry& entry : launchFile_->entries) {
+            const bool isCovered = entry.coversFile({source.name, source.id});
+            for (const run::FileLaunch& launch : isCovered ? entry.launches : std::span<const run::FileLaunch>()) {
+                text += fmt::format("{:?} {}", entry.name, essenceOf(launch));
+            }
+        }
+    }
+    return support::longHexDigest(text);
 }
 
-std::string PassCache::keyOf(const toolchain::Kernel& kernel,
-                             std::span<const toolchain::Kernel* const> followUps) const {
+std::string PassCache::keyOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel* const> followUps,
+                             const run::Provenance& source) const {
     if (folder_.empty() || !kernel.metadata) {
         return {};
     }
     std::string text = settings_ + essenceOf(kernel);
     for (const toolchain::Kernel* followUp : followUps) {
         text += essenceOf(*followUp);
+    }
+    if (launchFile_) {
+        for (const run::FileLaunch* launch : launchFile_->launchesOf(kernel.name, source)) {
+            text += fmt::format("{} {}", source.isClangs, essenceOf(*launch));
+        }
     }
     return support::longHexDigest(text);
 }
@@ -129,7 +151,9 @@ std::optional<std::vector<KernelResult>> PassCache::find(const std::string& key)
     }
     try {
         return readPasses(body);
-    } catch (const json::exception&) {
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    } catch (const support::InputError&) {
         return std::nullopt;
     }
 }
@@ -138,7 +162,7 @@ void PassCache::remember(const std::string& key, const std::vector<KernelResult>
     if (folder_.empty() || key.empty() || !SourceResult{results}.passed()) {
         return;
     }
-    json kernels = json::array();
+    Json kernels = Json::array();
     for (const KernelResult& result : results) {
         kernels.push_back({{"name", result.kernel},
                            {"target", result.target},
@@ -146,10 +170,11 @@ void PassCache::remember(const std::string& key, const std::vector<KernelResult>
                            {"run", result.instructionsRun},
                            {"launches", result.launches},
                            {"undecoded", result.undecodedWords},
-                           {"notes", result.notes}});
+                           {"notes", result.notes},
+                           {"pins", toJson(result.pins)}});
     }
     const std::string body =
-        json{{"format", entryFormat}, {"kernels", kernels}}.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+        Json{{"format", entryFormat}, {"kernels", kernels}}.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
     makeRoomFor(pathOf(key));
     try {
         support::writeFile(pathOf(key), checksumLine(key, body) + body);

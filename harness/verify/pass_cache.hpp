@@ -20,7 +20,8 @@ public:
     /// For a whole file, known before LLVM has seen it. Empty for assembly that pulls in other files.
     std::string keyOf(const toolchain::Source& source) const;
     /// For decoded code and its description, whatever the comments, labels and unrelated kernels.
-    std::string keyOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel* const> followUps) const;
+    std::string keyOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel* const> followUps,
+                      const run::Provenance& source = {}) const;
 
     std::optional<std::vector<KernelResult>> find(const std::string& key) const;
     /// Does nothing unless all of them passed.
@@ -32,6 +33,7 @@ private:
     std::filesystem::path folder_;
     std::string settings_;
     std::string llvm_;
+    std::shared_ptr<const run::LaunchFile> launchFile_;
 };
 
 } // namespace kernelpin::verify

@@ -1,9 +1,9 @@
 #include "harness/verify/verify.hpp"
 
+#include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/verify/kernel_check.hpp"
-#include "harness/verify/kernel_group.hpp"
 #include "harness/verify/pass_cache.hpp"
 
 #include <algorithm>
@@ -14,20 +14,23 @@
 namespace kernelpin::verify {
 namespace {
 
+using gemm::followUpsOf;
+using run::Turn;
 using toolchain::Kernel;
 using toolchain::Source;
 
 /// Sources are decoded and run in rounds, which bounds the memory that listings take.
 constexpr std::size_t sourcesPerThreadAndRound = 64;
 
-void checkSize(const Size& size, bool edgesOnly) {
+void checkSize(const gemm::Size& size, bool edgesOnly) {
     if (size.m == 0 || size.n == 0 || size.batch == 0) {
         throw support::InputError("--size: M, N and BATCH must be at least 1");
     }
     if (!edgesOnly && !isWithinLimits(size)) {
         throw support::InputError(fmt::format("--size {},{},{},{}: the limits are 2^{} elements in a tensor and 2^{} "
                                               "products; --edges runs part of a larger problem",
-                                              size.m, size.n, size.batch, size.k, maxElementsLog2, maxProductsLog2));
+                                              size.m, size.n, size.batch, size.k, gemm::maxElementsLog2,
+                                              gemm::maxProductsLog2));
     }
 }
 
@@ -115,6 +118,7 @@ private:
     struct Task {
         const Kernel* kernel = nullptr;
         std::span<const Kernel> file;
+        const run::Provenance* source = nullptr;
         KernelResult* result = nullptr;
         bool endsSource = false;
     };
@@ -138,11 +142,11 @@ private:
     }
 
     std::vector<const Kernel*> chosenKernels(std::span<const Kernel> file) const {
-        std::vector<const Kernel*> kernels = mainKernelsOf(file);
+        std::vector<const Kernel*> kernels = gemm::mainKernelsOf(file);
         if (!options_.kernel.empty()) {
             // Naming a follow-up picks its main kernel.
             std::erase_if(kernels, [&](const Kernel* kernel) {
-                return kernel->name != options_.kernel &&
+                return kernel->name != options_.kernel && run::sourceNameOf(kernel->name) != options_.kernel &&
                        std::ranges::count(followUpsOf(*kernel, file), options_.kernel, &Kernel::name) == 0;
             });
         }
@@ -159,13 +163,18 @@ private:
     void runRound(std::span<const std::size_t> indices) {
         const auto loaded = load(indices, false);
         std::vector<Task> tasks;
+        std::vector<run::Provenance> provenances(indices.size());
         for (std::size_t position = 0; position < indices.size(); ++position) {
             const auto& [file, error] = loaded[position];
             const std::vector<const Kernel*> kernels = chosenKernels(file);
             std::vector<KernelResult>& results = results_[indices[position]].kernels;
             results.resize(kernels.size());
+            if (options_.launchFile) {
+                provenances[position] = run::provenanceOf(sources_[indices[position]]);
+            }
             for (std::size_t kernel = 0; kernel < kernels.size(); ++kernel) {
-                tasks.push_back({kernels[kernel], file, &results[kernel], kernel + 1 == kernels.size()});
+                tasks.push_back(
+                    {kernels[kernel], file, &provenances[position], &results[kernel], kernel + 1 == kernels.size()});
             }
             if (kernels.empty()) {
                 const std::string& name = sources_[indices[position]].name;
@@ -177,7 +186,7 @@ private:
             advance(kernels.empty() ? 1 : 0);
         }
         support::parallelFor(tasks.size(), options_.jobs, [&](std::size_t task) {
-            *tasks[task].result = resultOf(*tasks[task].kernel, tasks[task].file);
+            *tasks[task].result = resultOf(*tasks[task].kernel, tasks[task].file, *tasks[task].source);
             advance(tasks[task].endsSource ? 1 : 0);
         });
         for (const std::size_t index : indices) {
@@ -188,13 +197,13 @@ private:
         }
     }
 
-    KernelResult resultOf(const Kernel& kernel, std::span<const Kernel> file) const {
-        const std::string key = cache_.keyOf(kernel, followUpsOf(kernel, file));
+    KernelResult resultOf(const Kernel& kernel, std::span<const Kernel> file, const run::Provenance& source) const {
+        const std::string key = cache_.keyOf(kernel, followUpsOf(kernel, file), source);
         if (auto known = cache_.find(key)) {
             known->front().kernel = kernel.name;
             return known->front();
         }
-        KernelResult result = checkKernel(kernel, file, options_);
+        KernelResult result = checkKernel(kernel, file, options_, source);
         cache_.remember(key, {result});
         return result;
     }

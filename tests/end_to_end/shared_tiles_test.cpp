@@ -1,8 +1,8 @@
 // Generated kernels that divide their work in the less usual ways, launched as they are and with a lie or a fault.
+#include "harness/gemm/call.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/toolchain/joined_assembly.hpp"
-#include "harness/verify/call.hpp"
 #include "tests/end_to_end/generated_kernel.hpp"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,8 @@
 // A code object, and the two ways in which a kernel describes itself: its metadata, here also as JSON, and its name.
 
+#include "harness/gemm/call.hpp"
+#include "harness/gemm/grid/grid.hpp"
+#include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/record/listing.hpp"
 #include "harness/record/record.hpp"
 #include "harness/support/error.hpp"
@@ -7,10 +10,7 @@
 #include "harness/support/hash.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolchain/reach.hpp"
-#include "harness/verify/call.hpp"
-#include "harness/verify/grid.hpp"
 #include "harness/verify/kernel_check.hpp"
-#include "harness/verify/kernel_group.hpp"
 #include "harness/verify/pass_cache.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
@@ -25,25 +25,25 @@ namespace {
 using toolchain::Kernel;
 
 /// Every launch is planned, and one is made if it is small.
-std::vector<verify::Launch> smallLaunch(const verify::Contract& contract, std::uint64_t choice) {
+std::vector<gemm::Launch> smallLaunch(const gemm::Contract& contract, std::uint64_t choice) {
     constexpr double mostElements = 1 << 12;
     constexpr double mostWorkgroups = 16;
-    const std::vector<verify::Launch> planned = verify::planLaunches(contract, std::nullopt);
-    const verify::Launch& launch = planned.at(choice % planned.size());
+    const std::vector<gemm::Launch> planned = gemm::planLaunches(contract, std::nullopt);
+    const gemm::Launch& launch = planned.at(choice % planned.size());
     const auto [m, n, batch, k] = launch.size;
-    const verify::Grid grid = verify::mainGrid(contract, launch);
+    const gemm::Grid grid = gemm::mainGrid(contract, launch);
     const bool isSmall = (1.0 * m * n + 1.0 * m * k + 1.0 * n * k) * batch <= mostElements &&
                          1.0 * grid[0] * grid[1] * grid[2] <= mostWorkgroups;
-    return isSmall ? std::vector{launch} : std::vector<verify::Launch>();
+    return isSmall ? std::vector{launch} : std::vector<gemm::Launch>();
 }
 
 std::string describeCall(std::span<const Kernel> file, const Kernel& kernel) {
     try {
-        verify::describeCall(file, kernel.name, {.size = {1000, 2000, 1, 3000}});
+        gemm::describeCall(file, kernel.name, {.size = {1000, 2000, 1, 3000}});
         return "";
-    } catch (const verify::NotExecutable& error) {
+    } catch (const run::NotExecutable& error) {
         return error.what();
-    } catch (const verify::BadMetadata& error) {
+    } catch (const run::BadMetadata& error) {
         return error.what();
     } catch (const support::InputError& error) {
         return error.what();
@@ -58,15 +58,15 @@ std::string tryKernels(std::vector<Kernel> file, std::uint64_t choice) {
         record::recordOf(record::listingOf(kernel));
     }
     std::string said;
-    for (const Kernel* kernel : verify::mainKernelsOf(file)) {
-        cache.keyOf(*kernel, verify::followUpsOf(*kernel, file));
-        std::vector<verify::Launch> made;
-        const verify::KernelResult result =
+    for (const Kernel* kernel : gemm::mainKernelsOf(file)) {
+        cache.keyOf(*kernel, gemm::followUpsOf(*kernel, file));
+        std::vector<gemm::Launch> made;
+        const run::KernelResult result =
             verify::checkKernel(*kernel, file, {.stopAtFirstFinding = true},
-                                [&](const verify::Contract& contract) { return made = smallLaunch(contract, choice); });
+                                [&](const gemm::Contract& contract) { return made = smallLaunch(contract, choice); });
         const std::string described = verify::describe("input.co", result, {});
         // With no products, an atomic kernel has nothing to add to what the host wrote.
-        require(result.verdict != verify::Verdict::Passed || std::ranges::none_of(made, &verify::Launch::readsAB),
+        require(result.verdict != run::Verdict::Passed || std::ranges::none_of(made, &gemm::Launch::readsAB),
                 "a kernel that stores no product fails", described);
         said += described + describeCall(file, *kernel) + '\n';
     }

@@ -6,11 +6,11 @@
 
 #include "harness/analysis/analysis.hpp"
 #include "harness/emulator/emulator.hpp"
+#include "harness/gemm/data/device_problem.hpp"
+#include "harness/gemm/grid/grid.hpp"
+#include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
-#include "harness/verify/device_problem.hpp"
-#include "harness/verify/grid.hpp"
-#include "harness/verify/kernel_group.hpp"
 #include "tests/fuzz/emulator_seeds.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
@@ -65,23 +65,23 @@ std::string runAsGemm(const emulator::Program& program, emulator::Dispatch dispa
     constexpr std::uint32_t mostElements = 1 << 14;
     constexpr std::uint32_t mostSlices = 8;
     try {
-        const verify::Contract contract = verify::contractOf(kernel, {});
-        const verify::Size size{contract.m.multiple, contract.n.multiple, 1,
-                                (2 * contract.k.tile / contract.k.multiple + 1) * contract.k.multiple};
+        const gemm::Contract contract = gemm::contractOf(kernel, {});
+        const gemm::Size size{contract.m.multiple, contract.n.multiple, 1,
+                              (2 * contract.k.tile / contract.k.multiple + 1) * contract.k.multiple};
         if (contract.orderings.empty() || contract.orderings.front().split > mostSlices ||
             (size.m + size.k) * (size.n + 1) > mostElements || size.m * (size.n + size.k) > mostElements) {
             return "";
         }
-        verify::Launch launch = verify::hostLaunch(contract, size, contract.orderings.front(), computeUnits);
+        gemm::Launch launch = gemm::hostLaunch(contract, size, contract.orderings.front(), computeUnits);
         launch.biasType = contract.biasTypes.empty() ? launch.biasType : contract.biasTypes.front();
-        launch.beta = contract.useBeta ? verify::Beta::General : verify::Beta::ZeroNoC;
-        const verify::DeviceProblem problem(contract, launch);
-        dispatch.workgroups = verify::mainGrid(contract, launch);
+        launch.beta = contract.useBeta ? gemm::Beta::General : gemm::Beta::ZeroNoC;
+        const gemm::DeviceProblem problem(contract, launch);
+        dispatch.workgroups = gemm::mainGrid(contract, launch);
         dispatch.kernargAddress = problem.placement().arguments;
         return run(program, dispatch, problem.upload());
-    } catch (const verify::NotExecutable& error) {
+    } catch (const run::NotExecutable& error) {
         return error.what();
-    } catch (const verify::BadMetadata& error) {
+    } catch (const run::BadMetadata& error) {
         return error.what();
     }
 }

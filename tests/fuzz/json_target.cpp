@@ -123,7 +123,7 @@ std::string readSelection(const fs::path& file) {
 class OnePass {
 public:
     OnePass() : cache_({.cache = folder_}, toolchain::Llvm()), key_(cache_.keyOf(toolchain::Source{"", "s_endpgm"})) {
-        cache_.remember(key_, {{.kernel = "gemm", .target = "gfx942", .verdict = verify::Verdict::Passed}});
+        cache_.remember(key_, {{.kernel = "gemm", .target = "gfx942", .verdict = run::Verdict::Passed}});
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder_)) {
             file_ = entry.is_regular_file() ? entry.path() : file_;
         }

@@ -121,12 +121,11 @@ TEST_F(Shards, OfAFolderOfKernelsMergeIntoTheWholeRun) {
         std::vector<verify::SourceResult> results;
         for (const toolchain::Source& source : sources) {
             const std::size_t start = source.content.find(".globl ") + 7;
-            verify::KernelResult result{.kernel =
-                                            source.content.substr(start, source.content.find('\n', start) - start),
-                                        .verdict = verify::Verdict::Passed,
-                                        .launches = 1};
+            run::KernelResult result{.kernel = source.content.substr(start, source.content.find('\n', start) - start),
+                                     .verdict = run::Verdict::Passed,
+                                     .launches = 1};
             if (source.content.find(lostWait) != std::string::npos) {
-                result.verdict = verify::Verdict::Failed;
+                result.verdict = run::Verdict::Failed;
                 result.findings = {{.kind = "missing-wait", .message = "s8 is read"}};
             }
             results.push_back({{result}});

@@ -158,11 +158,11 @@ TEST_F(Standing, OurOwnKernelsMayHaveNoFindings) {
 }
 
 TEST(FindingKey, KeepsTheRuleAndTheInstructionsWithoutTheirRegisters) {
-    const verify::Finding finding{.kind = "missing-wait",
-                                  .message = "v12 is read 3 times by f64 code; s_waitcnt vmcnt(2) is needed",
-                                  .instructions = {{.text = "v_cndmask_b32_e32 v1, -v12, |a[2:3]|, vcc"},
-                                                   {.text = "ds_read_b64 v[12:13], v0 offset:16"}},
-                                  .count = 64};
+    const run::Finding finding{.kind = "missing-wait",
+                               .message = "v12 is read 3 times by f64 code; s_waitcnt vmcnt(2) is needed",
+                               .instructions = {{.text = "v_cndmask_b32_e32 v1, -v12, |a[2:3]|, vcc"},
+                                                {.text = "ds_read_b64 v[12:13], v0 offset:16"}},
+                               .count = 64};
     const baseline::FindingKey key = gate::keyOf(finding);
     EXPECT_EQ(key.rule, "v# is read # times by f64 code");
     EXPECT_EQ(key.instruction, "v_cndmask_b32 v#, -v#, |a#|, s# after ds_read_b64 v#, v# offset:16");
@@ -172,7 +172,7 @@ TEST(FindingKey, KeepsTheRuleAndTheInstructionsWithoutTheirRegisters) {
 }
 
 TEST(FindingKey, CountsEachWrongElement) {
-    const verify::Finding finding{
+    const run::Finding finding{
         .kind = "wrong-result", .message = "D[1] is 2", .instructions = {{.text = "a"}}, .count = 9};
     EXPECT_EQ(gate::keyOf(finding), baseline::FindingKey{"wrong-result"});
     EXPECT_EQ(gate::weightOf(finding), 9);

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "harness/emulator/device_memory.hpp"
+#include "harness/gemm/data/placement.hpp"
+#include "harness/gemm/grid/excerpt.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace kernelpin::gemm {
+
+enum class Output { D, E };
+
+/// An element of an output.
+struct Element {
+    Output output = Output::D;
+    std::uint32_t row = 0;
+    std::uint32_t column = 0;
+    std::uint32_t batch = 0;
+};
+
+/// A launch's operands and their place on the device.
+class DeviceProblem {
+public:
+    DeviceProblem(const Contract& contract, const Launch& launch);
+
+    const Contract& contract() const { return contract_; }
+    const Launch& launch() const { return launch_; }
+    const Excerpt& excerpt() const { return excerpt_; }
+    const Operands& operands() const { return operands_; }
+    const Placement& placement() const { return placement_; }
+    const Layout& layoutOf(Output output) const { return output == Output::D ? placement_.d : placement_.e; }
+
+    /// Fresh memory. Of the tensors only the elements of D and E can be stored to, less `locked`. They start as poison,
+    /// like padding and the workspace.
+    emulator::DeviceMemory upload(const std::optional<Element>& locked = std::nullopt) const;
+
+    /// The flags or counters that start as zero, and must end so.
+    std::vector<emulator::Piece> flagPieces() const;
+
+private:
+    /// Of scratch memory with an entry for each Stream-K workgroup, or else for each tile: those that the excerpt uses.
+    std::vector<emulator::Piece> sharedPieces(std::uint64_t bytes, std::uint64_t bytesOfOne) const;
+    void mapInputs(emulator::DeviceMemory& memory) const;
+    void mapOutput(emulator::DeviceMemory& memory, Output output, const std::optional<Element>& locked) const;
+    void mapScratch(emulator::DeviceMemory& memory) const;
+
+    const Contract& contract_;
+    const Launch& launch_;
+    Excerpt excerpt_;
+    Operands operands_;
+    Placement placement_;
+};
+
+} // namespace kernelpin::gemm

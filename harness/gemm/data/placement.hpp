@@ -1,0 +1,67 @@
+#pragma once
+
+#include "harness/gemm/data/operands.hpp"
+
+#include <cstdint>
+
+namespace kernelpin::gemm {
+
+/// Where a matrix lies on the device. A run is a column, or a row if the matrix is transposed.
+struct Layout {
+    NumberType type = NumberType::F32;
+    bool transposed = false;
+    std::uint64_t base = 0;        ///< 0 for a null pointer.
+    std::uint64_t bytes = 0;       ///< Up to the end of the last element.
+    std::uint32_t leading = 0;     ///< Elements from run to run.
+    std::uint32_t batchStride = 0; ///< Elements.
+
+    std::uint64_t addressOfRun(std::uint64_t run, std::uint64_t batch) const {
+        return base + formatOf(type).bytesOf(run * leading + batch * batchStride);
+    }
+};
+
+/// The scales of an MX operand: a row for each of its M or N, and a column for each block of K.
+struct ScaleLayout : Layout {
+    ScaleOrder order = ScaleOrder::Plain;
+    std::uint32_t rows = 0;
+    std::uint32_t runs = 0;
+    std::uint32_t group = 1; ///< The scales that an in-memory swizzle keeps together.
+    // A swizzle has so many, with zeros where there is no scale.
+    std::uint64_t paddedRows = 0;
+    std::uint64_t paddedBlocks = 0;
+
+    /// Within a batch.
+    std::uint64_t offsetOf(std::uint64_t row, std::uint64_t column) const;
+};
+
+/// Memory that only the kernels give a meaning.
+struct Scratch {
+    std::uint64_t base = 0; ///< 0 for a null pointer.
+    std::uint64_t bytes = 0;
+};
+
+struct Placement {
+    Layout a;
+    Layout b;
+    Layout c;
+    Layout d;
+    Layout bias;
+    Layout scaleAlphaVec;
+    Layout scaleA;
+    Layout scaleB;
+    Layout scaleC;
+    Layout scaleD;
+    std::uint64_t arguments = 0; ///< Of the main kernel.
+    std::uint64_t followUpArguments = 0;
+    Layout e;
+    ScaleLayout blockScalesA;
+    ScaleLayout blockScalesB;
+    Scratch workspace;
+    Scratch flags;
+};
+
+/// Every tensor starts just short of a 4 GiB line, so that address arithmetic which loses a carry goes astray, and is
+/// aligned no better than the contract promises. `operands` says which pointers are null.
+Placement place(const Contract& contract, const Launch& launch, const Operands& operands);
+
+} // namespace kernelpin::gemm

@@ -1,0 +1,94 @@
+#include "harness/gemm/grid/kernel_group.hpp"
+
+#include "harness/gemm/grid/grid.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <set>
+
+namespace kernelpin::gemm {
+
+using toolchain::Kernel;
+
+Contract contractOf(const Kernel& kernel, std::string_view describedAs) {
+    if (!isa::targetNamed(kernel.target)) {
+        throw NotExecutable(fmt::format("the emulator does not model {}", kernel.target));
+    }
+    if (!kernel.metadata) {
+        throw NotExecutable("it has no metadata to give its workgroup size and arguments");
+    }
+    std::optional<Contract> contract = contractFromMetadata(kernel.metadata->json);
+    if (!contract) {
+        contract = contractFromName(describedAs.empty() ? kernel.name : describedAs, kernel.target);
+    }
+    contract->hasFlatGrid = !kernel.target.starts_with("gfx12");
+    contract->workgroupSize = kernel.metadata->maxWorkgroupSize;
+    const bool isGfx90a = kernel.target == "gfx90a";
+    contract->flushing = {
+        .f16Factors = isGfx90a, .bf16Factors = isGfx90a || kernel.target.starts_with("gfx11"), .f32Atomics = isGfx90a};
+    if (kernel.target == "gfx1250") {
+        contract->clippedLoadBytes = 16; // There it is not clipped dword by dword.
+    }
+    return std::move(*contract);
+}
+
+KernelGroup groupOf(const Kernel& kernel, std::span<const Kernel> file, std::string_view describedAs) {
+    KernelGroup group{.contract = contractOf(kernel, describedAs), .kernels = {&kernel}};
+    for (const FollowUp& followUp : group.contract.followUps) {
+        if (followUp.runsOnHost()) {
+            continue;
+        }
+        const auto found = std::ranges::find(file, followUp.kernel, &Kernel::name);
+        if (found == file.end() || !found->metadata) {
+            throw BadMetadata(fmt::format("its file lacks the follow-up kernel {}", followUp.kernel));
+        }
+        if (kinOf(found->metadata->json).follows != kernel.name) {
+            throw BadMetadata(
+                fmt::format("the .kernelpin of {} does not say that it follows this kernel", found->name));
+        }
+        group.kernels.push_back(&*found);
+    }
+    return group;
+}
+
+std::vector<const Kernel*> followUpsOf(const Kernel& kernel, std::span<const Kernel> file) {
+    std::vector<const Kernel*> followUps;
+    if (kernel.metadata && file.size() > 1) {
+        for (const std::string& name : kinOf(kernel.metadata->json).followUps) {
+            const auto found = std::ranges::find(file, name, &Kernel::name);
+            if (found != file.end() && found->metadata && kinOf(found->metadata->json).follows == kernel.name) {
+                followUps.push_back(&*found);
+            }
+        }
+    }
+    return followUps;
+}
+
+std::vector<const Kernel*> mainKernelsOf(std::span<const Kernel> file) {
+    std::set<const Kernel*> followUps;
+    std::vector<const Kernel*> kernels;
+    for (const Kernel& kernel : file) {
+        const auto own = followUpsOf(kernel, file);
+        followUps.insert(own.begin(), own.end());
+        kernels.push_back(&kernel);
+    }
+    std::erase_if(kernels, [&](const Kernel* kernel) { return followUps.contains(kernel); });
+    return kernels;
+}
+
+std::vector<Step> stepsOf(const Contract& contract, const Launch& launch) {
+    std::vector<Step> steps;
+    const auto addFollowUps = [&](When when) {
+        for (std::size_t index = 0; index < contract.followUps.size() && runsFollowUps(contract, launch); ++index) {
+            if (const FollowUp& followUp = contract.followUps[index]; followUp.when == when) {
+                steps.push_back({followUp.runsOnHost() ? std::nullopt : std::optional(index + 1), when});
+            }
+        }
+    };
+    addFollowUps(When::Before);
+    steps.push_back({.kernel = 0});
+    addFollowUps(When::After);
+    return steps;
+}
+
+} // namespace kernelpin::gemm

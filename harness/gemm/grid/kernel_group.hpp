@@ -1,0 +1,39 @@
+#pragma once
+
+#include "harness/gemm/grid/launch.hpp"
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace kernelpin::gemm {
+
+/// A GEMM's kernels, and what they claim to compute together.
+struct KernelGroup {
+    Contract contract;
+    std::vector<const toolchain::Kernel*> kernels; ///< The main kernel, then its follow-ups. All have metadata.
+};
+
+/// From the kernel's metadata, or else from `describedAs` or its name. Throws NotExecutable or BadMetadata.
+Contract contractOf(const toolchain::Kernel& kernel, std::string_view describedAs);
+
+/// Finds the follow-ups among the kernels of the same file. Throws likewise.
+KernelGroup groupOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel> file,
+                    std::string_view describedAs);
+
+/// The kernels of the file that this one names as its follow-ups, as far as its metadata can be read.
+std::vector<const toolchain::Kernel*> followUpsOf(const toolchain::Kernel& kernel,
+                                                  std::span<const toolchain::Kernel> file);
+
+/// The kernels of a file that are not another's follow-up.
+std::vector<const toolchain::Kernel*> mainKernelsOf(std::span<const toolchain::Kernel> file);
+
+/// One step of a launch.
+struct Step {
+    std::optional<std::size_t> kernel; ///< Within the group. The host stands in for TensileLite's follow-ups.
+    std::optional<When> when;          ///< None for the main kernel.
+};
+
+std::vector<Step> stepsOf(const Contract& contract, const Launch& launch);
+
+} // namespace kernelpin::gemm

@@ -1,0 +1,202 @@
+#include "harness/gemm/launcher.hpp"
+
+#include "harness/gemm/data/arguments.hpp"
+#include "harness/gemm/data/claims.hpp"
+#include "harness/gemm/host_steps.hpp"
+#include "harness/gemm/launch_text.hpp"
+#include "harness/gemm/oracle/comparison.hpp"
+#include "harness/gemm/oracle/work_order.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace kernelpin::gemm {
+namespace {
+
+constexpr std::uint32_t maxWorkgroupSize = 1024;
+constexpr std::uint32_t smallestWave = 32;
+
+/// A runtime sizes the workgroup and the argument block from the metadata, so it must tell the truth.
+void checkResources(const toolchain::Kernel& kernel) {
+    const toolchain::Metadata& metadata = *kernel.metadata;
+    if (metadata.maxWorkgroupSize == 0 || metadata.maxWorkgroupSize > maxWorkgroupSize) {
+        throw BadMetadata(fmt::format(".max_flat_workgroup_size is {} but must be from 1 to {}",
+                                      metadata.maxWorkgroupSize, maxWorkgroupSize));
+    }
+}
+
+void checkArguments(const toolchain::Metadata& metadata, const Contract& contract, Recipient recipient) {
+    const ArgumentBlock block = packArguments(contract, {.size = {1, 1, 1, 1}, .streamKGrid = 1}, {}, {}, recipient);
+    for (const toolchain::Argument& argument : metadata.arguments) {
+        if (argument.offset >= block.bytes.size() && !argument.valueKind.starts_with("hidden_")) {
+            throw NotExecutable(fmt::format("the launcher has no value for its argument '{}' at offset {}",
+                                            argument.name, argument.offset));
+        }
+    }
+    if (metadata.kernargBytes < block.bytes.size()) {
+        throw BadMetadata(fmt::format(".kernarg_segment_size is {}, but its problem type takes {} bytes of arguments",
+                                      metadata.kernargBytes, block.bytes.size()));
+    }
+    for (const ArgumentBlock::Field& field : block.fields) {
+        const auto listed = std::ranges::find(metadata.arguments, field.offset, &toolchain::Argument::offset);
+        if (!metadata.arguments.empty() && (listed == metadata.arguments.end() || listed->size != field.size)) {
+            throw BadMetadata(fmt::format(".args has no argument of {} bytes at offset {}, where {} is passed",
+                                          field.size, field.offset, field.name));
+        }
+    }
+}
+
+std::uint64_t wavesOf(const emulator::Program& program, const toolchain::Kernel& kernel) {
+    const std::uint32_t lanes = program.code().dialect.lanes;
+    return (kernel.metadata->maxWorkgroupSize + lanes - 1) / lanes;
+}
+
+/// Far above what a GEMM needs, yet low enough that an endless loop is soon given up.
+std::uint64_t stepLimitOf(const DeviceProblem& problem, const toolchain::Kernel& kernel) {
+    constexpr std::uint64_t sparePasses = 16;
+    constexpr std::uint64_t spareSteps = 50'000;
+    const Launch& launch = problem.launch();
+    const Excerpt& excerpt = problem.excerpt();
+    const std::uint64_t tiles =
+        excerpt.isWhole() ? tilesOf(problem.contract(), launch.size).count() : excerpt.touchedTiles.size();
+    const std::uint64_t segments =
+        tiles * launch.ordering.split + (excerpt.isWhole() ? launch.streamKGrid : excerpt.workgroups.size());
+    const std::uint64_t passes = tiles * (launch.size.k / problem.contract().k.tile) + segments * sparePasses;
+    const std::uint64_t waves = kernel.metadata->maxWorkgroupSize / smallestWave + 1;
+    return waves * (kernel.listing.size() * passes + segments * spareSteps);
+}
+
+/// Of a launch that is only begun. Each trip takes each wave an instruction at the very least.
+std::optional<Finding> checkStillSumming(const DeviceProblem& problem, const emulator::Outcome& outcome,
+                                         std::uint64_t waves) {
+    const Placement& placement = problem.placement();
+    const bool hasStored = std::ranges::any_of(outcome.firstAccesses, [&](const emulator::FirstAccess& access) {
+        return access.address - placement.d.base < placement.d.bytes ||
+               access.address - placement.workspace.base < placement.workspace.bytes;
+    });
+    const std::vector<Segment> segments =
+        segmentsOf(problem.contract(), problem.launch(), problem.excerpt().workgroups.front());
+    if (!(hasStored || outcome.completed) || segments.empty() || segments.front().wholeTrips * waves <= outcome.steps) {
+        return std::nullopt;
+    }
+    return Finding{.kind = std::string(wrongResult),
+                   .message =
+                       fmt::format("a workgroup has left its loop within {} instructions, but has {} trips to sum",
+                                   outcome.steps, segments.front().wholeTrips)};
+}
+
+std::vector<std::string> notesOn(const DeviceProblem& problem) {
+    const Contract& contract = problem.contract();
+    const Launch& launch = problem.launch();
+    std::vector<std::string> notes;
+    for (const std::string& claim : brokenClaims(contract, launch, problem.placement())) {
+        notes.push_back("run at a size that it does not claim to handle: " + claim);
+    }
+    if (std::ranges::any_of(stepsOf(contract, launch), [](const Step& step) { return !step.kernel; })) {
+        notes.emplace_back("its follow-up kernels are HIP source, so the host did their work");
+    }
+    if (contract.streamK && (contract.streamK->omitsFixUp || contract.streamK->omitsPartialWrites)) {
+        notes.emplace_back("DebugStreamK drops partial tiles, so a split tile was held to its first workgroup's share");
+    }
+    if (const Excerpt& excerpt = problem.excerpt(); launch.scope == Scope::Edges) {
+        const Grid grid = mainGrid(contract, launch);
+        notes.push_back(fmt::format("{} of {} workgroups ran, and {} of {} tiles were compared",
+                                    excerpt.workgroups.size(), std::uint64_t{grid[0]} * grid[1] * grid[2],
+                                    excerpt.finishedTiles.size(), tilesOf(contract, launch.size).count()));
+    }
+    return notes;
+}
+
+} // namespace
+
+Launcher::Launcher(const KernelGroup& group, std::vector<Launch> launches)
+    : run::Launcher(group.kernels), group_(group), launches_(std::move(launches)) {
+    for (const toolchain::Kernel* kernel : group.kernels) {
+        const bool isMain = kernel == group.kernels.front();
+        try {
+            checkResources(*kernel);
+            checkArguments(*kernel->metadata, group.contract, isMain ? Recipient::MainKernel : Recipient::FollowUp);
+        } catch (const BadMetadata& error) {
+            throw isMain ? error : BadMetadata(fmt::format("in the follow-up {}, {}", kernel->name, error.what()));
+        }
+    }
+}
+
+std::vector<std::string> Launcher::launchNames() const {
+    std::vector<std::string> names;
+    std::ranges::transform(launches_, std::back_inserter(names), &Launch::name);
+    return names;
+}
+
+Workload Launcher::workloadOf(const DeviceProblem& problem, emulator::DeviceMemory memory) const {
+    const Contract& contract = group_.contract;
+    const Launch& launch = problem.launch();
+    const Placement& placement = problem.placement();
+    const Excerpt& excerpt = problem.excerpt();
+    const bool onlyBegins = launch.scope == Scope::Beginning;
+    Workload workload{.memory = std::move(memory)};
+    for (const Step& step : stepsOf(contract, launch)) {
+        if (!step.kernel) {
+            workload.steps.emplace_back(
+                [&problem, when = *step.when](emulator::DeviceMemory& device) { runOnHost(when, problem, device); });
+            continue;
+        }
+        const toolchain::Kernel& kernel = *group_.kernels[*step.kernel];
+        const bool isMain = !step.when;
+        if (onlyBegins && !isMain) {
+            continue;
+        }
+        // So many steps would take each wave through all of the code, if it had no loop to stay in.
+        const std::uint64_t stepLimit =
+            onlyBegins ? wavesOf(programs().front(), kernel) * kernel.listing.size() : stepLimitOf(problem, kernel);
+        const emulator::Dispatch dispatch{
+            .workgroups = isMain ? mainGrid(contract, launch) : followUpGrid(contract, launch),
+            .workgroupSize = {kernel.metadata->maxWorkgroupSize, 1, 1},
+            .kernargAddress = isMain ? placement.arguments : placement.followUpArguments,
+            .firmwarePreloads = launch.firmwarePreloads,
+            .stepLimit = stepLimit,
+            .policy = contract.policy,
+            .interleaving = launch.interleaving,
+            .only = isMain ? excerpt.workgroups
+                           : (step.when == When::Before ? excerpt.touchedTiles : excerpt.finishedTiles)};
+        workload.steps.emplace_back(KernelStep{*step.kernel, dispatch, onlyBegins});
+    }
+    return workload;
+}
+
+LaunchOutcome Launcher::run(std::size_t index, bool stopAtFirstFinding) const {
+    const Launch& launch = launches_[index];
+    const DeviceProblem problem(group_.contract, launch);
+    const Execution execution = execute(programs(), workloadOf(problem, problem.upload()), stopAtFirstFinding);
+
+    LaunchOutcome outcome{.findings = execution.findings, .notes = notesOn(problem)};
+    if (launch.scope == Scope::Beginning) {
+        if (auto early = checkStillSumming(problem, execution.outcomes.front(),
+                                           wavesOf(programs().front(), *group_.kernels.front()))) {
+            outcome.findings.push_back(std::move(*early));
+        }
+    } else if (execution.completed) {
+        for (Mismatch& mismatch : compare(problem, execution.memory)) {
+            if (mismatch.wrong && !stopAtFirstFinding) {
+                blameStore(programs(), workloadOf(problem, problem.upload(*mismatch.wrong)), execution,
+                           mismatch.finding);
+            }
+            mismatch.finding.inputs = mismatch.wrong ? "; " + describeTerms(problem, *mismatch.wrong) : "";
+            outcome.findings.push_back(std::move(mismatch.finding));
+        }
+    }
+    // The few workgroups of an excerpt are chosen by the order, so another order is the cause of whatever else shows.
+    if (group_.contract.promises.workOrder && (outcome.findings.empty() || launch.scope == Scope::LastTiles)) {
+        if (auto disorder = checkWorkOrder(group_.contract, launch, problem.placement(), execution.outcomes.front())) {
+            outcome.findings.insert(outcome.findings.begin(), std::move(*disorder));
+        }
+    }
+    for (Finding& finding : outcome.findings) {
+        finding.launch = launch.name;
+        finding.inputs.insert(0, describeLaunch(problem));
+    }
+    outcome.markExecuted(execution);
+    return outcome;
+}
+
+} // namespace kernelpin::gemm

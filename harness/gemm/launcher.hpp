@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/gemm/data/device_problem.hpp"
+#include "harness/gemm/grid/kernel_group.hpp"
+#include "harness/run/launcher.hpp"
+
+namespace kernelpin::gemm {
+
+/// Runs a kernel and its follow-ups as a host library would on a device, and compares the outputs with the reference.
+class Launcher : public run::Launcher {
+public:
+    /// Throws BadMetadata if a kernel's metadata allows no workgroup or contradicts the argument block, and
+    /// NotExecutable if it lists further arguments.
+    Launcher(const KernelGroup& group, std::vector<Launch> launches);
+
+    std::vector<std::string> launchNames() const override;
+    LaunchOutcome run(std::size_t index, bool stopAtFirstFinding) const override;
+
+    /// It refers to `problem`, which made `memory`.
+    Workload workloadOf(const DeviceProblem& problem, emulator::DeviceMemory memory) const;
+
+private:
+    const KernelGroup& group_;
+    std::vector<Launch> launches_;
+};
+
+} // namespace kernelpin::gemm

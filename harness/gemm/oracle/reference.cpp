@@ -1,0 +1,179 @@
+#include "harness/gemm/oracle/reference.hpp"
+
+#include "harness/emulator/code/vectorised.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kernelpin::gemm {
+namespace {
+
+/// `Rows` elements of a column of A * B. A fixed count lets the compiler keep the sums in vector registers.
+template <std::size_t Rows>
+void multiplyRows(const double* a, std::size_t leading, std::span<const double> b, double* result) {
+    std::array<double, Rows> sums{};
+    for (const double factor : b) {
+#pragma omp simd
+        for (std::size_t row = 0; row < Rows; ++row) {
+            sums[row] += a[row] * factor;
+        }
+        a += leading;
+    }
+    std::ranges::copy(sums, result);
+}
+
+/// A whole column, of at least `Rows` elements. The last block may overlap the one before.
+template <std::size_t Rows>
+void multiplyInBlocks(const double* a, std::span<const double> b, std::span<double> column) {
+    static const auto multiplyBlock = emulator::vectorised<&multiplyRows<Rows>>();
+    for (std::size_t next = 0; next < column.size(); next += Rows) {
+        const std::size_t row = std::min(next, column.size() - Rows);
+        multiplyBlock(a + row, column.size(), b, &column[row]);
+    }
+}
+
+double scalarOrOne(const Matrix& scale) {
+    return scale.empty() ? 1 : scale.values.front();
+}
+
+void scaleBy(std::span<double> sums, const Matrix& factors, bool alongN, std::size_t column) {
+    for (std::size_t row = 0; row < sums.size() && !factors.empty(); ++row) {
+        sums[row] *= factors.values[factors.rows == 1 ? 0 : (alongN ? column : row)];
+    }
+}
+
+double convert(const NumberFormat& format, double value) {
+    // TensileLite truncates to i32, though it rounds to i8.
+    return format.round(format.type == NumberType::I32 ? std::trunc(value) : value);
+}
+
+Matrix multipliedInput(const Contract& contract, const Operands& operands, Side side) {
+    const bool isA = side == Side::A;
+    const auto& type = isA ? contract.convertedA : contract.convertedB;
+    const auto& scaling = isA ? contract.blockScalingA : contract.blockScalingB;
+    if (!type && !scaling) {
+        return {};
+    }
+    Matrix matrix = isA ? operands.a : operands.b;
+    if (type) {
+        const bool scalesFirst = contract.scalesFirst(isA ? contract.typeA : contract.typeB, type);
+        const double scale = scalesFirst ? scalarOrOne(isA ? operands.scaleA : operands.scaleB) : 1;
+        convertInputs(matrix.values, scale, formatOf(*type));
+    }
+    const Matrix& scales = isA ? operands.blockScalesA : operands.blockScalesB;
+    for (std::size_t batch = 0; batch < scales.batches; ++batch) {
+        for (std::size_t column = 0; column < matrix.columns; ++column) {
+            for (std::size_t row = 0; row < matrix.rows; ++row) {
+                matrix.column(column, batch)[row] *=
+                    scales.column((isA ? column : row) / scaling->block, batch)[isA ? row : column];
+            }
+        }
+    }
+    return matrix;
+}
+
+} // namespace
+
+bool Expected::admits(double value) const {
+    return std::isnan(value) ? orNan || std::isnan(least) : least <= value && value <= most;
+}
+
+Reference::Reference(const Contract& contract, const Launch& launch, const Operands& operands)
+    : contract_(contract), launch_(launch), operands_(operands), compute_(formatOf(contract.typeCompute)),
+      output_(formatOf(contract.typeD)), multipliedA_(multipliedInput(contract, operands, Side::A)),
+      multipliedB_(multipliedInput(contract, operands, Side::B)), sums_(operands.rows) {}
+
+void Reference::multiply(std::size_t column, std::size_t batch, std::size_t depth) {
+    if (!launch_.readsAB()) {
+        std::ranges::fill(sums_, 0);
+        return;
+    }
+    const double* const a = (multipliedA_.empty() ? operands_.a : multipliedA_).column(0, batch);
+    const std::span b((multipliedB_.empty() ? operands_.b : multipliedB_).column(column, batch), depth);
+    if (sums_.size() >= 64) {
+        multiplyInBlocks<64>(a, b, sums_);
+    } else if (sums_.size() >= 16) {
+        multiplyInBlocks<16>(a, b, sums_);
+    } else {
+        multiplyInBlocks<1>(a, b, sums_);
+    }
+}
+
+std::span<const double> Reference::linearColumn(std::size_t column, std::size_t batch,
+                                                std::optional<std::size_t> depth) {
+    multiply(column, batch, depth.value_or(launch_.size.k));
+    scaleAndAdd(sums_, column, batch);
+    return sums_;
+}
+
+void Reference::scaleAndAdd(std::span<double> sums, std::size_t column, std::size_t batch) const {
+    for (double& sum : sums) {
+        sum *= operands_.alpha;
+    }
+    if (!contract_.scalesFirst(contract_.typeA, contract_.convertedA)) {
+        scaleBy(sums, operands_.scaleA, false, column);
+    }
+    if (!contract_.scalesFirst(contract_.typeB, contract_.convertedB)) {
+        scaleBy(sums, operands_.scaleB, true, column);
+    }
+    scaleBy(sums, operands_.scaleAlphaVec, launch_.vectorsAlongN, column);
+    if (launch_.readsC()) {
+        const double beta = operands_.beta * scalarOrOne(operands_.scaleC);
+        const double* const c = operands_.c.column(column, batch);
+        for (std::size_t row = 0; row < sums.size(); ++row) {
+            sums[row] += beta * c[row];
+        }
+    }
+    if (!operands_.bias.empty()) {
+        const double* const bias = operands_.bias.column(0, launch_.sharedBias ? 0 : batch);
+        for (std::size_t row = 0; row < sums.size(); ++row) {
+            sums[row] += bias[launch_.vectorsAlongN ? column : row];
+        }
+    }
+}
+
+bool Reference::plainlyAdmits(std::span<const double> linear, std::span<const double> found) {
+    if (launch_.activation != Activation::None || output_.type == NumberType::I32) {
+        return false;
+    }
+    finished_.resize(linear.size());
+    std::ranges::transform(linear, finished_.begin(),
+                           [scale = scalarOrOne(operands_.scaleD)](double value) { return value * scale; });
+    output_.round(finished_);
+    return std::ranges::equal(finished_, found);
+}
+
+Expected Reference::converted(const NumberFormat& format, double least, double most) const {
+    if (format.isInteger() && std::isnan(least)) {
+        return {-format.largest - 1, format.largest};
+    }
+    Expected expected{convert(format, least), convert(format, most)};
+    if (!contract_.promises.narrowing && format.bytes == 1 && !format.isInteger()) {
+        // OCP's conversion may or may not saturate an infinity.
+        expected.least = std::isinf(least) && least < 0 ? least : expected.least;
+        expected.most = std::isinf(most) && most > 0 ? most : expected.most;
+        expected.orNan = std::isinf(least) || std::isinf(most);
+    }
+    return expected;
+}
+
+Expected Reference::finish(double linear) const {
+    const double scale = scalarOrOne(operands_.scaleD);
+    const Estimate estimate = activate(launch_.activation, compute_.round(linear), operands_.activationArguments);
+    const double centre = compute_.round(estimate.value) * scale;
+    // A curve's value is rounded to the compute type on the way, and among subnormals that step is the coarser.
+    const double slack = estimate.tolerance == 0 ? 0 : (estimate.tolerance + compute_.leastStep()) * std::abs(scale);
+    Expected expected = converted(output_, centre - slack, centre + slack);
+    if (estimate.orNan) {
+        expected = output_.isInteger() ? converted(output_, everyPayloadBit, everyPayloadBit) : expected;
+        expected.orNan = true;
+    }
+    return expected;
+}
+
+Expected Reference::auxiliary(double linear) const {
+    const double value = compute_.round(linear);
+    return converted(formatOf(*contract_.typeE), value, value);
+}
+
+} // namespace kernelpin::gemm

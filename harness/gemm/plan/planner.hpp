@@ -1,0 +1,75 @@
+#pragma once
+
+#include "harness/gemm/grid/launch.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kernelpin::gemm {
+
+/// How much there is after the whole tiles or trips.
+enum class Rest { None, Least, Some, Most };
+
+struct Span {
+    std::uint32_t whole = 0;
+    Rest rest = Rest::None;
+};
+
+struct Shape {
+    Span m;
+    Span n;
+    Span k;
+    std::uint32_t batch = 1;
+};
+
+/// The least size from `size` up that the kernel claims to handle.
+std::uint32_t fitted(std::uint32_t size, const Extent& extent);
+
+/// Collects launches. It fills in what varies in turn, and takes out what the kernel does not offer or claim.
+class Planner {
+public:
+    explicit Planner(const Contract& contract);
+
+    const Contract& contract() const { return contract_; }
+    /// With what BAddrInterleave asks of it.
+    const Extent& n() const { return n_; }
+
+    /// From now on, launches that have no GlobalSplitU of their own get one, and names get this prefix.
+    void splitFromNowOn(std::string prefix);
+    bool splits() const { return splits_; }
+    void dropPrefix() { prefix_.clear(); }
+
+    /// For the next launch.
+    Size sizeOf(const Shape& shape) const;
+    bool vectorsRunAlongN() const;
+
+    void add(const Shape& shape, Launch launch);
+    /// Its size is rounded up to what the kernel takes, and cut to its limits.
+    void add(Launch launch);
+    /// Once for each dimension that the kernel's vectors can run along. The second has `-along-n` after its name.
+    void addForEachVectorDimension(const Shape& shape, const Launch& launch);
+    /// At a size that the user chose.
+    void addAsItIs(Launch launch);
+
+    std::vector<Launch> take() { return std::move(launches_); }
+
+private:
+    void vary(Launch& launch) const;
+    void divideDepth(Launch& launch) const;
+    bool fitTensileLitesSplit(Launch& launch) const;
+
+    const Contract& contract_;
+    Extent n_;
+    bool splits_ = false;
+    std::string prefix_;
+    std::optional<bool> vectorsAlongN_; ///< Otherwise the dimensions take turns.
+    std::vector<Launch> launches_;
+};
+
+/// In plan_values.cpp.
+void addSpecialOperands(Planner& planner);
+/// In plan_limits.cpp.
+void addLargestSizes(Planner& planner);
+
+} // namespace kernelpin::gemm

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "harness/run/workload.hpp"
+#include "harness/toolchain/kernel.hpp"
+
+namespace kernelpin::run {
+
+struct LaunchOutcome {
+    std::vector<Finding> findings;
+    std::vector<std::vector<std::uint8_t>> executed; ///< For each kernel and each entry of its listing.
+    std::vector<std::string> notes;
+    std::optional<PinnedLaunch> pin;
+
+    void markExecuted(const Execution& execution);
+};
+
+/// Makes the workloads of a kernel and its follow-ups, runs them, and judges what they leave in memory.
+class Launcher {
+public:
+    /// Their target must be known. Throws NotExecutable if no loader could load them.
+    explicit Launcher(std::vector<const toolchain::Kernel*> kernels);
+    virtual ~Launcher() = default;
+
+    virtual std::vector<std::string> launchNames() const = 0;
+    /// May throw NotExecutable.
+    virtual LaunchOutcome run(std::size_t launch, bool stopAtFirstFinding) const = 0;
+
+    /// One for each kernel.
+    std::span<const emulator::Program> programs() const { return programs_; }
+    /// Null for a kernel that is not among them.
+    const emulator::Program* programOf(const toolchain::Kernel& kernel) const;
+
+private:
+    std::vector<const toolchain::Kernel*> kernels_;
+    std::vector<emulator::Program> programs_;
+};
+
+struct LaunchChoice {
+    std::string only; ///< The name of the one launch to run. Empty: all.
+    bool stopAtFirstFinding = false;
+    bool listsNotRun = false;
+};
+
+/// Adds the launches' findings, notes and pins to the result, and counts the instructions that ran.
+/// Throws NotExecutable.
+void runLaunches(const Launcher& launcher, const LaunchChoice& choice, KernelResult& result);
+
+/// Wrong results are one cause wherever they are stored, since the store is seldom at fault.
+bool haveOneCause(const Finding& first, const Finding& second);
+
+/// Takes what stops the work as the result's reason or as a finding.
+void attempt(KernelResult& result, const std::function<void()>& work);
+
+/// From the findings and the reason.
+void settleVerdict(KernelResult& result);
+
+} // namespace kernelpin::run

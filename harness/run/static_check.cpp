@@ -1,0 +1,53 @@
+#include "harness/run/static_check.hpp"
+
+#include "harness/analysis/analysis.hpp"
+
+#include <fmt/core.h>
+
+namespace kernelpin::run {
+namespace {
+
+std::string addStaticFindings(const toolchain::Kernel& kernel, const isa::KernelImage& image, const isa::Code& code,
+                              rules::Strictness workarounds, KernelResult& result) {
+    analysis::Report report = analysis::check(image, code, kernel.metadata, workarounds);
+    const auto blame = [&](isa::InstructionIndex index) {
+        return Blame{.address = image.listing[index].address, .text = image.listing[index].text};
+    };
+    for (analysis::Finding& found : report.findings) {
+        Finding& finding = result.findings.emplace_back(std::string(nameOf(found.kind)), std::move(found.message));
+        finding.isStatic = true;
+        for (const std::optional<isa::InstructionIndex> index : {found.use, found.cause}) {
+            if (index) {
+                finding.instructions.push_back(blame(*index));
+            }
+        }
+        for (const analysis::Turn& turn : found.path) {
+            finding.path.push_back({blame(turn.jump), turn.isTaken});
+        }
+    }
+    result.undecodedWords += report.undecodedWords;
+    return std::move(report.gap);
+}
+
+} // namespace
+
+std::string checkStatically(std::span<const toolchain::Kernel* const> kernels, const Launcher* launcher,
+                            rules::Strictness workarounds, KernelResult& result) {
+    if (!isa::targetNamed(kernels.front()->target)) {
+        return fmt::format("the static checks have no rules for {}", kernels.front()->target);
+    }
+    std::string gap;
+    for (const toolchain::Kernel* each : kernels) {
+        std::string own;
+        if (const emulator::Program* program = launcher != nullptr ? launcher->programOf(*each) : nullptr) {
+            own = addStaticFindings(*each, program->image(), program->code(), workarounds, result);
+        } else {
+            const isa::KernelImage image = each->image().value();
+            own = addStaticFindings(*each, image, isa::decode(image), workarounds, result);
+        }
+        gap = gap.empty() ? std::move(own) : gap;
+    }
+    return gap;
+}
+
+} // namespace kernelpin::run
