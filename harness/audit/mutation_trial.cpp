@@ -40,6 +40,29 @@ bool showsEarlyUse(const run::Finding& finding) {
                                        (finding.kind == nameOf(rules::FindingKind::MissingWait) && !isOfBytes));
 }
 
+/// Of a file's kernels, the one that the fault shows in. An output with no expectation must be what it was.
+run::KernelResult resultOf(const verify::SourceResult& mutant, const verify::SourceResult& original) {
+    for (const run::KernelResult& result : mutant.kernels) {
+        if (result.verdict != run::Verdict::Passed) {
+            return result;
+        }
+    }
+    const auto unheldOutputsOf = [](const verify::SourceResult& source) {
+        std::string digests;
+        for (const run::KernelResult& result : source.kernels) {
+            for (const run::PinnedLaunch& launch : result.pins) {
+                for (const run::PinnedOutput& output : launch.outputs) {
+                    digests += output.isCompared ? "" : output.digest;
+                }
+            }
+        }
+        return digests;
+    };
+    return unheldOutputsOf(mutant) == unheldOutputsOf(original)
+               ? mutant.kernels.front()
+               : run::KernelResult{.verdict = run::Verdict::Failed, .findings = {{.kind = "results-differ"}}};
+}
+
 void judge(Trial& trial, const run::KernelResult& result, const toolchain::Source& original) {
     const record::Record before = record::recordAssembly(original.content);
     const record::Record after = record::recordAssembly(trial.mutant.assembly);
@@ -59,20 +82,21 @@ void judge(Trial& trial, const run::KernelResult& result, const toolchain::Sourc
 }
 
 /// Draws and judges the slots. Returns those whose mutants did not assemble.
-std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain::Source> kernels, std::uint64_t seed,
+std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain::Source> kernels,
+                            std::span<const verify::SourceResult> originals, std::uint64_t seed,
                             const verify::Options& options) {
     support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) { draw(*slots[index], kernels, seed); });
     std::erase_if(slots, [](const Slot* slot) { return !slot->trial; });
     std::vector<toolchain::Source> mutants;
     mutants.reserve(slots.size());
     for (const Slot* slot : slots) {
-        mutants.push_back({"mutant.s", slot->trial->mutant.assembly});
+        mutants.emplace_back(kernels[slot->trial->kernel]).content = slot->trial->mutant.assembly;
     }
     const auto results = verify::verifySources(mutants, options);
     support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) {
-        if (const auto& result = results[index].kernels.front(); result.verdict != run::Verdict::Unreadable) {
+        if (results[index].kernels.front().verdict != run::Verdict::Unreadable) {
             Trial& trial = *slots[index]->trial;
-            judge(trial, result, kernels[trial.kernel]);
+            judge(trial, resultOf(results[index], originals[trial.kernel]), kernels[trial.kernel]);
             slots[index] = nullptr;
         }
     });
@@ -82,9 +106,14 @@ std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain:
 
 } // namespace
 
-TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const FaultKind> kinds, std::size_t count,
-                       std::uint64_t seed, const verify::Options& options) {
-    const verify::Options mutantOptions{.llvm = options.llvm, .jobs = options.jobs, .stopAtFirstFinding = true};
+TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const verify::SourceResult> originals,
+                       std::span<const FaultKind> kinds, std::size_t count, std::uint64_t seed,
+                       const verify::Options& options) {
+    const verify::Options mutantOptions{.llvm = options.llvm,
+                                        .jobs = options.jobs,
+                                        .stopAtFirstFinding = true,
+                                        .target = options.target,
+                                        .launchFile = options.launchFile};
     std::vector<Slot> slots(kernels.empty() ? 0 : count);
     std::vector<Slot*> open;
     for (std::size_t started = 0; started < slots.size() || !open.empty();) {
@@ -92,7 +121,7 @@ TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<con
             slots[started] = {started, kinds[started % kinds.size()]};
             open.push_back(&slots[started]);
         }
-        open = runRound(std::move(open), kernels, seed, mutantOptions);
+        open = runRound(std::move(open), kernels, originals, seed, mutantOptions);
         if (options.progress) {
             options.progress(started - open.size(), count);
         }

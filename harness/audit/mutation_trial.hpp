@@ -30,8 +30,10 @@ struct TrialResults {
 };
 
 /// Seeds `count` faults, an equal share of each kind, each into a kernel chosen uniformly. There are fewer only if a
-/// kind has next to no place in these kernels. The results do not depend on the thread count.
-TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const FaultKind> kinds, std::size_t count,
-                       std::uint64_t seed, const verify::Options& options);
+/// kind has next to no place in these kernels. `originals` are their results, whose pinned outputs
+/// a mutant must match. The results do not depend on the thread count.
+TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const verify::SourceResult> originals,
+                       std::span<const FaultKind> kinds, std::size_t count, std::uint64_t seed,
+                       const verify::Options& options);
 
 } // namespace kernelpin::audit

@@ -2,6 +2,7 @@
 
 #include "generator/generate.hpp"
 #include "harness/record/record.hpp"
+#include "harness/run/pin.hpp"
 #include "harness/support/names.hpp"
 
 #include <cstdint>
@@ -61,6 +62,7 @@ struct Entry {
     std::string launch; ///< The values that reach the kernel as arguments.
     Checked checked = Checked::Unknown;
     KnownFindings findings;
+    std::vector<run::PinnedLaunch> pins; ///< Of the launches that a launch file gave.
 
     bool operator==(const Entry&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "harness/baseline/compare.hpp"
 
+#include "harness/baseline/compare_results.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
@@ -276,10 +277,12 @@ private:
         }
         const record::Record& old = *before.kernel;
         const record::Record& now = *after.kernel;
+        const std::size_t firstOfKernel = changes_.size();
         if (!compareKernels(old, now, before, after) && old.name != now.name) {
             const std::string summary = describeRename(old.name, now.name);
             report(ChangeKind::Renamed, old.codeDigest == now.codeDigest ? summary : "same opcodes, new name");
         }
+        compareLaunches(before, after, firstOfKernel);
         compareChecks(before, after);
         if (rolesOfFollowUps(old) != rolesOfFollowUps(now)) {
             changes_.push_back({ChangeKind::Opcodes,
@@ -337,6 +340,22 @@ private:
     /// It says nothing of the kernel's code or figures.
     void addAboutChecks(ChangeKind kind, std::string summary, const Entry& entry, record::InstructionDiff rows = {}) {
         changes_.push_back({kind, std::move(summary), entry.key, sideOf(&entry), sideOf(&entry), std::move(rows)});
+    }
+
+    /// The kernel's other changes start at `first`.
+    void compareLaunches(const Entry& before, const Entry& after, std::size_t first) {
+        if (!wasRun(before.checked) || !wasRun(after.checked)) {
+            return;
+        }
+        const bool hasChange = changes_.size() != first;
+        ResultComparison results = compareResults(before.pins, after.pins, hasChange);
+        if (hasChange && before.kernel->codeDigest != after.kernel->codeDigest &&
+            changes_[first].kind != ChangeKind::Renamed) {
+            changes_[first].summary.insert(0, results.verdict);
+        }
+        for (Change& change : results.changes) {
+            addAboutChecks(change.kind, std::move(change.summary), after, std::move(change.instructions));
+        }
     }
 
     /// A gain is a change too, since only what is saved can be missed later. Our own kernels must always be verified.
@@ -456,7 +475,8 @@ void addInstructionDiffs(std::span<Change> changes, const Assembly& before, cons
                     : twin->second->instructions;
         constexpr std::size_t mostNamed = 4;
         const Words& opcodes = change.instructions.opcodes;
-        const bool namesOpcodes = change.cause().starts_with('+') || change.cause().starts_with('-');
+        const std::string_view cause = withoutVerdict(change.cause());
+        const bool namesOpcodes = cause.starts_with('+') || cause.starts_with('-');
         if (!namesOpcodes && !opcodes.empty() && opcodes.size() <= mostNamed) {
             change.summary += fmt::format(" ({})", fmt::join(opcodes, ", "));
         }

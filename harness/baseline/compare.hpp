@@ -18,7 +18,7 @@ enum class Level {
 constexpr support::Names<Level, 2> levelNames{{"opcodes", "code"}};
 
 /// A kernel's change has the first of the kinds up to `Resources` that fits, but is `Renamed` only if nothing else
-/// changed. The last three are further changes of their own.
+/// changed. The last four are further changes of their own.
 enum class ChangeKind {
     Added,
     Removed,
@@ -34,10 +34,11 @@ enum class ChangeKind {
     Interface,
     Checked,
     Findings,
+    Results,
 };
-constexpr support::Names<ChangeKind, 14> changeKindNames{{"added", "removed", "status", "renamed", "opcodes", "code",
+constexpr support::Names<ChangeKind, 15> changeKindNames{{"added", "removed", "status", "renamed", "opcodes", "code",
                                                           "resources", "diagnostics", "input", "index", "selection",
-                                                          "interface", "checked", "findings"}};
+                                                          "interface", "checked", "findings", "results"}};
 
 /// What a change needs to say about one side's kernel.
 struct KernelSide {

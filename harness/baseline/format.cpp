@@ -1,5 +1,6 @@
 #include "harness/baseline/format.hpp"
 
+#include "harness/run/pin_json.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/json_number.hpp"
@@ -143,6 +144,9 @@ Json toJson(const Entry& entry, SharedParts& shared) {
     if (!entry.launch.empty()) {
         line["launch"] = entry.launch;
     }
+    if (!entry.pins.empty()) {
+        line["pins"] = run::toJson(entry.pins);
+    }
     return line;
 }
 
@@ -153,6 +157,7 @@ Entry readEntry(const Json& line, const Tables& tables) {
     if (entry.status == Status::Accepted) {
         entry.kernel = readRecord(line, tables);
         entry.checked = checkedNames.parse(line.value("checked", "unknown"));
+        entry.pins = run::pinsFromJson(line.value("pins", Json::array()));
         for (const Json& each : line.value("findings", Json::array())) {
             entry.findings[{each.at("kind"), each.at("rule"), each.at("instruction")}] = {
                 support::wholeNumber<std::uint64_t>(each.at("count"), "count", 1), each.at("reason")};

@@ -2,6 +2,7 @@
 
 #include "harness/cli/progress.hpp"
 #include "harness/isa/tokens.hpp"
+#include "harness/launch_file/read.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
@@ -48,6 +49,7 @@ std::string acceptCommand(const gate::Options& options, const Console& console) 
     add(options.corpus != defaults.corpus, "--corpus", options.corpus);
     add(!options.kernels.empty(), "--kernels", options.kernels);
     add(!options.generator.empty(), "--generator", options.generator);
+    add(options.launchFile != nullptr, "--launch-file", options.launchFile ? options.launchFile->path : "");
     add(definesCases(options), "--arch", options.arch);
     add(options.timeLimitSeconds != defaults.timeLimitSeconds, "--time-limit",
         std::to_string(options.timeLimitSeconds));
@@ -73,6 +75,7 @@ gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
     std::ranges::transform(options.arch, options.arch.begin(), [](unsigned char c) { return std::tolower(c); });
     options.level = baseline::levelNames.parse(levelName);
     options.shard = parseShard(shardName);
+    options.launchFile = launch_file::read(launchFilePath);
     options.cache = skipsCache ? fs::path() : verify::defaultCacheFolder();
     options.progress = [&console, isQuiet](std::string activity) {
         return progressLine(console, std::move(activity), isQuiet);

@@ -14,6 +14,7 @@ struct RunOptions : gate::Options {
     std::string levelName = "code";
     std::string shardName = "1/1";
     bool skipsCache = false;
+    std::filesystem::path launchFilePath;
 
     /// The gate's options, complete. Throws InputError.
     gate::Options resolve(const Console& console, bool isQuiet) const;

@@ -8,6 +8,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/verify.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -4,6 +4,7 @@
 #include "harness/cli/progress.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
+#include "harness/launch_file/read.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
@@ -52,6 +53,33 @@ std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const
     return kernels;
 }
 
+/// Faults are seeded into text, so a code object counts only if its assembly lies beside it.
+std::vector<toolchain::Source> folderKernels(const MutateOptions& options, const Console& console) {
+    std::vector<toolchain::Source> kernels;
+    std::size_t codeObjects = 0;
+    for (const toolchain::SourceFile& file : toolchain::findSources({&options.kernels, 1}, options.arch)) {
+        if (!corpus::matchesFilters(file.id, options.filters)) {
+            continue;
+        }
+        toolchain::Source source =
+            file.assembly.empty() ? toolchain::readSource(file) : toolchain::readSource(file.assembly);
+        source.id = file.id;
+        if (source.isCodeObject()) {
+            ++codeObjects;
+        } else {
+            kernels.push_back(std::move(source));
+        }
+    }
+    if (kernels.empty()) {
+        throw support::InputError(fmt::format("{}: has no assembly to seed faults into", options.kernels.string()));
+    }
+    if (codeObjects != 0) {
+        console.err << fmt::format("{}: faults go only into assembly, not into its {} code object{}\n",
+                                   options.kernels.string(), codeObjects, codeObjects == 1 ? "" : "s");
+    }
+    return kernels;
+}
+
 std::vector<audit::FaultKind> chosenKinds(std::span<const std::string> names) {
     std::vector<audit::FaultKind> kinds;
     std::vector<std::string_view> known;
@@ -73,16 +101,20 @@ struct Originals {
     std::size_t instructions = 0;
     std::size_t instructionsRun = 0;
     std::vector<std::string> notPassing;
+    std::vector<verify::SourceResult> results;
 };
 
 Originals verifyOriginals(std::span<const toolchain::Source> kernels, const verify::Options& settings) {
     Originals originals;
-    const auto results = verify::verifySources(kernels, settings);
+    const auto& results = originals.results = verify::verifySources(kernels, settings);
     for (std::size_t index = 0; index < results.size(); ++index) {
         if (!results[index].passed()) {
             originals.notPassing.push_back(kernels[index].name);
         }
         for (const run::KernelResult& result : results[index].kernels) {
+            if (result.verdict == run::Verdict::Unreadable) {
+                throw support::InputError(result.reason);
+            }
             originals.instructions += result.instructions;
             originals.instructionsRun += result.instructionsRun;
         }
@@ -165,20 +197,25 @@ Json reportSurvivors(std::span<const Trial> trials, std::span<const toolchain::S
 
 ExitStatus runMutate(const MutateOptions& options, const Console& console) {
     const std::vector<audit::FaultKind> kinds = chosenKinds(options.kinds);
-    const std::vector<toolchain::Source> kernels = corpusKernels(options, console);
+    const std::vector<toolchain::Source> kernels =
+        options.kernels.empty() ? corpusKernels(options, console) : folderKernels(options, console);
     verify::Options settings{.llvm = options.llvm,
                              .cache = verify::defaultCacheFolder(),
                              .jobs = options.jobs,
+                             .target = options.kernels.empty() ? "" : options.arch,
+                             .launchFile = launch_file::read(options.launchFile),
                              .progress = progressLine(console, "verifying", options.quiet)};
     const Originals originals = verifyOriginals(kernels, settings);
     if (!originals.notPassing.empty()) {
         console.out << fmt::format("No fault was seeded, because these kernels do not pass as they are. "
-                                   "`kernelpin check` says why.\n  {}\n",
+                                   "`kernelpin {}` says why.\n  {}\n",
+                                   options.kernels.empty() ? "check" : "verify",
                                    fmt::join(originals.notPassing, "\n  "));
         return ExitStatus::Findings;
     }
     settings.progress = progressLine(console, "mutating", options.quiet);
-    const auto [trials, redrawn] = audit::runTrials(kernels, kinds, options.count, options.seed, settings);
+    const auto [trials, redrawn] =
+        audit::runTrials(kernels, originals.results, kinds, options.count, options.seed, settings);
 
     Score total;
     std::map<audit::FaultKind, Score> byKind;

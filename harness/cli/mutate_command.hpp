@@ -22,9 +22,11 @@ struct MutateOptions {
     unsigned jobs = 0;
     bool quiet = false;
     std::filesystem::path json;
+    std::filesystem::path kernels; ///< If set, its assembly stands in for the corpus.
+    std::filesystem::path launchFile;
 };
 
-/// Seeds faults into the corpus's kernels, and reports which checks catch them.
+/// Seeds faults into kernels, and reports which checks catch them.
 ExitStatus runMutate(const MutateOptions& options, const Console& console);
 
 } // namespace kernelpin::cli

@@ -195,6 +195,10 @@ void declareMutate(Program& program) {
         program.add(program.app, "mutate", "Seed faults into kernels, and count those that are caught", runMutate);
     app.add_option("FILTER", options.filters, "Use only the cases whose ids match one of these");
     app.add_option("--corpus", options.corpus, "The folder of configs")->type_name("DIR")->capture_default_str();
+    app.add_option("--kernels", options.kernels, "Seed the faults into the assembly of this folder")
+        ->type_name("DIR")
+        ->excludes("--corpus");
+    addLaunchFileOption(app, options.launchFile)->needs("--kernels");
     app.add_option("--arch", options.arch, "Use only this target");
     app.add_option("--count", options.count, "Faults to seed")
         ->check(CLI::Range(std::size_t{1}, maxFaults))
@@ -229,6 +233,7 @@ void addComparisonOptions(CLI::App& app, RunOptions& options) {
     app.add_option("--level", options.levelName, "opcodes compares only names, opcode sets and diagnostics")
         ->check(CLI::IsMember({"opcodes", "code"}))
         ->capture_default_str();
+    addLaunchFileOption(app, options.launchFilePath);
     addLlvmOption(app, options.llvm);
 }
 

@@ -72,8 +72,12 @@ std::filesystem::path failureFolder(const Options& options, std::string_view id)
 
 verify::Options verifyOptionsOf(const Options& options) {
     const bool isForeign = !options.kernels.empty() || !options.generator.empty();
-    return {
-        .llvm = options.llvm, .cache = options.cache, .jobs = options.jobs, .target = isForeign ? options.arch : ""};
+    return {.llvm = options.llvm,
+            .cache = options.cache,
+            .jobs = options.jobs,
+            .target = isForeign ? options.arch : "",
+            .launchFile = options.launchFile,
+            .keepsOutputs = options.isDiff};
 }
 
 std::vector<verify::SourceResult> verifyAndKeep(std::span<const toolchain::Source> sources,

@@ -30,7 +30,7 @@ struct Pairing {
 
 bool isChosen(const Options& options, std::string_view id, std::string_view target) {
     return corpus::matchesFilters(id, options.filters) &&
-           (options.arch.empty() || target.empty() || target == options.arch);
+           (options.arch.empty() || target.empty() || isa::runsOn(target, options.arch));
 }
 
 bool isChosen(const Options& options, const Saved& orphan) {
@@ -119,6 +119,7 @@ public:
             addOrphans({std::move_iterator(orphans.begin()), std::move_iterator(chosenEnd)});
             orphans.erase(orphans.begin(), chosenEnd);
         }
+        warnOfUnusedEntries();
         judgeAll();
         judgeAcrossCases(options_.saves ? bystanders(names, orphans) : std::vector<CaseReport>());
         return std::move(run_);
@@ -158,7 +159,7 @@ private:
         for (std::size_t i = 0; i < fresh.size(); ++i) {
             // A file stays in the run for the target that it was pinned on, whatever it is built for now.
             if (isChosen(options_, fresh[i].baseline.id, fresh[i].baseline.target) ||
-                requests[i].savedTarget == options_.arch || !saved[i].error.empty()) {
+                isa::runsOn(requests[i].savedTarget, options_.arch) || !saved[i].error.empty()) {
                 pairings_.push_back({std::move(fresh[i]), std::move(saved[i])});
             } else {
                 run_.isComplete = false;
@@ -257,6 +258,21 @@ private:
                 pairings_.push_back({std::nullopt, std::move(orphan)});
             }
         }
+    }
+
+    void warnOfUnusedEntries() const {
+        if (!options_.launchFile || !run_.isComplete || options_.skipsVerification) {
+            return;
+        }
+        run::EntryUse entries(options_.launchFile.get());
+        for (const Pairing& pairing : pairings_) {
+            if (pairing.fresh) {
+                for (const auto& [name, outcome] : pairing.fresh->outcomes) {
+                    entries.add(outcome.result.kernel, {outcome.path, pairing.fresh->baseline.id});
+                }
+            }
+        }
+        std::ranges::for_each(entries.unused(), options_.warn);
     }
 
     std::string idOf(const Pairing& pairing) const {

@@ -1,6 +1,7 @@
 #include "harness/gate/diff.hpp"
 
 #include "harness/gate/check.hpp"
+#include "harness/gate/standing.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
@@ -81,11 +82,11 @@ public:
         return equal;
     }
 
-    /// A folder may hold both baselines and kernels.
-    void read(const std::set<std::string>& leftOut) {
+    /// A folder may hold both baselines and kernels. The findings of an `earlier` side are known.
+    void read(const std::set<std::string>& leftOut, const Side* earlier) {
         readBaselines();
         if (!kernelFiles_.empty()) {
-            readKernels(leftOut);
+            readKernels(leftOut, earlier);
         } else if (cases.empty()) {
             throw InputError(fmt::format("{}: holds neither baselines nor kernels", name_));
         }
@@ -121,9 +122,12 @@ private:
         }
     }
 
-    void readKernels(const std::set<std::string>& leftOut) {
+    void readKernels(const std::set<std::string>& leftOut, const Side* earlier) {
         options_.kernels = folder_;
-        options_.skipsVerification = true;
+        options_.skipsVerification = !options_.launchFile;
+        options_.isDiff = true;
+        options_.allowsUnverified = true; // The comparison shows it.
+        options_.allowsFindings = earlier == nullptr;
         const std::unique_ptr<CaseSource> source = kernelFolderSource(options_);
         const std::vector<CaseName> names = source->names();
         std::vector<Request> requests;
@@ -133,10 +137,17 @@ private:
             }
         }
         for (FreshCase& fresh : source->make(requests)) {
-            if (!fresh.report.problems.empty()) {
-                throw InputError(fresh.report.problems.front().message);
-            }
             const std::string id = fresh.baseline.id;
+            if (options_.launchFile) {
+                const bool wasThere = earlier != nullptr && earlier->cases.contains(id);
+                judgeStanding(fresh, wasThere ? baseline::Saved{.baseline = earlier->cases.at(id)} : baseline::Saved(),
+                              options_);
+            }
+            for (const report::Problem& problem : fresh.report.problems) {
+                if (!problem.finding) {
+                    throw InputError(problem.message);
+                }
+            }
             findings.emplace(id, std::move(fresh.report));
             assembly_.emplace(id, std::move(fresh.assembly));
             cases.emplace(id, std::move(fresh.baseline));
@@ -156,7 +167,7 @@ void dropOtherTargets(Side& before, Side& after, const std::string& arch) {
     std::set<std::string> kept;
     for (const Side* side : {&before, &after}) {
         for (const auto& [id, each] : side->cases) {
-            if (arch.empty() || each.target == arch) {
+            if (arch.empty() || isa::runsOn(each.target, arch)) {
                 kept.insert(id);
             }
         }
@@ -208,8 +219,8 @@ report::Report diff(const std::string& beforeName, const std::string& afterName,
     Side before(beforeName, options);
     Side after(afterName, options);
     const std::set<std::string> equalFiles = before.filesEqualIn(after);
-    before.read(equalFiles);
-    after.read(equalFiles);
+    before.read(equalFiles, nullptr);
+    after.read(equalFiles, &before);
     dropOtherTargets(before, after, options.arch);
 
     report::Report report{.command = "diff", .level = options.level};

@@ -59,7 +59,7 @@ bool addKernels(const KernelFile& file, const toolchain::LoadResult& loaded, Nam
 /// Settles a file whose kernels cannot be launched and have no static finding, which saves decoding it again.
 /// Returns false for any other.
 bool settleUnlaunched(const toolchain::LoadResult& loaded, const std::string& path, FreshCase& owner) {
-    if (!std::ranges::all_of(loaded.kernels, [](const auto& kernel) { return verify::hasNoLaunch(kernel, {}, {}); })) {
+    if (!std::ranges::all_of(loaded.kernels, [](const auto& kernel) { return verify::needsLaunchFile(kernel); })) {
         return false;
     }
     std::vector<run::KernelResult> results;

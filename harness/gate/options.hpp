@@ -25,6 +25,7 @@ struct Options {
     std::filesystem::path kernels; ///< If set, this folder's kernels are the cases.
     std::string generator;         ///< If set, this command makes the corpus's kernels.
     unsigned timeLimitSeconds = 600;
+    std::shared_ptr<const run::LaunchFile> launchFile;
 
     std::vector<std::string> filters;
     std::string arch;
@@ -37,6 +38,7 @@ struct Options {
     bool skipsVerification = false;
     bool keepsAssembly = false;    ///< Have each case's assembly ready to be saved.
     bool saves = false;            ///< The run is that of `accept`.
+    bool isDiff = false;           ///< The run is a side of `diff`, which has the outputs of both at hand.
     bool allowsUnverified = false; ///< Like the next, only for `accept`.
     bool allowsFindings = false;
 

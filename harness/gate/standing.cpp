@@ -104,7 +104,12 @@ private:
         if (outcome == nullptr) {
             inherit(entry, before);
         } else {
+            if (outcome->result.verdict == run::Verdict::Unreadable) {
+                fresh_.addProblem(ProblemKind::Unreadable, outcome->result.reason);
+                return;
+            }
             entry.checked = checkedOf(outcome->result);
+            entry.pins = outcome->isFollowUp ? std::vector<run::PinnedLaunch>() : outcome->result.pins;
             if (isFirst || isForeign_) {
                 judgeOutcome(entry, before, *outcome, isFirst);
             }
@@ -124,6 +129,32 @@ private:
                             before != nullptr ? "a kernel was executed" : "a kernel may have been executed",
                             whyNotRun(outcome), kernel.name, report::lessCheckedAdvice));
         }
+        if (wasRun && before != nullptr && entry.checked == Checked::Verified && !options_.allowsUnverified &&
+            isFirst) {
+            requireAsManyLaunches(entry, *before);
+        }
+    }
+
+    void requireAsManyLaunches(const Entry& entry, const Entry& before) {
+        const auto comparedIn = [](const Entry& each) {
+            std::size_t count = 0;
+            for (const run::PinnedLaunch& launch : each.pins) {
+                count += std::ranges::count(launch.outputs, true, &run::PinnedOutput::isCompared);
+            }
+            return count;
+        };
+        std::string loss;
+        if (before.pins.empty() && !entry.pins.empty()) {
+            loss = "was verified as a GEMM, and now runs only as the launch file says";
+        } else if (entry.pins.size() < before.pins.size()) {
+            loss = fmt::format("had {} launches, and now has {}", before.pins.size(), entry.pins.size());
+        } else if (comparedIn(entry) < comparedIn(before)) {
+            loss = fmt::format("had {} outputs with `expect`, and now has {}", comparedIn(before), comparedIn(entry));
+        }
+        if (!loss.empty()) {
+            fresh_.addProblem(ProblemKind::LessChecked, fmt::format("a kernel {}\nin {}\n{}", loss, entry.kernel->name,
+                                                                    report::lessCheckedAdvice));
+        }
     }
 
     static std::string whyNotRun(const Outcome* outcome) {
@@ -142,6 +173,7 @@ private:
         if (entry.checked == Checked::Unknown && options_.saves) {
             entry.checked = Checked::Skipped;
         }
+        entry.pins = isSame ? before->pins : std::vector<run::PinnedLaunch>();
         entry.findings = before != nullptr && isForeign_ ? before->findings : KnownFindings();
     }
 
@@ -215,7 +247,7 @@ private:
         for (auto& [cause, excess] : byCause) {
             std::string message = describeFindings(outcome, excess.candidates, options_);
             message += excess.isBesideKnown ? "The baseline knows fewer of these, and cannot tell which.\n" : "";
-            message += isForeign_ ? "`accept --allow-findings` saves a finding as known.\n" : "";
+            message += isForeign_ && !options_.isDiff ? "`accept --allow-findings` saves a finding as known.\n" : "";
             fresh_.report.problems.push_back(
                 {ProblemKind::Verification, std::move(message), std::move(excess.summary)});
         }

@@ -89,8 +89,8 @@ std::vector<Group> groupChanges(std::span<const CaseReport> cases) {
         groups.push_back(std::move(group));
     }
     std::ranges::stable_sort(groups, {}, [](const Group& g) {
-        return std::tuple(g.kind != ChangeKind::Findings, g.kind != ChangeKind::Checked, g.kind,
-                          -std::ssize(g.members));
+        return std::tuple(g.kind != ChangeKind::Findings, g.kind != ChangeKind::Results, g.kind != ChangeKind::Checked,
+                          g.kind, -std::ssize(g.members));
     });
     return groups;
 }

@@ -101,9 +101,9 @@ KernelResult checkOnMembers(const Kernel& kernel, std::span<const Kernel> file, 
 
 } // namespace
 
-bool hasNoLaunch(const Kernel& kernel, const Options& options, const run::Provenance& source) {
+bool needsLaunchFile(const Kernel& kernel) {
     const bool isFollowUp = kernel.metadata && !gemm::kinOf(kernel.metadata->json).follows.empty();
-    if (isFollowUp || isGeneric(kernel) || !fileLaunches(kernel, options, source).empty()) {
+    if (isFollowUp || isGeneric(kernel)) {
         return false;
     }
     try {

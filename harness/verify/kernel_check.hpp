@@ -11,7 +11,7 @@ namespace kernelpin::verify {
 KernelResult checkKernel(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel> file,
                          const Options& options, const run::Provenance& source = {});
 
-/// Whether it shows without trying that the kernel has no launch.
-bool hasNoLaunch(const toolchain::Kernel& kernel, const Options& options, const run::Provenance& source);
+/// Whether it shows without trying that only a launch file could run the kernel.
+bool needsLaunchFile(const toolchain::Kernel& kernel);
 
 } // namespace kernelpin::verify
