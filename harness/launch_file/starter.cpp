@@ -15,7 +15,7 @@ namespace {
 using toolchain::Argument;
 
 /// As a pattern that matches only itself, in YAML.
-std::string quoted(std::string_view name) {
+std::string patternFor(std::string_view name) {
     const auto isPlain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     if (std::ranges::all_of(name, isPlain) && !name.empty() && name != "null" && name != "Null" && name != "NULL") {
         return std::string(name);
@@ -110,8 +110,8 @@ std::string Starter::text() const {
         std::set<std::string_view> said;
         for (const Build& build : builds) {
             if (!areAlike || said.empty()) {
-                text += fmt::format("  - name: {}\n", quoted(name));
-                text += areAlike ? "" : fmt::format("    file: {}\n", quoted(build.file));
+                text += fmt::format("  - name: {}\n", patternFor(name));
+                text += areAlike ? "" : fmt::format("    file: {}\n", patternFor(build.file));
             }
             text += said.insert(build.remarks).second || !areAlike ? build.remarks : "";
             text += !areAlike || &build == &builds.back() ? build.launch : "";

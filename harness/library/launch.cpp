@@ -1,6 +1,7 @@
 #include "harness/library/launch.hpp"
 
 #include "harness/support/error.hpp"
+#include "harness/toolchain/loader.hpp"
 #include "harness/support/files.hpp"
 #include "harness/toolchain/code_object.hpp"
 
@@ -36,7 +37,7 @@ gemm::Call callOf(const Query& query) {
         }
     }
     for (const gemm::Activation activation : gemm::activationsIn(gemm::ActivationSet::All, NumberType::F32)) {
-        if (config::equalsIgnoringCase(run::nameOf(activation), problem.activationType)) {
+        if (config::equalsIgnoringCase(gemm::nameOf(activation), problem.activationType)) {
             call.activation = activation;
         }
     }
@@ -71,7 +72,7 @@ run::KernelResult Launch::run(const std::filesystem::path& llvm) const {
     if (!loaded.front().error.empty()) {
         throw InputError(loaded.front().error);
     }
-    return verify::runCall(loaded.front().kernels, kernelName_, call_);
+    return gemm::runCall(loaded.front().kernels, kernelName_, call_);
 }
 
 } // namespace kernelpin::library
