@@ -112,6 +112,8 @@ std::string describeCode(const record::Record& old, const record::Record& now) {
     for (const std::string& summary :
          {describeCounts(old, now, false),
           describeFigures(old.figures, now.figures, {&Figures::ldsBytes, &Figures::waits, &Figures::nops}),
+          describeFigures(old.figures, now.figures,
+                          {&Figures::scratchBytes, &Figures::sgprSpills, &Figures::vgprSpills}),
           describeCounts(old, now, true), describeFigures(old.figures, now.figures, {&Figures::codeBytes})}) {
         if (!summary.empty()) {
             return summary;

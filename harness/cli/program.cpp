@@ -159,7 +159,8 @@ CLI::Option* addLaunchFileOption(CLI::App& app, std::filesystem::path& file) {
 
 void declareDescribe(Program& program) {
     auto [app, options] = program.add(program.app, "describe", "Print a launch file to start from", runDescribe);
-    app.add_option("PATH", options.paths, "Assembly files and code objects, or folders of them")->required();
+    app.add_option("PATH", options.paths, "Assembly, code objects, bundles and libraries, or folders of them")
+        ->required();
     app.add_option("--kernel", options.kernel, "Only the kernels of this name or pattern")->type_name("NAME");
     app.add_option("--arch", options.arch, "The target of assembly that names none, and the one to take from a bundle");
     addLlvmOption(app, options.llvm);
@@ -168,7 +169,8 @@ void declareDescribe(Program& program) {
 void declareVerify(Program& program) {
     auto [app, options] = program.add(
         program.app, "verify", "Check every path of kernels, execute them, and compare their outputs", runVerify);
-    app.add_option("PATH", options.paths, "Assembly files and code objects, or folders of them")->required();
+    app.add_option("PATH", options.paths, "Assembly, code objects, bundles and libraries, or folders of them")
+        ->required();
     app.add_option("--arch", options.arch, "The target of assembly that names none, and the one to take from a bundle");
     app.add_option("--size", options.size, "Run this size instead of choosing sizes")->type_name("M,N,BATCH,K");
     app.add_flag("--edges", options.edgesOnly, "With --size, run only the workgroups of corner and edge tiles")
@@ -254,7 +256,7 @@ void addRunOptions(CLI::App& app, RunOptions& options) {
         ->check(CLI::PositiveNumber)
         ->capture_default_str()
         ->needs(generator);
-    app.add_option("--kernels", options.kernels, "Pin the assembly files and code objects of this folder")
+    app.add_option("--kernels", options.kernels, "Pin the kernels of this folder, bundle or library")
         ->type_name("DIR")
         ->excludes(corpus, sample, generator);
     app.add_option("--shard", options.shardName, "Run the I-th of N parts, counting from 1")->type_name("I/N");
@@ -292,7 +294,8 @@ void declareAccept(Program& program) {
 
 void declareDiff(Program& program) {
     auto [app, options] = program.add(program.app, "diff", "Explain what differs between two sets of kernels", runDiff);
-    app.add_option("OLD", options.before, "A git revision, a folder of baselines or a folder of kernels")->required();
+    app.add_option("OLD", options.before, "A git revision, a folder of baselines, or a folder or file of kernels")
+        ->required();
     app.add_option("NEW", options.after, "Likewise")->required();
     addComparisonOptions(app, options);
     addReportOptions(app, options);

@@ -114,6 +114,9 @@ public:
         const auto unchosen =
             std::ranges::stable_partition(orphans, [&](const Saved& each) { return isChosen(options_, each); });
         const auto chosenEnd = unchosen.begin();
+        orphanKeepsAssembly_ = std::any_of(orphans.begin(), chosenEnd, [&](const Saved& each) {
+            return each.baseline && store_.keepsAssembly(each.baseline->id);
+        });
         makeCases(names, source_->origin() == baseline::Origin::Kernels && chosenEnd != orphans.begin());
         if (options_.shard.index == 1) {
             addOrphans({std::move_iterator(orphans.begin()), std::move_iterator(chosenEnd)});
@@ -151,7 +154,8 @@ private:
                 requests[i].savedSample = saved[i].baseline->sample;
                 requests[i].savedTarget = saved[i].baseline->target;
             }
-            requests[i].keepsAssembly = options_.keepsAssembly || store_.keepsAssembly(id);
+            requests[i].keepsAssembly =
+                options_.keepsAssembly || store_.keepsAssembly(id) || (orphanKeepsAssembly_ && !saved[i].baseline);
         });
         run_.report.selection = support::hexDigest(selection);
 
@@ -298,7 +302,8 @@ private:
         }
         support::parallelFor(cases.size(), options_.jobs, [&](std::size_t i) {
             if (!cases[i].changes.empty() && !run_.updates[i].assembly.empty()) {
-                baseline::addInstructionDiffs(cases[i].changes, store_.readAssembly(cases[i].id),
+                const std::optional<baseline::Baseline>& saved = pairings_[i].saved.baseline;
+                baseline::addInstructionDiffs(cases[i].changes, store_.readAssembly(saved ? saved->id : cases[i].id),
                                               run_.updates[i].assembly, diffRowsFor(changes));
             }
         });
@@ -361,6 +366,7 @@ private:
     std::unique_ptr<CaseSource> source_;
     Store store_;
     std::vector<Pairing> pairings_;
+    bool orphanKeepsAssembly_ = false; ///< Then a new case keeps its own, since it may be that orphan under a new id.
     Run run_;
 };
 

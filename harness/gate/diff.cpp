@@ -60,10 +60,26 @@ fs::path unpackRevision(const std::string& revision, const fs::path& baselines, 
 
 class Side {
 public:
-    Side(const std::string& name, Options options) : name_(name), options_(std::move(options)) {
-        folder_ = fs::is_directory(name) ? fs::path(name) : unpackRevision(name, options_.baselines, scratch_.path());
-        for (const fs::path& file : toolchain::kernelFilesIn(folder_)) {
-            kernelFiles_.emplace(support::plainName(file.lexically_relative(folder_).generic_string()), file);
+    /// If the side is one plain file, its case is called `fileId`.
+    Side(const std::string& name, const fs::path& fileId, Options options) : name_(name), options_(std::move(options)) {
+        if (fs::is_directory(name) || (fs::exists(name) && !toolchain::sourcesIn(name).empty())) {
+            folder_ = name;
+        } else if (fs::is_regular_file(name)) {
+            const toolchain::Source source = toolchain::readSource(fs::path(name));
+            folder_ = scratch_.path();
+            support::writeFile(folder_ / fileId, source.content);
+            if (!source.sideFile.empty()) {
+                support::writeFile((folder_ / fileId).replace_extension(".json"), source.sideFile);
+            }
+            isPlainFile_ = true;
+        } else {
+            folder_ = unpackRevision(name, options_.baselines, scratch_.path());
+        }
+        for (const toolchain::SourceFile& file : toolchain::sourcesIn(folder_)) {
+            // Members and builds for other GPUs need not even be decoded.
+            if (options_.arch.empty() || file.target.empty() || isa::runsOn(file.target, options_.arch)) {
+                kernelFiles_.emplace(file.id, file);
+            }
         }
     }
 
@@ -73,8 +89,8 @@ public:
         for (const auto& [id, file] : kernelFiles_) {
             if (other.kernelFiles_.contains(id) && corpus::matchesFilters(id, options_.filters)) {
                 const toolchain::Source source = toolchain::readSource(file);
-                if (!source.mayInclude() &&
-                    source.content == toolchain::readSource(other.kernelFiles_.at(id)).content) {
+                const toolchain::Source twin = toolchain::readSource(other.kernelFiles_.at(id));
+                if (!source.mayInclude() && source.content == twin.content && source.sideFile == twin.sideFile) {
                     equal.insert(id);
                 }
             }
@@ -84,7 +100,9 @@ public:
 
     /// A folder may hold both baselines and kernels. The findings of an `earlier` side are known.
     void read(const std::set<std::string>& leftOut, const Side* earlier) {
-        readBaselines();
+        if (fs::is_directory(folder_)) {
+            readBaselines();
+        }
         if (!kernelFiles_.empty()) {
             readKernels(leftOut, earlier);
         } else if (cases.empty()) {
@@ -132,12 +150,16 @@ private:
         const std::vector<CaseName> names = source->names();
         std::vector<Request> requests;
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (!leftOut.contains(names[i].id) && corpus::matchesFilters(names[i].id, options_.filters)) {
+            if (kernelFiles_.contains(names[i].id) && !leftOut.contains(names[i].id) &&
+                corpus::matchesFilters(names[i].id, options_.filters)) {
                 requests.push_back({.index = i, .keepsAssembly = true});
             }
         }
         for (FreshCase& fresh : source->make(requests)) {
             const std::string id = fresh.baseline.id;
+            for (auto& [kernel, outcome] : fresh.outcomes) {
+                outcome.path = isPlainFile_ ? name_ : outcome.path;
+            }
             if (options_.launchFile) {
                 const bool wasThere = earlier != nullptr && earlier->cases.contains(id);
                 judgeStanding(fresh, wasThere ? baseline::Saved{.baseline = earlier->cases.at(id)} : baseline::Saved(),
@@ -158,7 +180,8 @@ private:
     Options options_;
     support::TemporaryFolder scratch_;
     fs::path folder_;
-    std::map<std::string, fs::path> kernelFiles_; ///< By id.
+    bool isPlainFile_ = false;
+    std::map<std::string, toolchain::SourceFile> kernelFiles_; ///< By id.
     std::map<std::string, baseline::Assembly> assembly_;
 };
 
@@ -216,8 +239,9 @@ std::vector<Pair> pairCases(const Side& before, const Side& after) {
 } // namespace
 
 report::Report diff(const std::string& beforeName, const std::string& afterName, const Options& options) {
-    Side before(beforeName, options);
-    Side after(afterName, options);
+    const fs::path fileId = fs::path(fs::is_regular_file(afterName) ? afterName : beforeName).filename();
+    Side before(beforeName, fileId, options);
+    Side after(afterName, fileId, options);
     const std::set<std::string> equalFiles = before.filesEqualIn(after);
     before.read(equalFiles, nullptr);
     after.read(equalFiles, &before);

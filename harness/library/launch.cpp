@@ -1,9 +1,9 @@
 #include "harness/library/launch.hpp"
 
 #include "harness/support/error.hpp"
-#include "harness/toolchain/loader.hpp"
 #include "harness/support/files.hpp"
 #include "harness/toolchain/code_object.hpp"
+#include "harness/toolchain/loader.hpp"
 
 #include <algorithm>
 #include <array>

@@ -97,8 +97,9 @@ public:
         }
         for (const PinnedOutput& output : pin_.outputs) {
             if (!output.isCompared) {
-                outcome_.notes.push_back(fmt::format(
-                    "{} of launch {} has no `expect`, so only a baseline pins its values", output.name, launch_.name));
+                outcome_.notes.push_back(
+                    fmt::format("in launch {1}, {0} has no `expect`, so only a baseline pins its values", output.name,
+                                launch_.name));
             }
         }
         outcome_.pin = std::move(pin_);

@@ -212,7 +212,7 @@ private:
     void addSourceLines(std::span<const std::size_t> indices) {
         std::vector<std::size_t> blamed;
         std::ranges::copy_if(indices, std::back_inserter(blamed), [&](std::size_t index) {
-            return !sources_[index].isCodeObject() && std::ranges::any_of(results_[index].kernels, blamesInstructions);
+            return sources_[index].mayHaveLines() && std::ranges::any_of(results_[index].kernels, blamesInstructions);
         });
         const auto loaded = load(blamed, true);
         for (std::size_t position = 0; position < blamed.size(); ++position) {

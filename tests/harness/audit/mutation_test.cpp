@@ -133,7 +133,8 @@ TEST(Trials, TellWhatEachCheckCatchesAndKeepSurvivors) {
     // One wave needs no barrier, so dropping it is a fault that only a digest can see.
     gemm.insert(gemm.find(".Lscale:"), "s_barrier\n");
     const auto [trials, redrawn] =
-        runTrials(std::vector<toolchain::Source>{{"gemm.s", gemm}}, std::span(faultKinds).first(6), 12, 1, {});
+        runTrials(std::vector<toolchain::Source>{{"gemm.s", gemm}}, std::vector<verify::SourceResult>(1),
+                  std::span(faultKinds).first(6), 12, 1, {});
     ASSERT_EQ(trials.size(), 12);
     for (const Trial& trial : trials) {
         SCOPED_TRACE(trial.mutant.before);
