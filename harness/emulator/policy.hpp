@@ -14,8 +14,6 @@ struct Policy {
     /// Caches are empty when a dispatch starts, so the first load of a line needs no invalidation. This allows that on
     /// gfx9, though LLVM's memory model does not.
     bool trustsColdCaches = false;
-    /// Reports a wave that ends while others go on to a barrier. The hardware waits only for the waves that are left.
-    bool requiresEveryWaveAtBarriers = false;
     /// Reports two unordered stores to one byte even if they store the same value, as compilers' replicated layouts do.
     bool forbidsEqualStores = false;
     /// Asks for every wait and invalidation of the memory model around a flag, also those that LLVM 22 leaves out, and
