@@ -30,14 +30,41 @@ bool passes(const Check& check, const Dwords& output) {
     return failures.size() == 0;
 }
 
+/// One operation of an instruction, and what would stand in its place and do nothing.
+struct Operation {
+    std::string mnemonic;
+    std::string_view text;
+    std::string idle;
+};
+
+/// A dual instruction has two. Those with 64-bit results have no idle form, and are left out.
+std::vector<Operation> operationsOf(std::string_view text) {
+    constexpr std::string_view dual = "v_dual_";
+    if (!text.starts_with(dual)) {
+        return {{std::string(mnemonicOf(text)), text, "s_nop 0"}};
+    }
+    std::vector<Operation> operations;
+    for (const std::string_view half : {text.substr(0, text.find(" ::")), text.substr(text.rfind(dual))}) {
+        if (const Operand result = Statement(half).operands.front(); result.registers.count == 1) {
+            operations.push_back({fmt::format("v_{}", mnemonicOf(half).substr(dual.size())), half,
+                                  fmt::format("v_dual_mov_b32 {0}, {0}", result.text)});
+        }
+    }
+    return operations;
+}
+
 /// The mnemonics that ran, and that still lack a test.
-std::set<std::string_view> untestedIn(const KernelImage& image, const Outcome& outcome) {
-    std::set<std::string_view> mnemonics;
+std::set<std::string> untestedIn(const KernelImage& image, const Outcome& outcome) {
+    std::set<std::string> mnemonics;
     for (std::size_t index = 0; index < outcome.executed.size(); ++index) {
-        const std::string_view mnemonic = mnemonicOf(image.listing[index].text);
-        const Emulation* opcode = outcome.executed[index] != 0 ? findOpcode(image.target, mnemonic) : nullptr;
-        if (opcode != nullptr && !hasTestedValues(*opcode) && !hasNoValues(mnemonic)) {
-            mnemonics.insert(mnemonic);
+        if (outcome.executed[index] == 0) {
+            continue;
+        }
+        for (const Operation& operation : operationsOf(image.listing[index].text)) {
+            const Emulation* opcode = findOpcode(image.target, operation.mnemonic);
+            if (opcode != nullptr && !hasTestedValues(*opcode) && !hasNoValues(operation.mnemonic)) {
+                mnemonics.insert(operation.mnemonic);
+            }
         }
     }
     return mnemonics;
@@ -48,8 +75,11 @@ std::set<std::string_view> untestedIn(const KernelImage& image, const Outcome& o
 bool failsWithout(std::string_view mnemonic, const Program& program, const Launcher& launch, const Check& check) {
     KernelImage image = program.image();
     for (ListedInstruction& instruction : image.listing) {
-        if (mnemonicOf(instruction.text) == mnemonic) {
-            instruction.text = "s_nop 0";
+        const std::string text = instruction.text;
+        for (const Operation& operation : operationsOf(text)) {
+            if (operation.mnemonic == mnemonic) {
+                instruction.text.replace(instruction.text.find(operation.text), operation.text.size(), operation.idle);
+            }
         }
     }
     return !passes(check, launch(Program(std::move(image))).output);
@@ -63,7 +93,7 @@ void checkOutput(const Program& program, const Launcher& launch, const Check& ch
     } else if (!passes(check, result.output)) {
         check(result.output);
     } else {
-        for (const std::string_view mnemonic : untestedIn(program.image(), result.outcome)) {
+        for (const std::string& mnemonic : untestedIn(program.image(), result.outcome)) {
             if (failsWithout(mnemonic, program, launch, check)) {
                 ledger().tested.insert(findOpcode(program.image().target, mnemonic));
             }
