@@ -2,6 +2,7 @@
 
 #include "harness/support/error.hpp"
 
+#include <ar.h>
 #include <fmt/core.h>
 #include <gelf.h>
 #include <limits>
@@ -106,6 +107,38 @@ std::string_view ElfFile::nameAt(std::size_t table, std::size_t offset) const {
     }
     const char* const name = elf_strptr(elf_.get(), table, offset);
     return name == nullptr ? "" : name;
+}
+
+bool startsArchive(std::string_view bytes) {
+    return bytes.starts_with(ARMAG);
+}
+
+std::vector<std::string_view> elfFilesIn(std::string_view bytes) {
+    if (!startsArchive(bytes)) {
+        return {bytes};
+    }
+    using Handle = std::unique_ptr<Elf, int (*)(Elf*)>;
+    const Handle archive(open(bytes), elf_end);
+    std::vector<std::string_view> files;
+    std::size_t end = SARMAG;
+    for (Elf_Cmd command = ELF_C_READ_MMAP; archive && command != ELF_C_NULL;) {
+        const Handle member(elf_begin(-1, command, archive.get()), elf_end);
+        const Elf_Arhdr* const header = elf_getarhdr(member.get());
+        if (header == nullptr) {
+            break;
+        }
+        const std::string_view content = bytes.substr(elf_getbase(member.get()), header->ar_size);
+        end = content.end() - bytes.begin();
+        if (content.starts_with(ELFMAG)) {
+            files.push_back(content);
+        }
+        command = elf_next(member.get());
+    }
+    // A member is padded to an even size.
+    if (end + 1 < bytes.size()) {
+        throw support::InputError("the archive is truncated or damaged");
+    }
+    return files;
 }
 
 } // namespace kernelpin::toolchain

@@ -54,4 +54,9 @@ private:
     std::vector<Section> sections_;
 };
 
+bool startsArchive(std::string_view bytes);
+
+/// The ELF files in a static archive, or else the file itself. Throws as `ElfFile` does.
+std::vector<std::string_view> elfFilesIn(std::string_view bytes);
+
 } // namespace kernelpin::toolchain

@@ -2,12 +2,12 @@
 
 #include "harness/support/error.hpp"
 #include "harness/toolchain/code_object.hpp"
+#include "harness/toolchain/elf_file.hpp"
 #include "harness/toolchain/mapped_file.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <elf.h>
 #include <fmt/core.h>
 #include <map>
 #include <set>
@@ -111,7 +111,7 @@ auto naming(const fs::path& file, const Read& read) {
 } // namespace
 
 bool holdsMembers(const fs::path& file, std::string_view start) {
-    if (!start.starts_with(ELFMAG) || startsCodeObject(start)) {
+    if ((!start.starts_with(ELFMAG) && !startsArchive(start)) || startsCodeObject(start)) {
         return startsOffloadFile(start) || startsTextBundle(start);
     }
     try {

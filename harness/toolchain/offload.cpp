@@ -103,17 +103,17 @@ class Walker {
 public:
     Walker(std::string_view file, const std::function<void(const OffloadEntry&)>& visit) : file_(file), visit_(visit) {}
 
-    void hostFile() {
-        const ElfFile elf(file_, "the ELF file");
+    void hostFile(std::string_view bytes) {
+        const ElfFile elf(bytes, "the ELF file");
         std::uint64_t covered = 0;
         for (const ElfFile::Section& section : elf.sections()) {
             if (!isOffloadSection(section)) {
                 continue;
             }
-            const std::string_view content = slice(file_, section.sh_offset, section.sh_size);
-            requireAtMost(covered += content.size(), file_.size(), "bytes in its sections");
+            const std::string_view content = slice(bytes, section.sh_offset, section.sh_size);
+            requireAtMost(covered += content.size(), bytes.size(), "bytes in its sections");
             if (section.name.starts_with(bundleMagic)) {
-                add(section.name.substr(bundleMagic.size()), content, {section.sh_offset});
+                add(section.name.substr(bundleMagic.size()), content, {offsetOf(content)});
             } else {
                 row(content);
             }
@@ -175,7 +175,8 @@ private:
             const std::uint64_t offset = header.number();
             const std::string_view content = slice(bytes, offset, header.number());
             end = std::max(end, offset + content.size());
-            if ((covered += content.size()) > bytes.size()) {
+            covered += content.size();
+            if (covered > bytes.size()) {
                 throw InputError("its entries overlap");
             }
             add(header.take(header.number()), content,
@@ -244,13 +245,17 @@ bool startsTextBundle(std::string_view start) {
 }
 
 bool hasOffloadSections(std::string_view file) {
-    return std::ranges::any_of(ElfFile(file, "the ELF file").sections(), isOffloadSection);
+    return std::ranges::any_of(elfFilesIn(file), [](std::string_view bytes) {
+        return std::ranges::any_of(ElfFile(bytes, "the ELF file").sections(), isOffloadSection);
+    });
 }
 
 void forEachOffloadEntry(std::string_view file, const std::function<void(const OffloadEntry&)>& visit) {
     Walker walker(file, visit);
-    if (file.starts_with(ELFMAG)) {
-        walker.hostFile();
+    if (file.starts_with(ELFMAG) || startsArchive(file)) {
+        for (const std::string_view bytes : elfFilesIn(file)) {
+            walker.hostFile(bytes);
+        }
     } else if (startsTextBundle(file)) {
         walker.text();
     } else {

@@ -30,7 +30,7 @@ struct OffloadEntry {
 bool startsOffloadFile(std::string_view start);
 /// Whether it is the text that `clang -S` leaves, with the assembly of the host and of each device.
 bool startsTextBundle(std::string_view start);
-/// Whether a host's ELF file has a section for device code.
+/// Whether a host's ELF file, or one in a static archive, has a section for device code.
 bool hasOffloadSections(std::string_view file);
 
 /// Visits the device's entries in any of those three, in the order of the file. One bundle is expanded at a time.

@@ -52,7 +52,7 @@ bool isBinaryKernelFile(const fs::path& file) {
     const std::string start = startOf(file);
     constexpr std::size_t header = sizeof(Elf64_Ehdr);
     return hasExtension(file, {".co", ".hsaco"}) || startsCodeObject(start) ||
-           (hasExtension(file, {".o"}) && !(start.starts_with(ELFMAG) && start.size() >= header)) ||
+           (hasExtension(file, {".o"}) && (!start.starts_with(ELFMAG) || start.size() < header)) ||
            (!startsTextBundle(start) && holdsMembers(file, start));
 }
 

@@ -128,8 +128,7 @@ private:
             mark(fmt::format("{} {}", variable, text.substr(0, text.find(" : "))));
         } else if (operation == "tt.call") {
             // The callee's name holds the `constexpr` values that it was given.
-            mark(
-                text.substr(0, text.find_first_of("%") == std::string_view::npos ? text.rfind(" : ") : text.find('%')));
+            mark(between(text, "@", "%"));
         } else {
             mark(operation);
         }

@@ -4,6 +4,7 @@
 #include "harness/support/process.hpp"
 #include "harness/toolchain/loader.hpp"
 #include "harness/toolchain/variant.hpp"
+#include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
 
 #include <algorithm>
@@ -52,6 +53,8 @@ namespace n { __attribute__((global)) void fill(int* p) { *p = 1; } })");
         require(result.succeeded(), "a seed compiles", result.err);
         seeds.push_back(support::readFile(output));
     }
+    runLlvm("llvm-ar", {"rc", scratchFolder() / "seed.a", scratchFile("seed.o", seeds[2])});
+    seeds.push_back(support::readFile(scratchFolder() / "seed.a"));
     seeds.push_back(seeds[1] + seeds[0] + seeds[1]);
     return seeds;
 }

@@ -145,6 +145,12 @@ TEST_F(Members, OfALibraryKeepTheirNamesInAnyOrderAndCanBeChosen) {
     EXPECT_THAT([&] { find(lib / "libk.so/gfx90"); }, ThrowsMessage<support::InputError>(HasSubstr("no such member")));
     EXPECT_THAT([&] { find(lib / "host.o/gfx90a"); }, ThrowsMessage<support::InputError>(HasSubstr("no such file")));
 
+    runIn(folder.path(), {toolchain::Llvm().folder() / "llvm-ar", "rc", "libk.a", "a.o", "lib/host.o", "b.o"});
+    EXPECT_EQ(describe(toolchain::sourcesIn(folder.path() / "libk.a")),
+              describe(toolchain::sourcesIn(lib / "libk.so")));
+    fs::resize_file(folder.path() / "libk.a", fs::file_size(folder.path() / "libk.a") - 100);
+    EXPECT_THAT(describe(toolchain::sourcesIn(folder.path() / "libk.a")), ElementsAre(HasSubstr("truncated")));
+
     fs::resize_file(lib / "libk.so.1", 4096);
     EXPECT_THAT(describe(toolchain::sourcesIn(lib)), ElementsAre(HasSubstr("libk.so: the ELF file is truncated")));
 }
