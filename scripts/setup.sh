@@ -12,7 +12,7 @@ packages=(
 # What finds the dependencies of a Debian package.
 packaging_packages=(dpkg-dev file)
 # What only the tests need.
-test_packages=(chromium clang-22 groff-base llvm-22-dev python3 "${packaging_packages[@]}")
+test_packages=(chromium clang-22 groff-base llvm-22-dev python3 python3-numpy "${packaging_packages[@]}")
 # What the sanitized builds need: Clang, its runtimes and libFuzzer.
 sanitizer_packages=(clang-22 libclang-rt-22-dev)
 
