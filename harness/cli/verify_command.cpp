@@ -226,7 +226,7 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
     }
     // One launch file may serve more kernels than a run is given.
     if (const std::vector<std::string> unused = entries.unused();
-        !unused.empty() && !options.quiet && options.kernel.empty()) {
+        !unused.empty() && !options.quiet && options.kernel.empty() && totals.unreadable == 0) {
         console.err << fmt::format("{}{}\n", unused.front(),
                                    unused.size() > 1 ? fmt::format(", nor do {} more entries", unused.size() - 1) : "");
     }

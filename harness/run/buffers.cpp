@@ -65,8 +65,9 @@ std::optional<Mismatch> compare(const Buffer& buffer, const Download& output, co
         const Number error = std::isfinite(value - wanted) ? std::abs(value - wanted) : INFINITY;
         absolute = std::max(absolute, error);
         relative = std::max(relative, std::isfinite(wanted) ? error / std::abs(wanted) : error);
-        if (error > worstExcess) {
-            worstExcess = error;
+        const Number allowed = expectation.absolute + expectation.relative * std::abs(wanted);
+        if (const Number excess = std::isfinite(error) && allowed > 0 ? error / allowed : error; excess > worstExcess) {
+            worstExcess = excess;
             worst = index;
         }
     }

@@ -19,6 +19,26 @@ bool fitsPath(const std::string& pattern, std::string_view path) {
     return fits(pattern, path) || support::matchesGlob("*/" + pattern, path) || path.ends_with('/' + pattern);
 }
 
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+        text.replace(at, from.size(), to);
+    }
+    return text;
+}
+
+/// Empty if it is no mangled name.
+std::string demangle(const std::string& symbol) {
+    const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                      std::free);
+    return text ? text.get() : "";
+}
+
+/// GCC 12 does not know the 16-bit floats, so two decimal types, which no GPU has, stand in for them.
+std::string demangleWithHalves(const std::string& symbol) {
+    const std::string text = demangle(replaced(replaced(symbol, "DF16_", "De"), "DF16b", "Df"));
+    return text.empty() ? demangle(symbol) : replaced(replaced(text, "decimal128", "_Float16"), "decimal32", "__bf16");
+}
+
 } // namespace
 
 Provenance provenanceOf(const toolchain::Source& source) {
@@ -29,12 +49,11 @@ Provenance provenanceOf(const toolchain::Source& source) {
 std::string sourceNameOf(const std::string& kernel) {
     constexpr std::size_t longestMangled = 1 << 14;
     const bool isMangled = kernel.starts_with("_Z") && kernel.size() <= longestMangled;
-    const std::unique_ptr<char, void (*)(void*)> demangled(
-        isMangled ? abi::__cxa_demangle(kernel.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-    if (!demangled) {
+    const std::string demangled = isMangled ? demangleWithHalves(kernel) : "";
+    if (demangled.empty()) {
         return kernel;
     }
-    std::string_view name = demangled.get();
+    std::string_view name = demangled;
     // The parameters are the last parentheses; a namespace or a template argument may have others.
     for (int depth = 0; name.ends_with(')') || (depth > 0 && !name.empty());) {
         depth += name.back() == ')' ? 1 : name.back() == '(' ? -1 : 0;

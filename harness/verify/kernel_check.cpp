@@ -43,8 +43,8 @@ KernelResult checkOnItsTarget(const Kernel& kernel, std::span<const Kernel> file
         attempt(result,
                 [&] { launcher = std::make_unique<gemm::Launcher>(*group, gemmLaunches(group->contract, options)); });
     } else if (isKnown && options.launchFile && !result.reason.empty()) {
-        result.reason = fmt::format("no entry of {} matches it, and it is no GEMM that is known: {}",
-                                    options.launchFile->path.string(), result.reason);
+        result.reason = fmt::format("no entry of {} matches it, and as a GEMM: {}", options.launchFile->path.string(),
+                                    result.reason);
     }
 
     std::vector<const Kernel*> kernels = gemm::followUpsOf(kernel, file);

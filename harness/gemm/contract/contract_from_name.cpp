@@ -114,7 +114,7 @@ private:
     void readIndices() {
         if (peek() != "Cijk" && peek() != "Cij") {
             throw NotExecutable("it has no .kernelpin metadata, and its name does not give a GEMM in TensileLite's "
-                                "scheme; describe it with --as");
+                                "scheme; describe it with --as, or give a --launch-file");
         }
         contract_.batched = take() == "Cijk";
         const auto isTransposed = [&](std::string_view plain, std::string_view transposed) {
