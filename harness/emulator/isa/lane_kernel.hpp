@@ -149,9 +149,10 @@ template <class Function, class Result, class... Sources>
 struct OverLanes {
     template <std::size_t... Index>
     static void loop(const LaneArguments& arguments, LaneResults& results, std::index_sequence<Index...> /*unused*/) {
+        const LaneArguments local = arguments; // The stores could change the original, for all the compiler knows.
 #pragma omp simd
         for (unsigned lane = 0; lane < waveSize; ++lane) {
-            store(Function{}(load<Sources>(arguments, Index, lane)...), results, lane);
+            store(Function{}(load<Sources>(local, Index, lane)...), results, lane);
         }
     }
 
