@@ -2,6 +2,7 @@
 
 #include "harness/emulator/isa/hardware_registers.hpp"
 
+#include "harness/emulator/code/apertures.hpp"
 #include "harness/emulator/isa/bit_operations.hpp"
 
 namespace kernelpin::emulator {
@@ -37,10 +38,10 @@ U32 identity(Wave& wave) {
     return seat.slot | seat.simd << 8 | seat.unit << 10 | (isIn(wave.target(), gfx1250) ? 0 : seat.engine << 18);
 }
 
-/// The steps are long, so that a loop that waits on the clock soon ends.
-U64 tick(Wave& wave) {
-    constexpr U64 cyclesBetweenReads = 1000;
-    return wave.mode.cycles += cyclesBetweenReads;
+/// Compilers read this field to learn whether the trap temporaries hold the id of a cluster or of the workgroup.
+U32 clusterSlot(Wave& wave) {
+    const auto& [x, y, z] = wave.device->dispatch.cluster;
+    return x * y * z > 1 ? 1U << 6 : 0;
 }
 
 U32 zero(Wave& /*wave*/) {
@@ -57,13 +58,14 @@ struct Row {
 constexpr Row rows[] = {
     {"HW_ID", gfx9Identity, gfx9},
     {"XCC_ID", [](Wave& wave) { return Seat(wave).die; }, sinceGfx942},
+    {"SH_MEM_BASES", [](Wave&) -> U32 { return sharedAperture >> 48 << 16 | privateAperture >> 48; }, gfx9 | gfx11},
     {"HW_ID1", identity, sinceGfx11},
     {"HW_ID2", zero, sinceGfx11}, // The queue and the pipe.
     {"IB_STS", zero},             // The wait counters, as if all had completed.
-    {"IB_STS2", zero},            // More of them, and the id of the cluster in a launch that has none.
-    {"SHADER_CYCLES", [](Wave& wave) -> U32 { return tick(wave) & lowBits(20); }, gfx11},
-    {"SHADER_CYCLES_LO", [](Wave& wave) -> U32 { return tick(wave); }, sinceGfx12},
-    {"SHADER_CYCLES_HI", [](Wave& wave) -> U32 { return tick(wave) >> 32; }, sinceGfx12},
+    {"IB_STS2", clusterSlot},
+    {"SHADER_CYCLES", [](Wave& wave) -> U32 { return wave.device->readClock() & lowBits(20); }, gfx11},
+    {"SHADER_CYCLES_LO", [](Wave& wave) -> U32 { return wave.device->readClock(); }, sinceGfx12},
+    {"SHADER_CYCLES_HI", [](Wave& wave) -> U32 { return wave.device->readClock() >> 32; }, sinceGfx12},
 };
 // clang-format on
 

@@ -3,7 +3,7 @@
 
 #include "harness/emulator/isa/vector_alu.hpp"
 
-#include "harness/emulator/isa/vector_operation.hpp"
+#include "harness/emulator/isa/result_modifiers.hpp"
 
 namespace kernelpin::emulator {
 namespace {
@@ -41,18 +41,11 @@ private:
     void takeMixedSources();
     void takeDotModifiers();
     void takeUnpackedSources();
-    void takeClamp();
-    void takeOutputModifier();
     void placeResult();
-    void applyFloatMode();
     VectorSource takeSource(LaneType type, unsigned registerCount);
     U64 constantOf(const Operand& operand, LaneType type) const;
     /// Whether the source taken last holds the two 16-bit factors of a dot product.
     bool isPair() const { return writtenSources_ <= 2 && statement_.mnemonic().starts_with("v_dot2"); }
-    /// Whether it is a conversion or the like, on which `clamp` and an output modifier change no value.
-    bool makesInteger() const {
-        return kernel_.sources[0].isFloat && !kernel_.result.isFloat && opcode_.form == VectorForm::Plain;
-    }
     std::optional<BitField> takeSdwaField(std::string_view name);
     BitField takeByteSel() { return {static_cast<std::uint8_t>(8 * (statement_.takeInteger("byte_sel") & 3)), 8}; }
     /// Clears a bit of op_sel, so that any left at the end is known to be unmodelled.
@@ -308,36 +301,6 @@ void VectorDecoder::takeSources() {
     }
 }
 
-void VectorDecoder::takeClamp() {
-    if (!statement_.takeFlag("clamp")) {
-        return;
-    }
-    if (opcode_.saturating.run != nullptr) {
-        operation_.kernel = opcode_.saturating.run;
-        operation_.poison = arithmetic;
-    } else if (kernel_.result.isFloat && !statement_.mnemonic().ends_with("_fp8")) {
-        operation_.clamps = true;
-    } else if (kernel_.result.bits != 0 && !makesInteger()) {
-        decoder_.refuse("clamp"); // Elsewhere it only chooses which exceptions are raised.
-    }
-}
-
-void VectorDecoder::takeOutputModifier() {
-    const std::int64_t factor = statement_.takeInteger("mul", 1);
-    const std::int64_t divisor = statement_.takeInteger("div", 1);
-    if ((factor == 1 && divisor == 1) || makesInteger()) {
-        return;
-    }
-    if (!kernel_.result.isFloat || operation_.partCount == 2) {
-        decoder_.refuse("an output modifier");
-    }
-    operation_.scale = static_cast<std::int8_t>(divisor == 2 ? -1 : (factor == 4 ? 2 : 1));
-    if (!decoder_.isOn(sinceGfx12)) {
-        operation_.bitsThatStopScaling =
-            Mode::ieee | (kernel_.result.bits == 32 ? Mode::keepsF32Results : Mode::keepsOtherResults);
-    }
-}
-
 void VectorDecoder::placeResult() {
     const VectorForm form = opcode_.form;
     const unsigned bits = kernel_.result.bits * operation_.partCount;
@@ -379,31 +342,6 @@ void VectorDecoder::placeResult() {
     }
 }
 
-void VectorDecoder::applyFloatMode() {
-    const FloatRules rules = kernel_.floats;
-    const auto flushingOf = [&](LaneType type, bool isKept, Flushing ofF32, Flushing ofOthers) {
-        if (!type.isFloat || type.isBf16 || isKept) {
-            return neverFlushed;
-        }
-        return type.bits != 32 ? ofOthers : (rules.flushesF32 ? alwaysFlushed : ofF32);
-    };
-    const LaneType result = kernel_.result;
-    operation_.flushing = flushingOf(result, rules.keepsResult, Mode::keepsF32Results, Mode::keepsOtherResults);
-    if (result.isFloat && !rules.roundsToNearest) {
-        operation_.roundingBits = result.bits == 32 ? Mode::f32Rounding : Mode::otherRounding;
-    }
-    operation_.roundingBits |= result.isFloat && result.bits == 16 ? Mode::f16Overflow : 0;
-    for (auto& part : operation_.sources) {
-        for (unsigned index = 0; index < kernel_.sourceCount; ++index) {
-            VectorSource& source = part[index];
-            source.flushing =
-                flushingOf(source.type, hasBit(rules.keptSources, index), Mode::keepsF32Inputs, Mode::keepsOtherInputs);
-            source.isModified = source.isShuffled || !source.field.isWhole() || source.movesHalves() ||
-                                (source.clearedSigns | source.flippedSigns) != 0;
-        }
-    }
-}
-
 void VectorDecoder::decode() {
     const VectorForm form = opcode_.form;
     const bool hasTwoParts = form == VectorForm::Packed || form == VectorForm::PackedAccumulating ||
@@ -419,10 +357,15 @@ void VectorDecoder::decode() {
 
     takeDestinations();
     takeSources();
-    takeClamp();
-    takeOutputModifier();
+    takeResultModifiers(decoder_, opcode_, operation_);
     placeResult();
-    applyFloatMode();
+    applyFloatRules(kernel_, operation_);
+    for (auto& part : operation_.sources) {
+        for (VectorSource& source : part) {
+            source.isModified = source.isShuffled || !source.field.isWhole() || source.movesHalves() ||
+                                (source.clearedSigns | source.flippedSigns) != 0;
+        }
+    }
     if (opSel_ != 0) {
         decoder_.refuse("this op_sel");
     }

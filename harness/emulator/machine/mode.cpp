@@ -7,8 +7,4 @@ Mode modeOf(const Descriptor& descriptor) {
             (descriptor.ieeeMode ? Mode::ieee : 0) | (descriptor.clampsF16Overflow ? Mode::f16Overflow : 0)};
 }
 
-std::string_view unmodelledPartOf(Mode /*mode*/) {
-    return {};
-}
-
 } // namespace kernelpin::emulator

@@ -3,11 +3,10 @@
 #include "harness/emulator/code/model.hpp"
 
 #include <cstdint>
-#include <string_view>
 
 namespace kernelpin::emulator {
 
-/// A wave's MODE register, and what else s_setreg_b32 and s_getreg_b32 keep. f16 and f64 share the "other" fields.
+/// A wave's MODE register, and SCHED_MODE beside it. f16 and f64 share the "other" fields.
 struct Mode {
     /// In the order of their codes.
     enum class Rounding : std::uint8_t { NearestEven, Up, Down, TowardsZero };
@@ -27,8 +26,7 @@ struct Mode {
     static constexpr std::uint32_t skipsVectors = 1U << 28;
 
     std::uint32_t bits = 0;
-    std::uint32_t scheduling = 0; ///< SCHED_MODE
-    std::uint64_t cycles = 0;     ///< SHADER_CYCLES
+    std::uint32_t scheduling = 0;
 
     bool has(std::uint32_t any) const { return (bits & any) != 0; }
     Rounding roundingOfF32() const { return static_cast<Rounding>(bits & f32Rounding); }
@@ -39,7 +37,5 @@ struct Mode {
 
 /// What a wave starts with.
 Mode modeOf(const Descriptor& descriptor);
-/// Empty if there is none.
-std::string_view unmodelledPartOf(Mode mode);
 
 } // namespace kernelpin::emulator

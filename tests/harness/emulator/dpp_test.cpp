@@ -43,6 +43,9 @@ VALUE_TEST(EmulatorDpp, RowControls) {
                 inEachRow("dpp8:[7,0,0,2,5,5,1,3]", {7, 0, 0, 2, 5, 5, 1, 3, 15, 8, 8, 10, 13, 13, 9, 11}));
         }
         expectLanes(target, examples);
+        if (isIn(target, gfx11 | gfx120x)) {
+            expectLanes(target, examples, ".amdhsa_wavefront_size32 0");
+        }
     }
 }
 
