@@ -59,15 +59,11 @@ std::vector<SourceFile> findSources(std::span<const std::filesystem::path> paths
 /// A decoded kernel is some twenty times the size of its file, so many sources are best read a part at a time.
 std::vector<std::span<const SourceFile>> inParts(std::span<const SourceFile> files);
 
-/// The assembly files and code objects in and below a folder, sorted. There may be none. docs/check.md has the rules.
+/// The files that `sourcesIn` a folder starts from, sorted: assembly, code objects and files of members.
 std::vector<std::filesystem::path> kernelFilesIn(const std::filesystem::path& folder);
 
 /// The files of a folder that seem to hold kernels, and are not among `kernelFilesIn` it.
 std::vector<std::filesystem::path> kernelsPassedOver(const std::filesystem::path& folder);
-
-/// Each file, and `kernelFilesIn` each folder.
-/// Throws InputError for a missing path, or a folder with no such file.
-std::vector<std::filesystem::path> findKernelFiles(std::span<const std::filesystem::path> paths);
 
 /// Whether a program loads the file's kernels by the file's name, and not by theirs: a linked code object, or the
 /// assembly that Triton leaves beside one.

@@ -286,24 +286,4 @@ bool isLoadedByFileName(const fs::path& file) {
                                            : !isAssemblyFile(file) && !hasExtension(file, {".o"});
 }
 
-std::vector<fs::path> findKernelFiles(std::span<const fs::path> paths) {
-    std::vector<fs::path> files;
-    for (const fs::path& path : paths) {
-        if (!fs::exists(path)) {
-            throw support::InputError(fmt::format("{}: no such file or folder", path.string()));
-        }
-        if (!fs::is_directory(path)) {
-            files.push_back(path);
-            continue;
-        }
-        const std::vector<fs::path> found = kernelFilesIn(path);
-        if (found.empty()) {
-            throw support::InputError(
-                fmt::format("{}: holds no .s, .asm, .amdgcn, .o, .co or .hsaco file", path.string()));
-        }
-        files.insert(files.end(), found.begin(), found.end());
-    }
-    return files;
-}
-
 } // namespace kernelpin::toolchain

@@ -25,16 +25,21 @@ namespace {
 using toolchain::Kernel;
 
 /// Every launch is planned, and one is made if it is small.
-std::vector<gemm::Launch> smallLaunch(const gemm::Contract& contract, std::uint64_t choice) {
+std::optional<gemm::Launch> smallLaunch(const Kernel& kernel, std::span<const Kernel> file, std::uint64_t choice) try {
     constexpr double mostElements = 1 << 12;
     constexpr double mostWorkgroups = 16;
+    const gemm::Contract contract = gemm::groupOf(kernel, file, "").contract;
     const std::vector<gemm::Launch> planned = gemm::planLaunches(contract, std::nullopt);
     const gemm::Launch& launch = planned.at(choice % planned.size());
     const auto [m, n, batch, k] = launch.size;
     const gemm::Grid grid = gemm::mainGrid(contract, launch);
     const bool isSmall = (1.0 * m * n + 1.0 * m * k + 1.0 * n * k) * batch <= mostElements &&
                          1.0 * grid[0] * grid[1] * grid[2] <= mostWorkgroups;
-    return isSmall ? std::vector{launch} : std::vector<gemm::Launch>();
+    return isSmall ? std::optional(launch) : std::nullopt;
+} catch (const run::NotExecutable&) {
+    return std::nullopt;
+} catch (const run::BadMetadata&) {
+    return std::nullopt;
 }
 
 std::string describeCall(std::span<const Kernel> file, const Kernel& kernel) {
@@ -60,13 +65,12 @@ std::string tryKernels(std::vector<Kernel> file, std::uint64_t choice) {
     std::string said;
     for (const Kernel* kernel : gemm::mainKernelsOf(file)) {
         cache.keyOf(*kernel, gemm::followUpsOf(*kernel, file));
-        std::vector<gemm::Launch> made;
-        const run::KernelResult result =
-            verify::checkKernel(*kernel, file, {.stopAtFirstFinding = true},
-                                [&](const gemm::Contract& contract) { return made = smallLaunch(contract, choice); });
+        const std::optional<gemm::Launch> made = smallLaunch(*kernel, file, choice);
+        const run::KernelResult result = verify::checkKernel(
+            *kernel, file, {.launch = made ? made->name : "none of them", .stopAtFirstFinding = true});
         const std::string described = verify::describe("input.co", result, {});
         // With no products, an atomic kernel has nothing to add to what the host wrote.
-        require(result.verdict != run::Verdict::Passed || std::ranges::none_of(made, &gemm::Launch::readsAB),
+        require(result.verdict != run::Verdict::Passed || !made || !made->readsAB(),
                 "a kernel that stores no product fails", described);
         said += described + describeCall(file, *kernel) + '\n';
     }

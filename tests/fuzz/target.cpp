@@ -11,9 +11,9 @@ namespace kernelpin::fuzz {
 namespace fs = std::filesystem;
 
 std::span<const Target* const> allTargets() {
-    static constexpr std::array targets{&configTarget,   &logicTarget,      &jsonTarget,
-                                        &assemblyTarget, &codeObjectTarget, &bundleTarget,
-                                        &tritonTarget,   &libraryTarget,    &emulatorTarget};
+    static constexpr std::array targets{&configTarget,     &logicTarget,   &jsonTarget,    &assemblyTarget,
+                                        &codeObjectTarget, &bundleTarget,  &tritonTarget,  &launchFileTarget,
+                                        &arrayTarget,      &libraryTarget, &emulatorTarget};
     return targets;
 }
 

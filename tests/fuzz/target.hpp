@@ -29,6 +29,8 @@ extern const Target assemblyTarget;
 extern const Target codeObjectTarget;
 extern const Target bundleTarget;
 extern const Target tritonTarget;
+extern const Target launchFileTarget;
+extern const Target arrayTarget;
 extern const Target libraryTarget;
 extern const Target emulatorTarget;
 

@@ -239,11 +239,12 @@ TEST_F(Loader, AMissingOrOldLlvmSaysWhatToInstall) {
 
 TEST_F(Loader, FindsKernelFilesInFolders) {
     const std::vector<fs::path> paths{folder.path()};
-    EXPECT_THROW(findKernelFiles(paths), support::InputError);
+    EXPECT_THROW(findSources(paths), support::InputError);
     for (const char* name : {"b.co", "a/k.s", "notes.txt"}) {
         support::writeFile(folder.path() / name, "");
     }
-    EXPECT_THAT(findKernelFiles(paths), ElementsAre(folder.path() / "a/k.s", folder.path() / "b.co"));
+    EXPECT_THAT(findSources(paths), ElementsAre(testing::Field(&SourceFile::id, "a/k.s"),
+                                                testing::Field(&SourceFile::path, folder.path() / "b.co")));
 }
 
 TEST(KernelImages, KnowWhetherXnackMayBeOn) {
