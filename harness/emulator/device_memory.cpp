@@ -86,6 +86,7 @@ void DeviceMemory::setState(std::uint64_t address, std::uint64_t size, std::uint
 
 void DeviceMemory::allowStores(std::uint64_t address, std::uint64_t size) {
     setState(address, size, storable);
+    regions_[&regionOf(address, size) - regions_.data()].hasStorableBytes = true;
 }
 
 void DeviceMemory::allowPoison(std::uint64_t base) {

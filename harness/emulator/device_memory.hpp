@@ -33,6 +33,12 @@ public:
     /// The most bytes that one lane loads or stores.
     static constexpr std::uint64_t widestLane = 16;
 
+    /// Whether two bytes with their states are the same. Undefined bytes are all alike.
+    static constexpr bool areEqual(std::uint8_t first, std::uint8_t firstState, std::uint8_t second,
+                                   std::uint8_t secondState) {
+        return ((firstState ^ secondState) & defined) == 0 && (first == second || (firstState & defined) == 0);
+    }
+
     /// A piece of a sparse region, and where it is stored.
     struct Island : Piece {
         std::uint64_t place = 0;
@@ -47,6 +53,7 @@ public:
         std::uint8_t* state = nullptr;
         std::shared_ptr<std::uint8_t> storage;
         bool takesPoison = false;
+        bool hasStorableBytes = false;
         /// Only these are stored, side by side, with `widestLane` bytes of poison before each and after the last. At
         /// their own addresses, each line of a tensor that spans gigabytes would cost several page faults.
         /// Empty: every byte is stored.
@@ -57,6 +64,7 @@ public:
             return bytes <= size && address - base <= size - bytes;
         }
 
+        bool takesStores() const { return access == Access::ReadWrite || hasStorableBytes; }
         bool isDense() const { return islands.empty(); }
         std::uint64_t storedBytes() const { return (isDense() ? size : islands.back().place) + widestLane; }
 

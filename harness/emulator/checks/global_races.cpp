@@ -1,247 +1,358 @@
 #include "harness/emulator/checks/global_races.hpp"
 
+#include "harness/emulator/checks/memory_model.hpp"
+
 #include <algorithm>
+#include <utility>
 
 namespace kernelpin::emulator {
-namespace {
 
 using Kind = GlobalAccess::Kind;
+using Cell = ShadowMemory::Cell;
 
-constexpr unsigned mostWavesInWorkgroup = 32;
+class GlobalRaces::History {
+public:
+    explicit History(GlobalRaces& races) : races_(races), rules_(races.rules_), order_(rules_, shadow_) {}
 
-WaveId idOf(const GlobalRaces::Actor& actor) {
-    return actor.workgroup * mostWavesInWorkgroup + actor.place.wave;
+    WaveOrder& order() { return order_; }
+    void begin(const Actor& actor, const GlobalAccess& access);
+    LaneMask touch(const DeviceMemory::Region& region, const Stretch& stretch);
+    void reportHeldRaces();
+
+private:
+    /// The access that was begun last.
+    struct Current {
+        AccessIndex index = 0;
+        Place place;
+        Ticket ticket = 0;
+        WaveOrder::Group* group = nullptr;
+        WaveOrder::WaveState* wave = nullptr;
+        const DeviceMemory::Region* region = nullptr;
+        const Stretch* stretch = nullptr;
+        Serial firstFetch = 0; ///< Of the stretch's lines.
+        const Visibility* lastNews = nullptr;
+        std::vector<InstructionIndex> blamed;
+    };
+
+    struct Bytes {
+        std::uint64_t address;
+        unsigned count;
+    };
+
+    /// What becomes of a cell.
+    struct Verdict {
+        Cell cell;
+        bool isUndefined = false;    ///< The load must not use these bytes.
+        bool dependsOnBytes = false; ///< Otherwise it holds for every equal cell.
+    };
+
+    struct HeldRace {
+        Place place;
+        std::string message;
+    };
+
+    PastAccess& current() { return order_[current_.index]; }
+    bool isForeign(AccessIndex index) { return index != 0 && order_[index].id != current().id; }
+    /// Which of two accesses by other waves is the less likely to be ordered before what the current wave does next.
+    AccessIndex remoter(AccessIndex recent, AccessIndex old);
+    const char* objectionTo(AccessIndex index);
+    Verdict load(Cell cell, Bytes bytes);
+    Verdict write(Cell cell, Bytes bytes);
+    void hearFlag(const PastAccess& flag);
+    bool storesSameBytes(Bytes bytes) const;
+    bool hasReplicaRead(const Cell& cell);
+    bool isReplicaOfOwnRead(const PastAccess& read);
+    HeldRace describe(AccessIndex earlier, Bytes bytes, const char* objection);
+    void report(AccessIndex earlier, Bytes bytes, const char* objection);
+
+    GlobalRaces& races_;
+    const SharingRules& rules_;
+    ShadowMemory shadow_;
+    WaveOrder order_;
+    /// For each region, what all the atomics with an address for each lane have told. One chain for each address would
+    /// take quadratic time.
+    std::unordered_map<const DeviceMemory::Region*, Visibility> scatteredNews_;
+    std::vector<HeldRace> heldRaces_;
+    Current current_;
+};
+
+void GlobalRaces::History::begin(const Actor& actor, const GlobalAccess& access) {
+    WaveOrder::WaveState& wave = order_.settle(actor);
+    WaveOrder::Group& group = order_.groupOf(actor);
+    current_ = {order_.record(actor, wave, access), actor.place, actor.waits.nextTicket(access.queue), &group, &wave};
+    group.executedBy.resize(std::max<std::size_t>(group.executedBy.size(), actor.place.instruction + 1));
+    group.executedBy[actor.place.instruction] |= 1U << actor.place.wave;
 }
 
-bool hasCache(Caches caches, unsigned level) {
-    return (caches >> level & 1) != 0;
-}
-
-bool isAtomicKind(Kind kind) {
-    return kind == Kind::Atomic || kind == Kind::ReturningAtomic;
-}
-
-} // namespace
-
-bool GlobalRaces::Write::isAtomic() const {
-    return isAtomicKind(access.kind) && access.coherence.isDeviceWide;
-}
-
-void GlobalRaces::Knowledge::learn(const Knowledge& other, Caches caches) {
-    completed.learn(other.completed);
-    for (unsigned level = 0; level < cache::count; ++level) {
-        if (hasCache(caches, level)) {
-            refreshed[level].learn(other.refreshed[level]);
+LaneMask GlobalRaces::History::touch(const DeviceMemory::Region& region, const Stretch& stretch) {
+    PastAccess& self = current();
+    if (std::exchange(current_.region, &region) != &region && self.news && self.access.isAtomic() &&
+        !self.access.isOneWord) {
+        Visibility& all = scatteredNews_[&region];
+        all.learn(*self.news);
+        *self.news = all;
+    }
+    current_.stretch = &stretch;
+    const bool isLoad = self.access.kind == Kind::Load;
+    if (isLoad) {
+        current_.firstFetch = shadow_.fetch(stretch.address, stretch.bytes, self.serial);
+    }
+    LaneMask undefined = 0;
+    Cell before;
+    Verdict verdict{.dependsOnBytes = true};
+    shadow_.forEachCell(stretch.address, stretch.bytes, [&](Cell& cell, std::uint64_t address, unsigned count) {
+        if (verdict.dependsOnBytes || cell != before) {
+            before = cell;
+            verdict = isLoad ? load(cell, {address, count}) : write(cell, {address, count});
         }
+        cell = verdict.cell;
+        if (verdict.isUndefined) [[unlikely]] {
+            const std::uint64_t offset = address - stretch.address;
+            undefined |= lowBits((offset + count - 1) / stretch.laneBytes + 1) & ~lowBits(offset / stretch.laneBytes);
+        }
+    });
+    return undefined << stretch.lane.value_or(0);
+}
+
+AccessIndex GlobalRaces::History::remoter(AccessIndex recent, AccessIndex old) {
+    const auto isRemote = [&](AccessIndex index) {
+        return index != 0 && order_[index].id.workgroup != current().id.workgroup;
+    };
+    return !isForeign(recent) || (isRemote(old) && !isRemote(recent)) ? old : recent;
+}
+
+const char* GlobalRaces::History::objectionTo(AccessIndex index) {
+    if (!isForeign(index)) {
+        return nullptr;
+    }
+    const Conflict conflict{rules_, order_[index], current()};
+    const bool areLoads = conflict.earlier.access.kind == Kind::Load && conflict.later.access.kind == Kind::Load;
+    if (areLoads || conflict.isBetweenAtomics()) {
+        return nullptr;
+    }
+    // The usual last-block reduction has its only fence before the counter, and then reads lines that are new to it.
+    const bool trustsColdCaches =
+        rules_.trustsColdCaches || (!rules_.requiresFullFences && current_.group->hasInvalidated);
+    const bool isInWorkgroup = conflict.scope() == Scope::Workgroup;
+    return conflict.objection(*current_.wave,
+                              (trustsColdCaches || isInWorkgroup) && conflict.earlier.serial < current_.firstFetch);
+}
+
+void GlobalRaces::History::hearFlag(const PastAccess& flag) {
+    PastAccess& self = current();
+    if (!flag.news || &flag == &self || flag.news.get() == current_.lastNews ||
+        flag.access.scope < Conflict{rules_, flag, self}.scope()) {
+        return;
+    }
+    current_.lastNews = flag.news.get();
+    const bool isScattered = self.news && !self.access.isOneWord;
+    const bool isOldNews = isScattered && flag.access.isAtomic() && !flag.access.isOneWord;
+    // A chain of atomics passes on what each of them told, as a counter does to the last workgroup to arrive.
+    if (self.news && !isOldNews) {
+        self.news->learn(*flag.news);
+        if (isScattered) {
+            scatteredNews_[current_.region] = *self.news;
+        }
+    }
+    auto& reads = current_.wave->flagReads;
+    const std::shared_ptr<Visibility>& news = isOldNews ? self.news : flag.news;
+    if (self.access.kind != Kind::Atomic && (reads.empty() || reads.back().effect != news)) {
+        reads.push_back({self.access.queue, current_.ticket, news});
+        current_.wave->invalidatedSinceFlagRead = 0;
     }
 }
 
-void GlobalRaces::WaveState::refresh(Caches caches, const VectorClock& known) {
-    invalidatedSinceFlagRead |= caches;
-    for (unsigned level = 0; level < cache::count; ++level) {
-        if (hasCache(caches, level)) {
-            knowledge.refreshed[level].learn(known);
+/// Whether a lower wave of the workgroup read the cell with this same instruction, and then wrote it.
+bool GlobalRaces::History::hasReplicaRead(const Cell& cell) {
+    const PastAccess& self = current();
+    const PastAccess& read = order_[cell.read];
+    const PastAccess& write = order_[cell.write];
+    return cell.read != 0 && read.instruction == self.instruction && read.id == write.id &&
+           read.serial < write.serial && write.id.workgroup == self.id.workgroup && write.id.wave < self.id.wave &&
+           !current_.wave->knowledge.visible.passed.knows(write.id, write.issuedAt);
+}
+
+/// The same race, with the higher wave running first. It is judged in the runs in which that wave comes second.
+bool GlobalRaces::History::isReplicaOfOwnRead(const PastAccess& read) {
+    const WaveId id = current().id;
+    return read.access.kind == Kind::Load && read.id.workgroup == id.workgroup && read.id.wave > id.wave &&
+           hasLane(current_.group->wavesAt(read.instruction), id.wave) &&
+           !current_.wave->knowledge.visible.passed.knows(read.id, read.issuedAt);
+}
+
+GlobalRaces::History::Verdict GlobalRaces::History::load(Cell cell, Bytes bytes) {
+    const PastAccess& write = order_[cell.write];
+    if (const char* objection = objectionTo(cell.write)) {
+        if (hasReplicaRead(cell)) {
+            if (std::ranges::none_of(heldRaces_, [&](const HeldRace& race) {
+                    return race.place.instruction == current().instruction && race.place.other == write.instruction;
+                })) {
+                heldRaces_.push_back(describe(cell.write, bytes, objection));
+            }
+            return {.cell = cell, .isUndefined = true};
         }
+        // Where all store one value, each may read what it stored itself.
+        const bool isInWorkgroup = write.id.workgroup == current().id.workgroup;
+        const std::uint32_t readers = isInWorkgroup ? 1U << current().id.wave : allBits;
+        if (!write.repeatsAStore || (current_.group->wavesAt(write.instruction) & readers) == 0) {
+            report(cell.write, bytes, objection);
+        }
+    }
+    if (const char* objection = objectionTo(cell.other)) {
+        report(cell.other, bytes, objection);
+    }
+    hearFlag(write);
+    return {{cell.write, current_.index, remoter(cell.read, cell.other)}};
+}
+
+GlobalRaces::History::Verdict GlobalRaces::History::write(Cell cell, Bytes bytes) {
+    const bool isAtomic = current().access.isAtomic();
+    const PastAccess& write = order_[cell.write];
+    Verdict verdict{{current_.index, isAtomic || !isForeign(cell.read) ? cell.read : 0}};
+    if (isAtomic) {
+        // A wave's atomic must not hide its own store, as of a sum's first zero, from the atomics of others.
+        const bool followsOwnStore = cell.write != 0 && !isForeign(cell.write) && !write.access.isAtomic();
+        verdict.cell.other = followsOwnStore ? cell.write : remoter(cell.write, cell.other);
+    }
+    if (const char* objection = objectionTo(cell.write)) {
+        verdict.dependsOnBytes = true;
+        const bool mayRepeat = !rules_.forbidsEqualStores || write.id.workgroup == current().id.workgroup;
+        if (mayRepeat && !isAtomic && !write.access.isAtomic() && storesSameBytes(bytes)) {
+            current().repeatsAStore = true;
+            return verdict;
+        }
+        report(cell.write, bytes, objection);
+    }
+    for (const AccessIndex earlier : {cell.read, cell.other}) {
+        const char* objection = objectionTo(earlier);
+        if (objection != nullptr && !isReplicaOfOwnRead(order_[earlier])) {
+            report(earlier, bytes, objection);
+        }
+    }
+    if (isAtomic) {
+        hearFlag(write);
+    }
+    return verdict;
+}
+
+bool GlobalRaces::History::storesSameBytes(Bytes bytes) const {
+    const DeviceMemory::Region& region = *current_.region;
+    const Stretch& stretch = *current_.stretch;
+    for (std::uint64_t address = bytes.address; address < bytes.address + bytes.count; ++address) {
+        const std::uint64_t offset = address - stretch.address;
+        const std::uint64_t given = offset / stretch.laneBytes * stretch.lanePitch + offset % stretch.laneBytes;
+        const std::uint64_t place = region.placeOf(address - region.base);
+        if (!DeviceMemory::areEqual(stretch.data[given], stretch.states[given], region.data[place],
+                                    region.state[place])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+GlobalRaces::History::HeldRace GlobalRaces::History::describe(AccessIndex earlier, Bytes bytes, const char* objection) {
+    const PastAccess& self = current();
+    const PastAccess& other = order_[earlier];
+    const Stretch& stretch = *current_.stretch;
+    Place place = current_.place.after(other.instruction);
+    if (stretch.lane) {
+        place.lane = *stretch.lane + (bytes.address - stretch.address) / stretch.laneBytes;
+    }
+    const auto nameOf = [&](WaveId id) {
+        return self.id.workgroup == other.id.workgroup ? fmt::format("wave {}", id.wave)
+                                                       : fmt::format("workgroup {}", id.workgroup);
+    };
+    return {place,
+            fmt::format("{} {} {}, which {} {}, {}", nameOf(self.id),
+                        self.access.kind == Kind::Load ? "reads" : "writes", races_.memory_.locate(bytes.address),
+                        nameOf(other.id), other.access.kind == Kind::Load ? "read" : "wrote", objection)};
+}
+
+void GlobalRaces::History::report(AccessIndex earlier, Bytes bytes, const char* objection) {
+    if (std::ranges::count(current_.blamed, order_[earlier].instruction) == 0) {
+        current_.blamed.push_back(order_[earlier].instruction);
+        const HeldRace race = describe(earlier, bytes, objection);
+        races_.findings_.report(FindingKind::GlobalRace, race.place, "{}", race.message);
     }
 }
 
-GlobalRaces::WriteIndex* GlobalRaces::shadowOf(const DeviceMemory::Region& region) const {
-    const auto shadow = std::ranges::find(shadows_, &region, &Shadow::region);
-    return shadow == shadows_.end() ? nullptr : reinterpret_cast<WriteIndex*>(shadow->lastWrites.get());
+void GlobalRaces::History::reportHeldRaces() {
+    for (const HeldRace& race : std::exchange(heldRaces_, {})) {
+        races_.findings_.report(FindingKind::GlobalRace, race.place, "{}", race.message);
+    }
 }
 
-GlobalRaces::WaveState& GlobalRaces::settle(const Actor& actor) {
-    std::vector<WaveState>& waves = groups_[actor.workgroup].waves;
-    waves.resize(std::max<std::size_t>(waves.size(), actor.place.wave + 1));
-    WaveState& wave = waves[actor.place.wave];
-    const std::size_t completions = std::erase_if(wave.pendingWrites, [&](WriteIndex index) {
-        Write& write = writes_[index];
-        if (actor.waits.isComplete(write.access.queue, write.ticket)) {
-            write.completedAt = wave.epoch + 1;
-        }
-        return write.completedAt != never;
-    });
-    if (completions != 0) {
-        wave.knowledge.completed.learn(idOf(actor), ++wave.epoch);
+GlobalRaces::GlobalRaces(const SharingRules& rules, const DeviceMemory& memory, FindingLog& findings)
+    : rules_(rules), memory_(memory), findings_(findings) {}
+
+GlobalRaces::~GlobalRaces() = default;
+
+GlobalRaces::History& GlobalRaces::history() {
+    if (!history_) {
+        history_ = std::make_unique<History>(*this);
     }
-    std::erase_if(wave.pendingReads, [&](const FlagRead& read) {
-        const bool hasArrived = actor.waits.isComplete(read.queue, read.ticket);
-        if (hasArrived) {
-            wave.knowledge.completed.learn(*read.news);
-        }
-        return hasArrived;
-    });
-    std::erase_if(wave.pendingInvalidations, [&](const Invalidation& invalidation) {
-        const bool isDone = actor.waits.isComplete(invalidation.queue, invalidation.ticket);
-        if (isDone) {
-            wave.refresh(invalidation.caches, invalidation.known);
-        }
-        return isDone;
-    });
-    return wave;
+    return *history_;
 }
 
 void GlobalRaces::begin(const Actor& actor, const GlobalAccess& access) {
-    WaveState& wave = settle(actor);
-    current_ = {actor.workgroup, actor.place, access, actor.waits.nextTicket(access.queue), &wave};
-    if (access.kind == Kind::Load) {
-        return;
-    }
-    current_.write = writes_.size();
-    Write& write = writes_.emplace_back(actor.workgroup, idOf(actor), actor.place.instruction, access, current_.ticket);
-    if (access.kind == Kind::WriteBack) {
-        write.known = std::make_shared<VectorClock>(wave.knowledge.completed);
-        groups_[actor.workgroup].writeBacks.push_back(current_.write);
-    } else if (access.isOneWord && access.coherence.isDeviceWide) {
-        // Whoever sees a flag knows that the flag itself has been written.
-        write.completedAt = ++wave.epoch;
-        write.known = std::make_shared<VectorClock>(wave.knowledge.completed);
-        write.known->learn(write.wave, write.completedAt);
-        return;
-    }
-    wave.pendingWrites.push_back(current_.write);
+    history().begin(actor, access);
 }
 
-GlobalRaces::WriteIndex GlobalRaces::fetch(std::uint64_t address, unsigned bytes) {
-    constexpr std::uint64_t lineBytes = 128;
-    const auto firstFetchOf = [&](std::uint64_t byte) {
-        return firstFetches_.try_emplace(byte / lineBytes, writes_.size()).first->second;
-    };
-    return std::min(firstFetchOf(address), firstFetchOf(address + bytes - 1));
+LaneMask GlobalRaces::touch(const DeviceMemory::Region& region, const Stretch& stretch) {
+    return history_->touch(region, stretch);
 }
 
-void GlobalRaces::touch(const DeviceMemory::Region& region, std::uint64_t address, unsigned bytes,
-                        std::optional<unsigned> lane) {
-    WriteIndex* shadow = shadowOf(region);
-    if (shadow == nullptr) {
-        shadows_.push_back({&region, allocateZeroed(region.storedBytes() * sizeof(WriteIndex))});
-        shadow = shadowOf(region);
-    }
-    if (current_.access.kind == Kind::Load) {
-        const WriteIndex coldUntil = tracksFetches(region) ? fetch(address, bytes) : 0;
-        if (coldUntil < current_.coldUntil) {
-            current_.coldUntil = coldUntil;
-            current_.lastMet = 0;
-        }
-    }
-    region.forEachStretch(address - region.base, bytes, [&](auto place, auto done, auto count) {
-        const std::span lastWrites(shadow + place, count);
-        for (unsigned byte = 0; byte < count; ++byte) {
-            const WriteIndex earlier = lastWrites[byte];
-            if (earlier != 0 && earlier != current_.lastMet && earlier != current_.write) {
-                current_.lastMet = earlier;
-                meet(earlier, address + done + byte, lane);
-            }
-        }
-        if (current_.write != 0) {
-            std::ranges::fill(lastWrites, current_.write);
-        }
-    });
-}
-
-void GlobalRaces::meet(WriteIndex earlier, std::uint64_t address, std::optional<unsigned> lane) {
-    const Write& write = writes_[earlier];
-    const char* objection = write.workgroup == current_.workgroup ? nullptr : objectionTo(earlier);
-    if (write.known && current_.access.kind != Kind::Store) {
-        readFlag(write);
-    }
-    if (objection == nullptr || std::ranges::count(current_.blamed, write.instruction) != 0) {
-        return;
-    }
-    current_.blamed.push_back(write.instruction);
-    Place place = current_.place.after(write.instruction);
-    place.lane = lane;
-    findings_.report(FindingKind::GlobalRace, place, "workgroup {} {} {}, which workgroup {} wrote, {}",
-                     current_.workgroup, current_.write == 0 ? "reads" : "writes", memory_.locate(address),
-                     write.workgroup, objection);
-}
-
-void GlobalRaces::readFlag(const Write& flag) {
-    const Kind kind = current_.access.kind;
-    if (kind != Kind::Atomic) {
-        current_.wave->pendingReads.push_back({current_.access.queue, current_.ticket, flag.known});
-        current_.wave->invalidatedSinceFlagRead = 0;
-    }
-    // A chain of atomics passes on what each of them told, as a counter does to the last workgroup to arrive.
-    if (isAtomicKind(kind) && writes_[current_.write].known) {
-        writes_[current_.write].known->learn(*flag.known);
+void GlobalRaces::finish() {
+    if (history_ && (hasStoredPoison_ || findings_.has(FindingKind::Poison))) {
+        history_->reportHeldRaces();
     }
 }
 
-bool GlobalRaces::isWrittenBack(WriteIndex index, const VectorClock& clock) const {
-    const Write& write = writes_[index];
-    Caches dirty = write.access.coherence.caches;
-    for (const WriteIndex later : groups_.at(write.workgroup).writeBacks) {
-        const Write& writeBack = writes_[later];
-        const bool isInOrder = writeBack.wave == write.wave && !rules_.cacheControlIsUnordered;
-        const bool follows = isInOrder ? later > index : writeBack.known->knows(write.wave, write.completedAt);
-        if (follows && clock.knows(writeBack.wave, writeBack.completedAt)) {
-            dirty &= ~writeBack.access.coherence.caches;
-        }
+void GlobalRaces::controlCaches(const Actor& actor, Caches invalidated, Caches writtenBack, Queue queue) {
+    if (rules_.hasSeveralWaves) {
+        history().order().controlCaches(actor, invalidated, writtenBack, queue);
     }
-    return dirty == 0;
 }
 
-const char* GlobalRaces::objectionTo(WriteIndex index) const {
-    const Write& write = writes_[index];
-    const GlobalAccess& access = current_.access;
-    const WaveState& wave = *current_.wave;
-    const bool isLoad = access.kind == Kind::Load;
-    const bool isAtomic = isAtomicKind(access.kind) && access.coherence.isDeviceWide;
-    const bool polls = isLoad && (access.coherence.caches & ~wave.invalidatedSinceFlagRead) == 0;
-    if (write.known && (polls || isAtomic)) {
-        return nullptr;
+void GlobalRaces::release(const Actor& actor, Handoff& handoff) {
+    if (history_) {
+        history_->order().release(actor, handoff);
     }
-    if (write.isAtomic() && (isAtomic || (isLoad && rules_.hasCompareAndSwap))) {
-        return nullptr;
-    }
-    if (!wave.knowledge.completed.knows(write.wave, write.completedAt)) {
-        return isAtomicKind(access.kind) && isAtomicKind(write.access.kind)
-                   ? "and the two atomics do not both have device scope"
-                   : "with nothing to order the two: that write must be waited for before a flag that this wave has "
-                     "seen";
-    }
-    if (!isWrittenBack(index, wave.knowledge.completed)) {
-        return rules_.cacheControlIsUnordered
-                   ? "but that write may still be in a cache: it needs device scope, or a wait and then a write-back "
-                     "before the flag"
-                   : "but that write may still be in a cache: it needs device scope, or a write-back before the flag";
-    }
-    for (unsigned level = 0; isLoad && index >= current_.coldUntil && level < cache::count; ++level) {
-        const VectorClock& refreshed = wave.knowledge.refreshed[level];
-        if (hasCache(access.coherence.caches, level) &&
-            !(refreshed.knows(write.wave, write.completedAt) && isWrittenBack(index, refreshed))) {
-            return wave.pendingInvalidations.empty()
-                       ? "but may find an old value in a cache: the load needs device scope, or an invalidation after "
-                         "the flag"
-                       : "but may find an old value in a cache: the invalidation must be waited for";
-        }
-    }
-    return nullptr;
 }
 
-void GlobalRaces::invalidate(const Actor& actor, Caches caches, Queue queue) {
-    if (!rules_.hasOtherWorkgroups) {
-        return;
+void GlobalRaces::acquire(const Actor& actor, const Handoff& handoff, bool isFromOwnWorkgroup) {
+    if (history_) {
+        history_->order().settle(actor).knowledge.learn(handoff, isFromOwnWorkgroup ? rules_.sharedInWorkgroup : 0);
     }
-    WaveState& wave = settle(actor);
-    if (rules_.cacheControlIsUnordered && (caches & cache::far) != 0) {
-        wave.pendingInvalidations.push_back({queue, actor.waits.nextTicket(queue), caches, wave.knowledge.completed});
-    } else {
-        wave.refresh(caches, wave.knowledge.completed);
+}
+
+void GlobalRaces::releaseInLds(const Actor& actor) {
+    if (history_) {
+        release(actor, history_->order().groupOf(actor).inLds);
+    }
+}
+
+void GlobalRaces::acquireInLds(const Actor& actor) {
+    if (history_) {
+        acquire(actor, history_->order().groupOf(actor).inLds, true);
     }
 }
 
 void GlobalRaces::arriveAtBarrier(const Actor& actor) {
-    if (!shadows_.empty()) {
-        const WaveState& wave = settle(actor);
-        groups_[actor.workgroup].arrived.learn(wave.knowledge, rules_.sharedInWorkgroup);
+    if (history_) {
+        release(actor, history_->order().groupOf(actor).atBarrier);
     }
 }
 
 void GlobalRaces::leaveBarrier(const Actor& actor) {
-    if (!shadows_.empty()) {
-        settle(actor).knowledge.learn(groups_[actor.workgroup].arrived, rules_.sharedInWorkgroup);
+    if (history_) {
+        acquire(actor, history_->order().groupOf(actor).atBarrier, true);
+    }
+}
+
+void GlobalRaces::endWorkgroup(std::uint64_t workgroup) {
+    if (history_) {
+        history_->order().endWorkgroup(workgroup);
     }
 }
 

@@ -1,46 +1,44 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 namespace kernelpin::emulator {
 
-/// A wave's number among all those of a dispatch.
-using WaveId = std::uint64_t;
+constexpr unsigned mostWavesInWorkgroup = 32;
+
+struct WaveId {
+    std::uint64_t workgroup = 0; ///< Its place in the grid.
+    unsigned wave = 0;
+
+    bool operator==(const WaveId&) const = default;
+};
+
 /// A wave's own time. It starts at 1.
 using Epoch = std::uint32_t;
 
-/// For each wave, the latest of its epochs that is known to have passed. Waves never heard of take no room.
+/// For each wave, the latest of its epochs that is known to have passed.
+///
+/// Copies share their parts, and learning costs only where two clocks differ. So a counter that every workgroup of a
+/// large grid raises does not take quadratic time or memory.
 class VectorClock {
 public:
-    bool knows(WaveId wave, Epoch epoch) const {
-        const auto entry = std::ranges::lower_bound(entries_, wave, {}, &Entry::wave);
-        return entry != entries_.end() && entry->wave == wave && entry->epoch >= epoch;
-    }
-
-    void learn(WaveId wave, Epoch epoch) {
-        const auto entry = std::ranges::lower_bound(entries_, wave, {}, &Entry::wave);
-        if (entry != entries_.end() && entry->wave == wave) {
-            entry->epoch = std::max(entry->epoch, epoch);
-        } else {
-            entries_.insert(entry, {wave, epoch});
-        }
-    }
-
+    bool knows(WaveId id, Epoch epoch) const;
+    void learn(WaveId id, Epoch epoch);
     void learn(const VectorClock& other) {
-        for (const Entry& entry : other.entries_) {
-            learn(entry.wave, entry.epoch);
+        if (other.root_ != nullptr && other.root_ != root_) {
+            root_ = joined(root_, other.root_);
         }
     }
 
 private:
-    struct Entry {
-        WaveId wave;
-        Epoch epoch;
-    };
+    struct Node;
+    using Tree = std::shared_ptr<const Node>;
 
-    std::vector<Entry> entries_; ///< Sorted by wave.
+    static Tree joined(const Tree& first, const Tree& second);
+    static Tree raised(const Tree& tree, WaveId id, Epoch epoch);
+
+    Tree root_;
 };
 
 } // namespace kernelpin::emulator

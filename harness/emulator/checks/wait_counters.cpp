@@ -20,17 +20,41 @@ void WaitCounters::reset(Generation generation) {
     pending_.fill(0);
 }
 
+Ticket WaitCounters::enqueue(Queue queue, RegisterRange result) {
+    QueueState& state = stateOf(queue);
+    state.results[state.issued % state.results.size()] = result;
+    return state.issued++;
+}
+
 void WaitCounters::issue(const Instruction& instruction, InstructionIndex index) {
-    QueueState& queue = stateOf(instruction.queue);
-    const Ticket ticket = queue.issued++;
     const RegisterRange result = instruction.result();
-    queue.results[ticket % queue.results.size()] = result;
+    Writer writer{.instruction = index, .queue = instruction.queue};
+    const bool isFlat = instruction.secondQueue != Queue::None;
+    if (!isFlat) {
+        writer.ticket = enqueue(writer.queue, result);
+    } else {
+        // A flat access raises both counters. On gfx9, one for which it has no lanes may fall again out of order, so
+        // it does not help to bound the others there.
+        const bool staysInOrder = generation_ != Generation::Gfx9;
+        if (flatReachesMemory_ || staysInOrder) {
+            writer.ticket = enqueue(writer.queue, result);
+        }
+        const Ticket ldsTicket = flatReachesLds_ || staysInOrder ? enqueue(Queue::Lds, result) : 0;
+        if (!flatReachesMemory_) {
+            writer = {ldsTicket, index, Queue::Lds};
+        } else if (flatReachesLds_) {
+            writer.ldsTicket = ldsTicket;
+        }
+    }
     for (Register number = result.first; number < result.end(); ++number) {
         pending_[number / 64] |= std::uint64_t{1} << number % 64;
-        writers_[number] = {ticket, index, instruction.queue};
+        writers_[number] = writer;
     }
     if (instruction.queue != Queue::ScalarMemory) {
-        completeInOrder(instruction.queue, queue.capacity);
+        completeInOrder(instruction.queue, stateOf(instruction.queue).capacity);
+    }
+    if (isFlat) {
+        completeInOrder(Queue::Lds, stateOf(Queue::Lds).capacity);
     }
 }
 
@@ -54,7 +78,13 @@ void WaitCounters::completeInOrder(Queue queue, unsigned remaining) {
     for (; state.issued - state.completed > remaining; ++state.completed) {
         const RegisterRange result = state.results[state.completed % state.results.size()];
         for (Register number = result.first; number < result.end(); ++number) {
-            if (writers_[number].ticket == state.completed && writers_[number].queue == queue) {
+            Writer& writer = writers_[number];
+            if (writer.ticket != state.completed || writer.queue != queue) {
+                continue;
+            }
+            if (writer.ldsTicket && !isComplete(Queue::Lds, *writer.ldsTicket)) {
+                writer = {*writer.ldsTicket, writer.instruction, Queue::Lds};
+            } else {
                 release(number);
             }
         }
@@ -65,8 +95,8 @@ std::string WaitCounters::waitFor(Queue queue, Ticket ticket) const {
     return rules::waitText(generation_, queue, nextTicket(queue) - 1 - ticket);
 }
 
-void WaitCounters::check(const Code& code, const Place& place, FindingLog& findings) const {
-    const Instruction& instruction = code.instructions[place.instruction];
+void WaitCounters::check(const Code& code, const Instruction& instruction, const Place& place,
+                         FindingLog& findings) const {
     std::vector<InstructionIndex> blamed;
     for (const RegisterUse& use : instruction.uses()) {
         for (Register number = use.range.first; number < use.range.end(); ++number) {
@@ -74,7 +104,12 @@ void WaitCounters::check(const Code& code, const Place& place, FindingLog& findi
                 continue;
             }
             const Writer& writer = writers_[number];
-            if (!rules::mustWaitFor(generation_, code.instructions[writer.instruction], instruction, use) ||
+            const Instruction& load = code.instructions[writer.instruction];
+            // A flat load whose lanes all went to one side lands in order with that side's other loads.
+            const bool landsFirst = load.is(trait::flat) && !writer.ldsTicket && !use.isFetched() &&
+                                    !instruction.is(trait::flat) && instruction.queue == writer.queue &&
+                                    (writer.queue == Queue::Lds || generation_ < Generation::Gfx12);
+            if (landsFirst || !rules::mustWaitFor(generation_, load, instruction, use) ||
                 std::ranges::count(blamed, writer.instruction) != 0) {
                 continue;
             }

@@ -22,12 +22,18 @@ class WaitCounters {
 public:
     void reset(Generation generation);
     void issue(const Instruction& instruction, InstructionIndex index);
+    /// Says where the lanes of the flat access that is about to be issued go.
+    void routeFlatAccess(bool reachesMemory, bool reachesLds) {
+        flatReachesMemory_ = reachesMemory || !reachesLds;
+        flatReachesLds_ = reachesLds;
+    }
     /// Waits until the queue's counter is at most `remaining`.
     void wait(Queue queue, unsigned remaining);
     /// Notes what is complete now, which is all that the next barrier orders.
     void signalBarrier();
 
     Ticket nextTicket(Queue queue) const { return stateOf(queue).issued; }
+    Ticket completedCount(Queue queue) const { return stateOf(queue).completed; }
     bool isComplete(Queue queue, Ticket ticket) const { return ticket < stateOf(queue).completed; }
     bool wasCompleteAtSignal(Queue queue, Ticket ticket) const { return ticket < stateOf(queue).signalled; }
     /// The instruction that would wait for an operation, as the target spells it.
@@ -46,7 +52,7 @@ public:
     }
 
     /// Reports the pending operations that the instruction should have waited for.
-    void check(const Code& code, const Place& place, FindingLog& findings) const;
+    void check(const Code& code, const Instruction& instruction, const Place& place, FindingLog& findings) const;
 
 private:
     static constexpr unsigned largestCapacity = 63;
@@ -63,15 +69,19 @@ private:
         Ticket ticket = 0;
         InstructionIndex instruction = 0;
         Queue queue = Queue::None;
+        std::optional<Ticket> ldsTicket; ///< Of a flat access that has lanes in both memory and LDS.
     };
 
     const QueueState& stateOf(Queue queue) const { return queues_[static_cast<unsigned>(queue)]; }
     QueueState& stateOf(Queue queue) { return queues_[static_cast<unsigned>(queue)]; }
     bool isPending(Register number) const { return (pending_[number / 64] >> number % 64 & 1) != 0; }
     void release(Register number) { pending_[number / 64] &= ~(std::uint64_t{1} << number % 64); }
+    Ticket enqueue(Queue queue, RegisterRange result);
     void completeInOrder(Queue queue, unsigned remaining);
 
     Generation generation_ = Generation::Gfx9;
+    bool flatReachesMemory_ = true;
+    bool flatReachesLds_ = false;
     std::array<QueueState, queueCount> queues_;
     std::array<std::uint64_t, registerEnd / 64 + 2> pending_{}; ///< A bit for each register.
     std::array<Writer, registerEnd> writers_;                   ///< Meaningful for pending registers.

@@ -1,5 +1,7 @@
 #include "harness/emulator/isa/device_access.hpp"
 
+#include "harness/emulator/isa/transfer.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -14,15 +16,22 @@ std::optional<Place> DeviceAccess::firstOf(FindingKind kind, Lane lane) {
     return lane ? wave_.place().inLane(*lane) : wave_.place();
 }
 
-std::optional<DeviceAccess::Bytes> DeviceAccess::find(U64 address, unsigned size, Lane lane, const char* verb) {
+std::optional<DeviceAccess::Bytes> DeviceAccess::load(U64 address, unsigned size, Lane lane, const char* verb) {
+    return find({address, size, lane}, verb);
+}
+
+std::optional<DeviceAccess::Bytes> DeviceAccess::find(const GlobalRaces::Stretch& stretch, const char* verb) {
+    static constexpr std::array<U8, DeviceMemory::widestLane> undefinedStates{};
     const DeviceMemory& memory = wave_.device->memory;
+    const U64 address = stretch.address;
+    const unsigned size = stretch.bytes;
+    const Lane lane = stretch.lane;
     if (const DeviceMemory::Region* region = memory.find(address, size)) {
         const U64 offset = address - region->base;
-        if (isShared(*region)) {
-            share(*region, address, size, lane);
-        }
+        const bool isUndefined = isShared(*region) && share(*region, stretch) != 0;
         const U64 place = region->placeOf(offset);
-        return Bytes{region->data + place, region->state + place, region, offset};
+        return Bytes{region->data + place, isUndefined ? undefinedStates.data() : region->state + place, region, offset,
+                     isUndefined};
     }
     if (const std::optional<Place> place = firstOf(FindingKind::OutOfBounds, lane)) {
         U64 stray = address;
@@ -35,16 +44,17 @@ std::optional<DeviceAccess::Bytes> DeviceAccess::find(U64 address, unsigned size
     return std::nullopt;
 }
 
-void DeviceAccess::share(const DeviceMemory::Region& region, U64 address, unsigned size, Lane lane) {
+LaneMask DeviceAccess::share(const DeviceMemory::Region& region, const GlobalRaces::Stretch& stretch) {
     GlobalRaces& races = wave_.device->globalRaces;
     if (!std::exchange(hasShared_, true)) {
         races.begin(wave_.actor(), policy_);
     }
-    races.touch(region, address, size, lane);
+    return races.touch(region, stretch);
 }
 
 void DeviceAccess::store(U64 address, std::span<const U8> data, const U8* states, Lane lane) {
-    if (const std::optional<Bytes> bytes = find(address, data.size(), lane, "store")) {
+    const auto size = static_cast<unsigned>(data.size());
+    if (const std::optional<Bytes> bytes = find({address, size, lane, size, data.data(), states}, "store")) {
         storeTo(*bytes->region, address, data, states, lane);
     }
     ++wave_.device->stores;
@@ -67,6 +77,7 @@ void DeviceAccess::storeTo(const DeviceMemory::Region& region, U64 address, std:
         } else {
             region.data[stored] = 0;
             state &= ~DeviceMemory::defined;
+            wave_.device->globalRaces.notePoisonStored();
             if (region.takesPoison) {
                 continue;
             }
@@ -78,26 +89,20 @@ void DeviceAccess::storeTo(const DeviceMemory::Region& region, U64 address, std:
     }
 }
 
-U64 DeviceAccess::updateAtomically(U64 address, const AtomicOperation& operation, const AtomicOperands& operands,
-                                   Lane lane) {
-    const unsigned size = operation.dwords * sizeof(U32);
+ScalarValue DeviceAccess::updateAtomically(U64 address, const AtomicOperation& operation,
+                                           const AtomicOperands& operands, Lane lane) {
+    const unsigned size = operation.bytes();
     requireAligned(address, size, lane);
     ++wave_.freshReads;
-    const std::optional<Bytes> bytes = find(address, size, lane, "read-modify-write");
+    const std::optional<Bytes> bytes = load(address, size, lane, "read-modify-write");
     if (!bytes) {
-        return 0;
+        return {};
     }
-    U64 old = 0;
-    std::memcpy(&old, bytes->data, size);
-    const bool isDefined =
-        (operands.value.poison | operands.expected.poison) == 0 &&
-        std::all_of(bytes->states, bytes->states + size, [](U8 state) { return (state & DeviceMemory::defined) != 0; });
-    const bool applies = !operation.compares || old == operands.expected.bits;
-    const U64 fresh = applies ? operation.update(old, operands.value.bits) & lowBits(8 * size) : old;
-    std::array<U8, sizeof(U64)> states{};
-    states.fill(isDefined ? DeviceMemory::defined : 0);
-    storeTo(*bytes->region, address, {reinterpret_cast<const U8*>(&fresh), size}, states.data(), lane);
-    wave_.device->stores += fresh != old ? 1 : 0; // Polling with an atomic is not progress.
+    const ScalarValue old = valueOfBytes(bytes->data, bytes->states, size);
+    const ScalarValue fresh = operation.apply(old, operands);
+    const ValueBytes stored = bytesOfValue(fresh);
+    storeTo(*bytes->region, address, {stored.data.data(), size}, stored.states.data(), lane);
+    wave_.device->stores += fresh.bits != old.bits ? 1 : 0; // Polling with an atomic is not progress.
     return old;
 }
 

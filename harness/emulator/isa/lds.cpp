@@ -2,6 +2,7 @@
 
 #include "harness/emulator/isa/decoder.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
+#include "harness/emulator/isa/memory_opcodes.hpp"
 
 namespace kernelpin::emulator {
 namespace {
@@ -13,26 +14,19 @@ struct LdsOperation {
     unsigned partCount = 1;
     std::array<Register, 2> data{};
     std::array<U32, 2> offsets{};
+    LdsAccess::Kind kind = LdsAccess::Kind::Plain;
 };
-
-void setAddresses(const Lanes& base, U32 offset, LaneMask lanes, LdsAccess& access) {
-    access.lanes = lanes;
-#pragma omp simd
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        access.addresses[lane] = base[lane] + offset;
-    }
-}
 
 template <unsigned Bytes>
 void read(Wave& wave, const LdsOperation& operation) {
-    const LaneMask lanes = lanesWithAddress(wave, operation.address);
+    const LaneMask lanes = lanesWithAddress(wave, operation.address, wave.exec());
     const U8* data = wave.lds->data.data();
     const U8* states = wave.lds->state.data();
     Lanes base; // The first part may overwrite the address.
     copyLanes(wave.vectors.values(operation.address.first), base);
     for (unsigned part = 0; part < operation.partCount; ++part) {
-        LdsAccess access;
-        setAddresses(base, operation.offsets[part], lanes, access);
+        LdsAccess access = ldsAccessAt(base, operation.offsets[part], lanes);
+        access.kind = operation.kind;
         access.bytes = Bytes;
         admitLdsAccess(wave, access);
         Transfer<Bytes> transfer;
@@ -48,13 +42,39 @@ void read(Wave& wave, const LdsOperation& operation) {
 
 template <unsigned Bytes>
 void write(Wave& wave, const LdsOperation& operation) {
-    const LaneMask lanes = lanesWithAddress(wave, operation.address);
+    const LaneMask lanes = lanesWithAddress(wave, operation.address, wave.exec());
     for (unsigned part = 0; part < operation.partCount; ++part) {
-        LdsAccess access;
-        setAddresses(wave.vectors.values(operation.address.first), operation.offsets[part], lanes, access);
+        LdsAccess access = ldsAccessAt(wave.vectors.values(operation.address.first), operation.offsets[part], lanes);
         Transfer<Bytes> transfer;
         transfer.fromRegisters(wave, operation.data[part], operation.shape);
         writeLds(wave, access, transfer);
+    }
+}
+
+struct ConsecutiveDwords {
+    Register data = 0;
+    U32 offset = 0;
+    bool writes = false;
+};
+
+/// The addtid forms have no address register: the lanes' dwords follow each other from M0 on.
+void moveConsecutiveDwords(Wave& wave, const ConsecutiveDwords& operation) {
+    const std::optional<U32> base = ldsBaseInM0(wave);
+    if (!base) {
+        return;
+    }
+    LdsAccess access{.lanes = wave.exec(), .bytes = sizeof(U32)};
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        access.addresses[lane] = *base + operation.offset + 4 * lane;
+    }
+    Transfer<4> transfer;
+    if (operation.writes) {
+        transfer.fromRegisters(wave, operation.data, {});
+        writeLds(wave, access, transfer.lanes());
+    } else {
+        transfer.clear();
+        readLds(wave, access, transfer.lanes());
+        transfer.toRegisters(wave, operation.data, {}, wave.exec());
     }
 }
 
@@ -65,23 +85,21 @@ struct Row {
 };
 
 void decode(Decoder& decoder, const Row& row, bool writes) {
-    CheckedStatement& statement = decoder.statement();
     const unsigned dwords = row.shape.dwords();
     LdsOperation operation{.shape = writes ? row.shape : shapeOfLoad(decoder, row.shape),
                            .partCount = row.offsetUnit == 0 ? 1U : 2U};
     if (!writes) {
         const Register first = decoder.takeVectors(dwords * operation.partCount).first;
         operation.data = {first, static_cast<Register>(first + dwords)};
+        operation.kind = kindOfLdsRead(decoder, row.shape.bytes * operation.partCount);
     }
     operation.address = decoder.takeVectors(1);
     for (unsigned part = 0; writes && part < operation.partCount; ++part) {
         operation.data[part] = decoder.takeVectors(dwords).first;
     }
-    if (operation.partCount == 1) {
-        operation.offsets[0] = statement.takeInteger("offset");
-    } else {
-        operation.offsets[0] = statement.takeInteger("offset0") * row.offsetUnit;
-        operation.offsets[1] = statement.takeInteger("offset1") * row.offsetUnit;
+    operation.offsets = takeLdsOffsets(decoder, row.offsetUnit);
+    if (writes && operation.offsets[0] == operation.offsets[1]) {
+        operation.partCount = 1; // Equal offsets make one access, with the first data.
     }
     withSize(row.shape.bytes, [&](auto size) {
         writes ? decoder.runVectorised<write<size>>(operation) : decoder.runVectorised<read<size>>(operation);
@@ -135,6 +153,13 @@ void addLdsOpcodes(Emulations& opcodes) {
     for (const Row& row : writes) {
         opcodes.push_back({row.mnemonic, everyTarget, [&row](Decoder& decoder) { decode(decoder, row, true); }});
     }
+    for (const bool isWrite : {false, true}) {
+        opcodes.push_back({isWrite ? "ds_write_addtid_b32" : "ds_read_addtid_b32", everyTarget, [=](Decoder& decoder) {
+                               decoder.run<moveConsecutiveDwords>(ConsecutiveDwords{
+                                   decoder.takeVectors(1).first, takeLdsOffsets(decoder, 0)[0], isWrite});
+                           }});
+    }
+    addLdsAtomicOpcodes(opcodes);
 }
 
 } // namespace kernelpin::emulator

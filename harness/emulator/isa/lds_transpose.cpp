@@ -1,6 +1,7 @@
-// Transposing LDS reads. Each lane reads at its own address, and the lanes then exchange elements.
+// Transposing reads of LDS and of memory. Each lane reads at its own address, and the lanes then exchange elements.
 
-#include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/cache_policy.hpp"
+#include "harness/emulator/isa/lane_access.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
 
 namespace kernelpin::emulator {
@@ -38,11 +39,20 @@ constexpr Row rows[] = {
     {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>, 16}, {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
 };
 
+constexpr Row globalRows[] = {
+    {"global_load_tr_b128", gfx120x, 16, 16, interleaved<8, 8>},
+    {"global_load_tr_b64", gfx120x, 8, 8, interleaved<8, 8>},
+    {"global_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},
+    {"global_load_tr8_b64", gfx1250, 8, 8, interleaved<8, 8>},
+    {"global_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>},
+    {"global_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
+};
+
 struct TransposingRead {
     const Row* row = nullptr;
     Register data = 0;
-    RegisterRange address;
-    U32 offset = 0;
+    Addressing addressing; ///< In LDS, only its vector part and displacement.
+    GlobalAccess policy;
 };
 
 struct ElementBits {
@@ -51,39 +61,46 @@ struct ElementBits {
 };
 
 /// An element has at most 16 bits, and lies in at most two bytes.
-ElementBits readElement(const Lds& lds, U32 address, unsigned firstBit, unsigned bits) {
-    const U32 first = address + firstBit / 8;
-    const U32 last = address + (firstBit + bits - 1) / 8;
+ElementBits readElement(const U8* data, const U8* states, unsigned firstBit, unsigned bits) {
+    const U32 first = firstBit / 8;
+    const U32 last = (firstBit + bits - 1) / 8;
     const auto extract = [&](U32 pair) { return static_cast<U32>(pair >> firstBit % 8 & lowBits(bits)); };
-    return {extract(lds.data[first] | lds.data[last] << 8),
-            extract(poisonOfStates(lds.state[first] | lds.state[last] << 8))};
+    return {extract(data[first] | data[last] << 8), extract(poisonOfStates(states[first] | states[last] << 8))};
 }
 
-void read(Wave& wave, const TransposingRead& operation) {
-    const Row& row = *operation.row;
+bool hasEveryLane(Wave& wave) {
     if (wave.exec() != wave.everyLane()) {
         wave.fault(FindingKind::Illegal, "a transposing read needs every lane of EXEC");
-        return;
     }
-    LdsAccess access{.lanes = lanesWithAddress(wave, operation.address), .bytes = row.bytes};
-    for (unsigned lane = 0; lane < wave.lanes; ++lane) {
-        access.addresses[lane] = wave.vectors.values(operation.address.first)[lane] + operation.offset;
-    }
-    admitLdsAccess(wave, access, row.alignment);
+    return wave.status != WaveStatus::Faulted;
+}
 
+/// The bytes that each lane of `sources` has read.
+struct SourceLanes {
+    const U8* data;
+    const U8* states;
+    const Lanes& places;
+    LaneMask sources;
+    unsigned width; ///< If the wave is twice as wide, its upper lanes take the second half of the elements.
+};
+
+void exchange(Wave& wave, const TransposingRead& operation, const SourceLanes& read) {
+    const Row& row = *operation.row;
     constexpr unsigned mostDwords = 4;
     std::array<Lanes, mostDwords + 1> values{};
     std::array<Lanes, mostDwords + 1> poison{};
     U32 anyPoison = 0;
-    const unsigned elements = row.elements();
+    const unsigned elements = row.elements() * read.width / wave.lanes;
     for (unsigned lane = 0; lane < wave.lanes; ++lane) {
-        const unsigned firstBit = lane % elements * row.elementBits;
+        const unsigned firstBit = lane % row.elements() * row.elementBits;
+        const unsigned skipped = lane < read.width ? 0 : elements;
         for (unsigned element = 0; element < elements; ++element) {
-            const unsigned source = row.sourceLane(lane, element);
-            if (!hasLane(access.lanes, source)) {
+            const unsigned source = row.sourceLane(lane & (read.width - 1), skipped + element);
+            if (!hasLane(read.sources, source)) {
                 continue;
             }
-            const ElementBits bits = readElement(*wave.lds, access.addresses[source], firstBit, row.elementBits);
+            const U32 place = read.places[source];
+            const ElementBits bits = readElement(read.data + place, read.states + place, firstBit, row.elementBits);
             const auto deposit = [&, position = element * row.elementBits](auto& registers, U64 field) {
                 registers[position / 32][lane] |= field << position % 32;
                 registers[position / 32 + 1][lane] |= field << position % 32 >> 32;
@@ -93,24 +110,64 @@ void read(Wave& wave, const TransposingRead& operation) {
             anyPoison |= bits.poison;
         }
     }
-    for (unsigned dword = 0; dword < row.bytes / 4; ++dword) {
+    for (unsigned dword = 0; dword < elements * row.elementBits / 32; ++dword) {
         wave.vectors.write(operation.data + dword, values[dword], anyPoison != 0 ? &poison[dword] : nullptr,
                            wave.exec());
     }
 }
 
-void decode(Decoder& decoder, const Row& row) {
+void readFromLds(Wave& wave, const TransposingRead& operation) {
+    if (!hasEveryLane(wave)) {
+        return;
+    }
+    const RegisterRange address = operation.addressing.vectorPart;
+    LdsAccess access = ldsAccessAt(wave.vectors.values(address.first), operation.addressing.displacement,
+                                   lanesWithAddress(wave, address, wave.exec()));
+    access.bytes = operation.row->bytes;
+    admitLdsAccess(wave, access, operation.row->alignment);
+    exchange(wave, operation,
+             {wave.lds->data.data(), wave.lds->state.data(), access.addresses, access.lanes, wave.lanes});
+}
+
+/// Only the first 32 lanes give addresses.
+void readFromMemory(Wave& wave, const TransposingRead& operation) {
+    if (wave.exec() == 0 || !hasEveryLane(wave)) {
+        return;
+    }
+    LaneAddresses addresses;
+    computeAddresses(wave, operation.addressing, operation.row->bytes, lowBits(halfWave), addresses);
+    Transfer<16> transfer = loadEveryLane(wave, operation.policy, addresses, operation.row->bytes);
+    const LaneBytes bytes = transfer.lanes();
+    Lanes places;
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        places[lane] = lane * bytes.pitch;
+    }
+    exchange(wave, operation, {bytes.data, bytes.states, places, allLanes, halfWave});
+}
+
+void decodeLdsRead(Decoder& decoder, const Row& row) {
     TransposingRead operation{&row, decoder.takeVectors(row.bytes / 4).first};
-    operation.address = decoder.takeVectors(1);
-    operation.offset = decoder.statement().takeInteger("offset");
-    decoder.run<read>(operation);
+    operation.addressing.vectorPart = decoder.takeVectors(1);
+    operation.addressing.displacement = decoder.statement().takeInteger("offset");
+    decoder.run<readFromLds>(operation);
+}
+
+void decodeLoad(Decoder& decoder, const Row& row) {
+    TransposingRead operation{.row = &row, .policy = takeVectorPolicy(decoder, GlobalAccess::Kind::Load, row.bytes)};
+    // llvm-objdump may print the registers as for a wave of 32.
+    const unsigned dwords = decoder.lanes() == waveSize ? decoder.peek().registers.count : row.bytes / 4;
+    operation.data = takeDataAndAddress(decoder, Data::Loaded, dwords, row.bytes, operation.addressing);
+    decoder.run<readFromMemory>(operation);
 }
 
 } // namespace
 
 void addLdsTransposeOpcodes(Emulations& opcodes) {
     for (const Row& row : rows) {
-        opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) { decode(decoder, row); }});
+        opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) { decodeLdsRead(decoder, row); }});
+    }
+    for (const Row& row : globalRows) {
+        opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) { decodeLoad(decoder, row); }});
     }
 }
 

@@ -23,7 +23,9 @@ struct Field {
 namespace field {
 
 constexpr Field count{0, 0, 2};
-constexpr Field otherModes{0, 2, 30};
+constexpr Field reserved{0, 2, 28};
+constexpr Field hasWideIndices{0, 30, 1};
+constexpr Field gathers{0, 31, 1};
 constexpr Field ldsAddress{0, 32, 32};
 constexpr Field address{0, 64, 57};
 constexpr Field type{0, 126, 2};
@@ -34,6 +36,7 @@ constexpr Field iterates{1, 19, 1};
 constexpr Field pads{1, 20, 1};
 constexpr Field padInterval{1, 22, 3};
 constexpr Field padAmount{1, 25, 7};
+constexpr Field barrierAddress{1, 32, 16}; ///< In units of 8 bytes.
 constexpr Field tensor[] = {{1, 48, 32}, {1, 80, 32}, {2, 0, 32}, {2, 32, 32}, {3, 48, 32}};
 constexpr Field tile[] = {{1, 112, 16}, {1, 128, 16}, {1, 144, 16}, {2, 112, 16}, {3, 80, 16}};
 constexpr Field stride[] = {{1, 160, 48}, {1, 208, 48}, {2, 64, 48}, {3, 0, 48}};
@@ -49,10 +52,12 @@ constexpr unsigned mostIteratedDimensions = 3;
 } // namespace
 
 TensorDescriptor::TensorDescriptor(const TensorWords& words)
-    : words_(words), elementBytes_(1U << field::elementSize.in(words)) {
-    const bool iterates = field::iterates.in(words) != 0;
+    : words_(words), gathers_(field::gathers.in(words) != 0), elementBytes_(1U << field::elementSize.in(words)) {
+    const bool iterates = field::iterates.in(words) != 0 && !gathers_;
     repetitions_ = iterates ? field::lastRepetition.in(words) + 1 : 1;
-    for (unsigned axis = 0; axis < (iterates ? mostIteratedDimensions : mostDimensions); ++axis) {
+    // Gather mode has two dimensions, and its indices take over the last two groups.
+    const unsigned dimensions = gathers_ ? 2 : (iterates ? mostIteratedDimensions : mostDimensions);
+    for (unsigned axis = 0; axis < dimensions; ++axis) {
         tensor_[axis] = field::tensor[axis].in(words);
         tile_[axis] = field::tile[axis].in(words);
         strides_[axis] = axis == 0 ? 1 : field::stride[axis - 1].in(words);
@@ -69,15 +74,12 @@ std::string_view TensorDescriptor::unmodelledMode() const {
     if (field::count.in(words_) != 1 || field::type.in(words_) != imageType) {
         return "a tensor descriptor of this count or type";
     }
-    if (field::otherModes.in(words_) != 0) {
-        return "a tensor descriptor with gather or reserved bits";
+    if (field::reserved.in(words_) != 0 || field::hasWideIndices.in(words_) > field::gathers.in(words_)) {
+        return "a tensor descriptor with reserved bits";
     }
-    // A workgroup is alone in its cluster, and has the mask's first bit.
-    if (field::multicastMask.in(words_) > 1) {
-        return "multicast to other workgroups";
-    }
-    if (field::atomicBarrier.in(words_) != 0) {
-        return "a tensor's atomic barrier";
+    if (gathers_) {
+        const U64 mostIndices = field::hasWideIndices.in(words_) != 0 ? 8 : 16;
+        return tile_[1] == 0 || tile_[1] > mostIndices ? "a gather with no index or too many" : std::string_view{};
     }
     if (tile_[0] != 0 && std::count(tile_.begin(), tile_.begin() + rank_, 0) != 0) {
         return "a tile with an empty dimension";
@@ -94,6 +96,20 @@ U64 TensorDescriptor::tileBytes() const {
         bytes = std::min<U64>(bytes * tile_[axis], allBits);
     }
     return bytes;
+}
+
+U32 TensorDescriptor::multicastMask() const {
+    return field::count.in(words_) == 0 ? 0 : field::multicastMask.in(words_);
+}
+
+std::optional<U32> TensorDescriptor::barrierAddress() const {
+    const bool arrives = field::count.in(words_) != 0 && field::atomicBarrier.in(words_) != 0;
+    return arrives ? std::optional<U32>(sizeof(U64) * field::barrierAddress.in(words_)) : std::nullopt;
+}
+
+U64 TensorDescriptor::gatheredRow(U64 row) const {
+    const unsigned width = field::hasWideIndices.in(words_) != 0 ? 32 : 16;
+    return Field{2, static_cast<unsigned>(row * width), width}.in(words_);
 }
 
 U32 TensorDescriptor::ldsAddress() const {
@@ -140,7 +156,7 @@ void TensorDescriptor::forEachRow(const std::function<void(const TensorRow&)>& v
             U64 offset = start;
             U64 rest = index;
             for (unsigned axis = 1; axis < rank_; rest /= tile_[axis++]) {
-                row[axis] = rest % tile_[axis];
+                row[axis] = gathers_ ? gatheredRow(rest) : rest % tile_[axis];
                 offset += row[axis] * strides_[axis];
             }
             visit({.address = field::address.in(words_) + offset * elementBytes_,

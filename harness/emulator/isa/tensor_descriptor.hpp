@@ -4,6 +4,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 namespace kernelpin::emulator {
@@ -33,6 +34,10 @@ public:
     U64 tileBytes() const;
     void forEachRow(const std::function<void(const TensorRow&)>& visit) const;
 
+    /// The workgroups of the cluster that load the same tile.
+    U32 multicastMask() const;
+    /// The barrier in LDS at which the transfer arrives when it is done.
+    std::optional<U32> barrierAddress() const;
     U32 ldsAddress() const;
     /// A load skips `padBytes` of LDS after each `padInterval` that it has written. Both are 0 for no padding.
     U32 padInterval() const;
@@ -42,10 +47,13 @@ private:
     static constexpr unsigned mostDimensions = 5;
     using Coordinates = std::array<U64, mostDimensions>;
 
+    /// In gather mode, the row of the tensor that a row of the tile comes from or goes to.
+    U64 gatheredRow(U64 row) const;
     U32 elementsInBounds(const Coordinates& row, const Coordinates& origin) const;
     Coordinates coordinatesOf(U64 offset) const;
 
     TensorWords words_;
+    bool gathers_ = false;
     unsigned rank_ = 0;
     U32 elementBytes_ = 1;
     U64 repetitions_ = 1;

@@ -3,6 +3,7 @@
 #include "harness/emulator/isa/cache_policy.hpp"
 #include "harness/emulator/isa/device_access.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
+#include "harness/emulator/isa/multicast.hpp"
 #include "harness/emulator/isa/tensor_descriptor.hpp"
 
 namespace kernelpin::emulator {
@@ -91,7 +92,7 @@ bool fitsInLds(Wave& wave, U64 address, U32 bytes) {
 /// Writes bytes `begin` to `end` of a row. `source` is empty if nothing could be fetched.
 void deliver(Lds& lds, U32 address, const TensorRow& row, const std::optional<DeviceAccess::Bytes>& source, U32 begin,
              U32 end) {
-    const U32 copied = std::clamp(source ? row.certain : 0, begin, end) - begin;
+    const U32 copied = std::clamp(source && !source->isUndefined ? row.certain : 0, begin, end) - begin;
     const U32 disputed = std::clamp(row.fetched, begin + copied, end) - begin - copied;
     std::fill_n(lds.data.begin() + address, end - begin, 0);
     std::fill_n(lds.state.begin() + address, copied + disputed, 0);
@@ -106,9 +107,17 @@ void deliver(Lds& lds, U32 address, const TensorRow& row, const std::optional<De
                 DeviceMemory::defined);
 }
 
+void arriveIfAsked(Wave& wave, const TensorDescriptor& descriptor) {
+    if (const std::optional<U32> address = descriptor.barrierAddress()) {
+        LdsAccess access = ldsAccessAt({}, *address, 1);
+        access.queue = Queue::Tensor;
+        arriveInLds(wave, access);
+    }
+}
+
 void load(Wave& wave, const TensorTransfer& operation) {
     const std::optional<TensorDescriptor> descriptor = readDescriptor(wave, operation);
-    if (!descriptor) {
+    if (!descriptor || !joinsMulticast(wave, {descriptor->multicastMask()})) {
         return;
     }
     const U64 interval = descriptor->padInterval() != 0 ? descriptor->padInterval() : lowBits(64);
@@ -118,7 +127,7 @@ void load(Wave& wave, const TensorTransfer& operation) {
     descriptor->forEachRow([&](const TensorRow& row) {
         std::optional<DeviceAccess::Bytes> source;
         if (row.fetched != 0) {
-            source = access.find(row.address, row.fetched, {}, "tensor load");
+            source = access.load(row.address, row.fetched, {}, "tensor load");
             wave.visit(source ? source->region : nullptr, row.address);
         }
         for (U32 begin = 0; begin < row.bytes;) {
@@ -133,6 +142,7 @@ void load(Wave& wave, const TensorTransfer& operation) {
         }
     });
     footprint.finish();
+    arriveIfAsked(wave, *descriptor);
     ++wave.effects;
 }
 
@@ -155,10 +165,11 @@ void store(Wave& wave, const TensorTransfer& operation) {
         }
     });
     footprint.finish();
+    arriveIfAsked(wave, *descriptor);
 }
 
 TensorTransfer takeOperands(Decoder& decoder, GlobalAccess::Kind kind) {
-    TensorTransfer operation{.policy = takeVectorPolicy(decoder, kind)};
+    TensorTransfer operation{.policy = takeVectorPolicy(decoder, kind, DeviceMemory::widestLane)};
     for (unsigned group = 0; group < operation.groups.size() && (group < 2 || decoder.hasOperand()); ++group) {
         operation.groups[group] = decoder.takeScalars(group == 1 ? 8 : 4);
     }

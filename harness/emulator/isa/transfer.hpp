@@ -22,6 +22,17 @@ struct AccessShape {
     bool keepsOtherHalf = false;
 
     unsigned dwords() const { return (bytes + 3) / 4; }
+    /// Those of its register that a load leaves alone.
+    U32 keptBits() const { return keepsOtherHalf ? (highHalf ? 0x0000'FFFF : 0xFFFF'0000) : 0; }
+
+    /// A loaded dword or less, or its poison, as the register gets it.
+    U32 place(U32 bits) const { return bytes < 4 ? placeNarrow(bits, bytes) : bits; }
+    U32 placeNarrow(U32 bits, unsigned size) const {
+        const U32 kept = extension == Extension::Sign       ? allBits
+                         : extension == Extension::SignTo16 ? 0xFFFF
+                                                            : lowBits(8 * size);
+        return (signExtend(bits, 8 * size) & kept) << (highHalf ? 16 : 0);
+    }
 };
 
 /// A load's shape on its target. With SRAM ECC the hardware writes whole registers, so a d16 load zeroes the other
@@ -60,6 +71,36 @@ constexpr U32 statesOfPoison(U32 poison) {
     return ~poison & definedDword;
 }
 
+/// At most eight bytes.
+inline ScalarValue valueOfBytes(const U8* data, const U8* states, unsigned count) {
+    ScalarValue value;
+    for (unsigned byte = 0; byte < count; ++byte) {
+        value.bits |= U64{data[byte]} << 8 * byte;
+        value.poison |= (states[byte] & DeviceMemory::defined) != 0 ? 0 : U64{0xFF} << 8 * byte;
+    }
+    return value;
+}
+
+struct ValueBytes {
+    std::array<U8, sizeof(U64)> data;
+    std::array<U8, sizeof(U64)> states;
+};
+
+inline ValueBytes bytesOfValue(ScalarValue value) {
+    const U64 states = U64{statesOfPoison(value.poison >> 32)} << 32 | statesOfPoison(value.poison);
+    return std::bit_cast<ValueBytes>(std::array{value.bits, states});
+}
+
+/// The bytes of a Transfer of any size.
+struct LaneBytes {
+    U8* data = nullptr;
+    U8* states = nullptr;
+    unsigned pitch = 0;
+
+    U8* dataOf(unsigned lane) const { return data + lane * pitch; }
+    U8* statesOf(unsigned lane) const { return states + lane * pitch; }
+};
+
 /// A wave's data on its way between registers and memory. Each lane has its bytes side by side, as memory does, and
 /// each byte has a state.
 template <unsigned Bytes>
@@ -73,8 +114,7 @@ public:
         }
     }
 
-    /// `count` is below Bytes only for a lane that the range check cuts short.
-    void load(unsigned lane, const U8* data, const U8* states, unsigned count = Bytes) {
+    void load(unsigned lane, const U8* data, const U8* states) {
         if constexpr (Bytes < 4) {
             using Narrow = std::conditional_t<Bytes == 1, U8, U16>;
             Narrow value = 0;
@@ -84,13 +124,22 @@ public:
             data_[lane] = value;
             states_[lane] = state | allBits << 8 * Bytes;
         } else {
-            std::memcpy(&data_[lane * dwords], data, count);
-            std::memcpy(&states_[lane * dwords], states, count);
+            std::memcpy(&data_[lane * dwords], data, Bytes);
+            std::memcpy(&states_[lane * dwords], states, Bytes);
         }
     }
 
-    const U8* dataOf(unsigned lane) const { return reinterpret_cast<const U8*>(&data_[lane * dwords]); }
-    const U8* statesOf(unsigned lane) const { return reinterpret_cast<const U8*>(&states_[lane * dwords]); }
+    LaneBytes lanes() {
+        return {reinterpret_cast<U8*>(data_.data()), reinterpret_cast<U8*>(states_.data()), 4 * dwords};
+    }
+
+    /// Fills each lane's dword as a load would its register.
+    void extend(AccessShape shape) {
+        for (unsigned index = 0; index < data_.size(); ++index) {
+            data_[index] = place(data_[index], shape);
+            states_[index] = statesOfPoison(place(poisonOfStates(states_[index]), shape));
+        }
+    }
 
     void toRegisters(Wave& wave, Register first, AccessShape shape, LaneMask active) const {
         U32 common = definedDword;
@@ -105,7 +154,7 @@ public:
             separate(states_, poison, [&](U32 states) { return place(poisonOfStates(states), shape); });
         }
         if (Bytes < 4 && shape.keepsOtherHalf) {
-            const U32 kept = shape.highHalf ? 0x0000'FFFF : 0xFFFF'0000;
+            const U32 kept = shape.keptBits();
             const Lanes& oldValues = wave.vectors.values(first);
             const Lanes& oldPoison = wave.vectors.poison(first);
             for (unsigned lane = 0; lane < waveSize; ++lane) {
@@ -143,16 +192,7 @@ private:
     static constexpr unsigned dwords = (Bytes + 3) / 4;
     using Buffer = std::array<U32, waveSize * dwords>;
 
-    static U32 place(U32 bits, AccessShape shape) {
-        if constexpr (Bytes < 4) {
-            const U32 kept = shape.extension == Extension::Sign       ? allBits
-                             : shape.extension == Extension::SignTo16 ? 0xFFFF
-                                                                      : lowBits(8 * Bytes);
-            return (signExtend(bits, 8 * Bytes) & kept) << (shape.highHalf ? 16 : 0);
-        } else {
-            return bits;
-        }
-    }
+    static U32 place(U32 bits, AccessShape shape) { return Bytes < 4 ? shape.placeNarrow(bits, Bytes % 4) : bits; }
 
     template <class Convert>
     static void separate(const Buffer& from, std::array<Lanes, dwords>& to, const Convert& convert) {
@@ -169,8 +209,7 @@ private:
 };
 
 /// Reports the active lanes in which an address is undefined, and returns the others.
-inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address) {
-    const LaneMask active = wave.exec();
+inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address, LaneMask active) {
     const LaneMask undefined = wave.vectors.poisonedLanes(address) & active;
     if (undefined != 0) [[unlikely]] {
         wave.findings().report(FindingKind::Poison, wave.place().inLane(firstLane(undefined)),

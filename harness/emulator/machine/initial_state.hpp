@@ -4,8 +4,10 @@
 
 namespace kernelpin::emulator {
 
+/// Whether a workgroup may lie across compute units, each with a cache of its own.
+bool spansComputeUnits(const DecodedKernel& kernel);
 /// What the race check needs to know of a dispatch.
-GlobalRaces::Rules sharingRules(const DecodedKernel& kernel, const Dispatch& dispatch);
+SharingRules sharingRules(const DecodedKernel& kernel, const Dispatch& dispatch);
 
 /// Gives a wave, which has its place in the dispatch, the registers and scratch that its descriptor asks for.
 /// All else is undefined.

@@ -40,15 +40,6 @@ std::uint64_t placeInGrid(const std::array<std::uint32_t, 3>& id, const std::arr
     return (std::uint64_t{id[2]} * grid[1] + id[1]) * grid[0] + id[0];
 }
 
-/// Empty if there is none.
-std::string_view unmodelledModeOf(const DecodedKernel& kernel) {
-    const Descriptor& descriptor = kernel.descriptor;
-    if (descriptor.hasDynamicVgprs) {
-        return "dynamic VGPR allocation";
-    }
-    return descriptor.splitsWorkgroups ? "the tg_split mode" : "";
-}
-
 class Scheduler {
 public:
     Scheduler(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory)
@@ -62,6 +53,7 @@ public:
             workgroup->checkRaces();
             recycle(std::move(workgroup));
         }
+        device_.globalRaces.finish();
         return {device_.findings.take(), std::move(progress_.executed), progress_.steps, completed,
                 std::move(device_.firstAccesses)};
     }
@@ -100,8 +92,8 @@ bool Scheduler::canLaunch() {
     FindingLog& findings = device_.findings;
     if (!entry) {
         findings.report(FindingKind::OutOfBounds, place, "no instruction starts at the entry point {:#x}", address);
-    } else if (const std::string_view mode = unmodelledModeOf(kernel); !mode.empty()) {
-        findings.report(FindingKind::NotModelled, place, "{} is not modelled", mode);
+    } else if (descriptor.hasDynamicVgprs) {
+        findings.report(FindingKind::NotModelled, place, "dynamic VGPR allocation is not modelled");
     } else {
         for (const std::string& obstacle :
              rules::obstaclesToLaunch(kernel.image.target, descriptor, volumeOf(dispatch_.workgroupSize))) {

@@ -145,7 +145,7 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
             break;
         }
         if (wave.waits.touchesPending({behaviour.loadable.data(), behaviour.loadableCount})) [[unlikely]] {
-            wave.waits.check(code, wave.place(), device_->findings);
+            wave.waits.check(code, instruction, wave.place(), device_->findings);
         }
         if (behaviour.meetsHazard || wave.path.hasHazardAcrossJump()) [[unlikely]] {
             wave.path.check(device_->kernel.hazards, wave.place(), device_->findings);
@@ -228,6 +228,7 @@ Workgroup::Status Workgroup::runRound(Progress& progress, std::uint64_t stepLimi
     if (ended == waveCount_) {
         checkRaces();
         barriers_.endWorkgroup();
+        device_->globalRaces.endWorkgroup(footprint_.workgroup);
         return Status::Ended;
     }
     if (ended + atBarrier == waveCount_) {

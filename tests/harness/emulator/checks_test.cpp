@@ -222,9 +222,8 @@ TEST(EmulatorChecks, WhatIsNotModelledIsNeverAPass) {
         {"one that no wave reaches", "s_endpgm\ns_getreg_b32 s12, hwreg(HW_REG_TRAPSTS)"},
         {"a modifier", "v_dot2_f32_f16 v2, v0, v0, v0 neg_hi:[0,0,1]", {NotModelled}},
         {"clamp on an integer product", "v_mad_u64_u32 v[2:3], vcc, v0, v0, 0 clamp", {NotModelled}},
-        {"an operand", "s_mov_b64 s[12:13], src_shared_base", {NotModelled}},
-        {"an indexed buffer", "buffer_load_dword v2, v0, s[4:7], 0 idxen", {NotModelled}},
-        {"a swizzled buffer", "s_or_b32 s5, s5, 0x80000000\n" + load, {NotModelled}},
+        {"an operand", "s_mov_b32 s12, src_pops_exiting_wave_id", {NotModelled}},
+        {"an image's descriptor", "s_or_b32 s7, s7, 0x80000000\n" + load, {NotModelled}},
         {"a word that is no instruction", ".long 0xffffffff\ns_nop 0", {NotModelled}},
         {"a mode", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 1), 1", {NotModelled}},
     });

@@ -10,6 +10,7 @@ using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
+constexpr Policy fullFences{.requiresFullFences = true};
 constexpr Interleaving interleavings[] = {Interleaving::InOrder, Interleaving::Reversed, Interleaving::Alternating};
 
 /// The steps of handing data over, as LLVM 23 spells them for a release and an acquire at agent scope.
@@ -75,9 +76,12 @@ std::vector<Protocol> protocols() {
 }
 
 Result handOver(const Program& program, Interleaving interleaving = Interleaving::InOrder) {
-    return run(
-        program,
-        {.threads = 128, .workgroups = 2, .outputDwords = 384, .zeroesOutput = true, .interleaving = interleaving});
+    return run(program, {.threads = 128,
+                         .workgroups = 2,
+                         .outputDwords = 384,
+                         .zeroesOutput = true,
+                         .policy = fullFences,
+                         .interleaving = interleaving});
 }
 
 TEST(GlobalRaces, AcceptBothWaysOfHandingDataOver) {
@@ -153,7 +157,7 @@ TEST(GlobalRaces, AreTwoWritesOfOneByte) {
                   {"buffer_atomic_add v0, v1, s[8:11], 0 offen"},
                   {"buffer_atomic_add_u32 v0, v1, s[8:11], null offen", Target::Gfx1201},
                   {"buffer_atomic_add_u32 v0, v1, s[8:11], null offen scope:SCOPE_DEV", Target::Gfx1201}});
-    const Launch launch{.workgroups = 3, .zeroesOutput = true};
+    const Launch launch{.workgroups = 3, .zeroesOutput = true, .policy = {.forbidsEqualStores = true}};
     EXPECT_EQ(run(programs[0], launch).findings(), "");
     EXPECT_THAT(run(programs[1], launch).findings(),
                 HasSubstr("workgroup 1 writes byte 1 of output, which workgroup 0"));
@@ -183,7 +187,7 @@ TEST(GlobalRaces, LetTheLastToCountReadWhatAllTheOthersStored) {
     };
     const auto programs = assemble({kernel("s_waitcnt vmcnt(0)"), kernel("")});
     for (const Interleaving interleaving : interleavings) {
-        const Launch launch{.workgroups = 3, .zeroesOutput = true, .interleaving = interleaving};
+        const Launch launch{.workgroups = 3, .zeroesOutput = true, .policy = fullFences, .interleaving = interleaving};
         const Result result = run(programs[0], launch);
         EXPECT_EQ(result.findings(), "");
         EXPECT_EQ(result.output[5], 15);

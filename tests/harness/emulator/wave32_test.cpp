@@ -174,7 +174,7 @@ TEST(EmulatorWave32, WhatIsNotModelledIsNeverAPass) {
     for (const Program& program : assemble({
              {"s_barrier_signal -2", Gfx1250},
              {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 2), 1", Gfx1100},
-             {std::string("s_mov_b32 s11, 0x20000\nv_mov_b32 v2, 0") + storeV2, Gfx1201},
+             {std::string("s_mov_b32 s11, 0x80020000\nv_mov_b32 v2, 0") + storeV2, Gfx1201},
          })) {
         EXPECT_THAT(run(program).kinds(), ElementsAre(FindingKind::NotModelled));
     }
