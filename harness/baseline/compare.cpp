@@ -385,8 +385,11 @@ private:
                                   : fmt::format("{} x {}", count, key.instruction.empty() ? key.kind : key.instruction);
             };
             if (const auto was = countIn(before), is = countIn(after.findings); was != is) {
-                rowsBySummary[(is > was ? "newly known " : "no longer found: ") + key.cause()].rows.push_back(
-                    {record::DiffRow::Kind::Changed, rowOf(was), rowOf(is)});
+                rowsBySummary[(is > was  ? "newly known "
+                               : is == 0 ? "no longer found: "
+                                         : "found less often: ") +
+                              key.cause()]
+                    .rows.push_back({record::DiffRow::Kind::Changed, rowOf(was), rowOf(is)});
             }
         }
         for (auto& [summary, rows] : rowsBySummary) {

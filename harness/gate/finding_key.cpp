@@ -3,6 +3,7 @@
 #include "harness/isa/opcode.hpp"
 #include "harness/isa/registers.hpp"
 #include "harness/isa/tokens.hpp"
+#include "harness/rules/finding_kind.hpp"
 #include "harness/support/printable.hpp"
 
 #include <algorithm>
@@ -64,7 +65,9 @@ baseline::FindingKey keyOf(const run::Finding& finding) {
     }
     // A message states its rule first. Advice and the rule's source follow.
     const std::string_view message = finding.message;
-    const std::string_view rule = message.substr(0, std::min(message.find("; "), message.find(" (")));
+    std::string_view rule = message.substr(0, std::min(message.find("; "), message.find(" (")));
+    // Two accesses that race are one finding, whichever part of the order between them is missing.
+    rule = rule.substr(0, finding.kind == nameOf(rules::FindingKind::LdsRace) ? rule.find(", ") : rule.size());
     std::vector<std::string> instructions;
     std::ranges::transform(finding.instructions, std::back_inserter(instructions), instructionOf);
     return {finding.kind, support::plainName(blanked(rule, true)), fmt::to_string(fmt::join(instructions, " after "))};

@@ -25,10 +25,13 @@ constexpr std::uint64_t argumentLineBytes = 64;
 std::uint64_t addressOf(const Binding& binding, std::size_t buffer, Setting setting) {
     // No 32-bit index of any element leads from one buffer to the next.
     constexpr std::uint64_t spacing = std::uint64_t{1} << 36;
-    constexpr std::uint64_t allocationAlignment = 256; // That of hipMalloc.
+    // The nearer the line is to the start, the more addresses need their carry. hipMalloc aligns to 256 bytes, and a
+    // small buffer is mostly a part of a larger one.
+    constexpr std::uint64_t allocationAlignment = 256;
+    constexpr std::uint64_t leastAlignment = 16;
     const std::uint64_t line = 2 * argumentsAddress + buffer * spacing;
-    const std::uint64_t half = (binding.buffers[buffer].bytes() / 2 + allocationAlignment - 1) & -allocationAlignment;
-    return setting == Setting::Usual ? line : line - half;
+    const bool isSmall = binding.buffers[buffer].bytes() <= 2 * allocationAlignment;
+    return setting == Setting::Usual ? line : line - (isSmall ? leastAlignment : allocationAlignment);
 }
 
 /// An element that no kernel may store to.
@@ -84,6 +87,10 @@ void reword(const Execution& execution, const Binding& binding, Finding& finding
     }
 }
 
+bool isRace(const Finding& finding) {
+    return finding.kind == nameOf(FindingKind::LdsRace) || finding.kind == nameOf(FindingKind::GlobalRace);
+}
+
 /// One launch, in each setting.
 class Trial {
 public:
@@ -118,6 +125,11 @@ private:
         for (std::size_t buffer = 0; buffer < launch_.buffers.size() && execution.completed; ++buffer) {
             if (launch_.buffers[buffer].use != Buffer::Use::In) {
                 judgeOutput(buffer, execution, setting, findings);
+            }
+        }
+        if (std::ranges::any_of(findings, isRace)) {
+            for (Finding& finding : findings) {
+                finding.message += finding.kind == wrongResult ? "; a race may be the cause" : "";
             }
         }
         // The second setting adds only causes, so that each count is of one run.
