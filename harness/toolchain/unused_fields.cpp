@@ -18,15 +18,14 @@ struct Form {
 };
 
 // clang-format off
-constexpr std::array<Form, 5> forms{{
+constexpr std::array<Form, 4> forms{{
     // tensor_load_to_lds and tensor_store_from_lds: DIM, DMASK and VADDR4.
     {12, {0xFFFF'8007, 0xFF00'0000},              {0xD031'0000},                 {0x0040'0001, 0x7C00'0000}},
     // v_wmma_scale* and v_wmma_scale16*: SRC2 of the half that loads the scales.
     {16, {0xFFFF'0000, 0x07FC'0000, 0xFF00'0000}, {0xCC35'0000, 0, 0xCC00'0000}, {0, 0x0400'0000}},
     {16, {0xFFFF'0000, 0x07FC'0000, 0xFF00'0000}, {0xCC3A'0000, 0, 0xCC00'0000}, {0, 0x0400'0000}},
-    // The same two, as 32x16x128_f4: the third bit of OP_SEL_HI in the half that multiplies.
-    {16, {0xFFFF'0000, 0, 0xFFFF'4000},           {0xCC35'0000, 0, 0xCC88'0000}, {0, 0, 0x4000}},
-    {16, {0xFFFF'0000, 0, 0xFFFF'4000},           {0xCC3A'0000, 0, 0xCC88'0000}, {0, 0, 0x4000}},
+    // v_wmma_f32_32x16x128_f4, alone or as their other half: the third bit of OP_SEL_HI.
+    {8,  {0xFFFF'4000},                           {0xCC88'0000},                 {0x4000}},
 }};
 // clang-format on
 
@@ -54,7 +53,7 @@ bool fillUnusedFields(const Listing& listing, const CodeObject& object, std::str
     for (const isa::ListedInstruction& instruction : listing) {
         const auto next = std::ranges::upper_bound(object.sections, instruction.address, {}, &Section::address);
         if (instruction.address < filledUpTo || next == object.sections.begin() ||
-            !(instruction.text.starts_with(".long") || instruction.text.starts_with("v_wmma_ld_scale"))) {
+            !instruction.text.starts_with(".long")) {
             continue;
         }
         const Section& section = *std::prev(next);

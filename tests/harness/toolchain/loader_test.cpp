@@ -193,6 +193,7 @@ s_nop 1
 v_wmma_scale_f32_16x16x128_f8f6f4 v[0:7], v[8:23], v[24:39], v[0:7], v1, v2
 s_nop 2
 v_wmma_scale_f32_32x16x128_f4 v[0:15], v[16:31], v[32:39], v[0:15], v1, v2
+v_wmma_f32_32x16x128_f4 v[0:15], v[16:31], v[32:39], v[0:15]
 s_endpgm)";
     const std::string encoded = literal + R"(.long 0xd0310000, 0x00100000, 0x7c7c0400
 .long 0xd0314000, 0, 0x7c7c0400
@@ -200,6 +201,7 @@ s_nop 1
 .long 0xcc350000, 0x00020501, 0xcc330000, 0x04023108
 s_nop 2
 .long 0xcc350000, 0x04020501, 0xcc880000, 0x1c024110
+.long 0xcc880000, 0x1c024110
 s_endpgm)";
     EXPECT_EQ(textsOf(load(assemblyOf("k", encoded, "gfx1250")).kernels.at(0)),
               textsOf(load(assemblyOf("k", spelt, "gfx1250")).kernels.at(0)));
