@@ -15,7 +15,7 @@ namespace {
 /// The reduction is exact, so that whole and half turns give zero.
 double sineOfTurns(double turns, bool isCosine) {
     if (!std::isfinite(turns)) {
-        return turns - turns;
+        return std::isnan(turns) ? quieted(turns) : -std::numeric_limits<double>::quiet_NaN();
     }
     const double angle = std::remainder(turns, 1);
     const double fromZero = isCosine ? 0.25 - std::abs(angle) : std::min(std::abs(angle), 0.5 - std::abs(angle));

@@ -1,13 +1,16 @@
 #include "harness/emulator/isa/float_results.hpp"
 
-#include "harness/emulator/isa/float_encoding.hpp"
-
 #include <cfenv>
+#include <cmath>
 
 namespace kernelpin::emulator {
 namespace {
 
 using enum Mode::Rounding;
+
+bool roundsAwayFromZero(Mode::Rounding rounding, bool isNegative) {
+    return rounding == (isNegative ? Down : Up);
+}
 
 /// The fields of a float of any width.
 struct Fields {
@@ -39,10 +42,17 @@ void runRounding(RunKernel kernel, Mode::Rounding rounding, const LaneArguments&
 }
 
 void roundSixteenBits(LaneType type, Mode::Rounding rounding, bool clampsOverflow, LaneResults& results) {
-    const Narrowing narrowing{static_cast<Narrowing::Direction>(rounding),
-                              clampsOverflow ? Saturation::Finite : Saturation::None};
     for (unsigned lane = 0; lane < waveSize; ++lane) {
-        results.low[lane] = encodeFloat(type.isBf16 ? bf16Format : f16, floatOf(results.high[lane]), narrowing);
+        const float exact = floatOf(results.high[lane]);
+        U32 code = type.isBf16 ? narrowToBf16(exact) : narrow<f16>(exact);
+        const float nearest = std::abs(type.isBf16 ? widenBf16(code) : widen<f16>(code));
+        if (roundsAwayFromZero(rounding, std::signbit(exact))) {
+            code += nearest < std::abs(exact) ? 1 : 0;
+        } else if (rounding != NearestEven) {
+            code -= nearest > std::abs(exact) ? 1 : 0;
+        }
+        const bool overflows = (code & ~type.sign()) == type.infinity() && std::isfinite(exact);
+        results.low[lane] = code - (overflows && clampsOverflow ? 1 : 0);
     }
 }
 
@@ -61,8 +71,9 @@ void scaleResult(LaneType type, int exponent, Mode::Rounding rounding, bool clam
         if (scaled < fields.infinity) {
             return sign | (scaled < fields.leastNormal ? 0 : scaled);
         }
-        const bool isInfinite = rounding == NearestEven || rounding == (sign != 0 ? Down : Up);
-        return sign | (fields.infinity - (isInfinite && !(clampsOverflow && type.bits == 16) ? 0 : 1));
+        const bool isInfinite = rounding == NearestEven || roundsAwayFromZero(rounding, sign != 0);
+        const bool isClamped = clampsOverflow && type.bits == 16;
+        return sign | (fields.infinity - (isInfinite && !isClamped ? 0 : 1));
     });
 }
 

@@ -102,7 +102,7 @@ VALUE_TEST(EmulatorDpp, OnlyOneSourceIsShuffled) {
                     {"v_cvt_f32_u32 v4, v0;v_subrev_f32_dpp v2, -v4, v4 row_mirror",
                      [](int lane) { return bitsOf(lane + (lane ^ 15)); }},
                     {"v_cvt_f32_u32 v4, v0;v_mov_b32 v2, v4;v_fmac_f32_dpp v2, v4, v4 row_newbcast:2",
-                     [](int lane) { return bitsOf((lane / 16 * 16 + 2) * lane + lane); }},
+                     [](int lane) { return bitsOf(((lane & ~15) + 2) * lane + lane); }},
                     {"v_cvt_f64_u32 v[4:5], v0;v_cvt_f64_u32 v[6:7], 3;v_cvt_f64_u32 v[2:3], v0;"
                      "v_fmac_f64_dpp v[2:3], v[4:5], v[6:7] row_newbcast:1;v_cvt_u32_f64 v2, v[2:3]",
                      [](int lane) { return 3 * (lane / 16 * 16 + 1) + lane; }},

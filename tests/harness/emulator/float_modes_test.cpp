@@ -137,6 +137,27 @@ TEST(EmulatorModes, WavesHaveDifferentSeatsAndClocksAdvance) {
     }
 }
 
+TEST(EmulatorModes, AWaveCanTellWhetherItIsInACluster) {
+    const Program program =
+        assemble({"s_getreg_b32 s12, hwreg(HW_REG_IB_STS2, 6, 4)\ns_cmp_eq_u32 s12, 0\ns_cbranch_scc1 .Lend\n"
+                  "s_cmp_eq_u32 s25, 0\ns_cbranch_scc1 .Lend\n.Lend:",
+                  Target::Gfx1250});
+    // Only a wave in a cluster reaches the branch on an undefined register.
+    EXPECT_EQ(run(program, {.workgroups = 2}).findings(), "");
+    EXPECT_THAT(run(program, {.workgroups = 2, .cluster = 2}).findings(), HasSubstr("poison"));
+}
+
+VALUE_TEST(EmulatorModifiers, BothHalvesOfADualInstructionReadTheOldRegisters) {
+    const std::string inputs = given(keepingDenormals, bitsOf(2), 0x4008'0000, bitsOf(5)); // v[4:5] is just over 3.
+    expectLanes(Target::Gfx1250,
+                {
+                    {inputs + "v_dual_fma_f32 v4, -v4, v6, v6 :: v_dual_sub_f32 v2, v5, -v4", bitsOf(4.125)},
+                    {inputs + "v_dual_mul_f64 v[4:5], 2.0, v[4:5] :: v_dual_mov_b32 v2, v5", 0x4008'0000U},
+                    {inputs + "s_mov_b32 s12, 1;v_dual_mov_b32 v7, v5 :: v_dual_cndmask_b32 v2, v4, -v6, s12",
+                     [](int lane) { return bitsOf(lane == 0 ? -5 : 2); }},
+                });
+}
+
 VALUE_TEST(EmulatorModifiers, OutputModifiersNeedFlushingAndNoIeeeModeBeforeGfx12) {
     constexpr std::uint32_t ieee = 0x200;
     for (const Target target : {Target::Gfx942, Target::Gfx1100, Target::Gfx1201}) {
