@@ -160,6 +160,29 @@ bool lacksSourceWaits(const InstructionInKernel& site) {
     return site.index == 0 || site.code.isLastInRun(site.index) || !waitsAt(site.index - 1) || !waitsAt(site.index + 1);
 }
 
+bool subtractsFromScalarOffset(const InstructionInKernel& site) {
+    return Statement(site.text()).numberOf("offset").value_or(0) < 0 &&
+           site.instruction().fetches({reg::firstScalar, reg::exec - reg::firstScalar});
+}
+
+/// Where the result has 16 bits, op_sel chooses the halves of the addend and the result, and does no harm.
+bool selectsHalvesOfFactors(const InstructionInKernel& site) {
+    return site.text().find("op_sel") != std::string_view::npos &&
+           site.instruction().opcode->name.find("32_") != std::string::npos;
+}
+
+bool takesInlineHalf(const InstructionInKernel& site) {
+    const Statement statement(site.text());
+    const Operand* source = statement.at(1);
+    return site.instruction().opcode->name.ends_with("_f16") && source != nullptr && !source->isNull &&
+           (source->kind == Operand::Kind::Integer || source->kind == Operand::Kind::Real);
+}
+
+bool widensHighScratchBase(const InstructionInKernel& site) {
+    return site.instruction().result().count == 2 &&
+           site.text().find("src_flat_scratch_base_hi") != std::string_view::npos;
+}
+
 bool hasTooFewInitialSgprs(const InstructionInKernel& site) {
     constexpr unsigned fewest = 16;
     return site.descriptor.lanes == 32 && site.descriptor.initialSgprs < fewest;
@@ -186,6 +209,7 @@ constexpr std::string_view unreliableConversion =
 constexpr std::string_view shiftByLast =
     "a 64-bit shift misreads a count in the wave's last VGPR; use another register, or declare more";
 constexpr std::string_view madOverlap = "a 64-bit multiply-add goes wrong when its result overlaps a source";
+constexpr std::string_view dotSelection = "a dot product cannot use op_sel on this target";
 constexpr std::string_view spoiledClause =
     "a run of memory instructions overwrites one of its own operands, which an XNACK replay needs again; "
     "put s_nop 0 before this one";
@@ -204,7 +228,11 @@ constexpr ErratumRule rules[] = {
     {gfx9, "s_load_", spoilsItsClause, spoiledClause, "LLVM checkSoftClauseHazards", EveryWorkaround},
     {gfx9, "buffer_", spoilsItsClause, spoiledClause, "LLVM checkSoftClauseHazards", EveryWorkaround},
     {gfx9, "global_", spoilsItsClause, spoiledClause, "LLVM checkSoftClauseHazards", EveryWorkaround},
+    {gfx9, "scratch_", subtractsFromScalarOffset,
+     "a scratch access with an SGPR and a negative offset causes a page fault", "LLVM negative-scratch-offset-bug"},
+    {sinceGfx942, "v_dot", selectsHalvesOfFactors, dotSelection, "LLVM hasDOTOpSelHazard"},
 
+    {gfx11, "v_dot", selectsHalvesOfFactors, dotSelection, "LLVM hasDOTOpSelHazard", CompilerCautions},
     {gfx11, "v_mad_u64_u32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
     {gfx11, "v_mad_i64_i32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
     {gfx1100And1102, atEntry, hasTooFewInitialSgprs,
@@ -216,7 +244,11 @@ constexpr ErratumRule rules[] = {
      "the VGPRs are given back with no s_nop just before", "LLVM requiresNopBeforeDeallocVGPRs"},
     {sinceGfx11, "v_wmma", resultOverlapsOtherMatrix,
      "a WMMA's result overlaps a factor, a scale or part of its accumulator", "LLVM VOP3PInstructions.td"},
+    {sinceGfx12, "v_s_", takesInlineHalf, "an f16 transcendental with a scalar result misreads an inline constant",
+     "LLVM no-f16-pseudo-scalar-trans-inline-constants"},
 
+    {gfx1250, "s_", widensHighScratchBase, "src_flat_scratch_base_hi cannot be a source of a 64-bit scalar result",
+     "LLVM hasFlatScratchHiInB64InstHazard"},
     {gfx1250, atEntry, lacksEntrySequence,
      "the kernel lacks the entry sequence; begin with s_mov_b64 s[64:65], 0, then v_nop, then "
      "global_prefetch_b8 v0, s[64:65] scope:SCOPE_SE", "LLVM requires-initial-unclause-vmem", EveryWorkaround},

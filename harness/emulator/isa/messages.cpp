@@ -28,7 +28,7 @@ void decodeTimingHint(Decoder& decoder) {
 void decodeSleep(Decoder& decoder) {
     constexpr std::int64_t forever = 0x8000;
     if ((decoder.takeInteger() & forever) != 0 && decoder.isOn(sinceGfx12)) {
-        decoder.refuse("a sleep that only another wave ends");
+        decoder.refuse("a sleep with no time limit");
     }
     decoder.run<doNothing>(Nothing{});
 }
@@ -127,7 +127,7 @@ void addMessageOpcodes(Emulations& opcodes) {
         {sinceGfx11, {"s_clause", "s_delay_alu", "s_version", "s_ttracedata_imm", "v_pipeflush"}},
         {gfx11, {"s_set_inst_prefetch_distance"}},
         {sinceGfx12, {"s_sleep_var", "s_prefetch_inst", "s_prefetch_inst_pc_rel"}},
-        {gfx1250, {"s_setprio_inc_wg", "s_wakeup_barrier", "s_monitor_sleep"}},
+        {gfx1250, {"s_setprio_inc_wg", "s_wakeup_barrier"}},
     };
     for (const auto& [targets, mnemonics] : hints) {
         for (const char* mnemonic : mnemonics) {
@@ -138,6 +138,7 @@ void addMessageOpcodes(Emulations& opcodes) {
     opcodes.insert(opcodes.end(), {
         {"s_nop", everyTarget, decodeNop},
         {"s_sleep", everyTarget, decodeSleep},
+        {"s_monitor_sleep", gfx1250, decodeSleep},
         {"s_trap", everyTarget, decodeTrap},
         {"s_sethalt", everyTarget, decodeHalt},
         {"s_setkill", gfx9 | gfx11 | gfx120x, decodeHalt},

@@ -58,3 +58,10 @@ done
 kernel few_user_sgprs_right, strict=1, user_sgprs=15
   s_endpgm
 done
+
+kernel selected_factors, strict=1
+  v_dot2_f32_f16 v1, v2, v3, v4 op_sel:[1,0,0] ; expect hazard "op_sel"
+  v_dot2_f32_f16 v5, v2, v3, v4
+  v_dot2_f16_f16 v6.h, v2, v3, v4.l
+  s_endpgm
+done

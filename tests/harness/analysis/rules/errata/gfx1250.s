@@ -116,3 +116,15 @@ kernel dual_f64_right, vgprs=16
   v_dual_add_f64 v[0:1], v[4:5], v[8:9] :: v_dual_mov_b32 v2, v11
   s_endpgm
 done
+
+kernel inline_half
+  v_s_exp_f16 s4, 1.0                       ; expect hazard "inline constant"
+  v_s_exp_f32 s5, 1.0
+  s_endpgm
+done
+
+kernel wide_scratch_base
+  s_lshl_b64 s[4:5], s[6:7], src_flat_scratch_base_hi ; expect hazard "64-bit scalar result"
+  s_mov_b32 s8, src_flat_scratch_base_hi
+  s_endpgm
+done
