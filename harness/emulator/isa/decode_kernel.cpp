@@ -54,7 +54,8 @@ Action decodeText(const DecodedKernel& kernel, InstructionIndex index, std::stri
     const std::string_view mnemonic = mnemonicOf(text);
     const Emulation* opcode = findOpcode(kernel.image.target, mnemonic);
     if (opcode == nullptr) {
-        throw Unmodelled(fmt::format("the opcode {}", mnemonic));
+        throw Unmodelled(mnemonic == undecodedWord ? "a word that this LLVM cannot decode"
+                                                   : fmt::format("the opcode {}", mnemonic));
     }
     Action action;
     Decoder decoder(kernel, index, text, action);

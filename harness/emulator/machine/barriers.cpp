@@ -9,9 +9,12 @@ namespace kernelpin::emulator {
 void CountingBarrier::restart(unsigned members) {
     members_ = members;
     signals_ = 0;
+    arriving_ = {};
 }
 
-void CountingBarrier::signal(const Wave& /*wave*/) {
+void CountingBarrier::signal(const Wave& wave) {
+    wave.device->globalRaces.release(wave.actor(), arriving_.memory);
+    wave.lds->races.release(wave.number, wave.waits, arriving_.lds);
     ++signals_;
     completeIfFull();
 }
@@ -21,12 +24,18 @@ void CountingBarrier::dropMember() {
     completeIfFull();
 }
 
-void CountingBarrier::pass(const Wave& /*wave*/) const {}
+void CountingBarrier::pass(const Wave& wave, bool isOfOwnWorkgroup) const {
+    wave.device->globalRaces.acquire(wave.actor(), completed_.memory, isOfOwnWorkgroup);
+    if (isOfOwnWorkgroup) {
+        wave.lds->races.acquire(wave.number, completed_.lds);
+    }
+}
 
 void CountingBarrier::completeIfFull() {
-    if (signals_ >= members_) {
+    if (signals_ != 0 && signals_ >= members_) {
         signals_ = 0;
         ++completions_;
+        completed_ = std::exchange(arriving_, {});
     }
 }
 
@@ -134,7 +143,7 @@ void Barriers::tryToPass(Wave& wave) {
     Membership& awaited = state.waitsForCluster ? state.cluster : state.named;
     if (awaited.completionsSeen != awaited.barrier->completions()) {
         awaited.completionsSeen = awaited.barrier->completions();
-        awaited.barrier->pass(wave);
+        awaited.barrier->pass(wave, !state.waitsForCluster);
         wave.status = WaveStatus::Running;
     }
 }

@@ -21,14 +21,22 @@ public:
     void signal(const Wave& wave);
     void dropMember();
     /// Orders the wave after the signals that last completed the barrier.
-    void pass(const Wave& wave) const;
+    void pass(const Wave& wave, bool isOfOwnWorkgroup) const;
 
 private:
+    /// What the waves that signalled had waited for, or knew to be complete.
+    struct Handoffs {
+        GlobalRaces::Handoff memory;
+        LdsRaces::Handoff lds;
+    };
+
     void completeIfFull();
 
     unsigned members_ = 0;
     unsigned signals_ = 0;
     std::uint64_t completions_ = 0;
+    Handoffs arriving_;
+    Handoffs completed_;
 };
 
 /// The barriers of a workgroup's waves, as in LLVM's AMDGPUExecutionSynchronization. gfx1250 adds named ones, and one

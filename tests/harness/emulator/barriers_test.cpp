@@ -92,6 +92,44 @@ TEST(Barriers, ANamedBarrierThatCannotCompleteIsAFinding) {
     }
 }
 
+TEST(Barriers, ANamedBarrierOrdersWhatItsSignalsFollow) {
+    const std::string write = "ds_store_b32 v1, v0 offset:128\n";
+    const std::string signal = "s_barrier_signal 2\n";
+    const std::string read = "ds_load_b32 v2, v1\n";
+    const std::string wait = signal + "s_barrier_wait 2\n";
+    const std::vector<Program> programs = assemble({
+        withNamedBarriers(joinNamed(2) + byWave(write + "s_wait_dscnt 0\n" + signal, wait + read)),
+        withNamedBarriers(joinNamed(2) + byWave(write + signal + "s_wait_dscnt 0", wait + read)),
+        withNamedBarriers(joinNamed(2) + byWave(write + "s_wait_dscnt 0\n" + signal, read + wait)),
+    });
+    EXPECT_EQ(run(programs[0]).findings(), "");
+    EXPECT_THAT(run(programs[1]).kinds(), ElementsAre(LdsRace));
+    EXPECT_THAT(run(programs[2]).kinds(), ElementsAre(LdsRace));
+}
+
+TEST(Barriers, TheClusterBarrierOrdersMemory) {
+    // Each workgroup writes its own line, and reads that of the other.
+    const auto exchange = [](const char* barrier) {
+        return assemble({fmt::format(R"(
+            s_and_b32 s12, ttmp6, 15
+            s_lshl_b32 s12, s12, 7
+            buffer_store_b32 v0, v1, s[8:11], s12 offen scope:SCOPE_DEV
+            s_wait_storecnt 0
+            {}
+            s_xor_b32 s12, s12, 128
+            buffer_load_b32 v2, v1, s[8:11], s12 offen scope:SCOPE_DEV
+            s_wait_loadcnt 0
+            buffer_store_b32 v2, v1, s[8:11], s12 offen offset:256)",
+                                     barrier),
+                         Gfx1250});
+    };
+    const Launch launch{.threads = 32, .workgroups = 2, .zeroesOutput = true, .cluster = 2};
+    const Result result = run(exchange("s_barrier_signal -3\ns_barrier_wait -3"), launch);
+    EXPECT_EQ(result.findings(), "");
+    EXPECT_THAT((std::array{result.output[64 + 5], result.output[96 + 7]}), ElementsAre(5, 7));
+    EXPECT_THAT(run(exchange(""), launch).kinds(), ::testing::Contains(GlobalRace));
+}
+
 TEST(Barriers, TheWorkgroupsOfAClusterRunTogether) {
     const std::string wait = "s_barrier_wait -3\n";
     const std::vector<Program> programs = assemble({
