@@ -1,5 +1,6 @@
 #include "tests/harness/emulator/test_kernel.hpp"
 
+#include "harness/emulator/loaded_data.hpp"
 #include "harness/toolchain/loader.hpp"
 
 #include <fmt/core.h>
@@ -116,6 +117,7 @@ Result run(const Program& program, const Launch& launch) {
     const auto low = [](std::uint64_t value) { return static_cast<std::uint32_t>(value); };
     Result result{.output = std::vector<std::uint32_t>(launch.outputDwords)};
     DeviceMemory memory;
+    mapData(program.image(), memory);
     mapAndFill(memory, "input", inputAddress, launch.input);
     mapAndFill(memory, "arguments", kernargAddress,
                {low(inputAddress), inputAddress >> 32, low(4 * launch.input.size()), rawBuffer, low(outputAddress),
