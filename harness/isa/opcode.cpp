@@ -113,6 +113,7 @@ const std::vector<PatternRule<Form>>& formRules() {
         {readsVcc, {"s_cbranch_vcc*", "v_div_fmas_*", "v_dual_cndmask_*"}},
         {readsM0, {"s_sendmsg*", "?_movrel*", "ds_*_addtid_*", "ds_gws_*", "ds_append", "ds_consume", "*_load_lds_*"}},
         {readsM0, {"s_ttracedata", "v_swaprel_*", "ds_ordered_count", "*ds_param_load", "*ds_direct_load", "*_block"}},
+        {readsM0, {"cluster_load_*"}},
         {readsM0 | writesM0, {"s_set_gpr_idx_idx", "s_set_gpr_idx_mode"}},
         {readsDestination | readsExec | writesExec, {"s_subvector_loop_*"}},
 

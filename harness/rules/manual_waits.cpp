@@ -149,10 +149,11 @@ bool followSource(Watch& watch, Sight& sight) {
     return true;
 }
 
+/// Cache control has no address to translate.
 template <bool InReplayMode>
 bool startsTranslation(const Instruction& instruction, const WaveModes& modes) {
-    return instruction.is(trait::vmem | trait::smem) && modes.replaysGroups == InReplayMode &&
-           unitOf(instruction) != Unit::None;
+    return instruction.is(trait::vmem | trait::smem) && !instruction.is(trait::controlsCaches) &&
+           modes.replaysGroups == InReplayMode && unitOf(instruction) != Unit::None;
 }
 
 /// Vector accesses are translated in order. So one that writes an operand of another waits for that and all before it.

@@ -66,6 +66,7 @@ std::string textOf(RegisterRange range) {
 /// An instruction's text with the offsets added, or what keeps them from being added.
 struct Renumbering {
     std::string text;
+    RegisterRange source; ///< The last that has an offset.
     bool losesSource = false;
     bool losesDestination = false;
     bool splitsPair = false;
@@ -95,6 +96,7 @@ Renumbering renumber(const DecodedKernel& kernel, const Instruction& instruction
                 (field == destinationField || swaps ? result.losesDestination : result.losesSource) = true;
                 continue;
             }
+            result.source = field == destinationField ? result.source : range;
         }
         if (range != operand.registers) {
             result.text.append(copied, operand.core.data()).append(textOf(range));
@@ -105,7 +107,6 @@ Renumbering renumber(const DecodedKernel& kernel, const Instruction& instruction
     return result;
 }
 
-/// A compiler may read an element before it tests the index. The hardware then gives some other register's value.
 void leaveResultsUndefined(Wave& wave, const void* operation) {
     Lanes poison;
     poison.fill(allBits);
@@ -120,9 +121,15 @@ void leaveResultsUndefined(Wave& wave, const void* operation) {
     }
 }
 
-IndexedInstruction decodeIndexed(const DecodedKernel& kernel, InstructionIndex index, const Offsets& offsets) {
+constexpr std::string_view lostSource = "the indexed source is beyond the registers that the descriptor declares";
+
+bool isMove(const Instruction& instruction) {
+    return instruction.opcode->name.find("_mov") != std::string::npos;
+}
+
+IndexedInstruction decodeRenumbered(const DecodedKernel& kernel, InstructionIndex index, const Renumbering& renumbered,
+                                    bool isUndefined) {
     const Instruction& named = kernel.code.instructions[index];
-    const Renumbering renumbered = renumber(kernel, named, offsets);
     IndexedInstruction result{describe(Statement(renumbered.text), kernel.code.dialect)};
     Instruction& instruction = result.instruction;
     instruction.text = renumbered.text;
@@ -131,22 +138,20 @@ IndexedInstruction decodeIndexed(const DecodedKernel& kernel, InstructionIndex i
     // The guides do not say what an index does to a matrix, or to the old value that SDWA keeps.
     const bool isObscure =
         named.is(trait::matrix) || (named.is(trait::partialResult) && named.text.find("PRESERVE") != std::string::npos);
-    if (renumbered.losesDestination) {
-        result.behaviour =
-            offsets.isUndefined
-                ? refusal(FindingKind::Poison, "an undefined index chooses the register to write")
-                : refusal(FindingKind::ResourceLimit,
-                          "the indexed destination is beyond the registers that the descriptor declares");
+    const bool losesRegister = renumbered.losesDestination || (renumbered.losesSource && !isMove(named));
+    if (losesRegister && isUndefined) {
+        result.behaviour = refusal(FindingKind::Poison, "an undefined index chooses a register");
+    } else if (renumbered.losesDestination) {
+        result.behaviour = refusal(FindingKind::ResourceLimit,
+                                   "the indexed destination is beyond the registers that the descriptor declares");
+    } else if (losesRegister) {
+        result.behaviour = refusal(FindingKind::ResourceLimit, std::string(lostSource));
     } else if (renumbered.splitsPair) {
         result.behaviour = refusal(FindingKind::Illegal, "the index of a pair of SGPRs is odd");
     } else if (isObscure && renumbered.text != named.text) {
         result.behaviour = refusal(FindingKind::NotModelled, "indexing the registers of this form is not modelled");
     } else {
         result.behaviour = behaviourOf(kernel, index, instruction);
-    }
-    if (renumbered.losesSource && !result.behaviour.isRefused) {
-        result.behaviour.action = {leaveResultsUndefined, std::make_shared<Instruction>(instruction)};
-        result.behaviour.loadableCount = 0;
     }
     return result;
 }
@@ -228,15 +233,45 @@ Indexing indexingOf(const Instruction& instruction) {
     return Indexing::None;
 }
 
+IndexedInstructions::Entry IndexedInstructions::decode(const DecodedKernel& kernel, InstructionIndex index,
+                                                       ScalarValue m0) {
+    const Instruction& named = kernel.code.instructions[index];
+    const Offsets offsets = offsetsOf(kernel.behaviours[index].indexing, m0);
+    const Renumbering renumbered = renumber(kernel, named, offsets);
+    Entry entry{decodeRenumbered(kernel, index, renumbered, offsets.isUndefined)};
+    if (isMove(named) && !entry.usual.behaviour.isRefused) {
+        entry.movedSource = renumbered.source;
+        entry.losesSource = renumbered.losesSource;
+        entry.spoiled = entry.usual;
+        Behaviour& spoiled = entry.spoiled.behaviour;
+        spoiled.action = {leaveResultsUndefined, std::make_shared<Instruction>(entry.usual.instruction)};
+        spoiled.loadable = {entry.usual.instruction.result()};
+        spoiled.loadableCount = spoiled.loadable[0].count != 0 ? 1 : 0;
+    }
+    return entry;
+}
+
 const IndexedInstruction& IndexedInstructions::resolve(const Wave& wave) {
     const DecodedKernel& kernel = wave.device->kernel;
-    const Offsets offsets = offsetsOf(kernel.behaviours[wave.current].indexing, wave.scalars.read(reg::m0));
+    const ScalarValue m0 = wave.scalars.read(reg::m0);
+    const Offsets offsets = offsetsOf(kernel.behaviours[wave.current].indexing, m0);
     const std::uint64_t key = std::uint64_t{wave.current} << 32 | offsets.key();
     auto found = known_.find(key);
     if (found == known_.end()) {
-        found = known_.emplace(key, decodeIndexed(kernel, wave.current, offsets)).first;
+        found = known_.emplace(key, decode(kernel, wave.current, m0)).first;
     }
-    return found->second;
+    const Entry& entry = found->second;
+    if (entry.losesSource) {
+        if (!offsets.isUndefined) {
+            suspicions_.report(FindingKind::ResourceLimit, wave.place(), "{}", lostSource);
+        }
+        return entry.spoiled;
+    }
+    if (entry.movedSource.count != 0 && wave.waits.touchesPending({&entry.movedSource, 1})) {
+        wave.waits.check(kernel.code, entry.usual.instruction, wave.place(), suspicions_);
+        return entry.spoiled;
+    }
+    return entry.usual;
 }
 
 void addIndexingOpcodes(Emulations& opcodes) {

@@ -45,7 +45,7 @@ public:
     Scheduler(const DecodedKernel& kernel, const Dispatch& dispatch, DeviceMemory& memory)
         : dispatch_(dispatch), device_{kernel, dispatch, memory, FindingLog(kernel.image),
                                        GlobalRaces(sharingRules(kernel, dispatch), memory, device_.findings)},
-          progress_{std::vector<std::uint8_t>(kernel.behaviours.size())} {}
+          progress_{std::vector<std::uint8_t>(kernel.behaviours.size()), IndexedInstructions(kernel.image)} {}
 
     Outcome run() {
         const bool completed = canLaunch() && runAll();
@@ -54,7 +54,12 @@ public:
             recycle(std::move(workgroup));
         }
         device_.globalRaces.finish();
-        return {device_.findings.take(), std::move(progress_.executed), progress_.steps, completed,
+        const bool usesPoison = device_.findings.has(FindingKind::Poison);
+        std::vector<Finding> findings = device_.findings.take();
+        if (usesPoison) {
+            std::ranges::move(progress_.indexed.takeSuspicions(), std::back_inserter(findings));
+        }
+        return {std::move(findings), std::move(progress_.executed), progress_.steps, completed,
                 std::move(device_.firstAccesses)};
     }
 

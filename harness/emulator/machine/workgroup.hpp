@@ -17,8 +17,8 @@ namespace kernelpin::emulator {
 /// What has run so far in a dispatch.
 struct Progress {
     std::vector<std::uint8_t> executed;
-    std::uint64_t steps = 0;
     IndexedInstructions indexed;
+    std::uint64_t steps = 0;
 };
 
 /// From a place that counts x fastest.

@@ -117,7 +117,9 @@ TEST(Barriers, TheClusterBarrierOrdersMemory) {
             s_wait_storecnt 0
             {}
             s_xor_b32 s12, s12, 128
-            buffer_load_b32 v2, v1, s[8:11], s12 offen scope:SCOPE_DEV
+            global_inv scope:SCOPE_DEV
+            s_wait_loadcnt 0
+            buffer_load_b32 v2, v1, s[8:11], s12 offen
             s_wait_loadcnt 0
             buffer_store_b32 v2, v1, s[8:11], s12 offen offset:256)",
                                      barrier),

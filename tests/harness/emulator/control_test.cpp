@@ -115,8 +115,6 @@ VALUE_TEST(Control, RelativeMovesAddM0) {
         {relative(Gfx1201, "2", "v_movrelsd_b32 v0, v10"), everywhere(12)},
         {relative(Gfx1201, "0x20003", "v_movrelsd_2_b32 v0, v10"), everywhere(13)},
         {relative(Gfx1201, "0x30002", "v_swaprel_b32 v10, v0"), everywhere(13)},
-        // A read beyond the registers does no harm until its result is used.
-        {relative(Gfx1100, "-1", "v_movrels_b32 v4, v10"), everywhere(untouched)},
         {{Gfx1250,
           "s_mov_b32 m0, 300;v_movreld_b32 v5, v3;s_mov_b32 m0, 44;s_set_vgpr_msb 1;v_movrels_b32 v2, v5;"
           "s_set_vgpr_msb 0",
@@ -127,10 +125,10 @@ VALUE_TEST(Control, RelativeMovesAddM0) {
 
 TEST(Control, TheChecksSeeTheIndexedRegister) {
     expectFaults({
-        {{Gfx942, indexed("1", "SRC0", "ds_read_b32 v11, v1;v_mov_b32 v2, v10")}, MissingWait, "v11 is read"},
+        {{Gfx942, indexed("1", "SRC0", "ds_read_b32 v11, v1;v_add_u32 v4, v10, v0")}, MissingWait, "v11 is read"},
         {{Gfx1100, "s_mov_b32 m0, 4;ds_load_b32 v14, v1;v_movreld_b32 v10, 0"}, MissingWait, "v14 is overwritten"},
         {{Gfx942, indexed("4", "SRC0", "v_mov_b32 v2, v10")}, Poison, "undefined"},
-        {{Gfx942, indexed("118", "SRC0", "v_mov_b32 v2, v10")}, Poison, "undefined"},
+        {{Gfx942, indexed("118", "SRC0", "v_not_b32 v2, v10")}, ResourceLimit, "indexed source"},
         {{Gfx942, indexed("118", "DST", "v_mov_b32 v10, 0")}, ResourceLimit, "indexed destination"},
         {{Gfx942, indexed("s30", "DST", "v_mov_b32 v10, 0")}, Poison, "undefined index"},
         {{Gfx1100, "v_movrels_b32 v2, v0"}, Poison, "undefined"},
@@ -138,6 +136,19 @@ TEST(Control, TheChecksSeeTheIndexedRegister) {
         {{Gfx1100, "s_mov_b32 m0, 1;s_movrels_b64 s[12:13], s[4:5]"}, Illegal, "odd"},
         {{Gfx942, indexed("4", "DST", "v_mfma_f32_4x4x1_16b_f32 v[20:23], v0, v0, 0")}, NotModelled, "indexing"},
     });
+}
+
+TEST(Control, AMoveFromAStrayIndexIsAFindingOnlyIfItsResultIsUsed) {
+    const std::pair<std::string, FindingKind> moves[] = {
+        {"s_mov_b32 m0, -1\nv_movrels_b32 v2, v0", ResourceLimit},
+        {"buffer_load_b32 v5, v1, s[4:7], null offen\ns_mov_b32 m0, 5\nv_movrels_b32 v2, v0", MissingWait},
+    };
+    for (const auto& [move, kind] : moves) {
+        const std::vector<Program> programs =
+            assemble({{move, Gfx1100}, {move + "\nbuffer_store_b32 v2, v1, s[8:11], null offen", Gfx1100}});
+        EXPECT_EQ(run(programs[0], {.input = counting(64)}).findings(), "");
+        EXPECT_EQ(run(programs[1], {.input = counting(64)}).kinds(), (std::vector{Poison, kind}));
+    }
 }
 
 VALUE_TEST(Control, SkippedVectorInstructionsAreNotIssued) {

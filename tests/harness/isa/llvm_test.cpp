@@ -29,7 +29,6 @@ constexpr std::string_view relativeResult = "M0 moves the result. We name the ba
 
 const std::vector<Difference> differences{
     // Uses that the model lacks or has in excess. Compilers emit these opcodes, so saved digests hold them in place.
-    {"only LLVM: reads m0", {"cluster_load_*"}, "M0 holds the mask of the workgroups that receive the data."},
     {"only LLVM: reads m0", {"s_set_gpr_idx_on"}, "It keeps part of M0.", gfx9},
     {"only LLVM: writes m0", {"s_set_gpr_idx_on"}, "It puts the index and the mode in M0."},
     {"only LLVM: reads result", {"v_cvt_scalef32_f16_[fb][pf]8"}, "It keeps the other half of its result."},

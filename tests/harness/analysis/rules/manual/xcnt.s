@@ -98,3 +98,10 @@ kernel atomic_right
   global_atomic_add_u32 v4, v5, s[0:1]
   s_endpgm
 done
+
+kernel cache_control_is_not_replayed
+  s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1
+  global_inv scope:SCOPE_DEV
+  s_mov_b32 exec_lo, 1
+  s_endpgm
+done
