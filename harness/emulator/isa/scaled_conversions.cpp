@@ -62,18 +62,19 @@ unsigned dwordsFor(unsigned bits) {
     return (bits + 31) / 32;
 }
 
-/// Only an f32 may have modifiers, or be an inline float.
-ConversionSource takeSource(Decoder& decoder, unsigned bits, bool isF32) {
+/// Only a single wide float may have modifiers, and only an f32 be an inline float.
+ConversionSource takeSource(Decoder& decoder, unsigned bits, bool isOneFloat) {
     const Operand& operand = decoder.takeOperand();
     const bool fits = operand.isRegister()
                           ? operand.registers.count == dwordsFor(bits) && (bits <= 32 || operand.registers.isVector())
                           : bits <= 32;
-    const bool isPlain = !operand.hasModifiers() && operand.kind != Operand::Kind::Real;
-    if (!fits || !(isPlain || (isF32 && bits == 32))) {
+    const bool isOneF32 = isOneFloat && bits == 32;
+    if (!fits || (operand.hasModifiers() && !isOneFloat) || (operand.kind == Operand::Kind::Real && !isOneF32)) {
         decoder.refuse(fmt::format("the source {}", operand.text));
     }
+    const std::uint32_t sign = isOneF32 ? f32Sign : f32Sign >> 16;
     return {operand.isRegister() ? ScalarSource{operand.registers} : ScalarSource{{}, constantBits(operand, 32, true)},
-            operand.absolute ? f32Sign : 0, operand.negated ? f32Sign : 0};
+            operand.absolute ? sign : 0, operand.negated ? sign : 0};
 }
 
 /// Bit 0 of scale_sel chooses the half of the wave that has the scales, and the others the byte for each half.
@@ -113,8 +114,9 @@ void decode(Decoder& decoder, const Row& row) {
     ScaledConversion operation{row.from.format, row.to.format, row.count};
     operation.destination = decoder.takeVectors(dwordsFor(row.count * row.to.bits()));
     const unsigned dataSources = row.form == Form::TwoSources ? 2 : 1;
+    const bool isOneFloat = row.count == dataSources && row.from.bits() >= 16;
     for (unsigned index = 0; index < dataSources; ++index) {
-        operation.data.push_back(takeSource(decoder, row.count * row.from.bits() / dataSources, row.from.bits() == 32));
+        operation.data.push_back(takeSource(decoder, row.count * row.from.bits() / dataSources, isOneFloat));
     }
     if (row.form == Form::Stochastic) {
         operation.random = takeSource(decoder, 32, false);

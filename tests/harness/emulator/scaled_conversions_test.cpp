@@ -228,10 +228,14 @@ VALUE_TEST(EmulatorScaledConversions, TakeConstantsScalarsAndSigns) {
                      v_mov_b32 v4, 0x11111111
                      v_mov_b32 v5, -3.0
                      v_cvt_scalef32_pk_fp8_f32 v4, -s12, |v5|, 2.0
+                     v_mov_b32 v5, 0x4200
+                     v_cvt_scalef32_sr_fp8_f16 v4, -v5, 0, 2.0 op_sel:[0,0,1,1]
+                     v_mov_b32 v5, 0xc040
+                     v_cvt_scalef32_sr_fp8_bf16 v4, |v5|, 0, 2.0 op_sel:[0,0,0,1]
                      s_nop 1
                      buffer_store_dword v4, off, s[8:11], 0)",
                   Target::Gfx950},
-                 {.threads = 1, .outputDwords = 1}, {0x1111'3CBE});
+                 {.threads = 1, .outputDwords = 1}, {0xBC3C'3CBE});
 }
 
 TEST(EmulatorScaledConversions, PoisonStaysInItsElementUnlessTheScaleHasIt) {

@@ -155,9 +155,9 @@ struct Problem {
             return put(input, base, slot, index, type, static_cast<int>(random() % 5) - 2);
         };
         std::ranges::generate(input.dwords, random);
-        std::vector<int> b;
-        for (unsigned at = 0; at < sparse.depth * sparse.size; ++at) {
-            b.push_back(draw(firstOfB, sparse.slotOfB(at / sparse.size), at % sparse.size, sparse.b));
+        std::vector<int> b(std::size_t{sparse.depth} * sparse.size);
+        for (unsigned at = 0; at < b.size(); ++at) {
+            b[at] = draw(firstOfB, sparse.slotOfB(at / sparse.size), at % sparse.size, sparse.b);
         }
         for (unsigned i = 0; i < sparse.size; ++i) {
             std::vector<int> sums(sparse.size);
