@@ -58,7 +58,7 @@ private:
     const char* objectionTo(AccessIndex index);
     Verdict load(Cell cell, Bytes bytes);
     Verdict write(Cell cell, Bytes bytes);
-    void hearFlag(const PastAccess& flag);
+    void hearFlag(PastAccess& flag);
     bool storesSameBytes(Bytes bytes) const;
     bool hasReplicaRead(const Cell& cell);
     bool isReplicaOfOwnRead(const PastAccess& read);
@@ -138,13 +138,16 @@ const char* GlobalRaces::History::objectionTo(AccessIndex index) {
                               (trustsColdCaches || isInWorkgroup) && conflict.earlier.serial < current_.firstFetch);
 }
 
-void GlobalRaces::History::hearFlag(const PastAccess& flag) {
+void GlobalRaces::History::hearFlag(PastAccess& flag) {
     PastAccess& self = current();
     if (!flag.news || &flag == &self || flag.news.get() == current_.lastNews ||
         flag.access.scope < Conflict{rules_, flag, self}.scope()) {
         return;
     }
     current_.lastNews = flag.news.get();
+    if (flag.id != self.id && flag.access.isOneWord) {
+        flag.orderedAt = flag.issuedAt; // It has been seen, so its wave need not wait for it.
+    }
     const bool isScattered = self.news && !self.access.isOneWord;
     const bool isOldNews = isScattered && flag.access.isAtomic() && !flag.access.isOneWord;
     // A chain of atomics passes on what each of them told, as a counter does to the last workgroup to arrive.
@@ -181,7 +184,7 @@ bool GlobalRaces::History::isReplicaOfOwnRead(const PastAccess& read) {
 }
 
 GlobalRaces::History::Verdict GlobalRaces::History::load(Cell cell, Bytes bytes) {
-    const PastAccess& write = order_[cell.write];
+    PastAccess& write = order_[cell.write];
     if (const char* objection = objectionTo(cell.write)) {
         if (hasReplicaRead(cell)) {
             if (std::ranges::none_of(heldRaces_, [&](const HeldRace& race) {
@@ -207,7 +210,7 @@ GlobalRaces::History::Verdict GlobalRaces::History::load(Cell cell, Bytes bytes)
 
 GlobalRaces::History::Verdict GlobalRaces::History::write(Cell cell, Bytes bytes) {
     const bool isAtomic = current().access.isAtomic();
-    const PastAccess& write = order_[cell.write];
+    PastAccess& write = order_[cell.write];
     Verdict verdict{{current_.index, isAtomic || !isForeign(cell.read) ? cell.read : 0}};
     if (isAtomic) {
         // A wave's atomic must not hide its own store, as of a sum's first zero, from the atomics of others.

@@ -27,7 +27,7 @@ void update(Wave& wave, const LdsAtomic& atomic) {
     std::array<LaneValues, 2> old{};
     for (unsigned part = 0; part < atomic.partCount; ++part) {
         if (part == 1 && atomic.offsets[0] == atomic.offsets[1]) {
-            old[1].fill({0, lowBits(64)}); // Equal offsets make one access, with the first data.
+            old[1] = old[0]; // Equal offsets make one access, with the first data.
             break;
         }
         LdsAccess access = ldsAccessAt(wave.vectors.values(atomic.address.first), atomic.offsets[part], lanes);

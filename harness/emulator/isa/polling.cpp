@@ -63,7 +63,8 @@ bool isFirstGuess(const Code& code, const Instruction& read) {
 
 bool synchronisesInLds(const Code& code) {
     return std::ranges::any_of(code.instructions, [&](const Instruction& instruction) {
-        if (instruction.is(trait::readsLds) && instruction.is(trait::writesLds)) {
+        // A flat load can spell a scope, and is then an atomic one.
+        if (instruction.is(trait::readsLds) && instruction.is(trait::writesLds | trait::flat)) {
             return instruction.result().count != 0;
         }
         const Instructions loop = idleLoopOf(code, instruction);

@@ -167,7 +167,8 @@ void decodeLoad(Decoder& decoder, const Variant& variant, AccessShape shape) {
         decoder.refuse("a load into LDS");
     }
     if (variant.segment == Segment::Flat) {
-        operation.kindInLds = kindOfLdsRead(decoder, shape.bytes);
+        const bool isAtomic = operation.policy.isNarrow && operation.policy.scope != Scope::Wave;
+        operation.kindInLds = isAtomic ? LdsAccess::Kind::Poll : kindOfLdsRead(decoder, shape.bytes);
     }
     operation.data = takeDataAndAddress(decoder, operation.intoLds ? Data::None : Data::Loaded, shape.dwords(),
                                         shape.bytes, operation.addressing);

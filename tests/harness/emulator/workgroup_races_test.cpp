@@ -236,6 +236,34 @@ TEST(LocksInLds, OrderBothLdsAndMemory) {
     EXPECT_THAT(unlocked, Contains(FindingKind::GlobalRace));
 }
 
+TEST(LocksInMemory, MayBeOpenedByAStoreThatIsNeverWaitedFor) {
+    const TestKernel kernel = memoryKernel(Target::Gfx1100, R"(s_mov_b32 exec_lo, 1
+                                                               v_mov_b32 v2, 1
+                                                               v_mov_b32 v3, 0
+                                                         take: global_atomic_cmpswap_b32 v4, v3, v[2:3], s[14:15] glc
+                                                               s_waitcnt vmcnt(0)
+                                                               v_cmp_eq_u32 vcc_lo, 0, v4
+                                                               s_cbranch_vccz take
+                                                               global_store_b32 v3, v3, s[14:15])");
+    EXPECT_EQ(runWaves(kernel, {.workgroups = 2}).findings(), "");
+}
+
+TEST(Flags, InLdsMayBeReadOnceByAFlatLoadWithScope) {
+    const auto kinds = [](const std::string& scope) {
+        return runWaves(memoryKernel(Target::Gfx942, R"(s_mov_b64 s[20:21], src_shared_base
+                                                        v_mov_b64 v[2:3], s[20:21]
+                                                        s_cmp_eq_u32 s3, 0
+                                                        s_cbranch_scc0 read
+                                                        flat_store_dword v[2:3], v2 sc0
+                                                        s_endpgm
+                                                  read: flat_load_dword v4, v[2:3] )" +
+                                                         scope))
+            .kinds();
+    };
+    EXPECT_THAT(kinds("sc0"), ElementsAre());
+    EXPECT_THAT(kinds(""), ElementsAre(FindingKind::LdsRace));
+}
+
 TEST(Flags, BetweenWavesCoverWhatCameBeforeThem) {
     struct Place {
         const char* store;
