@@ -20,6 +20,13 @@ public:
     void reportHeldRaces();
 
 private:
+    /// What becomes of a cell.
+    struct Verdict {
+        Cell cell;
+        bool isUndefined = false;    ///< The load must not use these bytes.
+        bool dependsOnBytes = false; ///< Otherwise it holds for every equal cell.
+    };
+
     /// The access that was begun last.
     struct Current {
         AccessIndex index = 0;
@@ -32,18 +39,13 @@ private:
         Serial firstFetch = 0; ///< Of the stretch's lines.
         const Visibility* lastNews = nullptr;
         std::vector<InstructionIndex> blamed;
+        Cell lastCell;
+        Verdict lastVerdict{.dependsOnBytes = true};
     };
 
     struct Bytes {
         std::uint64_t address;
         unsigned count;
-    };
-
-    /// What becomes of a cell.
-    struct Verdict {
-        Cell cell;
-        bool isUndefined = false;    ///< The load must not use these bytes.
-        bool dependsOnBytes = false; ///< Otherwise it holds for every equal cell.
     };
 
     struct HeldRace {
@@ -86,23 +88,23 @@ void GlobalRaces::History::begin(const Actor& actor, const GlobalAccess& access)
 
 LaneMask GlobalRaces::History::touch(const DeviceMemory::Region& region, const Stretch& stretch) {
     PastAccess& self = current();
-    if (std::exchange(current_.region, &region) != &region && self.news && self.access.isAtomic() &&
-        !self.access.isOneWord) {
+    const bool isNewRegion = std::exchange(current_.region, &region) != &region;
+    if (isNewRegion && self.news && self.access.isAtomic() && !self.access.isOneWord) {
         Visibility& all = scatteredNews_[&region];
         all.learn(*self.news);
         *self.news = all;
     }
     current_.stretch = &stretch;
     const bool isLoad = self.access.kind == Kind::Load;
+    Verdict& verdict = current_.lastVerdict;
     if (isLoad) {
-        current_.firstFetch = shadow_.fetch(stretch.address, stretch.bytes, self.serial);
+        const Serial firstFetch = shadow_.fetch(stretch.address, stretch.bytes, self.serial);
+        verdict.dependsOnBytes |= std::exchange(current_.firstFetch, firstFetch) != firstFetch;
     }
     LaneMask undefined = 0;
-    Cell before;
-    Verdict verdict{.dependsOnBytes = true};
     shadow_.forEachCell(stretch.address, stretch.bytes, [&](Cell& cell, std::uint64_t address, unsigned count) {
-        if (verdict.dependsOnBytes || cell != before) {
-            before = cell;
+        if (verdict.dependsOnBytes || cell != current_.lastCell) {
+            current_.lastCell = cell;
             verdict = isLoad ? load(cell, {address, count}) : write(cell, {address, count});
         }
         cell = verdict.cell;

@@ -8,6 +8,9 @@ namespace {
 using Kind = GlobalAccess::Kind;
 
 bool shareCluster(const SharingRules& rules, std::uint64_t first, std::uint64_t second) {
+    if (rules.cluster[0] * rules.cluster[1] * rules.cluster[2] == 1) {
+        return false;
+    }
     for (unsigned axis = 0; axis < 3; ++axis) {
         const std::uint32_t length = rules.workgroups[axis];
         if (first % length / rules.cluster[axis] != second % length / rules.cluster[axis]) {

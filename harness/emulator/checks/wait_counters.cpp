@@ -28,27 +28,28 @@ Ticket WaitCounters::enqueue(Queue queue, RegisterRange result) {
 
 void WaitCounters::issue(const Instruction& instruction, InstructionIndex index) {
     const RegisterRange result = instruction.result();
-    Writer writer{.instruction = index, .queue = instruction.queue};
+    Queue queue = instruction.queue;
     const bool isFlat = instruction.secondQueue != Queue::None;
-    if (!isFlat) {
-        writer.ticket = enqueue(writer.queue, result);
-    } else {
-        // A flat access raises both counters. On gfx9, one for which it has no lanes may fall again out of order, so
-        // it does not help to bound the others there.
-        const bool staysInOrder = generation_ != Generation::Gfx9;
-        if (flatReachesMemory_ || staysInOrder) {
-            writer.ticket = enqueue(writer.queue, result);
-        }
-        const Ticket ldsTicket = flatReachesLds_ || staysInOrder ? enqueue(Queue::Lds, result) : 0;
-        if (!flatReachesMemory_) {
-            writer = {ldsTicket, index, Queue::Lds};
-        } else if (flatReachesLds_) {
-            writer.ldsTicket = ldsTicket;
-        }
+    // A flat access raises both counters. On gfx9, one for which it has no lanes may fall again out of order, so it
+    // does not help to bound the others there.
+    const bool staysInOrder = generation_ != Generation::Gfx9;
+    Ticket ticket = !isFlat || flatReachesMemory_ || staysInOrder ? enqueue(queue, result) : 0;
+    const Ticket ldsTicket = isFlat && (flatReachesLds_ || staysInOrder) ? enqueue(Queue::Lds, result) : 0;
+    if (isFlat && !flatReachesMemory_) {
+        queue = Queue::Lds;
+        ticket = ldsTicket;
     }
+    const bool isInBoth = isFlat && flatReachesMemory_ && flatReachesLds_;
     for (Register number = result.first; number < result.end(); ++number) {
         pending_[number / 64] |= std::uint64_t{1} << number % 64;
-        writers_[number] = writer;
+        Writer& writer = writers_[number];
+        writer.ticket = ticket;
+        writer.instruction = index;
+        writer.queue = queue;
+        writer.ldsTicket.reset();
+        if (isInBoth) [[unlikely]] {
+            writer.ldsTicket = ldsTicket;
+        }
     }
     if (instruction.queue != Queue::ScalarMemory) {
         completeInOrder(instruction.queue, stateOf(instruction.queue).capacity);
