@@ -206,7 +206,7 @@ private:
         if (!expected.after.empty() && (blamed.size() < 2 || blamed[1].line != lineNamed(expected.after, expected))) {
             return false;
         }
-        const auto isTurn = [&](const Turn& turn, const std::string& name) {
+        const auto isTurn = [&](const run::Turn& turn, const std::string& name) {
             const bool isTaken = !name.starts_with('!');
             return turn.isTaken == isTaken && turn.jump.line == lineNamed(name.substr(isTaken ? 0 : 1), expected);
         };
@@ -223,7 +223,7 @@ private:
             text += fmt::format("\n    {} {}", &blame == &finding.instructions.front() ? "at" : "after",
                                 describe(path_, blame));
         }
-        for (const Turn& turn : finding.path) {
+        for (const run::Turn& turn : finding.path) {
             text += fmt::format("\n    {} {}", turn.isTaken ? "taken" : "not taken", describe(path_, turn.jump));
         }
         return text;

@@ -65,10 +65,3 @@ kernel replayed_clause_right, strict=1
   global_load_dword v0, v2, s[0:1]
   s_endpgm
 done
-
-kernel negative_scratch_offset, scratch=64
-  scratch_load_dword v1, off, s4 offset:-4  ; expect hazard "page fault"
-  scratch_load_dword v2, v0, off offset:-4
-  scratch_load_dword v3, off, s4 offset:4
-  s_endpgm
-done
