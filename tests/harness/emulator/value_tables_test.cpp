@@ -46,6 +46,8 @@ KernelImage frameFor(Target target) {
            global_load_dwordx4 v[8:11], v2, s[4:5] offset:4 * {global}
            {pause}
            ds_write_b128 v12, v[4:7]
+           ds_write_b32 v12, v12 offset:1024
+           ds_write_b32 v12, v12 offset:1028
            global_store_dwordx4 v2, v[8:11], s[6:7] offset:4 * {global}
            s_mov_b64 vcc, s[32:33]
            s_cmp_lg_u32 s36, 0
@@ -75,7 +77,7 @@ KernelImage frameFor(Target target) {
         fmt::arg("pause", pause), fmt::arg("placeholder", placeholder), fmt::arg("count", slot::count),
         fmt::arg("sgprs", slot::sgprs), fmt::arg("vcc", slot::vcc), fmt::arg("scc", slot::scc),
         fmt::arg("lds", slot::lds), fmt::arg("global", slot::global));
-    return assemble({body, target, ".amdhsa_next_free_sgpr 48\n.amdhsa_group_segment_fixed_size 16"}).image();
+    return assemble({body, target, ".amdhsa_next_free_sgpr 48\n.amdhsa_group_segment_fixed_size 1032"}).image();
 }
 
 /// The rows' instructions as LLVM prints them. That also shows that the target has them.
@@ -149,9 +151,6 @@ VALUE_TEST(ValueTables, EachRowHoldsOnEachOfItsTargets) {
         for (std::size_t index = 0; index < rows.size(); ++index) {
             const ValueRow& row = rows[index];
             text = forms[index];
-            if (!hasOpcode(target, text) && !text.starts_with("v_dual_")) {
-                continue; // The census in isa_tests answers for the opcodes that are missing.
-            }
             SCOPED_TRACE(fmt::format("{}: {} on {}", row.place, text, nameOf(target)));
             checkOutput(Program(image), launchFor(*row.given),
                         [&](const Dwords& output) { expectResults(row, output); });

@@ -17,6 +17,8 @@ inline constexpr std::string_view valuelessOpcodes[] = {
     // Prefetches and cache control.
     "s_prefetch_", "s_buffer_prefetch_", "global_prefetch_", "flat_prefetch_", "s_atc_probe", "s_icache_inv",
     "s_dcache_", "s_gl1_inv", "buffer_wb", "buffer_inv", "buffer_gl0_inv", "buffer_gl1_inv", "global_inv", "global_wb",
+    // On gfx11 they write only EXEC, and leave each of its bits as it was.
+    "v_cmpx_t_f",
     // They end the wave, or report that it must not get there.
     "s_endpgm", "s_code_end", "s_trap", "s_sethalt", "s_setkill", "s_sendmsg", "v_illegal"};
 
