@@ -80,15 +80,23 @@ std::string remarksOn(const toolchain::Kernel& kernel) {
     if (const auto block = run::defaultBlockOf(kernel)) {
         text += fmt::format(", block [{}]", fmt::join(*block, ", "));
     }
-    text += kernel.triton ? fmt::format(", {} bytes of dynamic LDS\n", kernel.triton->ldsBytes) : "\n";
-    if (const std::optional<isa::KernelImage> image = kernel.image()) {
-        const emulator::Program program(*image);
-        std::set<std::string_view> gaps;
-        for (const emulator::Gap& gap : program.gaps()) {
-            if (gaps.insert(gap.message).second) {
-                text += fmt::format("    # {}\n", support::plainName(gap.message));
-            }
-        }
+    return text + (kernel.triton ? fmt::format(", {} bytes of dynamic LDS\n", kernel.triton->ldsBytes) : "\n");
+}
+
+/// A comment for each cause. A generic target's code is the same on each member.
+std::string gapsOf(toolchain::Kernel kernel) {
+    if (const auto members = isa::membersOf(kernel.target); !members.empty()) {
+        kernel.target = nameOf(members.front());
+    }
+    std::optional<isa::KernelImage> image = kernel.image();
+    if (!image) {
+        return "    # The emulator does not model this target.\n";
+    }
+    const emulator::Program program(std::move(*image));
+    std::string text;
+    std::set<std::string_view> causes;
+    for (const emulator::Gap& gap : program.gaps()) {
+        text += causes.insert(gap.message).second ? fmt::format("    # {}\n", support::plainName(gap.message)) : "";
     }
     return text;
 }
@@ -97,7 +105,10 @@ std::string remarksOn(const toolchain::Kernel& kernel) {
 
 void Starter::add(const toolchain::Kernel& kernel, const run::Provenance& source) {
     std::vector<Build>& builds = builds_[run::sourceNameOf(kernel.name)];
-    builds.push_back({source.id.empty() ? source.path : source.id, launchOf(kernel, source), remarksOn(kernel)});
+    const std::string gaps = gapsOf(kernel);
+    builds.push_back({source.id.empty() ? source.path : source.id, launchOf(kernel, source), remarksOn(kernel) + gaps});
+    ++kernels_;
+    modelled_ += gaps.empty() ? 1 : 0;
 }
 
 std::string Starter::text() const {
@@ -117,7 +128,7 @@ std::string Starter::text() const {
             text += !areAlike || &build == &builds.back() ? build.launch : "";
         }
     }
-    return text;
+    return text + fmt::format("# {} of {} kernels use only instructions that are modelled.\n", modelled_, kernels_);
 }
 
 } // namespace kernelpin::launch_file

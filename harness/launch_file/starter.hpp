@@ -22,6 +22,8 @@ private:
     };
 
     std::map<std::string, std::vector<Build>> builds_; ///< By the name in the source.
+    std::size_t kernels_ = 0;
+    std::size_t modelled_ = 0;
 };
 
 } // namespace kernelpin::launch_file
