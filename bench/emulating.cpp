@@ -7,6 +7,7 @@
 #include "harness/gemm/launcher.hpp"
 #include "harness/gemm/oracle/comparison.hpp"
 #include "harness/support/error.hpp"
+#include "harness/toolchain/loader.hpp"
 
 #include <array>
 #include <fmt/core.h>

@@ -19,7 +19,7 @@ void verifyNext(RandomCandidates& candidates, int count) {
     }
     const std::vector<verify::SourceResult> results = verify::verifySources(sources, {});
     for (std::size_t index = 0; index < sources.size(); ++index) {
-        EXPECT_TRUE(results[index].passed()) << describe(sources[index].name, results[index].kernels[0], {});
+        EXPECT_TRUE(results[index].passed()) << verify::describe(sources[index].name, results[index].kernels[0], {});
     }
 }
 

@@ -10,6 +10,8 @@
 namespace kernelpin::verify {
 namespace {
 
+using namespace gemm;
+
 using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::HasSubstr;

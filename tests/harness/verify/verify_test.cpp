@@ -157,11 +157,11 @@ TEST(Verify, AForeignKernelIsDescribedByItsNameOrByAFlag) {
 }
 
 TEST(Verify, RunsAGivenSizeWithinLimits) {
-    const KernelResult result = resultOf(plainGemm(), {.size = Size{8, 8, 1, 30}, .listNotRun = true});
+    const KernelResult result = resultOf(plainGemm(), {.size = gemm::Size{8, 8, 1, 30}, .listNotRun = true});
     EXPECT_EQ(result.verdict, Verdict::Passed);
     EXPECT_EQ(result.notRun.at(0).line, lineOf(plainGemm(), "s_add_u32 s4, s4, 8"));
-    EXPECT_THROW(resultOf(plainGemm(), {.size = Size{1U << 20, 1U << 20, 1, 1}}), support::InputError);
-    EXPECT_THROW(resultOf(plainGemm(), {.size = Size{0, 1, 1, 1}}), support::InputError);
+    EXPECT_THROW(resultOf(plainGemm(), {.size = gemm::Size{1U << 20, 1U << 20, 1, 1}}), support::InputError);
+    EXPECT_THROW(resultOf(plainGemm(), {.size = gemm::Size{0, 1, 1, 1}}), support::InputError);
 }
 
 /// Runs LLVM through scripts that log each call.
@@ -203,7 +203,7 @@ TEST_F(Cache, IsKeyedByCodeAndLaunchValuesNotByName) {
 
 TEST_F(Cache, APassOfOneSizeOrLaunchStandsForNoOther) {
     const std::string faulty = edited("s_cmp_eq_u32 s28, 0", "s_cmp_eq_u32 1, 0");
-    EXPECT_EQ(resultOf(faulty, {.cache = options.cache, .size = Size{8, 8, 1, 8}}).verdict, Verdict::Passed);
+    EXPECT_EQ(resultOf(faulty, {.cache = options.cache, .size = gemm::Size{8, 8, 1, 8}}).verdict, Verdict::Passed);
     EXPECT_EQ(resultOf(faulty, {.cache = options.cache, .launch = "one-tile"}).verdict, Verdict::Passed);
     EXPECT_EQ(resultOf(faulty, {.cache = options.cache}).verdict, Verdict::Failed);
     EXPECT_EQ(resultOf(faulty, {.cache = options.cache}).verdict, Verdict::Failed);
