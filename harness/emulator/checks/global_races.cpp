@@ -63,7 +63,7 @@ private:
     void hearFlag(PastAccess& flag);
     bool storesSameBytes(Bytes bytes) const;
     bool hasReplicaRead(const Cell& cell);
-    bool isReplicaOfOwnRead(const PastAccess& read);
+    bool isReplica(const PastAccess& read, const PastAccess& original);
     HeldRace describe(AccessIndex earlier, Bytes bytes, const char* objection);
     void report(AccessIndex earlier, Bytes bytes, const char* objection);
 
@@ -148,7 +148,9 @@ void GlobalRaces::History::hearFlag(PastAccess& flag) {
     }
     current_.lastNews = flag.news.get();
     if (flag.id != self.id && flag.access.isOneWord) {
-        flag.orderedAt = flag.issuedAt; // It has been seen, so its wave need not wait for it.
+        // It has been seen, so its wave need not wait for it.
+        flag.orderedAt = flag.issuedAt;
+        flag.completedAt = flag.access.scope == Scope::Device ? flag.issuedAt : flag.completedAt;
     }
     const bool isScattered = self.news && !self.access.isOneWord;
     const bool isOldNews = isScattered && flag.access.isAtomic() && !flag.access.isOneWord;
@@ -169,20 +171,17 @@ void GlobalRaces::History::hearFlag(PastAccess& flag) {
 
 /// Whether a lower wave of the workgroup read the cell with this same instruction, and then wrote it.
 bool GlobalRaces::History::hasReplicaRead(const Cell& cell) {
-    const PastAccess& self = current();
     const PastAccess& read = order_[cell.read];
     const PastAccess& write = order_[cell.write];
-    return cell.read != 0 && read.instruction == self.instruction && read.id == write.id &&
-           read.serial < write.serial && write.id.workgroup == self.id.workgroup && write.id.wave < self.id.wave &&
-           !current_.wave->knowledge.visible.passed.knows(write.id, write.issuedAt);
+    return cell.read != 0 && read.id == write.id && read.serial < write.serial && isReplica(current(), read);
 }
 
-/// The same race, with the higher wave running first. It is judged in the runs in which that wave comes second.
-bool GlobalRaces::History::isReplicaOfOwnRead(const PastAccess& read) {
-    const WaveId id = current().id;
-    return read.access.kind == Kind::Load && read.id.workgroup == id.workgroup && read.id.wave > id.wave &&
-           hasLane(current_.group->wavesAt(read.instruction), id.wave) &&
-           !current_.wave->knowledge.visible.passed.knows(read.id, read.issuedAt);
+/// Whether a higher wave of the workgroup repeated a read with the same instruction, with nothing between them.
+bool GlobalRaces::History::isReplica(const PastAccess& read, const PastAccess& original) {
+    const PastAccess& foreign = read.id == current().id ? original : read;
+    return read.instruction == original.instruction && read.id.workgroup == original.id.workgroup &&
+           read.id.wave > original.id.wave &&
+           !current_.wave->knowledge.visible.passed.knows(foreign.id, foreign.issuedAt);
 }
 
 GlobalRaces::History::Verdict GlobalRaces::History::load(Cell cell, Bytes bytes) {
@@ -207,6 +206,10 @@ GlobalRaces::History::Verdict GlobalRaces::History::load(Cell cell, Bytes bytes)
         report(cell.other, bytes, objection);
     }
     hearFlag(write);
+    if (cell.read != 0 && isReplica(current(), order_[cell.read])) {
+        const bool hasRemoteOther = cell.other != 0 && order_[cell.other].id.workgroup != current().id.workgroup;
+        return {{cell.write, cell.read, hasRemoteOther ? cell.other : current_.index}};
+    }
     return {{cell.write, current_.index, remoter(cell.read, cell.other)}};
 }
 
@@ -230,7 +233,9 @@ GlobalRaces::History::Verdict GlobalRaces::History::write(Cell cell, Bytes bytes
     }
     for (const AccessIndex earlier : {cell.read, cell.other}) {
         const char* objection = objectionTo(earlier);
-        if (objection != nullptr && !isReplicaOfOwnRead(order_[earlier])) {
+        // A replica that ran first is judged in the runs in which it comes second.
+        const bool hasOwnRead = cell.read != 0 && !isForeign(cell.read);
+        if (objection != nullptr && !(hasOwnRead && isReplica(order_[earlier], order_[cell.read]))) {
             report(earlier, bytes, objection);
         }
     }

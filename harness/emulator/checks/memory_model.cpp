@@ -31,7 +31,8 @@ bool mayRead(const Conflict& conflict, const PastAccess& load, const GlobalAcces
         return hasScope && load.access.isNarrow && write.isNarrow && !conflict.rules.requiresFullFences;
     }
     // A loop may poll with plain loads if it invalidates the caches. Its first load comes before any invalidation.
-    const bool polls = load.isFresh || (load.access.isPolling && &load == &conflict.earlier);
+    const bool polls = load.access.isPolling ? load.isFresh || &load == &conflict.earlier
+                                             : load.isFresh && conflict.rules.requiresFullFences;
     return hasScope || (scope != Scope::Workgroup && polls);
 }
 

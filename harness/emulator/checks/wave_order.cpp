@@ -91,8 +91,10 @@ AccessIndex WaveOrder::record(const Actor& actor, WaveState& wave, const GlobalA
 
     const bool isSpelledAtomic = access.kind != Kind::Load && access.isNarrow && !access.isScopeImplied;
     if (access.scope != Scope::Wave && (access.isOneWord || (isSpelledAtomic && !rules_.requiresFullFences))) {
-        // Whoever sees a flag knows that the flag itself has been written.
-        if (access.scope == Scope::Device && (access.isOneWord || access.kind == Kind::ReturningAtomic)) {
+        // Whoever sees a flag knows that the flag itself has been written. What may be a plain store must first be
+        // seen.
+        const bool isFlag = access.isOneWord && (!access.isScopeImplied || rules_.requiresFullFences);
+        if (access.scope == Scope::Device && (isFlag || access.kind == Kind::ReturningAtomic)) {
             past.completedAt = wave.epoch;
         }
         publish(past.id, wave);

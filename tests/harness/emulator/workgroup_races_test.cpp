@@ -321,6 +321,38 @@ TEST(Fences, MayLackWhatLlvmLeavesOut) {
                 HasSubstr("still be in a cache"));
 }
 
+TEST(Fences, AreNeededForOneWordThatMayBeAPlainStore) {
+    const auto findings = [](const std::string& release) {
+        const std::string body = R"(s_mov_b64 exec, 1
+                                    v_mov_b32 v2, 1
+                                    s_lshl_b32 s20, s2, 2
+                                    buffer_store_dword v2, off, s[8:11], s20 offset:128
+                                    )" +
+                                 release + R"(
+                                    buffer_atomic_add v2, off, s[8:11], 0 glc
+                                    WAIT
+                                    buffer_wbinvl1_vol
+                                    v_cmp_eq_u32 vcc, 1, v2
+                                    s_cbranch_vccz done
+                                    buffer_load_dword v2, off, s[8:11], 0 offset:128
+                              done:)";
+        return run(memoryKernel(Target::Gfx90a, body), {.workgroups = 2, .zeroesOutput = true}).findings();
+    };
+    EXPECT_EQ(findings("WAIT"), "");
+    EXPECT_THAT(findings(""), HasSubstr("nothing to order"));
+}
+
+TEST(WorkgroupRaces, ShowWhenTheHigherWaveReadsFirst) {
+    // The loop outlasts a wave's turn.
+    const TestKernel kernel = memoryKernel(Target::Gfx942, R"(buffer_load_dword v2, v1, s[8:11], 0 offen
+                                                              s_mov_b32 s20, 20000
+                                                       again: s_sub_u32 s20, s20, 1
+                                                              s_cbranch_scc0 again
+                                                              WAIT
+                                                              buffer_store_dword v0, v1, s[8:11], 0 offen offset:4)");
+    EXPECT_THAT(runWaves(kernel).findings(), HasSubstr("wave 0 writes byte 256 of output, which wave 1 read"));
+}
+
 TEST(RaceChecks, StayQuickOnLargeGridsAndLongLoops) {
     constexpr unsigned workgroups = 20'000;
     const Result result =
