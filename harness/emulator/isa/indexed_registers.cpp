@@ -78,7 +78,8 @@ Renumbering renumber(const DecodedKernel& kernel, const Instruction& instruction
     const bool swaps = opcode.has(form::writesTwoOperands) && opcode.has(form::readsDestination);
     const unsigned results = opcode.has(form::writesTwoOperands) && !swaps ? 2 : 1;
     Renumbering result;
-    const char* copied = instruction.text.data();
+    const std::string_view text = instruction.text;
+    std::size_t copied = 0;
     for (const Operand& operand : statement.operands) {
         const unsigned field = operand.position < results ? destinationField : operand.position - results;
         const std::uint32_t offset = field == destinationField ? offsets.destination : offsets.source;
@@ -99,11 +100,12 @@ Renumbering renumber(const DecodedKernel& kernel, const Instruction& instruction
             result.source = field == destinationField ? result.source : range;
         }
         if (range != operand.registers) {
-            result.text.append(copied, operand.core.data()).append(textOf(range));
-            copied = operand.core.data() + operand.core.size();
+            const std::size_t start = operand.core.begin() - text.begin();
+            result.text.append(text.substr(copied, start - copied)).append(textOf(range));
+            copied = start + operand.core.size();
         }
     }
-    result.text += copied;
+    result.text += text.substr(copied);
     return result;
 }
 

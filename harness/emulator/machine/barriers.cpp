@@ -118,6 +118,7 @@ std::optional<bool> Barriers::signal(Wave& wave, int id, unsigned members) {
     }
     const bool isFirst = barrier->signals() == 0;
     barrier->signal(wave);
+    wave.device->stores += id == ofCluster ? 1 : 0; // Another workgroup may be polling its state.
     return isFirst;
 }
 

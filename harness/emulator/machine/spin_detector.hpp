@@ -17,7 +17,8 @@ public:
     void reset() { jumps_ = 0; }
     /// Whether this backward jump needs a `look`.
     bool countJump(const Wave& wave) {
-        return ++jumps_ % jumpsBetweenLooks == 0 ||
+        ++jumps_;
+        return jumps_ % jumpsBetweenLooks == 0 ||
                (jumps_ > jumpsBetweenLooks && isWatching_ && wave.current == branch_);
     }
     /// `changes` rises whenever anything that the wave can read may have changed.

@@ -311,7 +311,7 @@ std::uint64_t Workgroup::freshReads() const {
 }
 
 std::uint64_t Workgroup::changes() const {
-    std::uint64_t total = device_->stores;
+    std::uint64_t total = device_->stores + device_->clock;
     for (const auto& slot : slots()) {
         total += slot->wave.effects;
     }

@@ -63,7 +63,7 @@ private:
     void afterUnusual(Slot& slot);
     void releaseBarrier();
     Status unblock();
-    /// Rises whenever memory, LDS or a barrier may have changed.
+    /// Rises whenever memory, LDS, a barrier or the clock may have changed.
     std::uint64_t changes() const;
     /// The first with this status, or null.
     Wave* findWave(WaveStatus status) const;

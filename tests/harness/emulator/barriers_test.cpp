@@ -138,10 +138,16 @@ TEST(Barriers, TheWorkgroupsOfAClusterRunTogether) {
         {byWave("s_barrier_signal -3\n" + wait, wait), Gfx1250},
         {wait, Gfx1250},
         {"", Gfx1201},
+        // The first to signal polls until the others have.
+        {byWave("s_barrier_signal -3\n.La:\ns_sendmsg_rtn_b32 s13, sendmsg(MSG_RTN_GET_CLUSTER_BARRIER_STATE)\n"
+                "s_wait_kmcnt 0\ns_and_b32 s13, s13, 0x7f0000\ns_cbranch_scc1 .La",
+                ""),
+         Gfx1250},
     });
     for (const Interleaving interleaving : interleavings) {
         const Launch launch{.workgroups = 12, .interleaving = interleaving, .cluster = 4};
         EXPECT_EQ(run(programs[0], launch).findings(), "");
+        EXPECT_EQ(run(programs[3], launch).findings(), "");
         EXPECT_THAT(run(programs[1], launch).findings(), HasSubstr("no running wave of its cluster"));
     }
     EXPECT_EQ(run(programs[1], {.workgroups = 4}).findings(), ""); // Without clusters the barrier does nothing.

@@ -169,9 +169,10 @@ VALUE_TEST(Control, SkippedVectorInstructionsAreNotIssued) {
 VALUE_TEST(Control, ClocksMoveOnAndIdsAreZero) {
     const auto timed = [](Target target, const std::string& read) {
         const std::string wait = isIn(target, gfx9) ? ";s_waitcnt 0;" : ";s_wait_idle;";
-        return SnippetExample{{target, read + wait + "s_add_u32 s14, s12, 1000;.La:;" + read + wait +
-                                           "s_cmp_lt_u32 s12, s14;s_cbranch_scc1 .La;v_mov_b32 v2, v3"},
-                              item};
+        return SnippetExample{
+            {target, read + wait + "s_add_u32 s14, s12, 9000;.La:;" + read + wait +
+                         "s_cmp_lt_u32 s12, s14;s_mov_b32 s12, 0;s_cbranch_scc1 .La;v_mov_b32 v2, v3"},
+            item};
     };
     expectSnippets({
         timed(Gfx90a, "s_memtime s[12:13]"),
