@@ -83,6 +83,14 @@ std::optional<ListedInstruction> parseLine(std::string_view line) {
         instruction.text.resize(instruction.text.rfind(' ') + 1);
         instruction.text += std::to_string(static_cast<std::uint16_t>(firstWord));
     }
+    // LLVM's macro for a rotating swizzle leaves out the lane bits that are kept.
+    constexpr std::uint32_t keptLaneBits = 0x1F;
+    if ((firstWord & keptLaneBits) != 0 && instruction.text.starts_with("ds_swizzle")) {
+        if (const std::size_t start = instruction.text.find("swizzle(ROTATE"); start != std::string::npos) {
+            instruction.text.replace(start, instruction.text.find(')', start) + 1 - start,
+                                     std::to_string(static_cast<std::uint16_t>(firstWord)));
+        }
+    }
     return instruction;
 }
 

@@ -59,6 +59,7 @@ VALUE_TEST(CrossLane, SwizzlesHaveFourModes) {
         {swizzle("0"), [](unsigned lane) { return item(lane & 32); }},
         {swizzle("swizzle(ROTATE,0,3)"), [](unsigned lane) { return item((lane & 32) + (lane + 3) % 32); }},
         {swizzle("swizzle(ROTATE,1,1)"), [](unsigned lane) { return item((lane & 32) + (lane + 31) % 32); }},
+        {swizzle("0xc038"), [](unsigned lane) { return item(lane / 8 * 8 + (lane + 1) % 8); }},
         {swizzle("swizzle(FFT,16)"), [](unsigned lane) { return item(lane / 16 * 16 + fft[lane % 16] - 1); }},
         {{Gfx1201, evenLanes + "ds_swizzle_b32 v2, v3 offset:swizzle(SWAP,1)"}, inEvenLanes(everywhere(0))},
     });
