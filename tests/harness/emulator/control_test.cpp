@@ -179,7 +179,8 @@ VALUE_TEST(Control, ClocksMoveOnAndIdsAreZero) {
         timed(Gfx942, "s_memrealtime s[12:13]"),
         timed(Gfx1100, "s_sendmsg_rtn_b64 s[12:13], sendmsg(MSG_RTN_GET_REALTIME)"),
         timed(Gfx1250, "s_get_shader_cycles_u64 s[12:13]"),
-        {{Gfx1201, "s_sendmsg_rtn_b32 s12, sendmsg(MSG_RTN_GET_SE_AID_ID);s_wait_idle;v_mov_b32 v2, s12"},
+        {{Gfx1201,
+          "s_mov_b32 s12, 7;s_sendmsg_rtn_b32 s12, sendmsg(MSG_RTN_GET_SE_AID_ID);s_wait_idle;v_mov_b32 v2, s12"},
          everywhere(0)},
         {{Gfx942, "s_trap 3;s_sethalt 0;s_sendmsg sendmsg(MSG_INTERRUPT);s_sleep 9;v_mov_b32 v2, v3"}, item},
     });

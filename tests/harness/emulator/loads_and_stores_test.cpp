@@ -77,8 +77,8 @@ constexpr Family families[] = {
      drainLds},
     {flatLoad, flatStore, "s_mov_b64 s[20:21], src_private_base\nv_mov_b32 v2, 0\nv_mov_b32 v3, s21", fillScratch,
      drainScratch},
-    {"scratch_load_{0} {2}, v2, s20 offset:-2", "scratch_store_{0} v2, {2}, s20 offset:-2",
-     "v_mov_b32 v2, 1\ns_mov_b32 s20, 4", fillScratch, drainScratch},
+    {"scratch_load_{0} {2}, v2, s20 offset:1", "scratch_store_{0} v2, {2}, s20 offset:1",
+     "v_mov_b32 v2, 1\ns_mov_b32 s20, 1", fillScratch, drainScratch},
     {"ds_read_{1} {2}, v1 offset:3", "ds_write_{1} v1, {2} offset:3", "", fillLds, drainLds},
 };
 
