@@ -31,6 +31,9 @@ kernelpin_suite(corpus_tests FOLDERS corpus LIBRARIES kernelpin_harness)
 add_subdirectory(harness/isa)
 add_subdirectory(fuzz)
 
+add_test(NAME hip_example_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/hip_example_test.sh $<TARGET_FILE:kernelpin>
+                                       ${PROJECT_SOURCE_DIR}/examples/hip)
+add_test(NAME hip_suite_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/run.py $<TARGET_FILE:kernelpin> hip)
 add_test(NAME installed_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/installed_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME subproject_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/subproject_test.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME manual_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py $<TARGET_FILE:kernelpin>

@@ -93,6 +93,6 @@ protected:
 };
 
 /// The emulator lacks this instruction, and in no lane does it matter.
-const std::string unmodelled = "s_ttracedata";
+const std::string unmodelled = "s_getreg_b32 s8, hwreg(HW_REG_TRAPSTS)";
 
 } // namespace kernelpin::tests
