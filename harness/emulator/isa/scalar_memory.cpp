@@ -80,12 +80,34 @@ ScalarValue loadDword(Wave& wave, DeviceAccess& access, U64 address, unsigned by
     return value;
 }
 
+/// Returns false, having done nothing, unless whole dwords lie side by side in one region.
+bool loadAtOnce(Wave& wave, DeviceAccess& access, const ScalarAccess& operation, const Destination& from) {
+    const unsigned bytes = sizeof(U32) * operation.data.count;
+    const DeviceMemory::Region* region = wave.device->memory.find(from.address, bytes);
+    if (region == nullptr || !region->isDense() || from.room < bytes || operation.shape.bytes < sizeof(U32) ||
+        access.isShared(*region)) {
+        return false;
+    }
+    for (unsigned dword = 0; dword < operation.data.count; ++dword) {
+        const U64 place = from.address - region->base + sizeof(U32) * dword;
+        U32 value = 0;
+        U32 states = 0;
+        std::memcpy(&value, region->data + place, sizeof(U32));
+        std::memcpy(&states, region->state + place, sizeof(U32));
+        wave.scalars.write(operation.data.first + dword, {value, poisonOfStates(states)});
+    }
+    return true;
+}
+
 void load(Wave& wave, const ScalarAccess& operation) {
     DeviceAccess access(wave, operation.policy);
     const std::optional<Destination> from = destinationOf(wave, operation, access);
     const AccessShape shape = operation.shape;
     wave.freshReads += operation.policy.coherence.isDeviceWide ? 1 : 0;
-    for (unsigned dword = 0; from && dword < operation.data.count; ++dword) {
+    if (!from || loadAtOnce(wave, access, operation, *from)) {
+        return;
+    }
+    for (unsigned dword = 0; dword < operation.data.count; ++dword) {
         const ScalarValue value =
             4 * dword < from->room ? loadDword(wave, access, from->address + 4 * dword, shape.bytes) : ScalarValue{};
         wave.scalars.write(operation.data.first + dword, {shape.place(value.bits), shape.place(value.poison)});
@@ -167,7 +189,7 @@ void addFamily(Emulations& opcodes, const std::string& prefix, Base base) {
             addLoad(size, isScratch ? gfx9 : everyTarget, dwords, {});
         }
         if (dwords <= 4) {
-            opcodes.push_back({prefix + "store_" + size, gfx9, [=](Decoder& decoder) {
+            opcodes.push_back({fmt::format("{}store_{}", prefix, size), gfx9, [=](Decoder& decoder) {
                                    decoder.run<store>(takeOperands(decoder, base, Kind::Store, dwords));
                                }});
         }

@@ -182,6 +182,22 @@ VALUE_TEST(TransposingReads, GatherOneElementFromEachOfSeveralLanes) {
     }
 }
 
+VALUE_TEST(TransposingReads, GiveTheUpperLanesOfAWideWaveTheSecondHalf) {
+    // Half h of lane l is 8 l + h. The upper lanes' addresses are beyond the input, and are not used.
+    Dwords input = counting(128);
+    std::ranges::transform(input, input.begin(), [](std::uint32_t n) { return (2 * n + 1) << 16 | 2 * n; });
+    const TestKernel kernel = memoryKernel(Target::Gfx1201, R"(v_lshlrev_b32 v1, 4, v0
+                                                               global_load_tr_b128 v[4:5], v1, s[12:13]
+                                                               WAIT
+                                                               v_lshlrev_b32 v1, 3, v0
+                                                               buffer_store_b64 v[4:5], v1, s[8:11], null offen)",
+                                           ".amdhsa_wavefront_size32 0");
+    checkOutput(kernel, {input}, [](const Dwords& output) {
+        EXPECT_THAT(std::span(output).subspan(2 * 9, 2), ElementsAre(73 << 16 | 65, 89 << 16 | 81));
+        EXPECT_THAT(std::span(output).subspan(2 * 41, 2), ElementsAre(105 << 16 | 97, 121 << 16 | 113));
+    });
+}
+
 TEST(TransposingReads, NeedEveryLaneAndAlignedAddresses) {
     const Transpose read{Target::Gfx950, "ds_read_b64_tr_b16", 2};
     EXPECT_THAT(run(transposing(read), {.input = counting(256), .threads = 63}).kinds(),

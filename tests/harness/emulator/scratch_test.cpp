@@ -58,6 +58,23 @@ TEST(Scratch, KeepsThePoisonOfEachBit) {
     EXPECT_THAT(kindsOf(spill(0xFFFF)), ElementsAre(FindingKind::Poison));
 }
 
+VALUE_TEST(InitialSgprs, GiveTheSizeOfScratchAndOfTheWorkgroup) {
+    const TestKernel kernel{R"(s_and_b32 s4, s21, 0x8000003f
+                               s_lshl_b32 s5, s20, 8
+                               s_or_b32 s4, s4, s5
+                               v_mov_b32 v2, s4
+                               buffer_store_dword v2, v1, s[8:11], 0 offen)",
+                            Target::Gfx942,
+                            R"(.amdhsa_private_segment_fixed_size 18
+                               .amdhsa_enable_private_segment 1
+                               .amdhsa_user_sgpr_private_segment_size 1
+                               .amdhsa_system_sgpr_workgroup_info 1)",
+                            "s_mov_b32 s20, s2\ns_mov_b32 s21, s4"};
+    Dwords expected(64, 0x8000'1402);
+    expected.push_back(0x1402);
+    expectOutput(kernel, {.threads = 65, .outputDwords = 65}, expected);
+}
+
 /// The prologue that LLVM emits, with the descriptor moved to s[24:27].
 TestKernel onGfx90a(const std::string& body, const std::string& waveOffset = "s9", bool setsFlatScratch = true) {
     TestKernel kernel = memoryKernel(Target::Gfx90a, body + copyOut, R"(.amdhsa_private_segment_fixed_size 16
