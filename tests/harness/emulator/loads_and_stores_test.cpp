@@ -218,7 +218,7 @@ VALUE_TEST(LdsPairs, WithEqualOffsetsStoreOnlyTheFirstData) {
 
 VALUE_TEST(Addresses, FollowTheLaneInTheAddtidForms) {
     const std::string copyOut = "WAIT\nbuffer_store_dword v2, v1, s[8:11], ZERO offen";
-    const std::string setM0 = "s_mov_b32 m0, 0x30010\ns_nop 0\n";
+    const auto withM0 = [&](const std::string& body) { return "s_mov_b32 m0, 0x30010\ns_nop 0\n" + body + copyOut; };
     std::vector<ValueCase> cases{
         {memoryKernel(Target::Gfx1100, "global_load_addtid_b32 v2, s[12:13] offset:8\n" + copyOut),
          {counting(8), 3},
@@ -228,11 +228,11 @@ VALUE_TEST(Addresses, FollowTheLaneInTheAddtidForms) {
          {0, 0, 1, 2}}};
     for (const Target target : targets) {
         cases.push_back(
-            {memoryKernel(target, setM0 + "ds_write_addtid_b32 v1 offset:8\nds_read_b32 v2, v1 offset:24\n" + copyOut),
+            {memoryKernel(target, withM0("ds_write_addtid_b32 v1 offset:8\nds_read_b32 v2, v1 offset:24\n")),
              {.threads = 3},
              {0, 4, 8}});
         cases.push_back(
-            {memoryKernel(target, setM0 + "ds_write_b32 v1, v0 offset:24\nds_read_addtid_b32 v2 offset:8\n" + copyOut),
+            {memoryKernel(target, withM0("ds_write_b32 v1, v0 offset:24\nds_read_addtid_b32 v2 offset:8\n")),
              {.threads = 3},
              {0, 1, 2}});
     }
