@@ -4,9 +4,14 @@
 #include "harness/isa/tokens.hpp"
 #include "harness/support/text.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace kernelpin::audit {
+
+std::string_view codeOf(std::string_view line) {
+    return support::trimmed(line.substr(0, std::min(line.find("//"), line.find(';'))));
+}
 
 std::vector<Line> instructionsOf(std::string_view assembly) {
     using namespace isa::trait;
@@ -15,7 +20,7 @@ std::vector<Line> instructionsOf(std::string_view assembly) {
     bool startsKernel = true;
     for (const std::string_view line : support::linesOf(assembly)) {
         ++number;
-        const std::string_view text = support::trimmed(line.substr(0, line.find("//")));
+        const std::string_view text = codeOf(line);
         if (text.ends_with(':') || text.starts_with('.')) {
             startsKernel = startsKernel || (text.ends_with(':') && !text.starts_with(".L"));
         } else if (isa::opcodeOf(text).is(salu | smem | valu | matrix | vmem | lds) &&
@@ -54,6 +59,10 @@ std::optional<std::int64_t> integerOf(std::string_view word) {
 std::optional<isa::RegisterRange> registersOf(std::string_view word) {
     const std::optional<isa::RegisterRange> registers = isa::parseRegisters(word);
     return registers && registers->first < isa::reg::vcc ? registers : std::nullopt;
+}
+
+std::string withReplaced(std::string_view text, std::string_view part, std::string_view replacement) {
+    return std::string(text).replace(part.data() - text.data(), part.size(), replacement);
 }
 
 } // namespace kernelpin::audit

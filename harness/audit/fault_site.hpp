@@ -33,6 +33,9 @@ struct Site {
     std::vector<Edit> edits;
 };
 
+/// A line without its comment and its indentation.
+std::string_view codeOf(std::string_view line);
+
 std::vector<Line> instructionsOf(std::string_view assembly);
 
 /// The names, numbers and register ranges after the mnemonic. Remarks are left out, and so is a list in
@@ -43,5 +46,8 @@ std::optional<std::int64_t> integerOf(std::string_view word);
 
 /// Only those that an allocator chooses.
 std::optional<isa::RegisterRange> registersOf(std::string_view word);
+
+/// `part` must point into `text`.
+std::string withReplaced(std::string_view text, std::string_view part, std::string_view replacement);
 
 } // namespace kernelpin::audit

@@ -1,10 +1,12 @@
 #include "harness/audit/mutation.hpp"
 
+#include "harness/audit/harmless_edits.hpp"
 #include "harness/audit/value_faults.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <functional>
 #include <map>
 #include <random>
 #include <set>
@@ -120,7 +122,24 @@ public:
 private:
     static bool isWait(const Line& instruction) { return instruction.opcode().is(isa::trait::wait); }
 
+    /// Older versions of LLVM print the fields of a wait for the ALUs as one number.
+    static std::vector<Edit> packedWaitEdits(std::string_view word, std::int64_t fields) {
+        constexpr std::pair<int, int> shiftsAndMasks[] = {{0, 1}, {1, 1}, {2, 7}, {8, 1}, {9, 7}, {12, 15}};
+        std::vector<Edit> edits;
+        for (const auto& [shift, mask] : shiftsAndMasks) {
+            if ((fields >> shift & mask) != mask) {
+                edits.push_back({word, {fmt::format("{:#x}", fields + (1 << shift))}});
+            }
+        }
+        return edits;
+    }
+
     static std::vector<Edit> waitEdits(const Line& instruction) {
+        if (const auto words = wordsOf(instruction);
+            (instruction.mnemonic() == "s_wait_alu" || instruction.mnemonic() == "s_waitcnt_depctr") &&
+            words.size() == 1 && integerOf(words[0])) {
+            return packedWaitEdits(words[0], integerOf(words[0]).value_or(0));
+        }
         std::vector<Edit> edits;
         for (const std::string_view word : wordsOf(instruction)) {
             if (const auto count = integerOf(word)) {
@@ -195,8 +214,52 @@ private:
     std::map<RegisterShape, std::set<std::string_view>> registers_;
 };
 
-std::string withReplaced(std::string_view text, std::string_view part, std::string_view replacement) {
-    return std::string(text).replace(part.data() - text.data(), part.size(), replacement);
+std::vector<Site> sitesOf(std::string_view assembly, const std::vector<Line>& instructions, const Seeder& seeder,
+                          FaultKind kind) {
+    if (dependsOnValues(kind)) {
+        return valueFaultSites(assembly, instructions, kind);
+    }
+    std::vector<Site> sites;
+    for (const Line& instruction : instructions) {
+        if (std::vector<Edit> edits = seeder.editsOf(instruction, kind); !edits.empty()) {
+            sites.push_back({instruction, std::move(edits)});
+        }
+    }
+    return sites;
+}
+
+/// Draws a place, an edit there and a replacement, until it has one that `isFault` takes.
+std::optional<Mutant> drawFault(std::string_view assembly, const std::vector<Line>& instructions, FaultKind kind,
+                                std::uint64_t seed, const std::function<bool(const Line&, std::string_view)>& isFault) {
+    const Seeder seeder(instructions);
+    std::vector<Site> sites = sitesOf(assembly, instructions, seeder, kind);
+    // The engine's sequence is the same in every standard library; the distributions' are not.
+    std::mt19937_64 random(seed);
+    const auto pick = [&](auto& choices) { return choices.begin() + random() % choices.size(); };
+    while (!sites.empty()) {
+        const auto site = pick(sites);
+        const auto edit = pick(site->edits);
+        if (edit->replacements.empty()) {
+            edit->replacements = seeder.rivalsOf(edit->part);
+        }
+        const auto replacement = pick(edit->replacements);
+        const Line& line = site->instruction;
+        if (std::string after = withReplaced(line.text, edit->part, *replacement); isFault(line, after)) {
+            return Mutant{.kind = kind,
+                          .line = line.line,
+                          .before = std::string(line.text),
+                          .after = std::move(after),
+                          .assembly = withReplaced(assembly, edit->part, *replacement)};
+        }
+        edit->replacements.erase(replacement);
+        if (edit->replacements.empty()) {
+            site->edits.erase(edit);
+        }
+        if (site->edits.empty()) {
+            sites.erase(site);
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -220,29 +283,16 @@ std::string_view nameOf(FaultKind kind) {
 }
 
 std::optional<Mutant> seedFault(std::string_view assembly, FaultKind kind, std::uint64_t seed) {
-    std::vector<Site> sites = valueFaultSites(assembly, kind);
-    const std::vector<Line> instructions = dependsOnValues(kind) ? std::vector<Line>() : instructionsOf(assembly);
-    const Seeder seeder(instructions);
-    for (const Line& instruction : instructions) {
-        if (std::vector<Edit> edits = seeder.editsOf(instruction, kind); !edits.empty()) {
-            sites.push_back({instruction, std::move(edits)});
-        }
-    }
-    if (sites.empty()) {
-        return std::nullopt;
-    }
-    // The engine's sequence is the same in every standard library; the distributions' are not.
-    std::mt19937_64 random(seed);
-    const auto pick = [&](const auto& choices) { return choices[random() % choices.size()]; };
-    const auto [site, edits] = pick(sites);
-    const Edit edit = pick(edits);
-    const std::string replacement =
-        pick(kind == FaultKind::ChangeRegister ? seeder.rivalsOf(edit.part) : edit.replacements);
-    return Mutant{.kind = kind,
-                  .line = site.line,
-                  .before = std::string(site.text),
-                  .after = withReplaced(site.text, edit.part, replacement),
-                  .assembly = withReplaced(assembly, edit.part, replacement)};
+    return drawFault(assembly, instructionsOf(assembly), kind, seed,
+                     [](const Line&, std::string_view) { return true; });
+}
+
+std::optional<Mutant> seedFault(const Routine& routine, FaultKind kind, std::uint64_t seed) {
+    std::optional<HarmlessEdits> harmless;
+    return drawFault(routine.assembly, routine.instructions, kind, seed, [&](const Line& line, std::string_view after) {
+        // Those that depend on values have their own rules for where they count.
+        return dependsOnValues(kind) || !(harmless ? *harmless : harmless.emplace(routine)).includes(line, after);
+    });
 }
 
 } // namespace kernelpin::audit

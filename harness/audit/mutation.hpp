@@ -8,6 +8,8 @@
 
 namespace kernelpin::audit {
 
+struct Routine;
+
 enum class FaultKind {
     DropInstruction,
     DropBarrier,
@@ -48,5 +50,8 @@ struct Mutant {
 /// Seeds one fault into plain assembly with no macros. Every instruction that can take this kind is equally likely,
 /// and there is no mutant if none can. The mutant may not assemble. It depends on the arguments alone.
 std::optional<Mutant> seedFault(std::string_view assembly, FaultKind kind, std::uint64_t seed);
+
+/// The same for one routine of a file, but never with an edit that is provably no fault.
+std::optional<Mutant> seedFault(const Routine& routine, FaultKind kind, std::uint64_t seed);
 
 } // namespace kernelpin::audit

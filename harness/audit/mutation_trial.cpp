@@ -1,5 +1,6 @@
 #include "harness/audit/mutation_trial.hpp"
 
+#include "harness/audit/step_limits.hpp"
 #include "harness/record/record.hpp"
 #include "harness/rules/finding_kind.hpp"
 #include "harness/support/hash.hpp"
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <map>
 
 namespace kernelpin::audit {
 namespace {
@@ -14,21 +16,45 @@ namespace {
 constexpr std::size_t roundSize = 256;
 constexpr unsigned maxDraws = 50;
 
+/// A kind of fault, and the subjects that may have a place for it.
+struct Share {
+    FaultKind kind = FaultKind::DropInstruction;
+    std::vector<std::size_t> subjects;
+};
+
+std::vector<Share> sharesOf(std::span<const Subject> subjects, std::span<const FaultKind> kinds, unsigned jobs) {
+    std::vector<Share> shares(kinds.size());
+    support::parallelFor(kinds.size(), jobs, [&](std::size_t index) {
+        shares[index].kind = kinds[index];
+        for (std::size_t subject = 0; subject < subjects.size(); ++subject) {
+            if (const auto& routine = subjects[subject].routine; !routine || seedFault(*routine, kinds[index], 0)) {
+                shares[index].subjects.push_back(subject);
+            }
+        }
+    });
+    std::erase_if(shares, [](const Share& share) { return share.subjects.empty(); });
+    return shares;
+}
+
 /// One of the faults asked for. It keeps its kind however often it is drawn.
 struct Slot {
     std::size_t index = 0;
-    FaultKind kind = FaultKind::DropInstruction;
+    const Share* share = nullptr;
     unsigned draws = 0;
     std::optional<Trial> trial;
 };
 
-void draw(Slot& slot, std::span<const toolchain::Source> kernels, std::uint64_t seed) {
+void draw(Slot& slot, const Originals& originals, std::uint64_t seed) {
     slot.trial.reset();
+    const auto& [kind, subjects] = *slot.share;
     while (!slot.trial && slot.draws < maxDraws) {
         const std::string label = fmt::format("{} {}", slot.index, slot.draws++);
-        const std::size_t kernel = support::hash64("kernel " + label, seed) % kernels.size();
-        if (auto mutant = seedFault(kernels[kernel].content, slot.kind, support::hash64("site " + label, seed))) {
-            slot.trial = Trial{.kernel = kernel, .mutant = std::move(*mutant)};
+        const std::size_t subject = subjects[support::hash64("kernel " + label, seed) % subjects.size()];
+        const auto& [source, routine] = originals.subjects[subject];
+        const std::uint64_t siteSeed = support::hash64("site " + label, seed);
+        if (auto mutant = routine ? seedFault(*routine, kind, siteSeed)
+                                  : seedFault(originals.sources[source].content, kind, siteSeed)) {
+            slot.trial = Trial{.subject = subject, .mutant = std::move(*mutant)};
         }
     }
 }
@@ -41,26 +67,30 @@ bool showsEarlyUse(const run::Finding& finding) {
 }
 
 /// Of a file's kernels, the one that the fault shows in. An output with no expectation must be what it was.
-run::KernelResult resultOf(const verify::SourceResult& mutant, const verify::SourceResult& original) {
-    for (const run::KernelResult& result : mutant.kernels) {
-        if (result.verdict != run::Verdict::Passed) {
-            return result;
-        }
-    }
-    const auto unheldOutputsOf = [](const verify::SourceResult& source) {
+run::KernelResult resultOf(Trial& trial, const verify::SourceResult& mutant, const verify::SourceResult& original) {
+    const auto digestsOf = [](const run::KernelResult& result, bool withCompared) {
         std::string digests;
-        for (const run::KernelResult& result : source.kernels) {
-            for (const run::PinnedLaunch& launch : result.pins) {
-                for (const run::PinnedOutput& output : launch.outputs) {
-                    digests += output.isCompared ? "" : output.digest;
-                }
+        for (const run::PinnedLaunch& launch : result.pins) {
+            for (const run::PinnedOutput& output : launch.outputs) {
+                digests += output.isCompared && !withCompared ? "" : output.digest;
             }
         }
         return digests;
     };
-    return unheldOutputsOf(mutant) == unheldOutputsOf(original)
-               ? mutant.kernels.front()
-               : run::KernelResult{.verdict = run::Verdict::Failed, .findings = {{.kind = "results-differ"}}};
+    for (const run::KernelResult& result : mutant.kernels) {
+        const auto before = std::ranges::find(original.kernels, result.kernel, &run::KernelResult::kernel);
+        const bool isKnown = before != original.kernels.end();
+        if (result.verdict != run::Verdict::Passed) {
+            return result;
+        }
+        if (isKnown && digestsOf(result, false) != digestsOf(*before, false)) {
+            return {.verdict = run::Verdict::Failed, .findings = {{.kind = "results-differ"}}};
+        }
+        if (isKnown && !result.pins.empty()) {
+            trial.changesOutputs = trial.changesOutputs == true || digestsOf(result, true) != digestsOf(*before, true);
+        }
+    }
+    return mutant.kernels.front();
 }
 
 void judge(Trial& trial, const run::KernelResult& result, const toolchain::Source& original) {
@@ -81,47 +111,110 @@ void judge(Trial& trial, const run::KernelResult& result, const toolchain::Sourc
     }
 }
 
+/// The one kernel of its file that a fault can show in. Empty if it may be any, or there is only one.
+std::string onlyKernelOf(const Subject& subject, const Originals& originals) {
+    const bool isOneOfSeveral =
+        subject.routine && subject.routine->isKernel && originals.results[subject.source].kernels.size() > 1;
+    return isOneOfSeveral ? std::string(subject.routine->name) : "";
+}
+
 /// Draws and judges the slots. Returns those whose mutants did not assemble.
-std::vector<Slot*> runRound(std::vector<Slot*> slots, std::span<const toolchain::Source> kernels,
-                            std::span<const verify::SourceResult> originals, std::uint64_t seed,
-                            const verify::Options& options) {
-    support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) { draw(*slots[index], kernels, seed); });
-    std::erase_if(slots, [](const Slot* slot) { return !slot->trial; });
-    std::vector<toolchain::Source> mutants;
-    mutants.reserve(slots.size());
-    for (const Slot* slot : slots) {
-        mutants.emplace_back(kernels[slot->trial->kernel]).content = slot->trial->mutant.assembly;
-    }
-    const auto results = verify::verifySources(mutants, options);
-    support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) {
-        if (results[index].kernels.front().verdict != run::Verdict::Unreadable) {
-            Trial& trial = *slots[index]->trial;
-            judge(trial, resultOf(results[index], originals[trial.kernel]), kernels[trial.kernel]);
-            slots[index] = nullptr;
+std::vector<Slot*> runRound(std::span<Slot* const> slots, const Originals& originals, std::uint64_t seed,
+                            verify::Options options) {
+    support::parallelFor(slots.size(), options.jobs, [&](std::size_t index) { draw(*slots[index], originals, seed); });
+    const auto subjectOf = [&](const Slot* slot) -> const Subject& { return originals.subjects[slot->trial->subject]; };
+    std::map<std::string, std::vector<Slot*>> byKernel;
+    for (Slot* const slot : slots) {
+        if (slot->trial) {
+            byKernel[onlyKernelOf(subjectOf(slot), originals)].push_back(slot);
         }
+    }
+    std::vector<Slot*> refused;
+    for (auto& entry : byKernel) {
+        options.kernel = entry.first;
+        std::vector<Slot*>& group = entry.second;
+        std::vector<toolchain::Source> mutants;
+        mutants.reserve(group.size());
+        for (const Slot* slot : group) {
+            mutants.emplace_back(originals.sources[subjectOf(slot).source]).content = slot->trial->mutant.assembly;
+        }
+        const auto results = verify::verifySources(mutants, options);
+        support::parallelFor(group.size(), options.jobs, [&](std::size_t index) {
+            if (results[index].kernels.front().verdict != run::Verdict::Unreadable) {
+                Trial& trial = *group[index]->trial;
+                const std::size_t source = subjectOf(group[index]).source;
+                judge(trial, resultOf(trial, results[index], originals.results[source]), originals.sources[source]);
+                group[index] = nullptr;
+            }
+        });
+        std::ranges::copy_if(group, std::back_inserter(refused), [](const Slot* slot) { return slot != nullptr; });
+    }
+    return refused;
+}
+
+/// Finds the survivors whose line no launch reaches. Only their sources run again, since no cache holds this.
+void markUnreached(std::span<Trial> trials, const Originals& originals, verify::Options options) {
+    std::map<std::size_t, std::vector<Trial*>> bySource;
+    for (Trial& trial : trials) {
+        if (!trial.isCaughtByVerification() && trial.changesOutputs != true) {
+            bySource[originals.subjects[trial.subject].source].push_back(&trial);
+        }
+    }
+    std::erase_if(bySource, [&](const auto& entry) {
+        return std::ranges::all_of(originals.results[entry.first].kernels, [](const run::KernelResult& result) {
+            return result.instructionsRun == result.instructions;
+        });
     });
-    std::erase(slots, nullptr);
-    return slots;
+    std::vector<toolchain::Source> sources;
+    sources.reserve(bySource.size());
+    for (const auto& [source, survivors] : bySource) {
+        sources.push_back(originals.sources[source]);
+    }
+    options.listNotRun = true;
+    options.progress = nullptr;
+    const std::vector<verify::SourceResult> results = verify::verifySources(sources, options);
+    auto result = results.begin();
+    for (const auto& [source, survivors] : bySource) {
+        for (Trial* const trial : survivors) {
+            const auto missesIt = [&](const run::KernelResult& kernel) {
+                return std::ranges::count(kernel.notRun, trial->mutant.line, &run::Blame::line) != 0;
+            };
+            trial->hasRun = std::ranges::none_of(result->kernels, missesIt);
+        }
+        ++result;
+    }
 }
 
 } // namespace
 
-TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const verify::SourceResult> originals,
-                       std::span<const FaultKind> kinds, std::size_t count, std::uint64_t seed,
-                       const verify::Options& options) {
+std::vector<Subject> subjectsOf(std::span<const toolchain::Source> sources, std::size_t source,
+                                std::string_view target) {
+    const std::string_view assembly = sources[source].content;
+    std::vector<Subject> subjects;
+    if (assembly.find(".kernelpin:") == std::string_view::npos) {
+        for (Routine& routine : routinesOf(assembly, target)) {
+            subjects.push_back({source, std::move(routine)});
+        }
+    }
+    return subjects.empty() ? std::vector<Subject>{{source}} : subjects;
+}
+
+TrialResults runTrials(const Originals& originals, std::span<const FaultKind> kinds, std::size_t count,
+                       std::uint64_t seed, const verify::Options& options) {
     const verify::Options mutantOptions{.llvm = options.llvm,
                                         .jobs = options.jobs,
                                         .stopAtFirstFinding = true,
                                         .target = options.target,
-                                        .launchFile = options.launchFile};
-    std::vector<Slot> slots(kernels.empty() ? 0 : count);
+                                        .launchFile = withTightStepLimits(originals.sources, options)};
+    const std::vector<Share> shares = sharesOf(originals.subjects, kinds, options.jobs);
+    std::vector<Slot> slots(shares.empty() ? 0 : count);
     std::vector<Slot*> open;
     for (std::size_t started = 0; started < slots.size() || !open.empty();) {
         for (; started < slots.size() && open.size() < roundSize; ++started) {
-            slots[started] = {started, kinds[started % kinds.size()]};
+            slots[started] = {started, &shares[started % shares.size()]};
             open.push_back(&slots[started]);
         }
-        open = runRound(std::move(open), kernels, originals, seed, mutantOptions);
+        open = runRound(open, originals, seed, mutantOptions);
         if (options.progress) {
             options.progress(started - open.size(), count);
         }
@@ -134,6 +227,7 @@ TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<con
             results.trials.push_back(std::move(*slot.trial));
         }
     }
+    markUnreached(results.trials, originals, options);
     return results;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/audit/mutation.hpp"
+#include "harness/audit/routine.hpp"
 #include "harness/verify/verify.hpp"
 
 #include <span>
@@ -8,19 +9,32 @@
 
 namespace kernelpin::audit {
 
+/// What a fault is seeded into.
+struct Subject {
+    std::size_t source = 0;
+    std::optional<Routine> routine; ///< With none, the whole source: a GEMM and its follow-ups.
+};
+
+/// One for a GEMM that describes itself, and otherwise one for each routine. They point into the source.
+std::vector<Subject> subjectsOf(std::span<const toolchain::Source> sources, std::size_t source,
+                                std::string_view target);
+
 /// A seeded fault, and which checks noticed it.
 struct Trial {
-    std::size_t kernel = 0; ///< Into the kernels that were mutated.
-    Mutant mutant;          ///< Keeps its assembly only if verification passed it.
+    std::size_t subject = 0;
+    Mutant mutant; ///< Keeps its assembly only if verification passed it.
     bool changesOpcodeDigest = false;
     bool changesCodeDigest = false;
     std::string finding; ///< The kind of verification's first finding, or "not-executed". Empty if it passed.
     bool isCaughtStatically = false;
     /// It drops or loosens a wait or a NOP, and a launch shows that on a register.
     bool isEarlyUse = false;
+    // The rest is known only if verification passed it.
+    bool hasRun = true;                 ///< A launch of the original reaches its line.
+    std::optional<bool> changesOutputs; ///< In any bit. Only a launch file's outputs are pinned.
 
     bool isCaughtByVerification() const { return !finding.empty(); }
-    bool isCaughtByGate() const { return changesCodeDigest || isCaughtByVerification(); }
+    bool isCaughtByGate() const { return changesCodeDigest || changesOutputs == true || isCaughtByVerification(); }
 };
 
 struct TrialResults {
@@ -29,11 +43,15 @@ struct TrialResults {
     std::size_t redrawn = 0;
 };
 
-/// Seeds `count` faults, an equal share of each kind, each into a kernel chosen uniformly. There are fewer only if a
-/// kind has next to no place in these kernels. `originals` are their results, whose pinned outputs
-/// a mutant must match. The results do not depend on the thread count.
-TrialResults runTrials(std::span<const toolchain::Source> kernels, std::span<const verify::SourceResult> originals,
-                       std::span<const FaultKind> kinds, std::size_t count, std::uint64_t seed,
-                       const verify::Options& options);
+struct Originals {
+    std::span<const toolchain::Source> sources;
+    std::span<const verify::SourceResult> results; ///< For each source. A mutant must match their pinned outputs.
+    std::span<const Subject> subjects;
+};
+
+/// Seeds `count` faults, an equal share of each kind that has a place, each into a subject chosen uniformly. There are
+/// fewer only if a kind has next to no place in these GEMMs. The results do not depend on the thread count.
+TrialResults runTrials(const Originals& originals, std::span<const FaultKind> kinds, std::size_t count,
+                       std::uint64_t seed, const verify::Options& options);
 
 } // namespace kernelpin::audit

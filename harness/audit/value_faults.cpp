@@ -1,6 +1,7 @@
 #include "harness/audit/value_faults.hpp"
 
 #include "harness/audit/value_flow.hpp"
+#include "harness/isa/statement.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
@@ -36,8 +37,8 @@ std::string_view multipleOfK(std::string_view assembly) {
 /// SCC, or the fault would show at every size.
 class Rewriter {
 public:
-    explicit Rewriter(std::string_view assembly)
-        : steps_(followValues(instructionsOf(assembly))), multipleOfK_(multipleOfK(assembly)),
+    Rewriter(std::string_view assembly, std::span<const Line> instructions)
+        : steps_(followValues(instructions)), multipleOfK_(multipleOfK(assembly)),
           showsDenormals_(showsDenormals(assembly)),
           waitsForSgprs_(assembly.find("amdhsa--gfx120") != std::string_view::npos) {}
 
@@ -78,6 +79,9 @@ public:
     }
 
     Faults lostCarries() const {
+        if (is("v_addc_co_", "v_subb_co_", "v_subbrev_co_", "v_add_co_ci_", "v_sub_co_ci_", "v_subrev_co_ci_")) {
+            return lostVectorCarries();
+        }
         const Step* const low = is("s_addc_", "s_subb_", "s_add_co_ci_", "s_sub_co_ci_") ? sccWriter() : nullptr;
         if (low == nullptr || !startsWithAny(low->instruction.mnemonic(), {"s_add", "s_sub"}) ||
             low->operands[1].most + low->operands[2].most <= UINT32_MAX) {
@@ -95,7 +99,9 @@ public:
         const std::string_view mnemonic = step().instruction.mnemonic();
         for (const std::size_t kept : {1, 2}) {
             if (is("s_min_", "s_max_", "v_min_", "v_max_") && registersOf(word(kept))) {
-                faults.push_back(fmt::format("{0} {1}, {2}, {2}", mnemonic, word(0), word(kept)));
+                if (std::string passing = passingOn(kept); !passing.empty()) {
+                    faults.push_back(std::move(passing));
+                }
             } else if (is("v_med3_")) {
                 const bool isLower = word(kept + 1).starts_with('-') ||
                                      (mnemonic.ends_with("i32") && operand(kept + 1).most > INT32_MAX);
@@ -144,6 +150,42 @@ private:
     const Value& operand(std::size_t index) const { return step().operands[index]; }
     std::string_view word(std::size_t index) const { return index < step().words.size() ? step().words[index] : "0"; }
     bool is(auto... prefixes) const { return startsWithAny(step().instruction.mnemonic(), {prefixes...}); }
+
+    /// The same sum with no carry in, if that comes from the sum of a low word which can overflow.
+    Faults lostVectorCarries() const {
+        const isa::Statement statement(step().instruction.text);
+        if (statement.operands.size() != 5) {
+            return {};
+        }
+        const auto text = [&](std::size_t index) { return statement.operands[index].text; };
+        const auto low = std::find_if(steps_.rend() - at_, steps_.rend(), [&](const Step& each) {
+            const std::size_t place = each.instruction.opcode().has(isa::form::writesTwoOperands) ? 1 : 0;
+            return place < each.words.size() && each.words[place] == text(4);
+        });
+        const std::string_view source = low == steps_.rend() ? "" : low->instruction.mnemonic();
+        if (!startsWithAny(source, {"v_add", "v_sub"}) ||
+            (source.starts_with("v_add_co_u32") && low->operands[2].most + low->operands[3].most <= UINT32_MAX)) {
+            return {};
+        }
+        const char* const name = is("v_add") ? "add" : is("v_subbrev", "v_subrev") ? "subrev" : "sub";
+        return {fmt::format("v_{}_co_u32 {}, {}, {}, {}", name, text(0), text(1), text(2), text(3))};
+    }
+
+    /// A minimum or maximum of one source with itself. Empty if it is that already.
+    std::string passingOn(std::size_t kept) const {
+        const isa::Statement statement(step().instruction.text);
+        if (statement.operands.size() < 3) {
+            return "";
+        }
+        const std::string_view source = statement.operands[kept].text;
+        if (statement.mnemonic.ends_with("_dpp")) {
+            // Only the first source comes from another lane.
+            const std::string_view plain = isa::mnemonicOf(statement.mnemonic);
+            return kept == 2 ? fmt::format("{0} {1}, {2}, {2}", plain, word(0), source) : "";
+        }
+        const isa::Operand& other = statement.operands[3 - kept];
+        return other.text == source ? "" : withReplaced(step().instruction.text, other.text, source);
+    }
 
     static bool readsScc(const Step& step) { return step.instruction.opcode().has(isa::form::readsScc); }
     static bool writesScc(const Step& step) { return step.instruction.opcode().has(isa::form::writesScc); }
@@ -204,13 +246,13 @@ std::vector<Site> denormalModes(std::string_view assembly) {
 
 } // namespace
 
-std::vector<Site> valueFaultSites(std::string_view assembly, FaultKind kind) {
+std::vector<Site> valueFaultSites(std::string_view assembly, std::span<const Line> instructions, FaultKind kind) {
     switch (kind) {
-    case FaultKind::NarrowProduct: return Rewriter(assembly).sitesOf(&Rewriter::narrowedProducts);
-    case FaultKind::NarrowIndex: return Rewriter(assembly).sitesOf(&Rewriter::narrowedIndices);
-    case FaultKind::LoseCarry: return Rewriter(assembly).sitesOf(&Rewriter::lostCarries);
-    case FaultKind::LoseClamp: return Rewriter(assembly).sitesOf(&Rewriter::lostClamps);
-    case FaultKind::WidenShortcut: return Rewriter(assembly).sitesOf(&Rewriter::widenedShortcuts);
+    case FaultKind::NarrowProduct: return Rewriter(assembly, instructions).sitesOf(&Rewriter::narrowedProducts);
+    case FaultKind::NarrowIndex: return Rewriter(assembly, instructions).sitesOf(&Rewriter::narrowedIndices);
+    case FaultKind::LoseCarry: return Rewriter(assembly, instructions).sitesOf(&Rewriter::lostCarries);
+    case FaultKind::LoseClamp: return Rewriter(assembly, instructions).sitesOf(&Rewriter::lostClamps);
+    case FaultKind::WidenShortcut: return Rewriter(assembly, instructions).sitesOf(&Rewriter::widenedShortcuts);
     case FaultKind::FlushDenormals: return denormalModes(assembly);
     default: return {};
     }

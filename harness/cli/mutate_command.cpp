@@ -1,6 +1,7 @@
 #include "harness/cli/mutate_command.hpp"
 
 #include "harness/audit/mutation_trial.hpp"
+#include "harness/audit/survivor_files.hpp"
 #include "harness/cli/progress.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
@@ -8,6 +9,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
 #include <fmt/format.h>
@@ -23,6 +25,8 @@ using Json = nlohmann::ordered_json;
 using support::percentage;
 
 constexpr int reportFormat = 1;
+constexpr double requiredOfGemms = 98;
+constexpr double requiredWithLaunchFile = 95;
 
 /// The distinct kernels of the chosen cases, each named by its first case and its own name.
 std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const Console& console) {
@@ -53,29 +57,57 @@ std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const
     return kernels;
 }
 
+/// A filter may name a file, or one of its kernels as "FILE:KERNEL".
+std::vector<audit::Subject> chosenSubjects(std::span<const toolchain::Source> sources, std::size_t source,
+                                           const MutateOptions& options) {
+    std::vector<audit::Subject> subjects = audit::subjectsOf(sources, source, options.arch);
+    const std::string& id = sources[source].id;
+    if (!options.kernels.empty() && !corpus::matchesFilters(id, options.filters)) {
+        std::erase_if(subjects, [&](const audit::Subject& subject) {
+            return !subject.routine || !subject.routine->isKernel ||
+                   !corpus::matchesFilters(id + ':' + run::sourceNameOf(std::string(subject.routine->name)),
+                                           options.filters);
+        });
+    }
+    return subjects;
+}
+
 /// Faults are seeded into text, so a code object counts only if its assembly lies beside it.
 std::vector<toolchain::Source> folderKernels(const MutateOptions& options, const Console& console) {
+    const std::vector<toolchain::SourceFile> files = toolchain::findSources({&options.kernels, 1}, options.arch);
     std::vector<toolchain::Source> kernels;
-    std::size_t codeObjects = 0;
-    for (const toolchain::SourceFile& file : toolchain::findSources({&options.kernels, 1}, options.arch)) {
-        if (!corpus::matchesFilters(file.id, options.filters)) {
+    std::set<std::filesystem::path> stemsOfAssembly;
+    std::vector<std::filesystem::path> stemsOfCodeObjects;
+    for (const toolchain::SourceFile& file : files) {
+        const std::filesystem::path stem = std::filesystem::path(file.path).replace_extension();
+        toolchain::Source source;
+        if (!file.member) {
+            source = file.assembly.empty() ? toolchain::readSource(file) : toolchain::readSource(file.assembly);
+        }
+        source.id = file.id;
+        if (file.member || source.isCodeObject()) {
+            if (corpus::matchesFilters(file.id, options.filters)) {
+                stemsOfCodeObjects.push_back(stem);
+            }
             continue;
         }
-        toolchain::Source source =
-            file.assembly.empty() ? toolchain::readSource(file) : toolchain::readSource(file.assembly);
-        source.id = file.id;
-        if (source.isCodeObject()) {
-            ++codeObjects;
-        } else {
+        stemsOfAssembly.insert(stem);
+        const std::string_view target = audit::declaredTargetOf(source.content);
+        const bool suitsArch = options.arch.empty() || target.empty() || isa::runsOn(target, options.arch);
+        if (suitsArch && !chosenSubjects({&source, 1}, 0, options).empty()) {
             kernels.push_back(std::move(source));
         }
     }
     if (kernels.empty()) {
-        throw support::InputError(fmt::format("{}: has no assembly to seed faults into", options.kernels.string()));
+        throw support::InputError(fmt::format("{}: has no assembly{}{} to seed faults into", options.kernels.string(),
+                                              options.arch.empty() ? "" : " for " + options.arch,
+                                              options.filters.empty() ? "" : " that the filters choose"));
     }
-    if (codeObjects != 0) {
+    std::erase_if(stemsOfCodeObjects,
+                  [&](const std::filesystem::path& stem) { return stemsOfAssembly.contains(stem); });
+    if (const std::size_t count = stemsOfCodeObjects.size(); count != 0) {
         console.err << fmt::format("{}: faults go only into assembly, not into its {} code object{}\n",
-                                   options.kernels.string(), codeObjects, codeObjects == 1 ? "" : "s");
+                                   options.kernels.string(), count, count == 1 ? "" : "s");
     }
     return kernels;
 }
@@ -97,29 +129,39 @@ std::vector<audit::FaultKind> chosenKinds(std::span<const std::string> names) {
     return kinds;
 }
 
-struct Originals {
+/// The chosen kernels as they are.
+struct Census {
+    std::size_t kernels = 0;
     std::size_t instructions = 0;
     std::size_t instructionsRun = 0;
     std::vector<std::string> notPassing;
-    std::vector<verify::SourceResult> results;
 };
 
-Originals verifyOriginals(std::span<const toolchain::Source> kernels, const verify::Options& settings) {
-    Originals originals;
-    const auto& results = originals.results = verify::verifySources(kernels, settings);
-    for (std::size_t index = 0; index < results.size(); ++index) {
-        if (!results[index].passed()) {
-            originals.notPassing.push_back(kernels[index].name);
-        }
-        for (const run::KernelResult& result : results[index].kernels) {
+Census censusOf(const audit::Originals& originals) {
+    // No name stands for all kernels of the source.
+    std::set<std::pair<std::size_t, std::string_view>> chosen;
+    for (const auto& [source, routine] : originals.subjects) {
+        chosen.emplace(source, routine && routine->isKernel ? routine->name : "");
+    }
+    Census census;
+    for (std::size_t source = 0; source < originals.sources.size(); ++source) {
+        for (const run::KernelResult& result : originals.results[source].kernels) {
             if (result.verdict == run::Verdict::Unreadable) {
                 throw support::InputError(result.reason);
             }
-            originals.instructions += result.instructions;
-            originals.instructionsRun += result.instructionsRun;
+            if (!chosen.contains({source, ""}) && !chosen.contains({source, result.kernel})) {
+                continue;
+            }
+            if (result.verdict != run::Verdict::Passed) {
+                census.notPassing.push_back(originals.sources[source].name +
+                                            (result.sharesSource ? ':' + run::sourceNameOf(result.kernel) : ""));
+            }
+            ++census.kernels;
+            census.instructions += result.instructions;
+            census.instructionsRun += result.instructionsRun;
         }
     }
-    return originals;
+    return census;
 }
 
 struct Score {
@@ -164,31 +206,64 @@ std::string onOneLine(std::string_view instructions) {
     return fmt::to_string(fmt::join(lines, "; "));
 }
 
+/// What would catch a survivor: another path, a tighter tolerance, or other values.
+std::string_view clueTo(const Trial& trial) {
+    if (!trial.hasRun) {
+        return "no launch reaches the line";
+    }
+    if (!trial.changesOutputs) {
+        return "the line runs";
+    }
+    return *trial.changesOutputs ? "the line runs, and an output changes within its tolerance"
+                                 : "the line runs, and the outputs keep their bits";
+}
+
 /// Lists the faults that verification passed, and saves them if asked to.
-Json reportSurvivors(std::span<const Trial> trials, std::span<const toolchain::Source> kernels,
-                     const MutateOptions& options, std::string& text) {
+Json reportSurvivors(std::span<const Trial> trials, const audit::Originals& originals, const MutateOptions& options,
+                     const verify::Options& settings, std::string& text) {
     Json survivors = Json::array();
+    std::map<std::string_view, std::size_t> byClue;
     for (std::size_t index = 0; index < trials.size(); ++index) {
         const Trial& trial = trials[index];
         if (trial.isCaughtByVerification()) {
             continue;
         }
         const audit::Mutant& mutant = trial.mutant;
-        const std::string file = (options.survivors / fmt::format("survivor-{}.s", index)).string();
+        const auto& [number, routine] = originals.subjects[trial.subject];
+        const toolchain::Source& source = originals.sources[number];
+        const bool sharesSource = routine && (!routine->isKernel || originals.results[number].kernels.size() > 1);
+        const std::string kernel =
+            source.name + (sharesSource ? ':' + run::sourceNameOf(std::string(routine->name)) : "");
+        text += fmt::format("survivor {} ({}{}) in {}\n  line {}: {}  ->  {}\n  {}\n", index, nameOf(mutant.kind),
+                            trial.isCaughtByGate() ? "" : ", also of the whole gate", kernel, mutant.line,
+                            mutant.before, mutant.after.empty() ? "(nothing)" : onOneLine(mutant.after), clueTo(trial));
+        ++byClue[clueTo(trial)];
+        Json file;
         if (!options.survivors.empty()) {
-            support::writeFile(file, mutant.assembly);
+            const std::filesystem::path path =
+                audit::saveSurvivor(options.survivors / fmt::format("survivor-{}", index), mutant.assembly, source,
+                                    settings.launchFile.get());
+            file = path.string();
+            const run::KernelResult result{.kernel =
+                                               sharesSource && routine->isKernel ? std::string(routine->name) : "",
+                                           .sharesSource = sharesSource};
+            text += fmt::format(
+                "  again: {}{}\n", verify::reproduceCommand(path, result, {}, settings),
+                settings.launchFile ? " --launch-file " + support::shellWord(options.launchFile.string()) : "");
         }
-        text += fmt::format("survivor {} ({}{}) in {}\n  line {}: {}  ->  {}\n", index, nameOf(mutant.kind),
-                            trial.isCaughtByGate() ? "" : ", also of the whole gate", kernels[trial.kernel].name,
-                            mutant.line, mutant.before, mutant.after.empty() ? "(nothing)" : onOneLine(mutant.after));
         survivors.push_back({{"index", index},
                              {"kind", nameOf(mutant.kind)},
-                             {"kernel", kernels[trial.kernel].name},
+                             {"kernel", kernel},
                              {"line", mutant.line},
                              {"before", mutant.before},
                              {"after", mutant.after},
+                             {"line_runs", trial.hasRun},
+                             {"outputs_change", trial.changesOutputs ? Json(*trial.changesOutputs) : Json()},
                              {"caught_by_gate", trial.isCaughtByGate()},
-                             {"file", options.survivors.empty() ? Json() : Json(file)}});
+                             {"file", file}});
+    }
+    for (const auto& [clue, count] : byClue) {
+        text += fmt::format("For {} of the survivors, {}.\n", count, clue);
     }
     return survivors;
 }
@@ -205,17 +280,21 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
                              .target = options.kernels.empty() ? "" : options.arch,
                              .launchFile = launch_file::read(options.launchFile),
                              .progress = progressLine(console, "verifying", options.quiet)};
-    const Originals originals = verifyOriginals(kernels, settings);
-    if (!originals.notPassing.empty()) {
+    std::vector<audit::Subject> subjects;
+    for (std::size_t source = 0; source < kernels.size(); ++source) {
+        std::ranges::move(chosenSubjects(kernels, source, options), std::back_inserter(subjects));
+    }
+    const std::vector<verify::SourceResult> results = verify::verifySources(kernels, settings);
+    const audit::Originals originals{kernels, results, subjects};
+    const Census census = censusOf(originals);
+    if (!census.notPassing.empty()) {
         console.out << fmt::format("No fault was seeded, because these kernels do not pass as they are. "
                                    "`kernelpin {}` says why.\n  {}\n",
-                                   options.kernels.empty() ? "check" : "verify",
-                                   fmt::join(originals.notPassing, "\n  "));
+                                   options.kernels.empty() ? "check" : "verify", fmt::join(census.notPassing, "\n  "));
         return ExitStatus::Findings;
     }
     settings.progress = progressLine(console, "mutating", options.quiet);
-    const auto [trials, redrawn] =
-        audit::runTrials(kernels, originals.results, kinds, options.count, options.seed, settings);
+    const auto [trials, redrawn] = audit::runTrials(originals, kinds, options.count, options.seed, settings);
 
     Score total;
     std::map<audit::FaultKind, Score> byKind;
@@ -230,14 +309,14 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
     std::string text;
     Json report{{"format", reportFormat},
                 {"seed", options.seed},
-                {"kernels", kernels.size()},
-                {"instructions", originals.instructions},
-                {"instructions_run", originals.instructionsRun},
+                {"kernels", census.kernels},
+                {"instructions", census.instructions},
+                {"instructions_run", census.instructionsRun},
                 {"redrawn", redrawn},
                 {"total", total.json()},
                 {"kinds", Json::object()},
                 {"first_findings", byFinding},
-                {"survivors", reportSurvivors(trials, kernels, options, text)}};
+                {"survivors", reportSurvivors(trials, originals, options, settings, text)}};
     text += fmt::format(rowFormat, "caught by", "seeded", "opcode digest", "code digest", "static checks",
                         "verification", "whole gate");
     for (const auto& [kind, score] : byKind) {
@@ -248,21 +327,30 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
     text += fmt::format("{} faults survive verification and {} the whole gate. Verification runs {} of the {} "
                         "instructions in {} kernels.\n",
                         total.seeded - total.verification, total.seeded - total.gate,
-                        percentage(originals.instructionsRun, originals.instructions), originals.instructions,
-                        kernels.size());
+                        percentage(census.instructionsRun, census.instructions), census.instructions, census.kernels);
+    std::vector<std::string_view> unseeded;
+    for (const audit::FaultKind kind : kinds) {
+        if (!byKind.contains(kind)) {
+            unseeded.push_back(nameOf(kind));
+        }
+    }
+    if (!unseeded.empty()) {
+        text += fmt::format("Not seeded: {}.\n", fmt::join(unseeded, ", "));
+    }
     if (total.earlyUses != 0) {
         text += fmt::format("A launch shows {} lost waits and NOPs on a register. The static checks find {} of them.\n",
                             total.earlyUses, total.staticEarlyUses);
     }
     support::writeJson(options.json, report);
 
-    const bool suffices = total.seeded != 0 && 100.0 * total.verification >= options.required * total.seeded;
+    const double required = options.required.value_or(settings.launchFile ? requiredWithLaunchFile : requiredOfGemms);
+    const bool suffices = total.seeded != 0 && 100.0 * total.verification >= required * total.seeded;
     if (!options.quiet) {
         console.out << text;
     }
     if (!suffices) {
         console.out << fmt::format("Verification caught {}, which is below the required {}%.\n",
-                                   percentage(total.verification, total.seeded), options.required);
+                                   percentage(total.verification, total.seeded), required);
     }
     return suffices ? ExitStatus::Success : ExitStatus::Findings;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct MutateOptions {
     std::vector<std::string> kinds; ///< Empty for all.
     std::size_t count = 2000;
     std::uint64_t seed = 1;
-    double required = 98; ///< Per cent that verification must catch.
+    std::optional<double> required; ///< Per cent that verification must catch.
     std::filesystem::path survivors;
     std::filesystem::path llvm;
     unsigned jobs = 0;

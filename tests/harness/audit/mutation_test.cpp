@@ -132,8 +132,9 @@ TEST(Trials, TellWhatEachCheckCatchesAndKeepSurvivors) {
     std::string gemm = support::readFile("tests/harness/verify/plain_gemm.s");
     // One wave needs no barrier, so dropping it is a fault that only a digest can see.
     gemm.insert(gemm.find(".Lscale:"), "s_barrier\n");
+    const std::vector<toolchain::Source> sources{{"gemm.s", gemm}};
     const auto [trials, redrawn] =
-        runTrials(std::vector<toolchain::Source>{{"gemm.s", gemm}}, std::vector<verify::SourceResult>(1),
+        runTrials({sources, std::vector<verify::SourceResult>(1), subjectsOf(sources, 0, "")},
                   std::span(faultKinds).first(6), 12, 1, {});
     ASSERT_EQ(trials.size(), 12);
     for (const Trial& trial : trials) {

@@ -1,0 +1,195 @@
+#include "harness/audit/harmless_edits.hpp"
+
+#include "harness/audit/value_flow.hpp"
+
+#include <algorithm>
+
+namespace kernelpin::audit {
+namespace {
+
+using namespace isa::trait;
+using isa::Generation;
+using isa::Statement;
+
+/// These only tell the scheduler what to prefer.
+bool isHint(std::string_view mnemonic) {
+    return startsWithAny(mnemonic, {"s_delay_alu", "s_setprio", "s_clause", "s_set_inst_prefetch_distance"});
+}
+
+/// Whether two spellings do the same, wherever they stand.
+bool meanTheSame(const Statement& before, const Statement& after, const isa::Dialect& dialect) {
+    if (before.mnemonic != after.mnemonic) {
+        // The least and the greatest of one value.
+        const auto isExtreme = [](const Statement& each) {
+            return startsWithAny(each.mnemonic, {"v_min_", "v_max_"}) && each.operands.size() == 3 &&
+                   each.operands[1].text == each.operands[2].text;
+        };
+        const std::size_t type = std::string_view("v_min_").size();
+        return isExtreme(before) && isExtreme(after) && before.mnemonic.substr(type) == after.mnemonic.substr(type);
+    }
+    if (isHint(before.mnemonic)) {
+        // A longer clause may take in an instruction that no clause can hold.
+        return before.mnemonic != "s_clause" ||
+               (after.at(0) != nullptr && after.at(0)->integer >= 0 && after.at(0)->integer < before.at(0)->integer);
+    }
+    const auto isAlike = [&](const isa::Operand& first, const isa::Operand& second) {
+        const auto [one, other] = std::pair(integerOf(first.value()), integerOf(second.value()));
+        if (!first.isModifier || !one || !other || first.name() != second.name()) {
+            return first.text == second.text;
+        }
+        // A row has 16 lanes, and LLVM takes both 0 and 1 for setting BOUND_CTRL.
+        const std::int64_t bits = first.name() == "row_mask"     ? (1 << dialect.lanes / 16) - 1
+                                  : first.name() == "bound_ctrl" ? ~1
+                                                                 : ~0;
+        return ((*one ^ *other) & bits) == 0;
+    };
+    return before.secondHalf == after.secondHalf && std::ranges::equal(before.operands, after.operands, isAlike);
+}
+
+/// The hardware interlocks the registers that these pass to each other, except for an SGPR from the vector unit.
+bool isInterlocked(const isa::Instruction& instruction) {
+    return instruction.is(salu | valu) &&
+           !instruction.is(dot | transcendental | doublePrecision | dividingFma | partialResult | readsLane |
+                           writesLane | swapsLanes | permutesLanes | dpp | readsM0Early);
+}
+
+bool mayBeHazard(const isa::Instruction& first, const isa::Instruction& second) {
+    if (first.is(setsHardwareRegister)) {
+        return true;
+    }
+    const bool arePlain = isInterlocked(first) && isInterlocked(second);
+    return std::ranges::any_of(first.uses(), [&](const isa::RegisterUse& earlier) {
+        return !(arePlain && (first.is(salu) || earlier.range.isVector())) &&
+               std::ranges::any_of(second.uses(), [&](const isa::RegisterUse& later) {
+                   return (earlier.isWritten || later.isWritten) && earlier.range.overlaps(later.range);
+               });
+    });
+}
+
+} // namespace
+
+bool HarmlessEdits::includes(const Line& instruction, std::string_view after) const {
+    const isa::Dialect& dialect = routine_.dialect;
+    if (!after.empty() && meanTheSame(Statement(instruction.text), Statement(after), dialect)) {
+        return true;
+    }
+    // From gfx11 on, hazards are counted in instructions of the ALUs.
+    const bool dropsHint = after.empty() && isHint(instruction.mnemonic());
+    if (dropsHint && dialect.generation != Generation::Gfx9) {
+        return true;
+    }
+    if (!flow_) {
+        return false;
+    }
+    const std::size_t index = std::ranges::lower_bound(routine_.instructions, instruction.line, {}, &Line::line) -
+                              routine_.instructions.begin();
+    const bool keepsValues =
+        dropsHint ||
+        (flow_->at(index).is(wait)
+             ? waitsForNothing(index, after.empty() ? isa::Waits{} : describe(Statement(after), dialect).waits)
+             : leavesNeededBits(index, after));
+    return keepsValues && !(after.empty() && mayPadHazard(index));
+}
+
+/// Whether each counter that is loosened is at 0 on every path.
+bool HarmlessEdits::waitsForNothing(std::size_t index, const isa::Waits& after) const {
+    using isa::Queue;
+    const isa::Instruction& instruction = flow_->at(index);
+    // On gfx1250 a wait also ends the replay of earlier accesses.
+    if (routine_.dialect.generation == Generation::Gfx125 || instruction.useCount != 0 ||
+        instruction.opcode->name.ends_with("depctr") || instruction.opcode->name.find("cnt") == std::string::npos) {
+        return false;
+    }
+    const auto pending = flow_->factsBefore(index).mayBePending;
+    const auto isPending = [&](Queue queue) { return pending[static_cast<unsigned>(queue)]; };
+    bool loosens = false;
+    for (unsigned number = 0; number < isa::queueCount; ++number) {
+        const auto queue = static_cast<Queue>(number);
+        if (after.of(queue) > instruction.waits.of(queue)) {
+            const bool isShared = queue == Queue::Lds && routine_.dialect.generation < Generation::Gfx12;
+            if (queue == Queue::Export || isPending(queue) || (isShared && isPending(Queue::ScalarMemory))) {
+                return false;
+            }
+            loosens = true;
+        }
+    }
+    return loosens;
+}
+
+bool HarmlessEdits::leavesNeededBits(std::size_t index, std::string_view after) const {
+    const isa::Dialect& dialect = routine_.dialect;
+    const isa::Instruction& original = flow_->at(index);
+    const Statement statement(after);
+    const isa::Instruction edited = after.empty() ? isa::Instruction() : describe(statement, dialect);
+    if (!onlyComputes(original, dialect) || (!after.empty() && !onlyComputes(edited, dialect))) {
+        return false;
+    }
+    const auto isNew = [&](const isa::RegisterUse& use) {
+        return std::ranges::none_of(original.uses(), [&](const isa::RegisterUse& old) {
+            return old.range == use.range && old.isWritten == use.isWritten;
+        });
+    };
+    // Another destination may still be in use by an earlier instruction.
+    if (std::ranges::any_of(edited.uses(), [&](const isa::RegisterUse& use) {
+            return use.isWritten && use.range.first != isa::reg::scc && isNew(use);
+        })) {
+        return false;
+    }
+    const RoutineFlow::Needs needs = flow_->needsAfter(index);
+    if (needs.bits[isa::reg::scc] != 0 && (original.writes({isa::reg::scc, 1}) || edited.writes({isa::reg::scc, 1}))) {
+        return false;
+    }
+    if (std::ranges::all_of(original.uses(), [&](const isa::RegisterUse& use) {
+            return !use.isWritten || std::ranges::count(std::span(needs.bits).subspan(use.range.first, use.range.count),
+                                                        0U) == use.range.count;
+        })) {
+        return true;
+    }
+
+    const auto before = BitOperation::of(Statement(original.text));
+    const auto now = BitOperation::of(statement);
+    if (!before || (!now && !after.empty())) {
+        return false;
+    }
+    const isa::Register destination = before->destination();
+    const auto agreeIn = [&](std::uint32_t bits, const std::function<KnownBits(isa::Register)>& known) {
+        const Formulas first = before->result(known);
+        const Formulas second = now ? now->result(known) : formulasOf(destination, known(destination));
+        for (unsigned bit = 0; bit < first.size(); ++bit) {
+            if ((bits >> bit & 1) != 0 && first[bit] != second[bit]) {
+                return false;
+            }
+        }
+        return true;
+    };
+    // The two proofs do not mix: what is known at the edit in a loop may rest on bits that nothing needs.
+    if (agreeIn(needs.bits[destination], [](isa::Register) { return KnownBits{}; })) {
+        return true;
+    }
+    // On gfx12 an SGPR is not sure to have its value without a wait.
+    const bool mayReadEarly =
+        dialect.generation >= Generation::Gfx12 && std::ranges::any_of(edited.uses(), [&](const isa::RegisterUse& use) {
+            return use.isRead() && !use.range.isVector() && isNew(use);
+        });
+    const RoutineFlow::Facts facts = flow_->factsBefore(index);
+    return !mayReadEarly && agreeIn(UINT32_MAX, [&](isa::Register number) { return facts.bits[number]; });
+}
+
+/// Any instruction is also a wait state between its neighbours. This asks for more than any target's rules do.
+bool HarmlessEdits::mayPadHazard(std::size_t index) const {
+    constexpr unsigned longestHazard = 20;
+    constexpr unsigned longestOutsideMatrices = 6;
+    const auto later = flow_->around(index, longestHazard, true);
+    for (const auto& [first, back] : flow_->around(index, longestHazard, false)) {
+        const bool isShort = routine_.dialect.generation == Generation::Gfx9 && !flow_->at(first).is(matrix);
+        for (const auto& [second, ahead] : later) {
+            if (back + ahead - 1 <= (isShort ? longestOutsideMatrices : longestHazard) &&
+                mayBeHazard(flow_->at(first), flow_->at(second))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+} // namespace kernelpin::audit

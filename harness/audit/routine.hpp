@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/audit/fault_site.hpp"
+#include "harness/isa/instruction.hpp"
+
+#include <map>
+
+namespace kernelpin::audit {
+
+/// A kernel or a device function in a file of assembly. Its views point into that text.
+struct Routine {
+    std::string_view assembly; ///< The whole file.
+    std::string_view name;
+    bool isKernel = false;
+    std::vector<Line> instructions;
+    std::map<std::string_view, std::size_t> labels; ///< The instruction that follows each.
+    isa::Dialect dialect;
+    bool isPlain = true;                      ///< No macro, condition or data hides any of its code.
+    std::optional<std::uint32_t> mostThreads; ///< A bound on v0 at the start, if that holds only the id in x.
+};
+
+/// As `.amdgcn_target` names it, without features. Empty if there is no such line.
+std::string_view declaredTargetOf(std::string_view assembly);
+
+/// Those that have instructions, in order. `target` is for a text that declares none.
+std::vector<Routine> routinesOf(std::string_view assembly, std::string_view target = {});
+
+} // namespace kernelpin::audit
