@@ -299,7 +299,9 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
     Score total;
     std::map<audit::FaultKind, Score> byKind;
     std::map<std::string, std::size_t> byFinding;
+    std::set<std::tuple<std::size_t, std::size_t, std::string_view>> distinct;
     for (const Trial& trial : trials) {
+        distinct.emplace(trial.subject, trial.mutant.line, trial.mutant.after);
         total.add(trial);
         byKind[trial.mutant.kind].add(trial);
         if (trial.isCaughtByVerification()) {
@@ -313,6 +315,7 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
                 {"instructions", census.instructions},
                 {"instructions_run", census.instructionsRun},
                 {"redrawn", redrawn},
+                {"distinct", distinct.size()},
                 {"total", total.json()},
                 {"kinds", Json::object()},
                 {"first_findings", byFinding},
@@ -328,6 +331,9 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
                         "instructions in {} kernels.\n",
                         total.seeded - total.verification, total.seeded - total.gate,
                         percentage(census.instructionsRun, census.instructions), census.instructions, census.kernels);
+    if (distinct.size() != total.seeded) {
+        text += fmt::format("{} of the faults are distinct. A kind with few places repeats them.\n", distinct.size());
+    }
     std::vector<std::string_view> unseeded;
     for (const audit::FaultKind kind : kinds) {
         if (!byKind.contains(kind)) {

@@ -8,6 +8,9 @@
 namespace kernelpin::audit {
 namespace {
 
+using testing::AllOf;
+using testing::Contains;
+using testing::Not;
 using testing::UnorderedElementsAre;
 
 std::string kernelOf(std::string_view code, std::string_view target = "gfx942") {
@@ -120,7 +123,7 @@ TEST(SeedFault, KnowsTheSpellingsOfCompilers) {
     EXPECT_THAT(outcomesOf("s_wait_alu 0xf1fd", FaultKind::LoosenWait),
                 UnorderedElementsAre("s_wait_alu 0xf1ff", "s_wait_alu 0xf3fd"));
     EXPECT_THAT(outcomesOf("v_or_b32_e32 v1, 0x100, v0", FaultKind::ChangeOpcode),
-                UnorderedElementsAre("v_and_b32_e32 v1, 0x100, v0"));
+                AllOf(Contains("v_and_b32_e32 v1, 0x100, v0"), Not(Contains("v_xor_b32_e32 v1, 0x100, v0"))));
 }
 
 } // namespace

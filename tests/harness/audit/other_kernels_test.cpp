@@ -42,7 +42,7 @@ protected:
 
 TEST_F(OtherKernels, SurvivorsSayWhetherTheyRanAndCanBeVerifiedAgain) {
     support::writeFile("out/tuned/count.amdgcn", counter("count"));
-    support::writeFile("out/tuned/count.hsaco", "\177ELF");
+    assembleAndLink(counter("count"), "out/tuned/count.hsaco");
     setLaunch("name: count, file: tuned/*");
     const Result result = mutate({"--kind", "narrow-product,drop-barrier", "--survivors", "saved"});
     EXPECT_TRUE(ends(result, 1,
