@@ -18,12 +18,28 @@ struct VectorClock::Node {
     bool operator==(const Node&) const = default;
 };
 
-bool VectorClock::knows(WaveId id, Epoch epoch) const {
+const VectorClock::Node* VectorClock::nodeOf(std::uint64_t workgroup) const {
     const Node* node = root_.get();
-    for (std::uint64_t rest = id.workgroup; node != nullptr && rest != 0; rest = (rest - 1) / branches) {
+    for (std::uint64_t rest = workgroup; node != nullptr && rest != 0; rest = (rest - 1) / branches) {
         node = node->children[(rest - 1) % branches].get();
     }
+    return node;
+}
+
+bool VectorClock::knows(WaveId id, Epoch epoch) const {
+    const Node* node = nodeOf(id.workgroup);
     return node != nullptr && node->epochs[id.wave] >= epoch;
+}
+
+VectorClock VectorClock::partOf(std::uint64_t workgroup) const {
+    VectorClock part;
+    const Node* node = nodeOf(workgroup);
+    for (unsigned wave = 0; node != nullptr && wave < mostWavesInWorkgroup; ++wave) {
+        if (node->epochs[wave] != 0) {
+            part.learn({workgroup, wave}, node->epochs[wave]);
+        }
+    }
+    return part;
 }
 
 void VectorClock::learn(WaveId id, Epoch epoch) {

@@ -30,11 +30,14 @@ public:
             root_ = joined(root_, other.root_);
         }
     }
+    /// What it knows of one workgroup.
+    VectorClock partOf(std::uint64_t workgroup) const;
 
 private:
     struct Node;
     using Tree = std::shared_ptr<const Node>;
 
+    const Node* nodeOf(std::uint64_t workgroup) const;
     static Tree joined(const Tree& first, const Tree& second);
     static Tree raised(const Tree& tree, WaveId id, Epoch epoch);
 

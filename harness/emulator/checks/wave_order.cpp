@@ -59,7 +59,7 @@ void WaveOrder::apply(const CacheControl& control, WaveState& wave) {
     wave.invalidatedSinceFlagRead |= control.invalidated;
     forEachLane(control.invalidated, [&](unsigned level) { wave.knowledge.refreshed[level].learn(control.known); });
     forEachLane(control.writtenBack,
-                [&](unsigned level) { wave.knowledge.visible.writtenBack[level].learn(control.known.passed); });
+                [&](unsigned level) { wave.knowledge.visible.writtenBack[level].learn(control.covered); });
 }
 
 WaveOrder::WaveState& WaveOrder::settle(const Actor& actor) {
@@ -112,13 +112,16 @@ void WaveOrder::controlCaches(const Actor& actor, Caches invalidated, Caches wri
     // LLVM 22 drops the wait after a write-back if nothing else is pending.
     const Caches laterWrittenBack = rules_.requiresFullFences ? writtenBack : 0;
     const Caches laterInvalidated = rules_.cacheControlIsUnordered && (invalidated & cache::far) != 0 ? invalidated : 0;
-    const Visibility known = wave.knowledge.visible;
-    apply({static_cast<Caches>(invalidated & ~laterInvalidated), static_cast<Caches>(writtenBack & ~laterWrittenBack),
-           known},
-          wave);
+    CacheControl control{static_cast<Caches>(invalidated & ~laterInvalidated),
+                         static_cast<Caches>(writtenBack & ~laterWrittenBack), wave.knowledge.visible};
+    if (writtenBack != 0) {
+        control.covered = control.known.passed.partOf(actor.workgroup);
+    }
+    apply(control, wave);
     if ((laterInvalidated | laterWrittenBack) != 0) {
-        wave.cacheControls.push_back(
-            {queue, actor.waits.nextTicket(queue), {laterInvalidated, laterWrittenBack, known}});
+        control.invalidated = laterInvalidated;
+        control.writtenBack = laterWrittenBack;
+        wave.cacheControls.push_back({queue, actor.waits.nextTicket(queue), std::move(control)});
     }
 }
 

@@ -41,7 +41,8 @@ public:
     struct CacheControl {
         Caches invalidated = 0;
         Caches writtenBack = 0;
-        Visibility known; ///< When it began.
+        Visibility known;    ///< When it began.
+        VectorClock covered; ///< A write-back reaches only the caches of its own workgroup.
     };
 
     struct WaveState {

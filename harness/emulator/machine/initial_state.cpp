@@ -13,11 +13,17 @@ void preloadArguments(Wave& wave, const Descriptor& descriptor, std::uint64_t ke
     const DeviceMemory& memory = wave.device->memory;
     for (unsigned dword = 0; dword < descriptor.preloadDwords; ++dword) {
         const std::uint64_t address = kernargAddress + 4 * (descriptor.preloadOffsetDwords + dword);
-        if (memory.find(address, 4) != nullptr && memory.isDefined(address, 4)) {
-            std::uint32_t value = 0;
-            memory.read(address, std::as_writable_bytes(std::span(&value, 1)));
-            wave.scalars.write(sgpr(descriptor.firstPreloadSgpr + dword), {value});
+        ScalarValue value{0, allBits};
+        // Small arguments share their dword with padding, and may end the block.
+        const DeviceMemory::Region* region = memory.find(address, 1);
+        for (unsigned byte = 0; byte < 4 && region != nullptr && region->holds(address + byte, 1); ++byte) {
+            const std::uint64_t place = region->placeOf(address + byte - region->base);
+            if ((region->state[place] & DeviceMemory::defined) != 0) {
+                value.bits |= std::uint32_t{region->data[place]} << 8 * byte;
+                value.poison &= ~(0xFFU << 8 * byte);
+            }
         }
+        wave.scalars.write(sgpr(descriptor.firstPreloadSgpr + dword), value);
     }
 }
 

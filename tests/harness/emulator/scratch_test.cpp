@@ -75,6 +75,21 @@ VALUE_TEST(InitialSgprs, GiveTheSizeOfScratchAndOfTheWorkgroup) {
     expectOutput(kernel, {.threads = 65, .outputDwords = 65}, expected);
 }
 
+TEST(InitialSgprs, PreloadTheDefinedBytesOfADword) {
+    const auto kinds = [](unsigned usedBits) {
+        // The branch is on the preloaded argument, which is one byte of zero.
+        const Program program = assemble(TestKernel{
+            "", Target::Gfx942, ".amdhsa_user_sgpr_kernarg_preload_length 1",
+            fmt::format(".rept 64\ns_nop 0\n.endr\ns_and_b32 s2, s2, {}\ns_cbranch_scc1 on\ns_endpgm\non:", usedBits)});
+        DeviceMemory memory;
+        memory.map("arguments", 0x100, 4, Access::ReadOnly);
+        memory.write(0x100, std::array<std::byte, 1>{});
+        return Result{program.run({.kernargAddress = 0x100}, memory)}.kinds();
+    };
+    EXPECT_THAT(kinds(0xFF), IsEmpty());
+    EXPECT_THAT(kinds(0x1FF), ElementsAre(FindingKind::Poison));
+}
+
 /// The prologue that LLVM emits, with the descriptor moved to s[24:27].
 TestKernel onGfx90a(const std::string& body, const std::string& waveOffset = "s9", bool setsFlatScratch = true) {
     TestKernel kernel = memoryKernel(Target::Gfx90a, body + copyOut, R"(.amdhsa_private_segment_fixed_size 16

@@ -321,6 +321,13 @@ TEST(Fences, MayLackWhatLlvmLeavesOut) {
                 HasSubstr("still be in a cache"));
 }
 
+TEST(Fences, WriteBackOnlyTheirOwnWorkgroupsStores) {
+    EXPECT_THAT(runWaves(lastWorkgroupReads(3, "", "buffer_wbl2 sc1\nWAIT\nbuffer_inv sc1"),
+                         {.workgroups = 3, .outputDwords = 512})
+                    .findings(),
+                HasSubstr("still be in a cache"));
+}
+
 TEST(Fences, AreNeededForOneWordThatMayBeAPlainStore) {
     const auto findings = [](const std::string& release) {
         const std::string body = R"(s_mov_b64 exec, 1
