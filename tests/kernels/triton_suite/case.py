@@ -18,6 +18,7 @@ MISCOMPILED = {
     "claim_slots": {"gfx1201": "global-race", "gfx1250": "global-race"},
     "extremes_i64": {"gfx942": "wrong-result", "gfx950": "wrong-result"},
     "matmul_fp8": {"gfx950": "hazard"},
+    "matmul_pingpong": {"gfx942": "lds-race"},
     "mxfp4_matmul": {"gfx1250": "hazard"},
 }
 ALL = []

@@ -48,6 +48,7 @@ def matmul_case(name, factor, result, bm, bn, bk, transposed=False, aligned=True
 
 matmul_case("matmul_f16", "f16", "f16", 64, 64, 32, num_stages=2)
 matmul_case("matmul_f16_large", "f16", "f32", 128, 128, 64, True, num_warps=8, matrix_instr_nonkdim=16)
+matmul_case("matmul_pingpong", "f16", "f16", 256, 128, 64, True, num_warps=8, only_for=("gfx942", "gfx950"))
 matmul_case("matmul_f16_unaligned", "f16", "f32", 32, 32, 16, aligned=False, num_warps=2, num_stages=1)
 matmul_case("matmul_bf16", "bf16", "bf16", 32, 64, 32, True, num_stages=3, small_tensors=False)
 matmul_case("matmul_f32", "f32", "f32", 32, 32, 16)
