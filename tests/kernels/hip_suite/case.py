@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent
 HEADERS = FOLDER.parents[2] / "examples/hip/without_rocm"
 # The code object's version, and flags.
 VARIANTS = {
-    "O3": (6, ["-O3"]),
+    "O3": (6, ["-O3", "-mllvm", "-amdgpu-kernarg-preload-count=16"]),
     "O0": (5, ["-O0"]),
     "O1_v4": (4, ["-O1"]),
     "O2_wave64": (5, ["-O2", "-mwavefrontsize64", "-DWAVE64"]),

@@ -11,6 +11,7 @@ class Fault:
     kind: str
     right: str  # The first such text in the kernel is replaced.
     wrong: str
+    not_on: tuple = ()  # Targets on which the code is still right.
 
 
 FAULTS = {
@@ -23,7 +24,7 @@ FAULTS = {
     "data_of_the_file": Fault("global-race", "__syncthreads();", ""),
     "generic_pointers": Fault("lds-race", "__syncthreads();", ""),
     "struct_by_value": Fault("out-of-bounds", "(bias ? bias[i] : 0)", "bias[i]"),
-    "grid_barrier": Fault("global-race", "__threadfence();", ""),
+    "grid_barrier": Fault("global-race", "__threadfence();", "", not_on=("gfx90a", "gfx1100", "gfx1201")),
     "sum_under_a_lock": Fault("no-progress", "atomicExch(lock, 0);", ""),
     "differences_of_a_partial_tile": Fault("poison", "tile[i + 1] - tile[i]", "tile[i + 2] - tile[i]"),
     "sum_in_dynamic_lds": Fault("lds-race", "__syncthreads();", ""),
@@ -60,4 +61,4 @@ class FaultyCase(Case):
         return text
 
     def fault_in(self, kernel, target, variant):
-        return FAULTS[kernel].kind
+        return None if target in FAULTS[kernel].not_on else FAULTS[kernel].kind

@@ -94,17 +94,19 @@ def _(rng):
 
 
 @triton.jit
-def gated_gelu(x, gate, y, n, B: tl.constexpr):
+def gated_gelu(x, gate, y, n, negates, B: tl.constexpr):
     at = tl.program_id(0) * B + tl.arange(0, B)
     g = tl.load(gate + at, at < n).to(tl.float32)
+    g = tl.where(negates, -g, g)
     tl.store(y + at, tl.load(x + at, at < n) * g * (0.5 + 0.5 * tl.erf(g * 0.7071067811865476)), at < n)
 
 
 @case(gated_gelu, B=256, num_warps=2)
 def _(rng):
     x, gate = normal(rng, "f16", 720), normal(rng, "f16", 720)
-    y = x * gate * (0.5 + 0.5 * np.vectorize(math.erf)(gate / math.sqrt(2)))
-    yield Launch([3], [In("f16", x), In("f16", gate), Out("f32", y, rtol=5e-7, atol=3e-7), 720])
+    y = Out("f32", x * gate * (0.5 + 0.5 * np.vectorize(math.erf)(gate / math.sqrt(2))), rtol=5e-7, atol=3e-7)
+    for sign in 1, -1:
+        yield Launch([3], [In("f16", x), In("f16", sign * gate), y, 720, Scalar("bool", sign < 0)])
 
 
 @triton.jit
