@@ -22,8 +22,6 @@ constexpr Field threadgroupSplit{44, 16, 1};
 constexpr Field vgprGranules{48, 0, 6};
 constexpr Field sgprGranules{48, 6, 4};
 constexpr Field floatMode{48, 12, 8};
-constexpr Field keepF32InputDenormals{48, 16, 1};
-constexpr Field keepF32ResultDenormals{48, 17, 1};
 constexpr Field dx10Clamp{48, 21, 1};
 constexpr Field ieeeMode{48, 23, 1};
 constexpr Field f16Overflow{48, 26, 1};
@@ -111,8 +109,6 @@ Descriptor readDescriptor(Target target, const std::array<std::uint8_t, 64>& byt
     }
     descriptor.workItemDimensions = read(workItemIds) + 1;
 
-    descriptor.flushesF32Inputs = read(keepF32InputDenormals) == 0;
-    descriptor.flushesF32Results = read(keepF32ResultDenormals) == 0;
     descriptor.clampsNanToZero = isIn(target, sinceGfx12) || read(dx10Clamp) != 0;
     descriptor.ieeeMode = !isIn(target, sinceGfx12) && read(ieeeMode) != 0;
     descriptor.floatMode = read(floatMode);

@@ -46,8 +46,6 @@ struct Descriptor {
     unsigned workItemDimensions = 1;
 
     std::uint8_t floatMode = 0; ///< The rounding and denormal fields, as in the MODE register.
-    bool flushesF32Inputs = false;
-    bool flushesF32Results = false;
     bool clampsNanToZero = true;
     bool ieeeMode = false; ///< A signalling NaN wins a minimum or maximum. gfx12 has no such mode.
     bool clampsF16Overflow = false;
