@@ -19,6 +19,8 @@ struct Policy {
     /// Asks for every wait and invalidation of the memory model around a flag, also those that LLVM 22 leaves out, and
     /// takes only a wave's one word for a flag.
     bool requiresFullFences = false;
+    /// Reports an LDS access however far out of range. C has no way to switch a lane off by its address.
+    bool forbidsSwitchedOffLds = false;
 };
 
 } // namespace kernelpin::emulator

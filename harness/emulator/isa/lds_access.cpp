@@ -31,12 +31,12 @@ std::optional<U32> ldsBaseInM0(Wave& wave) {
 }
 
 void reportLdsOverrun(Wave& wave, const LdsAccess& access, LaneMask outside) {
-    const LaneMask overruns =
-        outside & lanesWhere([&](unsigned lane) { return access.addresses[lane] < deliberatelyOutOfRange; });
+    const LaneMask near = lanesWhere([&](unsigned lane) { return access.addresses[lane] < deliberatelyOutOfRange; });
+    const LaneMask overruns = outside & (wave.device->dispatch.policy.forbidsSwitchedOffLds ? allLanes : near);
     if (overruns != 0) {
         wave.findings().report(FindingKind::ResourceLimit, wave.place().inLane(firstLane(overruns)),
                                "{} bytes at LDS address {} pass the {} bytes that the descriptor declares",
-                               access.bytes, access.addresses[firstLane(overruns)], wave.lds->size);
+                               access.bytes, static_cast<I32>(access.addresses[firstLane(overruns)]), wave.lds->size);
     }
 }
 

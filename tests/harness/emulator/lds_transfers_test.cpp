@@ -85,6 +85,12 @@ TEST(AsyncCopies, NeedTheirOwnCounterAndTheirOwnBitOfAMask) {
                 ElementsAre(FindingKind::NotModelled));
 }
 
+TEST(LdsAddresses, SwitchALaneOffOnlyIfThePolicyAllows) {
+    const Program program = assemble(TestKernel{"v_sub_u32 v2, 8, v1\nds_read_b32 v2, v2"});
+    EXPECT_EQ(run(program).findings(), "");
+    EXPECT_THAT(run(program, {.policy = {.forbidsSwitchedOffLds = true}}).findings(), HasSubstr("LDS address -4"));
+}
+
 VALUE_TEST(LdsCounters, MoveByTheNumberOfActiveLanes) {
     std::vector<ValueCase> cases;
     for (const Target target : {Target::Gfx942, Target::Gfx1201}) {
