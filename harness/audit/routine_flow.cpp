@@ -256,8 +256,8 @@ void RoutineFlow::retreat(std::size_t index, Needs& needs) const {
     const std::uint32_t ofResult = operation ? needs.bits[operation->destination()] : 0;
     const bool isTraced = operation && isPure && (instruction.is(valu) || needs.bits[isa::reg::scc] == 0);
     // An operation on 16 bits may leave the other half alone.
-    const bool fillsVgprs = active_[index] == Lanes::All && !mayWiden_ &&
-                            !(instruction.is(valu | wmma) && instruction.opcode->name.find("16") != std::string::npos);
+    const bool mayKeepHalf = instruction.is(valu | wmma) && instruction.opcode->name.find("16") != std::string::npos;
+    const bool fillsVgprs = active_[index] == Lanes::All && !mayWiden_ && !mayKeepHalf;
     bool matters = !isPure;
     for (const isa::RegisterUse& use : instruction.uses()) {
         for (isa::Register number = use.range.first; use.isWritten && number < use.range.end(); ++number) {
