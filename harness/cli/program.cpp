@@ -210,10 +210,10 @@ void declareMutate(Program& program) {
         ->delimiter(',')
         ->allow_extra_args(false);
     app.add_option("--seed", options.seed, "Chooses the faults")->capture_default_str();
-    app.add_option("--require", options.required, "Fail if verification catches less")
+    app.add_option("--require", options.required,
+                   "Fail if verification catches less; by default 98, or 95 with a launch file")
         ->type_name("PERCENT")
-        ->check(CLI::Range(0.0, 100.0))
-        ->capture_default_str();
+        ->check(CLI::Range(0.0, 100.0));
     app.add_option("--survivors", options.survivors, "Save the faulty kernels that pass verification here")
         ->type_name("DIR");
     addLlvmOption(app, options.llvm);

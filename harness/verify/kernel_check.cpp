@@ -33,7 +33,10 @@ KernelResult checkOnItsTarget(const Kernel& kernel, std::span<const Kernel> file
     std::optional<gemm::KernelGroup> group;
     std::unique_ptr<run::Launcher> launcher;
     attempt(result, [&] { group = gemm::groupOf(kernel, file, options.describedAs); });
-    const emulator::Policy policy = group ? group->contract.policy : emulator::Policy();
+    emulator::Policy policy = group ? group->contract.policy : emulator::Policy();
+    if (kernel.triton) { // LLVM made it, so it has every wait that LLVM adds.
+        policy.workarounds = std::max(policy.workarounds, rules::Strictness::CompilerCautions);
+    }
     if (const auto launches = fileLaunches(kernel, options, source); isKnown && !launches.empty()) {
         result.reason.clear();
         attempt(result, [&] {
