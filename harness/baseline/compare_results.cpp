@@ -50,8 +50,8 @@ ResultComparison compareResults(std::span<const PinnedLaunch> before, std::span<
             isAnyCompared = true;
             if (output.digest != old->outputs[i].digest && (isCodeChanged || !output.isCompared)) {
                 isAnyUnheld |= !output.isCompared;
-                rows.push_back({DiffRow::Kind::Gap, fmt::format("{} of launch {}: {}", output.name, now.name,
-                                                                describeDistance(old->outputs[i], output))});
+                rows.push_back({DiffRow::Kind::Gap, fmt::format("{} of launch {}", output.name, now.name)});
+                rows.push_back({DiffRow::Kind::Changed, "", describeDistance(old->outputs[i], output)});
             }
         }
     }

@@ -90,7 +90,7 @@ std::string describeDistance(const PinnedOutput& before, const PinnedOutput& aft
         return "it differs too little to measure, or only in infinities, NaNs or the sign of zeros";
     }
     return before.norm == 0 ? fmt::format("it was all zeros, and has a norm of {:.2g}", after.norm)
-                            : fmt::format("it differs by about {:.1e} of its norm", distance / before.norm);
+                            : fmt::format("it differs by about {:.2g} of its norm", distance / before.norm);
 }
 
 } // namespace kernelpin::run

@@ -241,7 +241,7 @@ TEST_F(LaunchFiles, BaselinesPinTheOutputs) {
     EXPECT_TRUE(ends(checkOut(), 1, {"code changed, results identical", "--launch-file launch.yaml"}));
     build("if (i < n) y[i] = a * x[i] * 1.001f;");
     EXPECT_TRUE(ends(checkOut(), 1,
-                     {"code changed, results differ", "[results]", "arg0 of launch ragged: it differs by about"}));
+                     {"code changed, results differ", "[results]", "arg0 of launch ragged", "it differs by about"}));
 
     build();
     setArguments(fmt::format("{}, {}", output, rest));
