@@ -23,6 +23,13 @@ struct ListedInstruction {
 /// file's addresses.
 constexpr std::uint64_t loadAddress = 0x7E00'0000'0000;
 
+/// Bytes of a section that a symbol names.
+struct Variable {
+    std::string symbol;
+    std::uint64_t address = 0; ///< In the file.
+    std::uint64_t size = 0;
+};
+
 /// A section of a kernel's file, as the loader leaves it in memory.
 struct LoadedSection {
     std::string name;
@@ -30,6 +37,7 @@ struct LoadedSection {
     std::uint64_t size = 0;
     std::string bytes; ///< With its pointers relocated to `loadAddress`. The rest of the section is zeros.
     bool isWritable = false;
+    std::vector<Variable> variables;
 };
 
 /// All that the checks know of a kernel.

@@ -127,6 +127,7 @@ private:
             launch.stepLimit = readWhole(*steps, "steps", 1, mostSteps);
         }
         const Node* arguments = fields.find("args");
+        const Node* variables = fields.find("variables");
         fields.find("grid");
         fields.finish();
         const Node& grid = fields.get("grid");
@@ -134,6 +135,10 @@ private:
         launch.dimensions = std::max<std::size_t>(launch.dimensions, grid.items.size());
         if (arguments != nullptr) {
             launch.arguments = readArguments(*arguments, "args", "arg", launch);
+        }
+        for (const Node::Pointer& variable :
+             variables != nullptr ? readList(*variables, "variables") : std::span<const Node::Pointer>()) {
+            readVariable(*variable, launch);
         }
         addDigests(launch);
         return launch;
@@ -182,6 +187,15 @@ private:
         return argument;
     }
 
+    void readVariable(const Node& node, FileLaunch& launch) {
+        Fields fields(node, "a variable");
+        const std::string_view use = node["inout"].is(Node::Kind::Null) ? "in" : "inout";
+        require(!node[use].is(Node::Kind::Null), node, "a variable needs `in` or `inout`");
+        const std::size_t buffer = addBuffer(fields, use, readName(fields.get("name")), launch);
+        launch.buffers[buffer].isVariable = true;
+        fields.finish();
+    }
+
     /// The key that says what an argument is.
     static std::string_view kindOf(const Node& node) {
         for (const Node::Entry& entry : node.entries) {
@@ -210,6 +224,7 @@ private:
         Buffer buffer = buffers_.read(fields, key, use, number);
         const Node* name = fields.find("name");
         buffer.name = name != nullptr ? readName(*name) : defaultName;
+        buffer.where = whereIs(node);
         std::uint64_t bytes = buffer.bytes();
         for (const Buffer& earlier : launch.buffers) {
             require(earlier.name != buffer.name, node, "an earlier buffer is also named '{}'", buffer.name);
@@ -238,7 +253,7 @@ private:
             } else if (const auto* array = std::get_if<std::shared_ptr<const run::Array>>(&buffer.fill)) {
                 inputs += buffers_.digestOf(**array);
             }
-            inputs += '\n';
+            inputs += buffer.isVariable ? fmt::format(" {}\n", buffer.name) : "\n";
             if (const auto& expected = buffer.expectation) {
                 expectations +=
                     fmt::format("{} {} {} {}\n", &buffer - launch.buffers.data(), buffers_.digestOf(*expected->values),

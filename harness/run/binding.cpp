@@ -118,6 +118,11 @@ public:
             placeAsDeclared(declared);
         }
         addRuntimeArguments(declared);
+        for (std::size_t index = 0; index < launch_.buffers.size(); ++index) {
+            if (launch_.buffers[index].isVariable) {
+                binding_.variables[index] = addressOf(launch_.buffers[index]);
+            }
+        }
         binding_.argumentBytes =
             std::min<std::uint64_t>(std::max<std::uint64_t>(taken_.size(), declaredBytes), mostArgumentBytes);
         return std::move(binding_);
@@ -166,6 +171,22 @@ private:
             require(launch_.cluster.value_or(dispatch.cluster) == dispatch.cluster, launch_.where,
                     "{} requires a cluster of [{}]", name_, fmt::join(dispatch.cluster, ", "));
         }
+    }
+
+    std::uint64_t addressOf(const Buffer& buffer) const {
+        for (const auto& section : kernel_.data) {
+            for (const isa::Variable& variable : section->variables) {
+                // Clang puts a hash of the file, after a dot, on the name of a static variable.
+                if (variable.symbol == buffer.name ||
+                    sourceNameOf(variable.symbol.substr(0, variable.symbol.find('.'))) == buffer.name) {
+                    require(buffer.bytes() <= variable.size, buffer.where,
+                            "the variable {} has {} bytes, but is given {}", buffer.name, variable.size,
+                            buffer.bytes());
+                    return isa::loadAddress + variable.address;
+                }
+            }
+        }
+        throw Misfit(fmt::format("{}: {} can reach no variable named {}", buffer.where, name_, buffer.name));
     }
 
     void placeAsDeclared(std::span<const Argument> declared) {

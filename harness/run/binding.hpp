@@ -4,6 +4,8 @@
 #include "harness/run/launch_file.hpp"
 #include "harness/toolchain/kernel.hpp"
 
+#include <map>
+
 namespace kernelpin::run {
 
 /// A launch of a launch file, fitted to one kernel.
@@ -18,7 +20,8 @@ struct Binding {
 
     const FileLaunch* launch = nullptr;
     emulator::Dispatch dispatch;
-    std::vector<Buffer> buffers; ///< The launch's own, then those that a runtime adds.
+    std::vector<Buffer> buffers;                    ///< The launch's own, then those that a runtime adds.
+    std::map<std::size_t, std::uint64_t> variables; ///< The address of each buffer that is one.
     std::vector<Field> fields;
     std::uint32_t argumentBytes = 0;
 };

@@ -89,6 +89,9 @@ std::optional<Mismatch> compare(const Buffer& buffer, const Download& output, co
 
 void upload(const Buffer& buffer, std::uint64_t address, emulator::DeviceMemory& memory,
             std::optional<std::uint64_t> locked) {
+    if (buffer.isVariable) {
+        return fill(buffer, address, memory);
+    }
     const bool isWritable = buffer.use != Buffer::Use::In && !locked;
     memory.map(buffer.name, address, buffer.bytes(),
                isWritable ? emulator::Access::ReadWrite : emulator::Access::ReadOnly);

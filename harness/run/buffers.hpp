@@ -7,7 +7,7 @@
 
 namespace kernelpin::run {
 
-/// With `locked`, no kernel may store to that element.
+/// A variable's section must be in memory already. With `locked`, no kernel may store to that element.
 void upload(const Buffer& buffer, std::uint64_t address, emulator::DeviceMemory& memory,
             std::optional<std::uint64_t> locked = std::nullopt);
 

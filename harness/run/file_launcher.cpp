@@ -1,5 +1,6 @@
 #include "harness/run/file_launcher.hpp"
 
+#include "harness/emulator/loaded_data.hpp"
 #include "harness/run/buffers.hpp"
 
 #include <algorithm>
@@ -23,6 +24,9 @@ constexpr std::uint64_t argumentsAddress = 0x0800'0000'0000;
 constexpr std::uint64_t argumentLineBytes = 64;
 
 std::uint64_t addressOf(const Binding& binding, std::size_t buffer, Setting setting) {
+    if (binding.variables.contains(buffer)) {
+        return binding.variables.at(buffer);
+    }
     // No 32-bit index of any element leads from one buffer to the next.
     constexpr std::uint64_t spacing = std::uint64_t{1} << 36;
     // The nearer the line is to the start, the more addresses need their carry. hipMalloc aligns to 256 bytes, and a
@@ -40,9 +44,11 @@ struct Lock {
     std::uint64_t element = 0;
 };
 
-Workload workloadOf(const Binding& binding, Setting setting, std::optional<Lock> lock = std::nullopt) {
+Workload workloadOf(const emulator::Program& program, const Binding& binding, Setting setting,
+                    std::optional<Lock> lock = std::nullopt) {
     Workload workload;
     emulator::DeviceMemory& memory = workload.memory;
+    emulator::mapData(program.image(), memory);
     for (std::size_t index = 0; index < binding.buffers.size(); ++index) {
         upload(binding.buffers[index], addressOf(binding, index, setting), memory,
                lock && lock->buffer == index ? std::optional(lock->element) : std::nullopt);
@@ -119,7 +125,7 @@ public:
 private:
     /// Returns whether the kernel ended.
     bool runIn(Setting setting) {
-        const Execution execution = execute(programs_, workloadOf(binding_, setting), stopsEarly_);
+        const Execution execution = execute(programs_, workloadOf(programs_.front(), binding_, setting), stopsEarly_);
         outcome_.markExecuted(execution);
         std::vector<Finding> findings = execution.findings;
         for (Finding& finding : findings) {
@@ -154,9 +160,9 @@ private:
         const Buffer& buffer = launch_.buffers[index];
         Download output = download(buffer, addressOf(binding_, index, setting), execution.memory);
         for (Mismatch& mismatch : judge(buffer, output)) {
-            if (mismatch.wrong && !stopsEarly_ && !isKnown(mismatch.finding)) {
-                blameStore(programs_, workloadOf(binding_, setting, Lock{index, *mismatch.wrong}), execution,
-                           mismatch.finding);
+            if (mismatch.wrong && !buffer.isVariable && !stopsEarly_ && !isKnown(mismatch.finding)) {
+                blameStore(programs_, workloadOf(programs_.front(), binding_, setting, Lock{index, *mismatch.wrong}),
+                           execution, mismatch.finding);
             }
             findings.push_back(std::move(mismatch.finding));
         }

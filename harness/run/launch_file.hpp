@@ -43,7 +43,9 @@ struct Buffer {
     Shape shape;
     Fill fill;
     std::optional<Expectation> expectation;
-    bool isPartial = false; ///< Elements may be undefined when the kernel ends.
+    bool isPartial = false;  ///< Elements may be undefined when the kernel ends.
+    bool isVariable = false; ///< It lies in the code object, at the symbol of its name.
+    std::string where;
 
     std::uint64_t bytes() const { return elementsOf(shape) * type->bytes; }
 };

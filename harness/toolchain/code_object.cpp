@@ -262,7 +262,7 @@ CodeObject readCodeObject(std::string_view bytes) {
         } else if (name.ends_with(descriptorSuffix)) {
             object.data.push_back({symbol.st_value, sizeof Kernel::descriptor, true});
         } else if (symbol.st_size != 0) {
-            object.data.push_back({symbol.st_value, symbol.st_size});
+            object.data.push_back({symbol.st_value, symbol.st_size, false, std::string(name)});
         }
     }
     std::ranges::stable_sort(object.data, {}, &DataSymbol::address);

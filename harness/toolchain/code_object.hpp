@@ -29,6 +29,7 @@ struct DataSymbol {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
     bool isDescriptor = false;
+    std::string name; ///< Empty for a descriptor.
 };
 
 /// R_AMDGPU_*, from LLVM's AMDGPUUsage. A file may have others.

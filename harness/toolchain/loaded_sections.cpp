@@ -94,6 +94,12 @@ std::shared_ptr<const isa::LoadedSection> LoadedSections::load(std::size_t index
     for (const Relocation& relocation : object_.relocationsBetween(section.address, end)) {
         relocate(relocation, loaded);
     }
+    for (auto symbol = std::ranges::lower_bound(object_.data, section.address, {}, &DataSymbol::address);
+         symbol != object_.data.end() && symbol->address < end; ++symbol) {
+        if (!symbol->isDescriptor && symbol->size <= end - symbol->address) {
+            loaded.variables.push_back({symbol->name, symbol->address, symbol->size});
+        }
+    }
     return std::make_shared<const isa::LoadedSection>(std::move(loaded));
 }
 

@@ -123,6 +123,11 @@ std::string PassCache::keyOf(const toolchain::Kernel& kernel, std::span<const to
         text += essenceOf(*followUp);
     }
     if (launchFile_) {
+        for (const auto& section : kernel.data) {
+            for (const isa::Variable& variable : section->variables) {
+                text += fmt::format("{} {} {}\n", variable.symbol, variable.address - kernel.entry, variable.size);
+            }
+        }
         for (const run::FileLaunch* launch : launchFile_->launchesOf(kernel.name, source)) {
             text += fmt::format("{} {}", source.isClangs, essenceOf(*launch));
         }

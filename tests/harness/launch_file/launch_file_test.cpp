@@ -51,6 +51,8 @@ protected:
                       std::string_view parameters = "float* y, const float* x, float a, int n") {
         support::writeFile(
             "scale.hip", fmt::format("struct Pair {{ char shift; float* to; }};\n"
+                                     "__attribute__((constant)) float bias[2] = {{5, 6}};\n"
+                                     "namespace ns {{ __attribute__((device)) int last; }}\n"
                                      "__attribute__((global)) void scale({}) {{\n"
                                      "int i = __builtin_amdgcn_workgroup_id_x() * __builtin_amdgcn_workgroup_size_x() "
                                      "+ __builtin_amdgcn_workitem_id_x();\n{}\n}}",
@@ -129,6 +131,23 @@ TEST_F(LaunchFiles, EveryFormOfArgumentArrives) {
     EXPECT_EQ(static_cast<std::int64_t>(sum[0]), -9007199254740999 + 1 + 2);
     const run::Array to = launch_file::readNpy(support::readFile("saved/scale.launch0.to.npy"));
     EXPECT_EQ(to.bytes, arrayOf("f32", {4}, [](double i) { return i == 2 ? 0.5 - 3 + 8 : 7; }).bytes);
+}
+
+TEST_F(LaunchFiles, VariablesAreSetAndReadBack) {
+    build("if (i < n) y[i] = a * x[i] + bias[0] + bias[1]; if (i == n) ns::last += n;");
+    save("last.npy", "i32", {1}, [](double) { return 107; });
+    const auto with = [&](std::string_view variables) {
+        setLaunch(fmt::format("grid: 2, block: 64, args: [{}, {}], variables: [{}]", output, rest, variables));
+        return verify();
+    };
+    const std::string bias = "{name: bias, in: f32, shape: 1, fill: -6}";
+    EXPECT_TRUE(ends(with(""), 1, {"by up to 11"}));
+    EXPECT_TRUE(ends(with(bias + ", {name: 'ns::last', inout: i32, shape: 1, fill: 7, expect: last.npy}"), 0));
+    EXPECT_TRUE(ends(with(bias + ", {name: 'ns::last', inout: i32, shape: 1, fill: 8, expect: last.npy}"), 1,
+                     {"ns::last[0] is 108"}));
+    EXPECT_TRUE(ends(with("{name: bias, in: f32, shape: 3, fill: 0}"), 2, {"has 8 bytes, but is given 12"}));
+    EXPECT_TRUE(
+        ends(with("{name: bais, in: f32, shape: 1, fill: 0}"), 2, {"launch.yaml:5: scale can reach no variable"}));
 }
 
 TEST_F(LaunchFiles, OffsetsStandInForMetadata) {
