@@ -34,6 +34,7 @@ KernelResult checkOnItsTarget(const Kernel& kernel, std::span<const Kernel> file
     std::unique_ptr<run::Launcher> launcher;
     attempt(result, [&] { group = gemm::groupOf(kernel, file, options.describedAs); });
     emulator::Policy policy = group ? group->contract.policy : emulator::Policy();
+    policy.forbidsSwitchedOffLds = source.isClangs;
     if (kernel.triton) { // LLVM made it, so it has every wait that LLVM adds.
         policy.workarounds = std::max(policy.workarounds, rules::Strictness::CompilerCautions);
     }

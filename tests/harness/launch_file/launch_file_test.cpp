@@ -112,6 +112,12 @@ TEST_F(LaunchFiles, AnAddressWithoutItsCarryIsFound) {
     EXPECT_TRUE(ends(verify(), 1, {"out-of-bounds", "each buffer across a multiple of 4 GiB"}));
 }
 
+TEST_F(LaunchFiles, ANegativeIndexIntoLdsIsFound) {
+    build("__attribute__((shared)) float t[128]; t[i] = 0; __builtin_amdgcn_wave_barrier();"
+          "if (i < n) y[i] = a * x[i] + t[i - (i % 64 == 0 ? n : 0)];");
+    EXPECT_TRUE(ends(verify(), 1, {"resource-limit", "LDS address 4294966896"}));
+}
+
 TEST_F(LaunchFiles, AKernelThatNeverEndsIsStopped) {
     build("for (unsigned k = 0; k != 1; k += n) ((volatile float*)y)[0] = k;");
     setLaunch(fmt::format("grid: 1, block: 1, steps: 5000, args: [{}, {}]", output, rest));
