@@ -91,7 +91,8 @@ void reword(const Execution& execution, const Binding& binding, Finding& finding
                execution.outcomes.front().steps >= binding.dispatch.stepLimit) {
         finding.message += "; if it needs more, give the launch `steps`";
     } else if (finding.kind == nameOf(FindingKind::ResourceLimit) && binding.dispatch.dynamicLdsBytes == 0 &&
-               finding.message.find("LDS address") != std::string::npos) {
+               finding.message.find("LDS address") != std::string::npos &&
+               finding.message.find("LDS address -") == std::string::npos) {
         finding.message += "; if the kernel has dynamic LDS, give the launch `lds`";
     }
 }

@@ -115,7 +115,7 @@ TEST_F(LaunchFiles, AnAddressWithoutItsCarryIsFound) {
 TEST_F(LaunchFiles, ANegativeIndexIntoLdsIsFound) {
     build("__attribute__((shared)) float t[128]; t[i] = 0; __builtin_amdgcn_wave_barrier();"
           "if (i < n) y[i] = a * x[i] + t[i - (i % 64 == 0 ? n : 0)];");
-    EXPECT_TRUE(ends(verify(), 1, {"resource-limit", "LDS address 4294966896"}));
+    EXPECT_TRUE(ends(verify(), 1, {"resource-limit", "LDS address -400"}));
 }
 
 TEST_F(LaunchFiles, AKernelThatNeverEndsIsStopped) {
