@@ -44,8 +44,7 @@ bool followHiddenWrite(Watch& watch, Sight& sight) {
         if (!use.isFetched() || use.range.isVector()) {
             continue;
         }
-        if (isByValu && next.is(trait::salu) && isExposed(use.range, sight.modes) &&
-            use.range.overlaps(vccPair) == isVcc) {
+        if (isByValu && next.is(trait::salu) && use.range.end() <= reg::m0 && use.range.overlaps(vccPair) == isVcc) {
             return false; // The scalar unit waits for these by itself.
         }
         if (use.range.overlaps(written)) {

@@ -49,7 +49,7 @@ VALUE_TEST(Control, CallsReturn) {
     };
     for (const Target target : {Gfx942, Gfx1250}) {
         examples.push_back({{target, "s_call_b64 s[14:15], .Lf" + function}, item});
-        examples.push_back({{target, address + "s_swappc_b64 s[14:15], s[12:13]" + function}, item});
+        examples.push_back({{target, fmt::format("{}s_swappc_b64 s[14:15], s[12:13]{}", address, function)}, item});
     }
     expectSnippets(examples);
 }

@@ -84,3 +84,11 @@ kernel not_strict
   v_mov_b32 v2, s4
   s_endpgm
 done
+
+kernel any_scalar_read_waits_for_the_valu, strict=1
+  v_mov_b32 v1, s4
+  v_readfirstlane_b32 s4, v1
+  s_mov_b32 s8, s10
+  v_mov_b32 v2, s4
+  s_endpgm
+done
