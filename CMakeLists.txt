@@ -82,7 +82,7 @@ list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harnes
      ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
-                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml)
+                      PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml PkgConfig::pugixml)
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 

@@ -38,7 +38,7 @@ and executes them on a CPU emulator.")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22, lld-22")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "libelf-dev, libfmt-dev, libgtest-dev, libxxhash-dev, libyaml-dev, libzstd-dev, nlohmann-json3-dev, pkgconf, \
-zlib1g-dev")
+      "libelf-dev, libfmt-dev, libgtest-dev, libpugixml-dev, libxxhash-dev, libyaml-dev, libzstd-dev, \
+nlohmann-json3-dev, pkgconf, zlib1g-dev")
   include(CPack)
 endif()

@@ -7,6 +7,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/folder_lock.hpp"
 #include "harness/support/json.hpp"
+#include "harness/support/process.hpp"
 #include "harness/support/size_limit.hpp"
 
 #include <fmt/format.h>
@@ -31,9 +32,30 @@ std::vector<corpus::Case> passingCases(const CoverageOptions& options, const Con
     return casesThatAddCoverage(run);
 }
 
+coverage::Floors savedFloors(const CoverageOptions& options) {
+    return coverage::parseFloors(support::readFile(options.floors, support::jsonFile), options.floors.string());
+}
+
+void warnOfOutsiders(const CoverageOptions& options, const coverage::Report& report, const Console& console) {
+    const auto outsider =
+        std::ranges::find_if(report, [](const auto& file) { return coverage::isAbsolute(file.first); });
+    if (outsider != report.end()) {
+        console.err << fmt::format("{}: warning: {} is outside the project, so its name may differ on another machine\n"
+                                   "    filter the report, or give the folder that it was made in with --root DIR\n",
+                                   options.report.string(), outsider->first);
+    }
+}
+
 coverage::Report reportFor(const CoverageOptions& options, const Console& console) {
     if (!options.report.empty()) {
-        return coverage::readReport(options.report);
+        coverage::Report report = coverage::readReport(options.report, options.root);
+        warnOfOutsiders(options, report, console);
+        return report;
+    }
+    if (floorsNeedReport(options)) {
+        savedFloors(options); // Names the fault of a file that cannot be read.
+        throw support::InputError(options.floors.string() +
+                                  ": these floors were raised from a report, so give one with --report FILE");
     }
     const std::vector<corpus::Case> cases =
         options.passingCases ? *options.passingCases : passingCases(options, console);
@@ -56,11 +78,10 @@ coverage::Report usableReportFor(const CoverageOptions& options, const Console& 
 
 coverage::Floors floorsFor(const CoverageOptions& options, const Console& console) {
     if (!fs::exists(options.floors)) {
-        return {std::string(coverage::compilerName())};
+        return {std::string(options.report.empty() ? coverage::compilerName() : "")};
     }
-    coverage::Floors floors =
-        coverage::parseFloors(support::readFile(options.floors, support::jsonFile), options.floors.string());
-    if (floors.compiler != coverage::compilerName()) {
+    coverage::Floors floors = savedFloors(options);
+    if (options.report.empty() && !floors.compiler.empty() && floors.compiler != coverage::compilerName()) {
         console.err << fmt::format("{}: warning: the floors were measured with {}, and {} may count differently\n",
                                    options.floors.string(), floors.compiler, coverage::compilerName());
     }
@@ -83,11 +104,12 @@ Json toJson(const coverage::Tally& tally) {
 }
 
 /// Says how many of the lines with code that have changed since the base are covered, and which are not.
-std::string describeChangedLines(const coverage::BaseRevision& base, const coverage::Report& report, Json& json) {
+std::string describeChangedLines(const coverage::BaseRevision& base, const coverage::Report& report,
+                                 const fs::path& root, Json& json) {
     constexpr std::size_t shortCommit = 10;
     coverage::Tally tally;
     std::string uncovered;
-    for (const auto& [file, lines] : base.changedLines(report)) {
+    for (const auto& [file, lines] : base.changedLines(report, root)) {
         std::set<int> missed;
         for (const int line : lines) {
             tally.covered += report.at(file).coveredLines.contains(line) ? 1 : 0;
@@ -107,26 +129,66 @@ std::string describeChangedLines(const coverage::BaseRevision& base, const cover
 }
 
 std::string describeTotals(const coverage::Report& report, std::size_t violations, Json& json) {
-    coverage::Tally lines;
-    coverage::Tally branches;
+    const coverage::FileCoverage total = totalOf(report);
     json["files"] = Json::object();
     for (const auto& [name, file] : report) {
-        lines = {lines.covered + file.lines.covered, lines.total + file.lines.total};
-        branches = {branches.covered + file.branches.covered, branches.total + file.branches.total};
         json["files"][name] = {
             {"lines", toJson(file.lines)}, {"branches", toJson(file.branches)}, {"uncovered", file.uncoveredLines}};
     }
-    json["lines"] = toJson(lines);
-    json["branches"] = toJson(branches);
+    json["lines"] = toJson(total.lines);
+    json["branches"] = toJson(total.branches);
     const auto lowest =
         std::ranges::min_element(report, {}, [](const auto& each) { return each.second.lines.hundredths(); });
-    return fmt::format(
-        "Least covered: {}, {}% of lines\ncoverage: {} faults in {} files; {}% of lines, {}% of branches\n",
-        lowest->first, coverage::percentText(lowest->second.lines.hundredths()), violations, report.size(),
-        coverage::percentText(lines.hundredths()), coverage::percentText(branches.hundredths()));
+    return fmt::format("Least covered: {}, {}% of lines\ncoverage: {} faults in {} files; {}% of lines, {}\n",
+                       lowest->first, coverage::percentText(lowest->second.lines.hundredths()), violations,
+                       report.size(), coverage::percentText(total.lines.hundredths()),
+                       total.branches.total == 0
+                           ? "no branches counted"
+                           : coverage::percentText(total.branches.hundredths()) + "% of branches");
+}
+
+std::string describeTolerance(const coverage::Floors& floors, const coverage::Report& report, Json& json) {
+    const std::vector<std::string> tolerated = toleratedFloors(floors, report);
+    json["tolerance"] = floors.tolerance / 100.0;
+    json["tolerated"] = tolerated;
+    if (floors.tolerance == 0) {
+        return "";
+    }
+    std::string text = fmt::format("Tolerance: {} points; floors that need it: {}\n",
+                                   coverage::percentText(floors.tolerance), tolerated.size());
+    for (const std::string& sentence : tolerated) {
+        text += fmt::format("    {}\n", sentence);
+    }
+    return text;
+}
+
+/// What a suggested command needs to read the same files as this one.
+std::string fileOptions(const CoverageOptions& options) {
+    const CoverageOptions defaults;
+    const auto word = [](std::string_view flag, const fs::path& path, const fs::path& usual) {
+        return path == usual ? "" : fmt::format(" {} {}", flag, support::shellWord(path.string()));
+    };
+    return word("--report", options.report, defaults.report) + word("--root", options.root, defaults.root) +
+           word("--floors", options.floors, defaults.floors);
+}
+
+std::optional<int> toleranceOf(const CoverageOptions& options) {
+    try {
+        return options.tolerance ? std::optional(coverage::hundredthsOf(*options.tolerance)) : std::nullopt;
+    } catch (const support::InputError& error) {
+        throw support::InputError(fmt::format("--tolerance: {}", error.what()));
+    }
 }
 
 } // namespace
+
+bool floorsNeedReport(const CoverageOptions& options) {
+    try {
+        return fs::exists(options.floors) && savedFloors(options).compiler.empty();
+    } catch (const support::InputError&) {
+        return true; // Floors that cannot be read must not be skipped.
+    }
+}
 
 std::vector<corpus::Case> casesThatAddCoverage(const gate::Run& run) {
     std::vector<corpus::Case> cases;
@@ -154,20 +216,23 @@ ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& conso
     const coverage::Floors floors = floorsFor(options, console);
     std::vector<coverage::Violation> violations = checkFloors(floors, report);
     if (base) {
-        std::ranges::copy(checkLowerings(floors, base->floors()), std::back_inserter(violations));
+        std::ranges::copy(checkLowerings(floors, base->floors(), options.root), std::back_inserter(violations));
     } else if (!options.hasNoBase) {
         violations.push_back({options.floors.string(), "no-base", whyNoBase});
     }
     for (const coverage::Violation& violation : violations) {
-        console.out << violation.file << ": " << violation.message << '\n';
-        json["violations"].push_back(
-            {{"file", violation.file}, {"code", violation.code}, {"message", violation.message}});
+        const std::string message =
+            violation.message + violation.command + (violation.command.empty() ? "" : fileOptions(options));
+        console.out << violation.file << ": " << message << '\n';
+        json["violations"].push_back({{"file", violation.file}, {"code", violation.code}, {"message", message}});
     }
 
     std::string summary = options.report.empty() ? fmt::format("Reports: {0}/html/index.html, {0}/cobertura.xml\n",
                                                                options.output.string())
                                                  : "";
-    summary += base ? describeChangedLines(*base, report, json) : "The floors were compared with no base revision\n";
+    summary += base ? describeChangedLines(*base, report, options.root, json)
+                    : "The floors were compared with no base revision\n";
+    summary += describeTolerance(floors, report, json);
     summary += describeTotals(report, violations.size(), json);
     support::writeJson(options.json, json);
     console.out << (options.quiet ? "" : summary);
@@ -177,8 +242,23 @@ ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& conso
 ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& console) {
     const support::FolderLock lock(fs::absolute(options.floors).parent_path(), console.err);
     coverage::Floors floors = floorsFor(options, console);
-    std::vector<std::string> changes = raiseFloors(floors, usableReportFor(options, console));
-    if (floors.compiler != coverage::compilerName()) {
+    const int tolerance = toleranceOf(options).value_or(floors.tolerance);
+    if (tolerance > floors.tolerance && !floors.files.empty()) {
+        throw support::InputError(fmt::format(
+            "raise never widens the tolerance; run: kernelpin coverage lower --tolerance {} --reason TEXT{}",
+            coverage::percentText(tolerance), fileOptions(options)));
+    }
+    std::vector<std::string> changes;
+    if (options.total && !floors.total) {
+        floors.total.emplace();
+        changes.emplace_back("all files together now have a floor");
+    }
+    std::ranges::copy(raiseFloors(floors, usableReportFor(options, console)), std::back_inserter(changes));
+    if (tolerance != floors.tolerance) {
+        floors.tolerance = tolerance;
+        changes.push_back(fmt::format("the tolerance is now {} points", coverage::percentText(tolerance)));
+    }
+    if (options.report.empty() && floors.compiler != coverage::compilerName()) {
         floors.compiler = coverage::compilerName();
         changes.push_back("the compiler is now " + floors.compiler);
     }
@@ -187,11 +267,28 @@ ExitStatus runCoverageRaise(const CoverageOptions& options, const Console& conso
 }
 
 ExitStatus runCoverageLower(const CoverageOptions& options, const Console& console) {
+    if (options.file.empty() && !options.total && !options.tolerance) {
+        throw support::InputError("say what to lower: a FILE, --total or --tolerance POINTS");
+    }
+    if (!fs::exists(options.floors)) {
+        throw support::InputError(options.floors.string() + ": there are no floors to lower");
+    }
     const support::FolderLock lock(fs::absolute(options.floors).parent_path(), console.err);
     coverage::Floors floors = floorsFor(options, console);
-    const std::string file = fs::path(options.file).lexically_normal().generic_string();
-    saveChanges(options, floors, {lowerFloor(floors, usableReportFor(options, console), file, options.reason)},
-                console);
+    std::vector<std::string> changes;
+    if (const std::optional<int> tolerance = toleranceOf(options)) {
+        changes.push_back(widenTolerance(floors, *tolerance, options.reason));
+    }
+    const bool needsMeasure = options.total || !options.file.empty();
+    const coverage::Report report = needsMeasure ? usableReportFor(options, console) : coverage::Report();
+    if (!options.file.empty()) {
+        const std::string file = fs::path(options.file).lexically_normal().generic_string();
+        changes.push_back(lowerFloor(floors, report, file, options.reason, options.root));
+    }
+    if (options.total) {
+        changes.push_back(lowerTotal(floors, report, options.reason));
+    }
+    saveChanges(options, floors, changes, console);
     return ExitStatus::Success;
 }
 

@@ -32,7 +32,8 @@ public:
     std::vector<StepResult> run() {
         const CheckOptions& check = options_.check;
         const bool isForeign = !check.kernels.empty() || !check.generator.empty();
-        const std::string_view ifForeign = isForeign ? "the kernels are another generator's" : "";
+        const bool needsReport = !options_.coverage.report.empty() || floorsNeedReport(options_.coverage);
+        const std::string_view ifForeign = needsReport ? "" : "another generator's coverage needs --report";
         const bool isPart = !check.filters.empty() || !check.arch.empty() || check.shardName != "1/1" || check.sample;
         step("lint", check.kernels.empty() ? "" : "there are no configs", &Gate::lint);
         step("check", "", &Gate::check);

@@ -112,7 +112,9 @@ void declareCorpus(Program& program) {
 
 void addFloorOptions(CLI::App& app, CoverageOptions& options) {
     app.add_option("--floors", options.floors, "The floors file")->capture_default_str();
-    app.add_option("--report", options.report, "A JSON report of gcovr, full or summary, in place of measuring");
+    app.add_option("--report", options.report,
+                   "coverage.py's or gcovr's JSON, Cobertura or lcov, in place of measuring");
+    app.add_option("--root", options.root, "The top of the project, where that report was made")->capture_default_str();
     app.add_option("--reports", options.output, "The folder for HTML, Cobertura and JSON")->capture_default_str();
 }
 
@@ -137,9 +139,15 @@ void declareCoverage(Program& program) {
     addBaseOption(check.app, check.options);
     auto raise = program.add(parent, "raise", "Lift the floors to what is covered now", runCoverageRaise);
     addCoverageOptions(raise.app, raise.options);
+    raise.app.add_flag("--total", raise.options.total, "Also keep a floor for all files together");
+    raise.app.add_option("--tolerance", raise.options.tolerance, "Narrow the tolerance, or set that of new floors")
+        ->type_name("POINTS");
     auto lower = program.add(parent, "lower", "Drop one floor to what is covered now", runCoverageLower);
     addCoverageOptions(lower.app, lower.options);
-    lower.app.add_option("FILE", lower.options.file, "A source file, from the top of the project")->required();
+    lower.app.add_option("FILE", lower.options.file, "A source file, from the top of the project");
+    lower.app.add_flag("--total", lower.options.total, "Lower the floor for all files together");
+    lower.app.add_option("--tolerance", lower.options.tolerance, "Let coverage be this far below any floor")
+        ->type_name("POINTS");
     lower.app.add_option("--reason", lower.options.reason, "Why; it is saved beside the floor")->required();
 }
 

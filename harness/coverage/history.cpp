@@ -102,27 +102,35 @@ Floors BaseRevision::floors() const {
     throw support::InputError(fmt::format("git cannot read {}; if the clone is partial, fetch it", name));
 }
 
-std::map<std::string, std::set<int>> BaseRevision::changedLines(const Report& report) const {
-    const std::string untracked = git(floors_, {"ls-files", "--others", "--full-name", "-z", ":/*pp"}).value_or("");
+std::map<std::string, std::set<int>> BaseRevision::changedLines(const Report& report, const fs::path& root) const {
+    // git names files from the top of the repository, and the project may be one folder of it.
+    const fs::path folder =
+        fs::relative(sourceFolder(root), git(floors_, {"rev-parse", "--show-toplevel"}).value_or("."));
+    const fs::path project = folder.empty() || *folder.begin() == ".." ? "." : folder;
+    const auto reported = [&](std::string_view name) {
+        return report.find(fs::path(name).lexically_relative(project));
+    };
+
+    const std::string untracked = git(floors_, {"ls-files", "--others", "--full-name", "-z", ":/"}).value_or("");
     const std::string edited = git(floors_, {"diff", "--name-only", "--no-relative", "-z", commit_}).value_or("");
     std::map<std::string, std::set<int>> changed;
     for (const std::string_view name : support::split(untracked, '\0')) {
-        if (const auto file = report.find(std::string(name)); file != report.end()) {
+        if (const auto file = reported(name); file != report.end()) {
             changed[file->first] = file->second.coveredLines;
             changed[file->first].insert(file->second.uncoveredLines.begin(), file->second.uncoveredLines.end());
         }
     }
     for (const std::string_view name : support::split(edited, '\0')) {
-        const std::string file(name);
-        if (!report.contains(file)) {
+        const auto file = reported(name);
+        if (file == report.end()) {
             continue;
         }
-        const std::string diff =
-            git(floors_, {"diff", "--no-ext-diff", "--no-color", "--no-relative", "-U0", commit_, "--", ":/" + file})
-                .value_or("");
+        const std::string diff = git(floors_, {"diff", "--no-ext-diff", "--no-color", "--no-relative", "-U0", commit_,
+                                               "--", ":/" + std::string(name)})
+                                     .value_or("");
         for (const std::string_view line : support::linesOf(diff)) {
             if (line.starts_with("@@ ")) {
-                addHunk(line, changed[file]);
+                addHunk(line, changed[file->first]);
             }
         }
     }

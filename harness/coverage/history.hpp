@@ -21,8 +21,8 @@ public:
     /// The floors as they were. Empty if the file was not there.
     Floors floors() const;
 
-    /// The lines of the working tree's files that are new or changed, by path from the top of the repository.
-    std::map<std::string, std::set<int>> changedLines(const Report& report) const;
+    /// The lines of the working tree's files that are new or changed, by their names in the report.
+    std::map<std::string, std::set<int>> changedLines(const Report& report, const std::filesystem::path& root) const;
 
 private:
     std::filesystem::path floors_;

@@ -15,7 +15,7 @@ namespace kernelpin::coverage {
 namespace fs = std::filesystem;
 namespace {
 
-const fs::path sourceFolder = KERNELPIN_SOURCE_DIR;
+const fs::path checkoutFolder = KERNELPIN_SOURCE_DIR;
 const fs::path buildFolder = KERNELPIN_BINARY_DIR;
 
 std::string run(const std::vector<std::string>& command, const fs::path& folder = {}) {
@@ -40,7 +40,7 @@ std::vector<SourceLine> reachedLines(std::string_view json) {
     const auto object = nlohmann::ordered_json::parse(json);
     std::vector<SourceLine> lines;
     for (const auto& file : object.at("files")) {
-        const std::string name = fs::path(file.at("file").get<std::string>()).lexically_relative(sourceFolder);
+        const std::string name = fs::path(file.at("file").get<std::string>()).lexically_relative(checkoutFolder);
         for (const auto& line : file.at("lines")) {
             if (name.starts_with("generator/") && line.at("count") > 0) {
                 lines.emplace_back(name, line.at("line_number"));
@@ -60,7 +60,7 @@ Probe::Probe() {
     if (!compilerName().starts_with("GNU") || !fs::exists(buildFolder / "CMakeCache.txt")) {
         throw support::InputError(
             fmt::format("to measure coverage, kernelpin needs its build folder, made with GCC; it "
-                        "was built in {} by {}",
+                        "was built in {} by {}. For another generator, give --report FILE",
                         buildFolder.string(), compilerName()));
     }
     run({"cmake", "--build", buildFolder, "--target", "kernelpin-probe"});
@@ -98,7 +98,7 @@ fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path
         }
         runProbe(share, counters.path(), part);
     });
-    run({"gcovr", "--config", sourceFolder / "coverage/gcovr.cfg", "--root", sourceFolder, "--gcov-executable",
+    run({"gcovr", "--config", checkoutFolder / "coverage/gcovr.cfg", "--root", checkoutFolder, "--gcov-executable",
          KERNELPIN_GCOV, "--object-directory", counters.path(), "--json", report, "--xml", reports / "cobertura.xml",
          "--html-details", reports / "html/index.html", counters.path()},
         counters.path());

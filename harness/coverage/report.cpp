@@ -1,85 +1,85 @@
 #include "harness/coverage/report.hpp"
 
+#include "harness/coverage/report_builder.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/json_number.hpp"
-#include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
 #include "harness/support/text.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 namespace kernelpin::coverage {
+namespace fs = std::filesystem;
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int whole = 10'000;
-constexpr int lastLine = 1'000'000'000;
+constexpr support::SizeLimit reportFile{"a coverage report", support::jsonFile.bytes};
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
-bool isLeftOut(const Json& entry) {
-    return entry.value("gcovr/noncode", false) || entry.value("gcovr/excluded", false);
-}
-
-/// gcov's counters can wrap, so any number will do.
-bool wasRun(const Json& entry) {
-    return entry.at("count").get<double>() > 0;
-}
-
-Tally tallyOf(const Json& covered, const Json& total, std::string_view what) {
-    const int all = support::wholeNumber<int>(total, fmt::format("{}_total", what));
-    return {support::wholeNumber(covered, fmt::format("{}_covered", what), 0, all), all};
-}
-
-void addLines(const Json& lines, FileCoverage& file) {
-    for (const Json& line : lines) {
-        if (isLeftOut(line)) {
-            continue;
-        }
-        (wasRun(line) ? file.coveredLines : file.uncoveredLines)
-            .insert(support::wholeNumber(line.at("line_number"), "line_number", 0, lastLine));
-        for (const Json& branch : line.value("branches", Json::array())) {
-            file.branches.total += 1;
-            file.branches.covered += wasRun(branch) ? 1 : 0;
-        }
+void readAnyFormat(std::string_view text, ReportBuilder& report) {
+    text.remove_prefix(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0);
+    const std::string_view start = support::trimmed(text);
+    if (start.starts_with('{')) {
+        readJsonReport(text, report);
+    } else if (start.starts_with('<')) {
+        readCobertura(text, report);
+    } else if (start.empty() || start.starts_with("TN:") || start.starts_with("SF:") || start.starts_with('#')) {
+        readLcov(text, report);
+    } else if (start.starts_with("SQLite")) {
+        throw support::InputError("this is coverage.py's data file; make a report of it with: coverage json");
+    } else {
+        throw support::InputError("line 1: this is not coverage.py's or gcovr's JSON, Cobertura or lcov, in UTF-8");
     }
-    // Newer releases of gcovr list a line once for each function that it is in.
-    std::erase_if(file.uncoveredLines, [&](int line) { return file.coveredLines.contains(line); });
-    file.lines = {std::ssize(file.coveredLines), std::ssize(file.coveredLines) + std::ssize(file.uncoveredLines)};
 }
 
 } // namespace
 
+Tally& Tally::operator+=(const Tally& other) {
+    covered += other.covered;
+    total += other.total;
+    return *this;
+}
+
 int Tally::hundredths() const {
-    return total == 0 ? whole : static_cast<int>(covered * whole / total);
+    // A report may claim 10^9 branches on each line, so the product needs over 64 bits.
+    return total == 0 ? whole : static_cast<int>(static_cast<__int128>(covered) * whole / total);
 }
 
 std::string percentText(int hundredths) {
     return fmt::format("{}.{:02}", hundredths / 100, hundredths % 100);
 }
 
-Report readReport(const std::filesystem::path& path) {
-    const std::string text = std::filesystem::exists(path) ? support::readFile(path, support::jsonFile) : "";
-    if (support::trimmed(text).empty()) {
-        return {};
-    }
+Report readReport(const fs::path& path, const fs::path& root) {
+    const std::string text = fs::exists(path) ? support::readFile(path, reportFile) : "";
     try {
-        Report report;
-        for (const Json& entry : support::parseJson(text).value("files", Json::array())) {
-            if (entry.contains("lines")) {
-                addLines(entry["lines"], report[entry.at("file")]);
-            } else {
-                report[entry.at("filename")] = {
-                    tallyOf(entry.at("line_covered"), entry.at("line_total"), "line"),
-                    tallyOf(entry.value("branch_covered", Json(0)), entry.value("branch_total", Json(0)), "branch")};
-            }
-        }
-        std::erase_if(report, [](const auto& file) { return file.second.lines.total == 0; });
-        return report;
-    } catch (const std::exception& error) {
-        throw support::InputError(
-            fmt::format("{}: this is not a JSON report of gcovr: {}", path.string(), error.what()));
+        ReportBuilder report(root);
+        readAnyFormat(text, report);
+        return report.finish();
+    } catch (const support::InputError& error) {
+        throw support::InputError(fmt::format("{}: cannot read the coverage report: {}", path.string(), error.what()));
     }
+}
+
+FileCoverage totalOf(const Report& report) {
+    FileCoverage total;
+    for (const auto& [name, file] : report) {
+        total.lines += file.lines;
+        total.branches += file.branches;
+    }
+    return total;
+}
+
+bool isAbsolute(const fs::path& path) {
+    return path.is_absolute() || path.native().find(":/") == 1;
+}
+
+fs::path sourceFolder(const fs::path& root) {
+    std::error_code error;
+    return fs::is_directory(root, error) ? root : ".";
+}
+
+bool hasSourceFile(const fs::path& root, const std::string& file) {
+    std::error_code error;
+    return fs::is_regular_file(sourceFolder(root) / file, error);
 }
 
 std::string lineRanges(const std::set<int>& lines) {

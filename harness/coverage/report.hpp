@@ -13,6 +13,8 @@ struct Tally {
 
     /// In hundredths of a percent, rounded down. With nothing to cover, all is covered.
     int hundredths() const;
+
+    Tally& operator+=(const Tally& other);
 };
 
 /// "97.50".
@@ -28,9 +30,20 @@ struct FileCoverage {
 /// By source file, relative to the top of the project.
 using Report = std::map<std::string, FileCoverage>;
 
-/// Reads gcovr's JSON, full or summary. A report that is missing or holds nothing is empty; one that is something
-/// else throws InputError.
-Report readReport(const std::filesystem::path& path);
+/// Reads coverage.py's JSON, gcovr's JSON, Cobertura or lcov, told apart by content. Files below `root` are named from
+/// there. A report that is missing or holds nothing is empty; one that is something else throws InputError.
+Report readReport(const std::filesystem::path& path, const std::filesystem::path& root = ".");
+
+/// The sums over all files, without their lines.
+FileCoverage totalOf(const Report& report);
+
+/// "C:/src" is absolute too, as a report may come from Windows.
+bool isAbsolute(const std::filesystem::path& path);
+
+/// Where the sources are: `root`, or the current folder if the report was made on another machine.
+std::filesystem::path sourceFolder(const std::filesystem::path& root);
+
+bool hasSourceFile(const std::filesystem::path& root, const std::string& file);
 
 /// "3, 7-9, 20".
 std::string lineRanges(const std::set<int>& lines);

@@ -27,8 +27,12 @@ std::string answerWith(const Target& target, const std::string& key, const std::
 
 TEST(Findings, ANumberThatItsFieldCannotHoldIsRefused) {
     for (const std::string number : {"4294967297", "1e300", "0.5", "-4294967296"}) {
-        for (const std::string key : {"vgprs", "problem", "shards", "line_total", "line_number"}) {
+        for (const std::string key : {"vgprs", "problem", "shards"}) {
             EXPECT_THAT(answerWith(jsonTarget, key, number), HasSubstr(key + " must be a whole number")) << number;
+        }
+        for (const std::string key : {"line_total", "line_number", "num_statements"}) {
+            EXPECT_THAT(answerWith(coverageJsonTarget, key, number), HasSubstr(key + " must be a whole number"))
+                << number;
         }
         for (const std::string key : {"libraryLogicIndex", "depthU"}) {
             EXPECT_THAT(answerWith(libraryTarget, key, number), HasSubstr(key + " must be a whole number")) << number;
@@ -38,7 +42,7 @@ TEST(Findings, ANumberThatItsFieldCannotHoldIsRefused) {
 
 TEST(Findings, APartCannotExceedItsWhole) {
     EXPECT_THAT(answerWith(jsonTarget, "shard", "2"), HasSubstr("shard must be a whole number from 1 to 1"));
-    EXPECT_THAT(answerWith(jsonTarget, "line_covered", "4"),
+    EXPECT_THAT(answerWith(coverageJsonTarget, "line_covered", "4"),
                 HasSubstr("line_covered must be a whole number from 0 to 3"));
 }
 

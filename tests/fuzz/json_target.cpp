@@ -1,11 +1,10 @@
-// The JSON files: baselines, reports, coverage floors, gcovr's reports, selections and entries of the pass cache.
+// The JSON files: baselines, reports, selections and entries of the pass cache.
 
 #include "harness/baseline/compare.hpp"
 #include "harness/baseline/format.hpp"
 #include "harness/baseline/store.hpp"
 #include "harness/cli/merge_command.hpp"
 #include "harness/corpus/selection.hpp"
-#include "harness/coverage/floors.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
@@ -19,19 +18,6 @@ namespace kernelpin::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// gcovr's two forms. The project keeps no such file.
-constexpr std::array<std::string_view, 2> gcovrReports{
-    R"({"files": [{"file": "a.cpp", "lines": [
-{"line_number": 1, "count": 3, "branches": [{"count": 1}, {"count": 0}]},
-{"line_number": 2, "count": 0, "branches": [], "gcovr/noncode": false},
-{"line_number": 3, "count": 0, "branches": [], "gcovr/excluded": false}]}]})",
-    R"({"files": [
-{"filename": "a.cpp", "line_covered": 2, "line_total": 3, "branch_covered": 1, "branch_total": 4}]})"};
-
-constexpr std::string_view smallFloors = R"({"format": 1, "compiler": "GNU 12.2.0", "files": {
-"a.cpp": {"lines": 90.00, "branches": 50.00},
-"b.cpp": {"lines": 50.00, "branches": 0.00}}})";
 
 /// Each kind of report, and the JSON read back.
 void render(const report::Report& report) {
@@ -73,32 +59,6 @@ std::string readReport(const fs::path& file, std::string_view input) {
         render(report::fromJson(input));
         return printed.str();
     });
-}
-
-std::string tryFloors(coverage::Floors floors, const coverage::Report& measured) {
-    std::string said;
-    for (const coverage::Violation& violation : coverage::checkFloors(floors, measured)) {
-        said += violation.message + '\n';
-    }
-    const coverage::Floors before = floors;
-    try {
-        coverage::raiseFloors(floors, measured);
-    } catch (const support::InputError& error) {
-        // Both files are sound, and only do not fit each other.
-        require(floors == before, "a refused raise changes no floor");
-        return said + error.what();
-    }
-    require(coverage::checkLowerings(floors, before).empty(), "raising lowers no floor");
-    const std::string text = coverage::floorsText(floors);
-    require(coverage::parseFloors(text, "the raised floors") == floors, "floors can be written and read again", text);
-    return said;
-}
-
-std::string readCoverage(const fs::path& file, std::string_view input) {
-    static const coverage::Floors floors = coverage::parseFloors(smallFloors, "");
-    static const coverage::Report measured = coverage::readReport(scratchFile("gcovr.json", gcovrReports[0]));
-    const std::string said = attempt(file, [&] { return tryFloors(coverage::parseFloors(input, file), measured); });
-    return said + attempt(file, [&] { return tryFloors(floors, coverage::readReport(file)); });
 }
 
 /// A config and a logic file, beside the input, for a selection to name.
@@ -158,7 +118,6 @@ std::string readJson(std::string_view input) {
     onePass().replaceWith(input);
     std::string said = readBaseline(file);
     said += readReport(file, input);
-    said += readCoverage(file, input);
     return said + readSelection(file);
 }
 
@@ -166,16 +125,12 @@ Inputs jsonSeeds(std::size_t breadth) {
     // Baselines are much alike, and a long one reaches no code that a short one does not.
     constexpr std::size_t mostBaselines = 24;
     constexpr std::uintmax_t longest = 6000;
-    constexpr std::size_t floorsKept = 3;
 
     const fs::path selection = scratchFolder() / "selection.json";
     std::vector<corpus::Case> cases{smallCorpus().cases.front(), smallCorpus().cases.back()};
     cases.front().sample = 1;
     corpus::writeSelection(selection, cases);
-    coverage::Floors floors = coverage::parseFloors(support::readFile("coverage/floors.json"), "");
-    floors.files.erase(std::next(floors.files.begin(), floorsKept), floors.files.end());
-    Inputs seeds{std::string(gcovrReports[0]), std::string(gcovrReports[1]), std::string(smallFloors),
-                 coverage::floorsText(floors), support::readFile(selection), onePass().text()};
+    Inputs seeds{support::readFile(selection), onePass().text()};
 
     std::vector<fs::path> files = baseline::Store("baselines").files();
     std::erase_if(files, [](const fs::path& file) { return fs::file_size(file) > longest; });

@@ -25,6 +25,9 @@ struct Target {
 extern const Target configTarget;
 extern const Target logicTarget;
 extern const Target jsonTarget;
+extern const Target coverageJsonTarget;
+extern const Target coberturaTarget;
+extern const Target lcovTarget;
 extern const Target assemblyTarget;
 extern const Target codeObjectTarget;
 extern const Target bundleTarget;

@@ -1,5 +1,5 @@
 // A floor that was lowered by hand fails in any checkout, and so does one that cannot be compared.
-#include "harness/support/process.hpp"
+#include "tests/harness/coverage/shell.hpp"
 #include "tests/harness/gate/workspace.hpp"
 
 namespace kernelpin::tests {
@@ -9,13 +9,6 @@ namespace fs = std::filesystem;
 
 class FloorsBase : public Workspace {
 protected:
-    static void shell(const std::string& script) {
-        const support::ProcessResult result = support::runProcess(
-            {"sh", "-ec",
-             R"(git() { command git -c user.name=test -c user.email=test@example.org "$@"; }; )" + script});
-        ASSERT_TRUE(result.succeeded()) << result.err;
-    }
-
     static void measure(int lines, int branches = 4) {
         support::writeFile("report.json",
                            fmt::format(R"({{"files": [{{"filename": "a.cpp", "line_covered": {}, "line_total": 4,
