@@ -178,7 +178,7 @@ LaunchOutcome Launcher::run(std::size_t index, bool stopAtFirstFinding) const {
     } else if (execution.completed) {
         for (Mismatch& mismatch : compare(problem, execution.memory)) {
             if (mismatch.wrong && !stopAtFirstFinding) {
-                blameStore(programs(), workloadOf(problem, problem.upload(*mismatch.wrong)), execution,
+                blameStore(programs(), workloadOf(problem, problem.upload(mismatch.wrong)), execution,
                            mismatch.finding);
             }
             mismatch.finding.inputs = mismatch.wrong ? "; " + describeTerms(problem, *mismatch.wrong) : "";
