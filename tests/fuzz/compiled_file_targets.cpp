@@ -40,7 +40,7 @@ Inputs bundleSeeds(std::size_t /*breadth*/) {
     const fs::path source = scratchFile("seed.hip", R"(struct dim3 { unsigned x, y, z; };
 extern "C" int hipLaunchKernel(const void*, dim3, dim3, void**, unsigned long, struct Stream*);
 namespace n { __attribute__((global)) void fill(int* p) { *p = 1; } })");
-    const fs::path output = scratchFolder() / "seed";
+    const fs::path output = scratchFolder() / "seed.bundle";
     Inputs seeds;
     for (std::vector<std::string> command : {Inputs{"-c", "--offload-device-only"},
                                              {"-c", "--offload-device-only", "--offload-compress"},

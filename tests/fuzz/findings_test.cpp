@@ -80,7 +80,7 @@ TEST(Findings, AFieldThatNoEncodingHoldsIsNotModelled) {
     const std::map<std::string, std::string> causes{
         {"s_branch label", "the operand label"},
         {"s_set_vgpr_msb label", "the operand label"},
-        {"s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, -1, 1), 1", "this change to MODE of s_setreg_imm32_b32"},
+        {"s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, -1, 1), 1", "a negative field of s_setreg_imm32_b32"},
         {"ds_load_2addr_b32 v[2:3], v0 offset0:9223372036854775807", "the value 9223372036854775807"}};
     for (const auto& [instruction, cause] : causes) {
         EXPECT_THAT(emulatorTarget.read("gfx1250 32 0 0 0 0 0 0 0 0 0 0 0 0 f0000 0 400\n" + instruction),

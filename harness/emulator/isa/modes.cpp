@@ -108,7 +108,11 @@ void writeScheduling(Wave& wave, const FieldAccess& write) {
 }
 
 HardwareField takeField(Decoder& decoder) {
-    return HardwareField(decoder.statement().takeText("hwreg").value_or(""));
+    const std::string_view text = decoder.statement().takeText("hwreg").value_or("");
+    if (text.find('-') != std::string_view::npos) {
+        decoder.refuse("a negative field");
+    }
+    return HardwareField(text);
 }
 
 void decodeSetRegister(Decoder& decoder) {
