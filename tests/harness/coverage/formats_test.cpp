@@ -125,7 +125,7 @@ TEST_F(CoverageFormats, NameTheFileThePlaceAndTheCauseOfAFault) {
              {"{}", "it has no \"files\""},
              {R"({"files": {"a.py": {"summary": {"covered_lines": 2, "num_statements": 1}}}})",
               "at files[a.py]: covered_lines must be a whole number from 0 to 1"},
-             {"{\"files\": [" + sums + "," + sums + "]}", "at files[a]: the file is listed twice"},
+             {fmt::format(R"({{"files": [{0},{0}]}})", sums), "at files[a]: the file is listed twice"},
              {"SQLite format 3", "coverage json"},
              {"Name Stmts Miss", "line 1: this is not"}}) {
         EXPECT_THAT(read(report), testing::AllOf(testing::StartsWith("report: "), HasSubstr(cause))) << report;
