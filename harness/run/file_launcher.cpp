@@ -20,8 +20,6 @@ enum class Setting {
 };
 
 constexpr std::uint64_t argumentsAddress = 0x0800'0000'0000;
-/// A scalar load may reach past the last argument, but not past its cache line.
-constexpr std::uint64_t argumentLineBytes = 64;
 
 std::uint64_t addressOf(const Binding& binding, std::size_t buffer, Setting setting) {
     if (binding.variables.contains(buffer)) {
@@ -53,8 +51,7 @@ Workload workloadOf(const emulator::Program& program, const Binding& binding, Se
         upload(binding.buffers[index], addressOf(binding, index, setting), memory,
                lock && lock->buffer == index ? std::optional(lock->element) : std::nullopt);
     }
-    memory.map("the arguments", argumentsAddress, (binding.argumentBytes + argumentLineBytes - 1) & -argumentLineBytes,
-               emulator::Access::ReadOnly);
+    mapArgumentBlock(memory, argumentsAddress, binding.argumentBytes);
     for (const Binding::Field& field : binding.fields) {
         const std::uint64_t bits = field.bits + (field.buffer ? addressOf(binding, *field.buffer, setting) : 0);
         memory.write(argumentsAddress + field.offset, std::as_bytes(std::span(&bits, 1)).first(field.size));

@@ -74,6 +74,11 @@ Finding findingOf(emulator::Finding found) {
 
 } // namespace
 
+void mapArgumentBlock(emulator::DeviceMemory& memory, std::uint64_t address, std::uint64_t bytes) {
+    constexpr std::uint64_t lineBytes = 64;
+    memory.map("the arguments", address, (bytes + lineBytes - 1) / lineBytes * lineBytes, emulator::Access::ReadOnly);
+}
+
 Execution execute(std::span<const emulator::Program> programs, Workload workload, bool stopAtFirstFinding) {
     Execution execution{std::move(workload.memory), std::vector<emulator::Outcome>(programs.size())};
     for (std::size_t index = 0; index < workload.steps.size() && execution.completed; ++index) {

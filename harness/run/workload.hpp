@@ -27,6 +27,9 @@ struct Workload {
     std::vector<std::variant<KernelStep, HostStep>> steps;
 };
 
+/// Maps an undefined argument block. A scalar load may reach past the last argument, but not past its cache line.
+void mapArgumentBlock(emulator::DeviceMemory& memory, std::uint64_t address, std::uint64_t bytes);
+
 /// What a workload left behind.
 struct Execution {
     emulator::DeviceMemory memory;

@@ -2,15 +2,13 @@
 
 #include "harness/gemm/data/arguments.hpp"
 #include "harness/gemm/data/transfer.hpp"
+#include "harness/run/workload.hpp"
 
 namespace kernelpin::gemm {
 namespace {
 
 using emulator::Access;
 using emulator::DeviceMemory;
-
-/// A scalar load fetches up to this much at once, and runtimes allocate argument blocks in such lines.
-constexpr std::uint64_t argumentLineBytes = 64;
 
 Operands operandsFor(const Contract& contract, Launch launch, const Excerpt& excerpt) {
     launch.size.m = excerpt.rows.size();
@@ -21,8 +19,7 @@ Operands operandsFor(const Contract& contract, Launch launch, const Excerpt& exc
 }
 
 void mapArguments(DeviceMemory& memory, std::uint64_t address, const ArgumentBlock& block) {
-    const std::uint64_t lines = (block.bytes.size() + argumentLineBytes - 1) / argumentLineBytes;
-    memory.map("the arguments", address, lines * argumentLineBytes, Access::ReadOnly);
+    mapArgumentBlock(memory, address, block.bytes.size());
     memory.write(address, block.bytes);
 }
 
