@@ -123,6 +123,8 @@ struct Parameters {
     bool useSubtileImpl;
 
     Release release = Release::Four;
+    Release runtime =
+        Release::Four; ///< Whose host launches the kernel. It follows `release`, unless the user names one.
 
     bool operator==(const Parameters&) const = default;
 };

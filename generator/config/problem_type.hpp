@@ -31,6 +31,12 @@ enum class Direction { M = 1, N, Either };
 /// What scales A and B: a number each, or a vector along M for A and one along N for B.
 enum class InputScales { None, Scalar, Vector };
 
+/// The input that is stored 2:4, with an index of the places that it keeps. The values are TensileLite's.
+enum class SparseInput { None, A, B };
+
+/// The tensor whose sums are the gradient of the bias.
+enum class BiasSource { D, A, B };
+
 /// What to compute, with defaults already applied:
 ///
 ///     E = alpha * scaleA * scaleB * scaleAlphaVec * A * B + beta * scaleC * C + bias
@@ -63,6 +69,21 @@ struct ProblemType {
     std::optional<DataType> inputB; ///< Where B is another narrow float than A, and no pair type names the two.
     std::array<Microscaling, 2> microscaling{}; ///< Of A and B.
     bool supportUserArgs = true; ///< Only grouped launches pass user arguments, so only the name shows this.
+    bool groupedGemm = false;
+    bool stridedBatched = true; ///< Otherwise each tensor is an array with a pointer for each batch.
+    SparseInput sparse = SparseInput::None;
+    bool metadataAcrossK = false; ///< The sparse index is contiguous along M or N.
+    bool swizzleA = false;
+    bool swizzleB = false;
+    bool xf32ByBf16 = false; ///< The target has no xf32, so each product is made of three in bf16.
+    bool conjugateA = false;
+    bool conjugateB = false;
+    bool gradient = false; ///< The bias is then an output, and E an input.
+    BiasSource biasSource = BiasSource::D;
+    bool activationNoGuard = false;
+    std::optional<DataType> activationType; ///< What the activation works in, where that is not the compute type.
+    std::optional<DataType> amax;           ///< The type of D's largest magnitude, if it is stored.
+    bool stochasticRounding = false;
 
     bool operator==(const ProblemType&) const = default;
 };
