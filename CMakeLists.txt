@@ -43,7 +43,9 @@ function(kernelpin_library name)
                              "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
 endfunction()
 
-file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp)
+# The first folders of library/ are pure too, and the corpus measures them with the generator.
+file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp
+     library/logic/*.cpp library/compose/*.cpp library/select/*.cpp)
 kernelpin_library(generator ${generator_sources})
 target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE PkgConfig::libyaml PkgConfig::xxhash)
 
@@ -77,8 +79,8 @@ list(FILTER reference_sources INCLUDE REGEX "/(number_format|operands|reference|
 set_source_files_properties(${emulator_sources} ${reference_sources} PROPERTIES COMPILE_OPTIONS
     "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-ftree-vectorize")
 
-file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp)
-list(REMOVE_ITEM harness_sources ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
+file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp library/*.cpp)
+list(REMOVE_ITEM harness_sources ${generator_sources} ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
      ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker

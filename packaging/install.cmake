@@ -8,7 +8,7 @@ install(TARGETS kernelpin kernelpin_generator kernelpin_emulator kernelpin_check
         EXPORT kernelpinTargets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${internal_headers})
 install(DIRECTORY include/kernelpin TYPE INCLUDE)
-install(DIRECTORY generator harness DESTINATION ${internal_headers} FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY generator harness library DESTINATION ${internal_headers} FILES_MATCHING PATTERN *.hpp)
 install(EXPORT kernelpinTargets NAMESPACE kernelpin:: DESTINATION ${package_folder})
 write_basic_package_version_file(kernelpinConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES packaging/kernelpinConfig.cmake packaging/pkg-config.cmake

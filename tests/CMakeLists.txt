@@ -21,8 +21,9 @@ kernelpin_suite(toolchain_tests FOLDERS harness/support harness/toolchain LIBRAR
 kernelpin_suite(checker_tests FOLDERS harness/run harness/gemm harness/verify LIBRARIES kernelpin_checker)
 kernelpin_suite(harness_tests
                 FOLDERS harness/corpus harness/record harness/baseline harness/gate harness/report harness/audit
-                        harness/coverage harness/launch_file harness/logic_file harness/lint harness/library harness/cli
+                        harness/coverage harness/launch_file harness/logic_file harness/lint harness/cli
                 LIBRARIES kernelpin_harness)
+kernelpin_suite(library_tests FOLDERS library LIBRARIES kernelpin_harness)
 kernelpin_suite(end_to_end_tests FOLDERS end_to_end LIBRARIES kernelpin_harness)
 if(TARGET kernelpin-probe)
   add_dependencies(end_to_end_tests kernelpin-probe)

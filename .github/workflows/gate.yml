@@ -72,7 +72,7 @@ jobs:
         run: |
           source scripts/setup.sh
           install_missing clang-format-22 clang-tidy-22
-          find bench generator harness include examples tests -name '*.[ch]pp' -print0 |
+          find bench generator harness include library examples tests -name '*.[ch]pp' -print0 |
             xargs -0 clang-format-22 --dry-run --Werror
           .ci/tidy.py
 

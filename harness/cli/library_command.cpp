@@ -2,10 +2,10 @@
 
 #include "harness/cli/progress.hpp"
 #include "harness/corpus/corpus.hpp"
-#include "harness/library/inspect.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
+#include "library/inspect/inspect.hpp"
 
 #include <algorithm>
 #include <cctype>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cli/program.hpp"
-#include "harness/library/create.hpp"
+#include "library/create/create.hpp"
 
 #include <filesystem>
 #include <string>

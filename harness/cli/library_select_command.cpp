@@ -1,14 +1,14 @@
 #include "harness/cli/library_select_command.hpp"
 
-#include "generator/library/select.hpp"
 #include "harness/corpus/corpus.hpp"
-#include "harness/library/bench_line.hpp"
-#include "harness/library/launch.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
 #include "harness/verify/verify.hpp"
+#include "library/inspect/bench_line.hpp"
+#include "library/inspect/launch.hpp"
+#include "library/select/select.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,5 @@
 #include "harness/cli/lint_command.hpp"
 
-#include "generator/library/logic_document.hpp"
 #include "harness/audit/command_lint.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/gate/expectations.hpp"
@@ -10,6 +9,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/parallel.hpp"
+#include "library/logic/logic_document.hpp"
 
 #include <map>
 #include <nlohmann/json.hpp>

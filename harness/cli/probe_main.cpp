@@ -2,7 +2,7 @@
 // instrumented generator, and run for the counters that it leaves.
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
-#include "harness/library/pins.hpp"
+#include "library/plan/pins.hpp"
 
 #include <iostream>
 

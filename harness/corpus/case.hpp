@@ -1,8 +1,8 @@
 #pragma once
 
 #include "generator/config/config.hpp"
-#include "generator/library/logic.hpp"
 #include "generator/target/target.hpp"
+#include "library/logic/logic.hpp"
 
 #include <cstdint>
 #include <filesystem>

@@ -1,9 +1,9 @@
 #include "harness/corpus/logic_file.hpp"
 
-#include "generator/library/logic_document.hpp"
 #include "harness/lint/finding.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/size_limit.hpp"
+#include "library/logic/logic_document.hpp"
 
 #include <fmt/core.h>
 #include <fstream>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generator/config/config.hpp"
-#include "generator/library/logic.hpp"
+#include "library/logic/logic.hpp"
 
 #include <filesystem>
 #include <functional>

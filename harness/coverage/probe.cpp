@@ -42,7 +42,7 @@ std::vector<SourceLine> reachedLines(std::string_view json) {
     for (const auto& file : object.at("files")) {
         const std::string name = fs::path(file.at("file").get<std::string>()).lexically_relative(checkoutFolder);
         for (const auto& line : file.at("lines")) {
-            if (name.starts_with("generator/") && line.at("count") > 0) {
+            if ((name.starts_with("generator/") || name.starts_with("library/")) && line.at("count") > 0) {
                 lines.emplace_back(name, line.at("line_number"));
             }
         }

@@ -2,8 +2,8 @@
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/name_register.hpp"
 #include "harness/gate/case_source.hpp"
-#include "harness/library/pins.hpp"
 #include "harness/support/parallel.hpp"
+#include "library/plan/pins.hpp"
 
 #include <fmt/core.h>
 #include <map>

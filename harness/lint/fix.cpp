@@ -1,10 +1,10 @@
 #include "harness/lint/fix.hpp"
 
 #include "generator/config/read_config.hpp"
-#include "generator/library/logic.hpp"
-#include "generator/library/logic_document.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/text.hpp"
+#include "library/logic/logic.hpp"
+#include "library/logic/logic_document.hpp"
 
 #include <algorithm>
 #include <span>

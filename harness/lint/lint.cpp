@@ -4,11 +4,11 @@
 #include "generator/config/read_sizes.hpp"
 #include "generator/config/read_value.hpp"
 #include "generator/config/table.hpp"
-#include "generator/library/logic_document.hpp"
 #include "harness/lint/keys.hpp"
 #include "harness/lint/logic.hpp"
 #include "harness/lint/values.hpp"
 #include "harness/toolchain/code_object.hpp"
+#include "library/logic/logic_document.hpp"
 
 #include <algorithm>
 #include <cstring>

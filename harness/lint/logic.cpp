@@ -1,12 +1,12 @@
 #include "harness/lint/logic.hpp"
 
 #include "generator/config/read_value.hpp"
-#include "generator/library/logic.hpp"
-#include "generator/library/logic_document.hpp"
-#include "generator/library/logic_keys.hpp"
-#include "generator/library/logic_settings.hpp"
 #include "harness/lint/keys.hpp"
 #include "harness/lint/values.hpp"
+#include "library/logic/logic.hpp"
+#include "library/logic/logic_document.hpp"
+#include "library/logic/logic_keys.hpp"
+#include "library/logic/logic_settings.hpp"
 
 #include <algorithm>
 #include <map>

@@ -3,11 +3,11 @@
 #include "harness/corpus/corpus.hpp"
 #include "harness/gate/command_corpus.hpp"
 #include "harness/gate/expectations.hpp"
-#include "harness/library/pins.hpp"
 #include "harness/lint/fix.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
+#include "library/plan/pins.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
 

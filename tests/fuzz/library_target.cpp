@@ -1,14 +1,14 @@
 // A built library's master in both formats, its manifest, and the lines of hipblaslt-bench that ask it for a kernel.
 
-#include "generator/library/select.hpp"
 #include "harness/corpus/corpus.hpp"
-#include "harness/library/bench_line.hpp"
-#include "harness/library/built_library.hpp"
-#include "harness/library/create.hpp"
-#include "harness/library/inspect.hpp"
-#include "harness/library/launch.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
+#include "library/create/create.hpp"
+#include "library/files/built_library.hpp"
+#include "library/inspect/bench_line.hpp"
+#include "library/inspect/inspect.hpp"
+#include "library/inspect/launch.hpp"
+#include "library/select/select.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
 

@@ -2,7 +2,7 @@
 #include "generator/config/data_type.hpp"
 #include "generator/config/read_value.hpp"
 #include "generator/generate.hpp"
-#include "generator/library/logic_document.hpp"
+#include "library/logic/logic_document.hpp"
 #include "tests/generator/config/config_text.hpp"
 
 #include <filesystem>

@@ -3,7 +3,7 @@
 #include "harness/support/drafts.hpp"
 #include "harness/support/folder_lock.hpp"
 #include "harness/support/process.hpp"
-#include "tests/harness/library/library_workspace.hpp"
+#include "tests/library/library_workspace.hpp"
 
 #include <csignal>
 #include <fstream>

@@ -1,0 +1,67 @@
+#include "library/files/layout.hpp"
+
+#include "generator/solution/naming.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fmt/core.h>
+#include <map>
+
+namespace kernelpin::library {
+namespace {
+
+constexpr std::string_view stem = "TensileLibrary";
+
+} // namespace
+
+std::vector<Master> mastersOf(const Library& library, const Layout& layout) {
+    if (!layout.separatesArchitectures) {
+        return {{std::string(stem), "", library.branches}};
+    }
+    std::vector<Master> masters;
+    for (std::span<const Branch> rest = library.branches; !rest.empty();) {
+        const std::string& target = rest.front().hardware.target;
+        const auto end = std::ranges::find_if(rest, [&](const Branch& each) { return each.hardware.target != target; });
+        masters.push_back(
+            {fmt::format("{}_{}{}", stem, layout.isLazy ? "lazy_" : "", target), target, {rest.begin(), end}});
+        rest = {end, rest.end()};
+    }
+    return masters;
+}
+
+std::vector<CodeObjectPlan> codeObjectsOf(const Library& library, const Layout& layout) {
+    std::vector<CodeObjectPlan> objects;
+    std::map<std::string, std::size_t> objectPlaces;
+    std::map<std::pair<std::size_t, std::string_view>, std::size_t> kernelPlaces;
+    for (const Branch& branch : library.branches) {
+        for (const int index : branch.solutions) {
+            const Solution& solution = library.solutions.at(index);
+            const auto [file, isNewFile] =
+                objectPlaces.emplace(codeObjectOf(solution, branch.name, layout), objects.size());
+            CodeObjectPlan& object =
+                isNewFile ? objects.emplace_back(file->first, branch.hardware.target) : objects[file->second];
+            const auto [kernel, isNewKernel] =
+                kernelPlaces.try_emplace({file->second, solution.kernelName}, object.kernels.size());
+            (isNewKernel ? object.kernels.emplace_back() : object.kernels[kernel->second]).push_back(&solution);
+        }
+    }
+    return objects;
+}
+
+std::string codeObjectOf(const Solution& solution, const std::string& branch, const Layout& layout) {
+    if (layout.isLazy) {
+        return branch + ".co";
+    }
+    const std::string head = layout.mergesFiles
+                                 ? std::string(stem)
+                                 : std::filesystem::path(solution::fileNameOf(solution.kernelName)).stem().string();
+    return fmt::format("{}_{}.co", head, solution.hardware.target);
+}
+
+bool isMasterFile(std::string_view file) {
+    const bool isTable =
+        std::ranges::any_of(formatExtensions.all, [&](std::string_view each) { return file.ends_with(each); });
+    return isTable && file.starts_with(stem) && file.find("_Contraction_") == std::string_view::npos;
+}
+
+} // namespace kernelpin::library
