@@ -228,7 +228,7 @@ LaunchOutcome Launcher::run(std::size_t index, bool stopAtFirstFinding) const {
             outcome.findings.insert(outcome.findings.begin(), std::move(*disorder));
         }
     }
-    if (launch.name == compiledXccLaunch) {
+    if (launch.showsCompiledXcc) {
         if (auto disorder = checkCompiledXcc(problem, execution.outcomes.front())) {
             outcome.findings.push_back(std::move(*disorder));
         }

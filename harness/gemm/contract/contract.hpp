@@ -168,16 +168,19 @@ struct Contract {
     std::optional<StreamK> streamK;
     std::vector<FollowUp> followUps;
 
+    Calls calls;
+    Convention convention;
     std::vector<Ordering> orderings;
     std::uint32_t workgroupSize = 64;
-    bool hasFlatGrid = true;    ///< From gfx12 on the grid keeps its three dimensions,
-    bool takesFlatGrid = false; ///< but the kernel may work with a flat one too.
+    std::uint32_t kernargBytes = 0; ///< A loader allots so many, whatever the host fills.
+    bool hasFlatGrid = true;        ///< From gfx12 on the grid keeps its three dimensions,
+    bool takesFlatGrid = false;     ///< but the kernel may work with a flat one too.
     Flushing flushing;
     std::uint32_t clippedLoadBytes =
         4; ///< A load that crosses the end of its buffer loses up to so many bytes before it.
     bool staggers = true;
     bool mapsXcc = false;
-    std::optional<Host> host;       ///< Of a kernel that TensileLite's host launches.
+    std::optional<Host> host;       ///< Of a kernel that TensileLite made.
     std::vector<std::string> notes; ///< What the user should know of where this description came from.
     Promises promises;
     Allowances allowances;

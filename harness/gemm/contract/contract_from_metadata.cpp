@@ -1,5 +1,8 @@
 #include "harness/gemm/contract/contract.hpp"
 
+#include "harness/gemm/contract/fields.hpp"
+#include "harness/gemm/contract/problem_type.hpp"
+
 #include <bit>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -189,6 +192,64 @@ void readInputs(Fields& fields, Contract& contract) {
     contract.transposeA = fields.flag("transpose_a");
     contract.transposeB = fields.flag("transpose_b");
     contract.batched = fields.flag("batched");
+
+    Features& features = contract.features;
+    features.pointerArrays = fields.flagOr(false, "pointer_arrays");
+    require(!features.pointerArrays || contract.batched, "pointer_arrays needs batched");
+    if (fields.has("sparse")) {
+        features.sparse = fields.choice<Side>("sparse", {"a", "b"});
+    }
+    if (fields.has("sparse_metadata")) {
+        features.transposedMetadata = fields.choice<bool>("sparse_metadata", {"along_k", "across_k"});
+        require(features.sparse.has_value(), "sparse_metadata needs sparse");
+    }
+}
+
+bool activates(const Contract& contract) {
+    return contract.activations != ActivationSet::None || contract.features.onlyActivation;
+}
+
+void readActivation(Fields& fields, Contract& contract) {
+    Features& features = contract.features;
+    const json& value = fields.at("activation");
+    const std::string name = value.is_string() ? value.get<std::string>() : "";
+    features.onlyActivation = name == nameOf(Activation::DGelu) ? Activation::DGelu : activationNamed(name);
+    if (name == "all" || name == "hipblaslt_all") {
+        contract.activations = name == "all" ? ActivationSet::All : ActivationSet::HipblasltAll;
+    } else if (name != "none" && !features.onlyActivation) {
+        reject("activation", value, "one of none, all, hipblaslt_all, or the name of an activation");
+    }
+    if (fields.has("type_activation")) {
+        const NumberType type = wholeByteTypeOf("type_activation", fields.at("type_activation"));
+        require(activates(contract), "type_activation needs an activation");
+        require(type == contract.typeD || type == contract.typeCompute,
+                "type_activation must be type_d or type_compute");
+        features.typeActivation = type == contract.typeCompute ? std::nullopt : std::optional(type);
+    }
+    const NumberType type = activationTypeOf(contract);
+    require(!features.onlyActivation || !isTranscendental(*features.onlyActivation) || type == NumberType::F32 ||
+                type == NumberType::F16,
+            fmt::format("{} needs an activation type of f32 or f16", name));
+}
+
+void readGradient(Fields& fields, Contract& contract) {
+    Features& features = contract.features;
+    const bool hasBias = contract.bias != Along::Nothing;
+    features.gradient = fields.flagOr(false, "gradient");
+    if (fields.has("bias_source")) {
+        features.biasSource = fields.choice<BiasSource>("bias_source", {"d", "a", "b"});
+        require(features.gradient && hasBias, "bias_source needs gradient and a bias");
+    }
+    features.activationGuard = fields.flagOr(true, "activation_guard");
+    require(features.activationGuard || contract.readsE(), "activation_guard needs gradient and type_e");
+    require(features.onlyActivation != Activation::DGelu || features.gradient, "dgelu needs gradient");
+    if (features.gradient) {
+        require(hasBias || activates(contract), "gradient needs a bias or an activation");
+        require(contract.typeE.has_value() == activates(contract),
+                "a gradient has both type_e and an activation, or neither");
+        require(features.onlyActivation.value_or(Activation::DGelu) == Activation::DGelu,
+                "the only activation of a gradient is dgelu");
+    }
 }
 
 void readEpilogue(Fields& fields, Contract& contract) {
@@ -210,7 +271,15 @@ void readEpilogue(Fields& fields, Contract& contract) {
         contract.scaleAB = fields.choice<InputScale>("scale_ab", {"none", "scalar", "vector"});
     }
     contract.scaleCD = fields.flagOr(false, "scale_cd");
-    contract.activations = fields.choice<ActivationSet>("activation", {"none", "all", "hipblaslt_all"});
+    readActivation(fields, contract);
+    readGradient(fields, contract);
+
+    Features& features = contract.features;
+    features.stochasticRounding = fields.flagOr(false, "stochastic_rounding");
+    features.amax = fields.has("type_amax");
+    if (features.amax) {
+        features.typeAmax = wholeByteTypeOf("type_amax", fields.at("type_amax"));
+    }
 }
 
 void readSizes(Fields& fields, Contract& contract) {
@@ -229,6 +298,9 @@ void readSizes(Fields& fields, Contract& contract) {
     for (const auto& scaling : {contract.blockScalingA, contract.blockScalingB}) {
         require(!scaling || contract.k.multiple % scaling->block == 0, "K's size multiple must be whole MX blocks");
     }
+
+    require(!contract.features.sparse || (contract.k.multiple % 8 == 0 && contract.k.tile % 8 == 0),
+            "a sparse operand needs K's size multiple and depth_u to be multiples of 8");
 
     contract.interleaveB = fields.integerOr(0, "interleave_b", 1, maxExtent);
     if (fields.has("k_ring_shift")) {
@@ -323,6 +395,26 @@ void readDivision(Fields& fields, Contract& contract) {
     }
 }
 
+void readCalls(Fields& fields, Contract& contract) {
+    const Features& features = contract.features;
+    const bool isGrouped = fields.flagOr(false, "grouped");
+    contract.calls = {
+        .single = !isGrouped, .grouped = isGrouped, .withUserArguments = fields.flagOr(false, "user_arguments")};
+    if (contract.calls.withUserArguments) {
+        const std::string_view lack = usersStructLacks(contract);
+        require(isGrouped, "user_arguments needs grouped");
+        require(lack.empty(), fmt::format("user_arguments is set, but the user's struct has no place for {}", lack));
+    }
+    if (isGrouped) {
+        require(!contract.streamK && !contract.splitsBy(SplitAlgorithm::SingleBuffer) && contract.followUps.empty(),
+                "grouped excludes stream_k, single_buffer and follow_ups");
+        require(!features.stochasticRounding, "grouped excludes stochastic_rounding: a group has no seed");
+    }
+    // Its workspace and counter are the ones that a division of K needs.
+    require(!features.amax || (!contract.streamK && (!contract.split || contract.split->runsUnsplit)),
+            "type_amax excludes stream_k, and a global_split_u without unsplit");
+}
+
 } // namespace
 
 std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
@@ -344,6 +436,7 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
     readEpilogue(fields, contract);
     readSizes(fields, contract);
     readDivision(fields, contract);
+    readCalls(fields, contract);
     if (fields.has("limits")) {
         readLimits(fields.at("limits"), contract);
     }

@@ -381,8 +381,8 @@ private:
         if (name_.split == 0 || (name_.split == 1 && !isOfSolution_)) {
             parameters_.algorithm.reset();
         }
-        parameters_.host.runsGrouped = name_.problem.isGrouped;
-        parameters_.host.runsSingly = !name_.problem.isGrouped;
+        parameters_.calls.grouped = name_.problem.isGrouped;
+        parameters_.calls.single = !name_.problem.isGrouped;
     }
 
     KernelName& name_;

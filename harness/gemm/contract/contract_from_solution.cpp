@@ -54,7 +54,8 @@ void settleScales(const Parameters& parameters, Contract& contract) {
 void settleSplit(const Parameters& parameters, Host& host, Contract& contract) {
     host.takesUsersSplit &= !contract.features.amax; // The host refuses that pair.
     const auto isSplit = [](const Ordering& ordering) { return ordering.split > 1; };
-    const bool comesSplit = parameters.isAlwaysSplit || std::ranges::any_of(parameters.orderings, isSplit);
+    const bool comesSplit =
+        parameters.orderings.empty() ? parameters.isAlwaysSplit : std::ranges::any_of(parameters.orderings, isSplit);
     const bool comesUnsplit = !std::ranges::all_of(parameters.orderings, isSplit);
     if (!parameters.algorithm || parameters.streamK || (!comesSplit && !host.takesUsersSplit)) {
         return;
@@ -99,7 +100,8 @@ Contract contractOf(const ProblemType& problem, const Parameters& parameters) {
     }
     Contract contract = problem.gemm;
     Host host = parameters.host;
-    host.takesUserArguments = problem.takesUserArguments;
+    contract.calls = parameters.calls;
+    contract.calls.withUserArguments = problem.takesUserArguments;
     if (!parameters.fusesActivation) { // Another kernel applies it.
         contract.activations = ActivationSet::None;
         contract.features.onlyActivation.reset();

@@ -106,7 +106,7 @@ void settleLayout(Contract& contract, const toolchain::Metadata& metadata) {
     if (listed && !host.isHandWritten) {
         headerWords = std::ranges::find(*listed, Field::M, &Slot::field) - listed->begin();
     }
-    host.convention =
+    contract.convention =
         conventionOf(headerWords, headerWords == conventions.front().headerWords ? version : std::nullopt);
     const std::vector<Field> needed = fieldsOf(contract, headerWords);
     host.slots = slotsOf(contract, needed);
@@ -188,15 +188,14 @@ void adoptConvention(Contract& contract, const Kernel& kernel) {
     }
     settleLayout(contract, *kernel.metadata);
     Host& host = *contract.host;
-    const std::uint32_t headerWords = host.convention.headerWords;
-    host.convention.passesBothPointers |= headerWords == 2 && takesPointerFrom(kernel, 4); // Until February 2024.
+    const std::uint32_t headerWords = contract.convention.headerWords;
+    contract.convention.passesBothPointers |= headerWords == 2 && takesPointerFrom(kernel, 4); // Until February 2024.
     const bool isUniversal =
-        headerWords != 0 && (host.convention.passesBothPointers || takesPointerFrom(kernel, headerWords));
+        headerWords != 0 && (contract.convention.passesBothPointers || takesPointerFrom(kernel, headerWords));
     const bool isGfx12 = kernel.target.starts_with("gfx12");
     const bool knowsItsNumber = !isGfx12 || (isUniversal && dividesUpGrid(kernel));
-    host.kernargBytes = kernel.metadata->kernargBytes;
-    host.hasGroupedEntry = host.runsGrouped || (isUniversal && knowsItsNumber);
-    contract.hasFlatGrid = host.convention.hasFlatGrid && knowsItsNumber;
+    host.hasGroupedEntry = isUniversal && knowsItsNumber;
+    contract.hasFlatGrid = contract.convention.hasFlatGrid && knowsItsNumber;
 
     // Before version 2 the XCC mapping is compiled in. Later Stream-K kernels have mappings of their own.
     const bool isAsGenerated = isUniversal && !host.isHandWritten && host.takesUsersMapping &&
@@ -206,8 +205,8 @@ void adoptConvention(Contract& contract, const Kernel& kernel) {
     if (isAsGenerated && headerWords < 4) {
         host.compiledXccs = compiledXccsOf(kernel);
     }
-    contract.mapsXcc = isAsGenerated && host.convention.version == 2 && contract.hasFlatGrid;
-    contract.promises.workOrder = isAsGenerated && headerWords == 4 && (host.convention.version == 2 || !hasOwnXcc);
+    contract.mapsXcc = isAsGenerated && contract.convention.version == 2 && contract.hasFlatGrid;
+    contract.promises.workOrder = isAsGenerated && headerWords == 4 && (contract.convention.version == 2 || !hasOwnXcc);
 }
 
 } // namespace kernelpin::gemm

@@ -20,6 +20,8 @@ constexpr std::array rows{
     Row{Field::SplitAndStagger, "the stagger word", Kind::Word, {"kernel info0", "kernel info", "internalArgs"}},
     Row{Field::Mapping, "the mapping word", Kind::Word, {"kernel info1"}},
     Row{Field::Workgroups, "the workgroup count", Kind::Word, {"numWG"}},
+    Row{Field::GroupTable, "the address of the group's arguments", Kind::Pointer, {}},
+    Row{Field::UsersStructs, "the address of the user's structs", Kind::Pointer, {}},
     Row{Field::Seed, "the seed", Kind::Word, {"RNDSeed"}},
     Row{Field::M, "M", Kind::Word, {"SizesFree0"}},
     Row{Field::N, "N", Kind::Word, {"SizesFree1"}},
@@ -199,7 +201,11 @@ std::uint32_t bytesOf(const Contract& contract, Field field) {
     switch (rowOf(field).kind) {
     case Kind::Word: return sizeof(std::uint32_t);
     case Kind::Scalar: return ofNumber(contract.typeCompute);
-    case Kind::OfActivation: return ofNumber(contract.features.typeActivation.value_or(contract.typeCompute));
+    case Kind::OfActivation: {
+        // The host widens only a bf16. TensileLite's own kernels take a word for each, whatever it passes.
+        const NumberType type = activationTypeOf(contract);
+        return contract.host || type == NumberType::Bf16 ? ofNumber(type) : formatOf(type).bytes;
+    }
     case Kind::Pointer: break;
     }
     return sizeof(std::uint64_t);
@@ -207,6 +213,24 @@ std::uint32_t bytesOf(const Contract& contract, Field field) {
 
 std::vector<Field> fieldsOf(const Contract& contract, std::uint32_t headerWords) {
     return FieldList(contract, headerWords).take();
+}
+
+std::string_view usersStructLacks(const Contract& contract) {
+    const Features& features = contract.features;
+    if (contract.blockScalingA || contract.blockScalingB) {
+        return "block scales";
+    }
+    if (features.sparse || features.amax) {
+        return features.amax ? "amax" : "sparse metadata";
+    }
+    if (features.pointerArrays) {
+        return "pointer arrays";
+    }
+    const NumberType type = activationTypeOf(contract);
+    const bool takesArguments = std::ranges::count(fieldsOf(contract, 0), Field::ActivationAlpha) != 0;
+    return !takesArguments || type == NumberType::F32 || type == NumberType::I32
+               ? ""
+               : "activation arguments other than f32 and i32";
 }
 
 std::vector<Slot> slotsOf(const Contract& contract, std::span<const Field> fields) {

@@ -15,6 +15,8 @@ enum class Field : std::uint8_t {
     SplitAndStagger,
     Mapping,
     Workgroups,
+    GroupTable, ///< Or the user's structs, where a host has one pointer for both.
+    UsersStructs,
     Seed,
 
     M,
@@ -98,6 +100,9 @@ std::uint32_t bytesOf(const Contract& contract, Field field);
 /// What a host of argument version 2 passes for this problem type, in order. With fewer header words, what an
 /// earlier one does.
 std::vector<Field> fieldsOf(const Contract& contract, std::uint32_t headerWords);
+
+/// What the kernel needs, and hipBLASLt's public struct for one GEMM of a group has no place for. Empty if nothing.
+std::string_view usersStructLacks(const Contract& contract);
 
 /// Side by side: hosts do not align them.
 std::vector<Slot> slotsOf(const Contract& contract, std::span<const Field> fields);

@@ -6,6 +6,9 @@
 
 namespace kernelpin::gemm {
 
+/// hipBLASLt sets so many counters aside for each GEMM's single-kernel split.
+constexpr std::uint32_t hostsCounters = 40960;
+
 /// How the hosts of one period pass the values that are not the GEMM's own.
 struct Convention {
     /// The GEMM count, then the split and stagger, then the mapping, then the workgroup count. With none, the split
@@ -17,6 +20,13 @@ struct Convention {
     bool hasFlatGrid = true;
     /// A group has a pointer to the user's structs, which may be null, before the one to the host's own table.
     bool passesBothPointers = false;
+};
+
+/// The calls that a kernel is made for. One kernel may serve a solution with GroupedGemm and one without.
+struct Calls {
+    bool single = true;
+    bool grouped = false;
+    bool withUserArguments = false; ///< SupportUserArgs: a group may be passed as the user's structs.
 };
 
 enum class Field : std::uint8_t;
@@ -39,16 +49,9 @@ struct Host {
     bool takesUsersSplit = true;            ///< SupportUserGSU.
     bool takesUsersMapping = true;          ///< SupportCustomWGM.
 
-    // Whether some solution of the kernel has GroupedGemm off, and whether some has it on.
-    bool runsSingly = true;
-    bool runsGrouped = false;
-    bool takesUserArguments = false; ///< SupportUserArgs.
-
     // These follow from the kernel itself: see `adoptConvention`.
-    Convention convention;
     bool hasGroupedEntry = false;
     std::vector<Slot> slots; ///< Empty: as kernelpin's own kernels have them.
-    std::uint32_t kernargBytes = 0;
     /// Before July 2024 an XCC mapping was compiled in, for groups alone. It is over one of these numbers of XCCs.
     std::vector<std::uint32_t> compiledXccs;
 };

@@ -142,8 +142,8 @@ auto claimsOf(const Parameters& parameters) {
     const auto of = [](const Extent& extent) { return std::pair(extent.multiple, extent.minimum); };
     const Limits& limits = parameters.limits;
     return std::tuple(of(parameters.m), of(parameters.n), of(parameters.k), parameters.readWidths, limits.m, limits.n,
-                      limits.batch, limits.k, parameters.algorithm, parameters.orderings, parameters.host.runsSingly,
-                      parameters.host.runsGrouped);
+                      limits.batch, limits.k, parameters.algorithm, parameters.orderings, parameters.calls.single,
+                      parameters.calls.grouped);
 }
 
 template <typename Value>
@@ -198,8 +198,8 @@ Parameters parametersOfOneKernel(const Solutions& solutions) {
         const Parameters& own = solution->parameters;
         keepClaimsOfBoth(all, own);
         orderings.insert(own.orderings.begin(), own.orderings.end());
-        all.host.runsSingly |= own.host.runsSingly;
-        all.host.runsGrouped |= own.host.runsGrouped;
+        all.calls.single |= own.calls.single;
+        all.calls.grouped |= own.calls.grouped;
     }
     all.orderings.assign(orderings.begin(), orderings.end());
     // Those of a hand-written kernel may claim different multiples, and then the host calls it with each.
@@ -262,10 +262,10 @@ SharedClaims claimsSharedBy(const Solutions& solutions) {
         keepClaimsOfBoth(all, own);
         std::erase_if(all.orderings,
                       [&](const Ordering& each) { return !std::ranges::binary_search(own.orderings, each); });
-        all.host.runsSingly &= own.host.runsSingly;
-        all.host.runsGrouped &= own.host.runsGrouped;
+        all.calls.single &= own.calls.single;
+        all.calls.grouped &= own.calls.grouped;
     }
-    all.host.runsSingly |= !all.host.runsGrouped;
+    all.calls.single |= !all.calls.grouped;
     all.host.isShipped = !all.orderings.empty();
     return shared;
 }

@@ -14,7 +14,6 @@ namespace {
 using nlohmann::json;
 
 constexpr int mostThreads = 1024;
-constexpr std::uint64_t synchronizerCounters = 40960;
 constexpr std::uint64_t bufferOffsets = std::uint64_t{1} << 32;
 /// Launches of a kernel whose least size has more products than this would take minutes.
 constexpr double mostProductsOfLeastSize = 1 << 27;
@@ -29,8 +28,8 @@ public:
         solution_.handWrittenKernel =
             stamp.has("name") && !stamp.flag("generated") ? stamp.text("name") : settings_.text("CustomKernelName");
         parameters_.host.isHandWritten = !solution_.handWrittenKernel.empty();
-        parameters_.host.runsGrouped = solution_.problem->isGrouped;
-        parameters_.host.runsSingly = !solution_.problem->isGrouped;
+        parameters_.calls.grouped = solution_.problem->isGrouped;
+        parameters_.calls.single = !solution_.problem->isGrouped;
         parameters_.fusesActivation = settings_.flag("ActivationFused", true);
         parameters_.unmodelled = unmodelledKeyOf(settings_);
         readHostSupport(settings_, parameters_);
@@ -246,7 +245,7 @@ private:
             const std::uint64_t elements = parameters_.m.tile * parameters_.n.tile / solution_.threads;
             const std::uint64_t counters =
                 (batch > 0 ? elements / batch : 1) * waveTile_[0] * waveTile_[1] * (solution_.threads / 64);
-            parameters_.mostTiles = synchronizerCounters / std::max<std::uint64_t>(counters, 1);
+            parameters_.mostTiles = hostsCounters / std::max<std::uint64_t>(counters, 1);
         }
     }
 

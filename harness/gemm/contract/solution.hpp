@@ -25,6 +25,7 @@ struct Parameters {
 
     std::vector<Ordering> orderings; ///< Empty if none is known.
     Host host;
+    Calls calls;
     bool staggers = true;
     std::string unmodelled; ///< As in `ProblemType`.
 };

@@ -10,10 +10,6 @@ namespace {
 
 using Bytes = std::vector<std::byte>;
 
-Convention conventionOf(const Contract& contract) {
-    return contract.host ? contract.host->convention : Convention();
-}
-
 void put(Bytes& bytes, std::size_t offset, std::uint64_t bits, std::uint32_t size) {
     bytes.resize(std::max(bytes.size(), offset + size));
     for (std::uint32_t byte = 0; byte < size; ++byte) {
@@ -59,6 +55,8 @@ public:
         case Mapping: return mapping();
         case Workgroups: return (isMain_ ? mainGrid(contract_, launch_) : followUpGrid(contract_, launch_))[0];
         case Seed: return operands_.roundingSeed;
+        case GroupTable: return placement_.followUpArguments;
+        case UsersStructs: return launch_.passing == Passing::UserArguments ? placement_.followUpArguments : 0;
         case M: return launch_.size.m;
         case N: return launch_.size.n;
         case Batches: return launch_.size.batch;
@@ -126,7 +124,7 @@ private:
 
     std::uint32_t splitAndStagger() const {
         const Ordering& ordering = launch_.ordering;
-        const bool holdsMapping = conventionOf(contract_).version == 0 && passesMapping();
+        const bool holdsMapping = contract_.convention.version == 0 && passesMapping();
         return (contract_.streamK ? 0 : ordering.split) |
                (holdsMapping ? std::uint32_t{static_cast<std::uint8_t>(ordering.workGroupMapping)} << 8 : 0) |
                std::uint32_t{ordering.splitRoundRobin} << 14 | std::uint32_t{ordering.splitCoalesced} << 15 |
@@ -138,7 +136,7 @@ private:
         if (!passesMapping()) {
             return 0;
         }
-        return conventionOf(contract_).version == 1
+        return contract_.convention.version == 1
                    ? static_cast<std::uint32_t>(ordering.workGroupMapping)
                    : static_cast<std::uint16_t>(ordering.workGroupMapping) | ordering.xcc << 16 |
                          static_cast<std::uint32_t>(ordering.xccGroup) << 22;
@@ -205,13 +203,14 @@ Bytes packMembers(const Contract& contract, std::span<const Member> members) {
         append(bytes, workgroups);
         workgroups += workgroupsOfMember(contract, member.launch);
     }
+    const std::vector<Slot> slots = slotsOf(contract, Recipient::MainKernel);
     for (const Member& member : members) {
         const FieldValues values(contract, member, Recipient::MainKernel);
         if (isUsers) {
             appendUserArguments(bytes, values);
             continue;
         }
-        for (const Slot& slot : contract.host->slots) {
+        for (const Slot& slot : slots) {
             if (!isOfWholeLaunch(slot.field) && slot.field != Field::BatchOffset) {
                 put(bytes, bytes.size(), values[slot.field], slot.size);
             }
@@ -220,13 +219,32 @@ Bytes packMembers(const Contract& contract, std::span<const Member> members) {
     return bytes;
 }
 
+/// What the kernel itself is passed in a grouped call.
+std::vector<Field> groupFieldsOf(const Convention& convention) {
+    using enum Field;
+    if (convention.headerWords == 0) {
+        return {GemmCount, UsersStructs, GroupTable, Workgroups, SplitAndStagger, Counters, Workspace};
+    }
+    std::vector fields{GemmCount, SplitAndStagger, Mapping, Workgroups};
+    fields.resize(convention.headerWords);
+    if (convention.passesBothPointers) {
+        fields.push_back(UsersStructs);
+    }
+    fields.push_back(GroupTable);
+    if (std::ranges::count(fields, Workgroups) == 0) {
+        fields.push_back(Workgroups);
+    }
+    fields.insert(fields.end(), {Counters, Workspace});
+    return fields;
+}
+
 } // namespace
 
 std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient) {
     if (contract.host && !contract.host->slots.empty()) {
         return contract.host->slots;
     }
-    std::vector<Field> fields = fieldsOf(contract, Convention().headerWords);
+    std::vector<Field> fields = fieldsOf(contract, contract.convention.headerWords);
     if (recipient == Recipient::FollowUp) {
         fields.push_back(Field::FollowUpWorkspace);
     }
@@ -247,33 +265,17 @@ GroupArguments packGroup(const Contract& contract, std::span<const Member> membe
     using enum Field;
     const Member& first = members.front();
     const FieldValues values(contract, first, Recipient::MainKernel);
-    const std::uint32_t headerWords = conventionOf(contract).headerWords;
-    const std::uint64_t table = first.placement.followUpArguments;
-    const std::uint64_t users = first.launch.passing == Passing::UserArguments ? table : 0;
     GroupArguments arguments{.members = packMembers(contract, members)};
-    Bytes& bytes = arguments.kernel;
-    const auto appendWord = [&](Field field) { append(bytes, static_cast<std::uint32_t>(values[field])); };
-    if (headerWords == 0) {
-        append(bytes, static_cast<std::uint32_t>(members.size()));
-        append(bytes, users);
-        append(bytes, table);
-        appendWord(Workgroups);
-        appendWord(SplitAndStagger);
-    } else {
-        constexpr std::array header{GemmCount, SplitAndStagger, Mapping, Workgroups};
-        std::ranges::for_each_n(header.begin(), headerWords, appendWord);
-        if (conventionOf(contract).passesBothPointers) {
-            append(bytes, users);
+    for (const Slot& slot : slotsOf(contract, groupFieldsOf(contract.convention))) {
+        std::uint64_t value = values[slot.field];
+        if (slot.field == GemmCount) {
+            // Without a header, the pointers tell how the group is passed.
+            value = members.size() | (contract.convention.headerWords == 0 ? 0 : value >> 30 << 30);
+        } else if (value == 0 && (slot.field == Counters || slot.field == Workspace)) {
+            constexpr std::uint64_t unmapped = 1U << 30;
+            value = values[GroupTable] + unmapped; // A host passes these two whether they are needed or not.
         }
-        append(bytes, table);
-        if (headerWords < header.size()) {
-            appendWord(Workgroups);
-        }
-    }
-    // A host passes these two whether they are needed or not.
-    constexpr std::uint64_t unmapped = 1U << 30;
-    for (const Field field : {Counters, Workspace}) {
-        append(bytes, values[field] != 0 ? values[field] : table + unmapped);
+        put(arguments.kernel, slot.offset, value, slot.size);
     }
     return arguments;
 }

@@ -17,6 +17,7 @@ struct ArgumentBlock {
 /// A follow-up kernel sees the real C and D where the main kernel may see the workspace, and is given that last.
 enum class Recipient { MainKernel, FollowUp };
 
+/// Those of a single GEMM, or of each GEMM in the host's table of a group.
 std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient);
 
 /// Those of a single GEMM.

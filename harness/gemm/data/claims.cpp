@@ -1,5 +1,6 @@
 #include "harness/gemm/data/claims.hpp"
 
+#include "harness/gemm/data/sparse.hpp"
 #include "harness/gemm/grid/grid.hpp"
 
 #include <algorithm>
@@ -92,11 +93,20 @@ std::vector<Excess> excessesOf(const Contract& contract, const Launch& launch,
     const auto checkSpan = [&](std::string_view what, double elements, NumberType type, std::uint64_t bound) {
         check(what, elements * formatOf(type).bits / 8, bound - 1);
     };
+    const std::optional<Side> sparse = contract.features.sparse;
+    const auto depthOf = [&](Side side) { return storedDepth(contract, side, contract.k.tile); };
     checkSpan("the span of a tile of A, in bytes,",
-              1.0 * leading[0] * (contract.transposeA ? contract.m.tile : contract.k.tile), contract.typeA,
+              1.0 * leading[0] * (contract.transposeA ? contract.m.tile : depthOf(Side::A)), contract.typeA,
               limits.spanA);
-    checkSpan("the span of a tile of B, in bytes,", leading[1] * (contract.transposeB ? contract.k.tile : columns),
+    checkSpan("the span of a tile of B, in bytes,", leading[1] * (contract.transposeB ? depthOf(Side::B) : columns),
               contract.typeB, limits.spanB);
+    if (sparse) {
+        const bool isA = sparse == Side::A;
+        const double elements = contract.features.transposedMetadata ? 1.0 * (isA ? size.m : size.n) * contract.k.tile
+                                                                     : size.k * (isA ? contract.m.tile : columns);
+        checkSpan("the span of a tile of the sparse metadata, in bytes,", elements / depthOfMetadataByte,
+                  NumberType::I8, isA ? limits.spanA : limits.spanB);
+    }
     checkSpan("the span of a tile of C or D, in bytes,", leading[2] * columns, contract.typeD, limits.spanOutputs);
     if (contract.typeE) {
         checkSpan("the span of a tile of E, in bytes,", size.m * columns, *contract.typeE, limits.spanOutputs);

@@ -50,7 +50,7 @@ DeviceMemory DeviceCall::upload(const std::optional<Lock>& locked) const {
     const Contract& contract = first().contract();
     const Launch& launch = first().launch();
     const Placement& placement = first().placement();
-    const std::size_t declared = contract.host ? contract.host->kernargBytes : 0;
+    const std::size_t declared = contract.host || contract.calls.grouped ? contract.kernargBytes : 0;
     if (launch.passing != Passing::Inline) {
         const GroupArguments arguments = packGroup(contract, allMembers());
         mapArguments(memory, placement.arguments, arguments.kernel, declared);

@@ -21,4 +21,9 @@ Matrix compressed(const Matrix& operand, const Matrix& kept, Side side);
 /// of four kept elements, in two bits each.
 Matrix metadataOf(const Matrix& kept, Side side);
 
+/// How many of so many elements along K an operand stores.
+inline std::uint32_t storedDepth(const Contract& contract, Side side, std::uint32_t depth) {
+    return contract.features.sparse == side ? depth / sparseGroup * keptOfGroup : depth;
+}
+
 } // namespace kernelpin::gemm

@@ -27,12 +27,6 @@ using Grid = std::array<std::uint32_t, 3>;
 /// From gfx12 on, a workgroup's y and z reach it as the halves of one register.
 constexpr std::uint32_t mostAlongYOrZ = 1U << 16;
 
-/// The launch in which a kernel's compiled XCC mapping is checked.
-constexpr std::string_view compiledXccLaunch = "xcc-compiled";
-
-/// hipBLASLt sets so many aside for each GEMM's single-kernel split.
-constexpr std::uint32_t hostsCounters = 40960;
-
 Tile tilesOf(const Contract& contract, const Size& size);
 /// Of one GEMM of a grouped call.
 std::uint32_t workgroupsOfMember(const Contract& contract, const Launch& member);

@@ -23,7 +23,8 @@ Description descriptionOf(const Kernel& kernel, std::string_view describedAs, co
     Description description =
         declared ? Description{std::move(*declared)} : describeTensileLiteKernel(kernel, describedAs, logic);
     Contract& contract = description.contract;
-    contract.hasFlatGrid = !kernel.target.starts_with("gfx12");
+    contract.hasFlatGrid = !kernel.target.starts_with("gfx12") || !contract.calls.single;
+    contract.kernargBytes = kernel.metadata->kernargBytes;
     contract.workgroupSize = kernel.metadata->maxWorkgroupSize;
     const bool isGfx90a = kernel.target == "gfx90a";
     contract.flushing = {

@@ -157,6 +157,7 @@ struct Launch {
     std::vector<Launch> laterMembers; ///< Of a grouped call, of which this is the first GEMM.
     /// Beyond the last tile. A host sizes the grid before the user's kernel has written the sizes.
     std::uint32_t spareWorkgroups = 0;
+    bool showsCompiledXcc = false; ///< Its order of tiles is held to `Host::compiledXccs`.
     /// If this names an earlier launch, it is run only if that one reached code that none before it did.
     std::string follows;
 

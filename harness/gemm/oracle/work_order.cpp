@@ -1,5 +1,7 @@
 #include "harness/gemm/oracle/work_order.hpp"
 
+#include "harness/gemm/data/sparse.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <fmt/core.h>
@@ -72,7 +74,9 @@ public:
         if (dividesDepth() && found != first.tile) {
             return wrongTile(found, first.tile);
         }
-        return inA ? checkDepth(first, inA->column, false) : checkDepth(first, inB->row, true);
+        const std::uint32_t depth = inA ? inA->column : inB->row;
+        const bool isSparse = contract_.features.sparse == (inA ? Side::A : Side::B);
+        return checkDepth(first, isSparse ? depth / keptOfGroup * sparseGroup : depth, !inA);
     }
 
 private:

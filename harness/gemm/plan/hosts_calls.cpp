@@ -25,11 +25,11 @@ bool servesGroupsToo(const Contract& contract) {
            !features.pointerArrays && std::ranges::count(contract.host->slots, Field::BatchOffset, &Slot::field) == 0;
 }
 
-bool fitsUsersStruct(const Contract& contract) {
-    return contract.host->takesUserArguments && !contract.choosesVectorDimension() && !contract.blockScalingA &&
-           !contract.blockScalingB && !contract.features.onlyActivation &&
-           (contract.activations == ActivationSet::None || activationTypeOf(contract) == NumberType::F32 ||
-            activationTypeOf(contract) == NumberType::I32);
+/// The metadata of a kernel that describes itself may claim no more than the struct can hold.
+bool takesUsersStruct(const Contract& contract) {
+    return contract.calls.withUserArguments &&
+           (!contract.host || (usersStructLacks(contract).empty() && !contract.choosesVectorDimension() &&
+                               !contract.features.onlyActivation));
 }
 
 } // namespace
@@ -53,43 +53,33 @@ Ordering passableOrdering(const Contract& contract, Ordering wanted, std::size_t
         const auto split = std::ranges::find_if(shipped, isSplit);
         wanted.split = split == shipped.end() ? 1 : split->split;
     }
-    if (host.convention.version == 0) {
+    if (contract.convention.version == 0) {
         wanted.workGroupMapping = std::min(std::abs(wanted.workGroupMapping), UINT8_MAX);
         wanted.split = std::min<std::uint32_t>(wanted.split, UINT8_MAX);
     }
-    if (host.convention.version < 2) {
+    if (contract.convention.version < 2) {
         wanted.splitCoalesced = wanted.splitRoundRobin = false;
         wanted.xcc = 1;
     }
     return wanted;
 }
 
-bool canBeSplit(const Contract& contract) {
-    return contract.host->takesUsersSplit || std::ranges::any_of(contract.orderings, isSplit);
-}
-
-bool canBeUnsplit(const Contract& contract) {
-    return contract.host->takesUsersSplit || !std::ranges::all_of(contract.orderings, isSplit);
-}
-
 std::vector<Passing> groupedPassings(const Contract& contract, bool isSplit) {
-    const Host& host = *contract.host;
-    if (!host.hasGroupedEntry || (!host.runsGrouped && !servesGroupsToo(contract))) {
+    if (!contract.calls.grouped && !(contract.host && contract.host->hasGroupedEntry && servesGroupsToo(contract))) {
         return {};
     }
     // The user's struct has no workspace. Only a single-kernel split finds one by itself.
-    const bool findsWorkspace = contract.splitsBy(SplitAlgorithm::SingleKernel) && host.convention.headerWords == 4;
-    if (fitsUsersStruct(contract) && (!isSplit || findsWorkspace)) {
+    const bool findsWorkspace = contract.splitsBy(SplitAlgorithm::SingleKernel) && contract.convention.headerWords == 4;
+    if (takesUsersStruct(contract) && (!isSplit || findsWorkspace)) {
         return {Passing::BehindPointer, Passing::UserArguments};
     }
     return {Passing::BehindPointer};
 }
 
 Passing passingOf(const Contract& contract, const Launch& launch, std::size_t turn) {
-    const Host& host = *contract.host;
     std::vector<Passing> passings =
-        host.runsGrouped ? groupedPassings(contract, isSplit(launch.ordering)) : std::vector<Passing>();
-    if (host.runsSingly || passings.empty()) {
+        contract.calls.grouped ? groupedPassings(contract, isSplit(launch.ordering)) : std::vector<Passing>();
+    if (contract.calls.single || passings.empty()) {
         passings.push_back(Passing::Inline);
     }
     return passings[turn / 2 % passings.size()]; // Kernarg preload is on at every other turn.

@@ -4,15 +4,12 @@
 
 #include <vector>
 
-// The launch values and calls that TensileLite's host can give a kernel. Each needs a contract with a host.
+// The launch values and calls that TensileLite's host can give a kernel.
 namespace kernelpin::gemm {
 
-/// The nearest to `wanted`. Where only a solution's own values will do, the solutions take turns.
+/// For a kernel that TensileLite made: the nearest to `wanted`. Where only a solution's own values will do, the
+/// solutions take turns.
 Ordering passableOrdering(const Contract& contract, Ordering wanted, std::size_t turn);
-
-/// Whether the host can pass a GlobalSplitU above 1, and whether it can pass 1.
-bool canBeSplit(const Contract& contract);
-bool canBeUnsplit(const Contract& contract);
 
 /// The ways to pass a group that the kernel has an entry for.
 std::vector<Passing> groupedPassings(const Contract& contract, bool isSplit);

@@ -1,7 +1,6 @@
 // Emulation costs by the workgroup, so each launch serves several ends: its shape reaches an edge case of M and N, its
 // depth a path through the K pipeline, and its arguments a path through the epilogue.
 #include "harness/gemm/grid/grid.hpp"
-#include "harness/gemm/plan/hosts_calls.hpp"
 #include "harness/gemm/plan/planner.hpp"
 
 #include <algorithm>
@@ -415,8 +414,8 @@ void addCommon(Planner& planner) {
 
 void addAutomatic(Planner& planner) {
     const Contract& contract = planner.contract();
-    const bool runsSplit = contract.split && (!contract.host || canBeSplit(contract));
-    const bool runsBothWays = runsSplit && contract.split->runsUnsplit && (!contract.host || canBeUnsplit(contract));
+    const bool runsSplit = contract.split.has_value();
+    const bool runsBothWays = runsSplit && contract.split->runsUnsplit;
     if (runsSplit && !runsBothWays) {
         planner.splitFromNowOn("");
     }

@@ -1,5 +1,4 @@
-// The launches that take each of a TensileLite kernel's entries: for one GEMM, for a group, and for the user's structs.
-#include "harness/gemm/grid/grid.hpp"
+// The launches that take each of a kernel's entries: for one GEMM, for a group, and for the user's structs.
 #include "harness/gemm/plan/hosts_calls.hpp"
 #include "harness/gemm/plan/planner.hpp"
 
@@ -17,8 +16,8 @@ public:
     /// Two launches in a row have kernarg preload on and off.
     void addAll() {
         // Without user arguments, a single-kernel split's search steps over too few bytes. None ships as a group.
-        const Host& host = *contract_.host;
-        if (!host.runsGrouped && !host.takesUserArguments && contract_.splitsBy(SplitAlgorithm::SingleKernel)) {
+        if (!contract_.calls.grouped && !contract_.calls.withUserArguments &&
+            contract_.splitsBy(SplitAlgorithm::SingleKernel)) {
             planner_.add({{1, Some}, {0, Some}, {1, Some}}, {.name = name_ + "-of-1"});
             planner_.add({{0, Some}, {1, Some}, {1, Some}}, {.name = name_ + "-of-1-again"});
             return;
@@ -40,8 +39,8 @@ public:
                                .scope = Scope::LastTiles},
                               {empty(), empty()});
         }
-        if (!isUsers_ && !planner_.splits() && !host.compiledXccs.empty()) {
-            planner_.add({{74, Least}, {0, Least}, {1}}, {.name = std::string(compiledXccLaunch)});
+        if (!isUsers_ && !planner_.splits() && contract_.host && !contract_.host->compiledXccs.empty()) {
+            planner_.add({{74, Least}, {0, Least}, {1}}, {.name = "xcc-compiled", .showsCompiledXcc = true});
         }
         if (isUsers_ && !planner_.splits()) {
             planner_.addGroup({.name = name_ + "-ending-empty",
@@ -61,8 +60,8 @@ private:
     /// No two members have the same sizes, scalars or epilogue. Their 11 tiles leave an XCC mapping a remainder.
     void addMixed(const std::string& suffix, std::uint32_t xccs, int xccGroup) {
         const std::vector<Activation> activations = activationsOf(contract_);
-        // A single-kernel split steps from one GEMM's workspace to the next as if there were no batches.
-        const std::uint32_t batch = planner_.splits() ? 1 : 2;
+        // TensileLite's single-kernel split steps from one GEMM's workspace to the next as if there were no batches.
+        const std::uint32_t batch = planner_.splits() && contract_.host ? 1 : 2;
         planner_.addGroup(
             {.name = name_ + suffix,
              .size = planner_.sizeOf({{1, Some}, {0, Some}, {1, Some}}),
@@ -88,14 +87,11 @@ private:
 
 void addGroups(Planner& planner) {
     const Contract& contract = planner.contract();
-    if (!contract.host) {
-        return;
-    }
     for (const Passing passing : groupedPassings(contract, planner.splits())) {
         planner.passFromNowOn(passing);
         GroupPlanner(planner, passing).addAll();
     }
-    if (!contract.host->runsSingly && contract.host->convention.headerWords != 0 && !planner.splits()) {
+    if (!contract.calls.single && contract.convention.headerWords != 0 && !planner.splits()) {
         planner.passFromNowOn(Passing::Inline);
         planner.add({{1, Some}, {1, Least}, {1, Some}, 2}, {.name = "single"});
         planner.add({{0, Some}, {0, Some}, {0, Some}}, {.name = "single-again"});

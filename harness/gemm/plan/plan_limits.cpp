@@ -1,5 +1,6 @@
 // The launches just inside a kernel's limits. Each grows until some limit stops it, and only a few workgroups run.
 #include "harness/gemm/data/claims.hpp"
+#include "harness/gemm/data/sparse.hpp"
 #include "harness/gemm/grid/grid.hpp"
 #include "harness/gemm/plan/planner.hpp"
 
@@ -75,8 +76,9 @@ private:
         const Size& size = launch.size;
         const std::uint64_t forRing =
             contract_.ringShift ? contract_.ringShift->lineElements * contract_.k.multiple : 0;
-        const std::uint64_t leadingA = contract_.transposeA ? size.k : size.m;
-        const std::uint64_t leadingB = (contract_.transposeB ? size.n : size.k) + forRing;
+        const std::uint64_t leadingA = contract_.transposeA ? storedDepth(contract_, Side::A, size.k) : size.m;
+        const std::uint64_t leadingB =
+            (contract_.transposeB ? size.n : storedDepth(contract_, Side::B, size.k)) + forRing;
         if (!excessesOf(contract_, launch, {leadingA, leadingB, size.m}).empty()) {
             return false;
         }

@@ -151,9 +151,12 @@ void Planner::vary(Launch& launch) const {
     divideDepth(launch);
     if (contract_.host) {
         launch.ordering = passableOrdering(contract_, launch.ordering, turn);
-        launch.passing = passing_.value_or(passingOf(contract_, launch, turn));
-        // The user's struct has no stride for the bias.
-        launch.sharedBias = launch.sharedBias || launch.passing == Passing::UserArguments;
+    }
+    launch.passing = passing_.value_or(passingOf(contract_, launch, turn));
+    if (launch.passing == Passing::UserArguments) {
+        // The user's struct has no stride for the bias, and no factorDim.
+        launch.sharedBias = true;
+        launch.vectorsAlongN &= !contract_.choosesVectorDimension();
     }
     launch.ordering = launched(contract_, launch.ordering, defaultComputeUnits);
 }

@@ -31,6 +31,24 @@ TEST(MetadataKeys, ContradictionsAreNamed) {
         {R"("limits": {"tile_span": [1, 0, 1]})", "from 1 to 4294967296"},
         {R"("limits": {"workgroups": 18446744073709551615})", "from 1 to 4294967295"},
         {R"("limits": {"iterations": 9})", "needs stream_k"},
+        {R"("sparse": "a")", "multiples of 8"},
+        {R"("sparse_metadata": "across_k")", "needs sparse"},
+        {R"("pointer_arrays": true, "batched": false)", "needs batched"},
+        {R"("activation": "swish")", "the name of an activation"},
+        {R"("activation": "dgelu")", "dgelu needs gradient"},
+        {R"("activation": "gelu", "type_d": "bf16", "type_activation": "bf16")", "f32 or f16"},
+        {R"("activation": "all", "type_activation": "f16")", "type_d or type_compute"},
+        {R"("type_activation": "f32")", "needs an activation"},
+        {R"("gradient": true)", "a bias or an activation"},
+        {R"("gradient": true, "activation": "all")", "or neither"},
+        {R"("gradient": true, "activation": "relu", "type_e": "f32")", "is dgelu"},
+        {R"("bias_source": "a")", "needs gradient"},
+        {R"("activation_guard": false)", "needs gradient"},
+        {R"("type_amax": "f32", "stream_k": {"mode": 3})", "type_amax excludes"},
+        {R"("user_arguments": true)", "needs grouped"},
+        {R"("grouped": true, "user_arguments": true, "type_amax": "f32")", "no place for amax"},
+        {R"("grouped": true, "stream_k": {"mode": 3})", "grouped excludes"},
+        {R"("grouped": true, "stochastic_rounding": true)", "no seed"},
         {launch + R"("split": 2}])", "no global_split_u"},
         {launch + R"("xcc": 2}])", "no xcc_mapping"},
         {launch + R"("xcc": 4, "xcc_group": 6}], "xcc_mapping": true)", "divides xcc_group"},
@@ -53,6 +71,43 @@ TEST(MetadataKeys, PutTheirArgumentsWhereTensileLiteDoes) {
             std::ranges::find(block.slots, name, [](const Slot& slot) { return nameOf(slot.field); })->offset);
     }
     EXPECT_THAT(offsets, ElementsAre(48, 56, 64, 72, 80, 88, 144, 152, 168, 212));
+}
+
+TEST(MetadataKeys, GiveANarrowActivationsArgumentsTheHostsSize) {
+    const auto sizeFor = [](const std::string& type) {
+        const Contract contract =
+            contractWith(R"("activation": "all", "type_d": ")" + type + R"(", "type_activation": ")" + type + '"');
+        return bytesOf(contract, Field::ActivationAlpha);
+    };
+    EXPECT_EQ(sizeFor("f16"), 2);
+    EXPECT_EQ(sizeFor("bf16"), 4);
+}
+
+TEST(MetadataKeys, HaveAKernelLaunchedInEachWayThatItClaims) {
+    const auto passingsOf = [](const std::string& members) {
+        std::set<Passing> passings;
+        for (const Launch& launch : planLaunches(contractWith(members), std::nullopt)) {
+            passings.insert(launch.passing);
+        }
+        return passings;
+    };
+    EXPECT_THAT(passingsOf(""), ElementsAre(Passing::Inline));
+    EXPECT_THAT(passingsOf(R"("grouped": true)"), ElementsAre(Passing::Inline, Passing::BehindPointer));
+    EXPECT_THAT(passingsOf(R"("grouped": true, "user_arguments": true)"),
+                ElementsAre(Passing::Inline, Passing::BehindPointer, Passing::UserArguments));
+}
+
+TEST(MetadataKeys, KeepTheLargestSizesForEachFeature) {
+    const std::string bias = R"("bias": 1, "bias_types": ["f32"], "gradient": true)";
+    for (const std::string& members :
+         {std::string(R"("sparse": "a", "size_multiples": [1, 1, 8], "transpose_a": false)"), bias,
+          bias + R"(, "bias_source": "b")", std::string(R"("type_amax": "f32")"),
+          std::string(R"("pointer_arrays": true)"), std::string(R"("grouped": true)")}) {
+        const std::vector<Launch> launches = planLaunches(contractWith(members), std::nullopt);
+        for (const char* name : {"far-rows", "far-columns", "most-rows", "most-batches", "deepest", "negative-zero"}) {
+            EXPECT_EQ(std::ranges::count(launches, name, &Launch::name), 1) << members << ' ' << name;
+        }
+    }
 }
 
 TEST(BlockScales, LieWhereTheirSwizzlePutsThem) {

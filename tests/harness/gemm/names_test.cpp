@@ -55,7 +55,7 @@ TEST(Names, GiveFeaturesAndWhatTheyClaim) {
     EXPECT_TRUE(contract.features.amax && contract.features.stochasticRounding);
     EXPECT_EQ(contract.features.sparse, Side::B);
     EXPECT_EQ(contract.k.multiple, 8);
-    EXPECT_TRUE(contract.host->runsGrouped && !contract.host->runsSingly && contract.host->takesUserArguments);
+    EXPECT_TRUE(contract.calls.grouped && !contract.calls.single && contract.calls.withUserArguments);
     EXPECT_TRUE(named("SB_GB").features.pointerArrays);
 
     const Contract scaled = named("F4BS_MXAE5M3B16_MXBE8B32_BH", "MXSFIMS_PXCCM4_TPSSK");

@@ -88,7 +88,7 @@ TEST_F(Described, SolutionsOfOneKernelGiveItTheirDistinctLaunchValues) {
     EXPECT_THAT(description.contract.orderings,
                 ElementsAre(Ordering{-8, 4, 3, 1}, Ordering{},
                             Ordering{.split = 3, .splitCoalesced = true, .xcc = 8, .xccGroup = 304}));
-    EXPECT_TRUE(description.contract.host->runsSingly && description.contract.host->runsGrouped);
+    EXPECT_TRUE(description.contract.calls.single && description.contract.calls.grouped);
 }
 
 TEST_F(Described, AbsentKeysHaveTheirDefaultsAndStoredDerivationsAreIgnored) {
