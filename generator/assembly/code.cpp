@@ -31,7 +31,7 @@ std::string workgroupIdLines(const target::Target& target) {
 
 std::string registerFileDirective(const FinishedKernel& kernel) {
     if (kernel.solution.target->accumulationRegisters == 0) {
-        return ".amdhsa_wavefront_size32 1";
+        return fmt::format(".amdhsa_wavefront_size32 {:d}", kernel.solution.target->waveSize == 32);
     }
     return fmt::format(".amdhsa_accum_offset {}", accumulatorOffset(kernel.registers));
 }

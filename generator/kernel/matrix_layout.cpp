@@ -36,6 +36,16 @@ int lanesPerResultRow(const Solution& solution) {
     return shape.size * (blocksInLanes(solution) ? shape.blocks : 1);
 }
 
+/// The first row of an instruction's result that a lane holds.
+ThreadMap resultRowOfLane(const Solution& solution) {
+    const int lanes = lanesPerResultRow(solution);
+    const int run = solution.matrix->resultRun();
+    if (solution.matrix->halvesResultRuns()) {
+        return ThreadMap::field(log2Of(lanes), 2) * (2 * run) + ThreadMap::field(log2Of(2 * lanes), 2) * run;
+    }
+    return ThreadMap::field(log2Of(lanes), solution.target->waveSize / lanes) * run;
+}
+
 } // namespace
 
 ThreadMap inputRowOfThread(const Solution& solution, const InputTile& tile) {
@@ -54,11 +64,8 @@ ThreadMap inputDepthOfThread(const Solution& solution, int run) {
 }
 
 ThreadMap resultRowOfThread(const Solution& solution, const InputTile& tile) {
-    const int lanes = lanesPerResultRow(solution);
     const ThreadMap row =
-        isFirstSource(solution, tile)
-            ? ThreadMap::field(log2Of(lanes), solution.target->waveSize / lanes) * solution.matrix->resultRun()
-            : ThreadMap::field(0, solution.matrix->shape.size);
+        isFirstSource(solution, tile) ? resultRowOfLane(solution) : ThreadMap::field(0, solution.matrix->shape.size);
     const ThreadMap block = blocksInLanes(solution) ? blockRowOfLane(solution, tile) : ThreadMap();
     return (row + block + waveRow(solution, tile)) * tile.vectorWidth;
 }

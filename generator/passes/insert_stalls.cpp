@@ -1,4 +1,4 @@
-// The hazards of the wave32 targets. Their hardware checks most dependences itself, and `s_nop` resolves none of the
+// The hazards of gfx11 and gfx12. Their hardware checks most dependences itself, and `s_nop` resolves none of the
 // rest: those take an idle vector instruction, or a wait for the ALU. Each rule names the function of LLVM that it
 // follows, in GCNHazardRecognizer unless it says otherwise.
 #include "generator/passes/control_flow.hpp"
@@ -82,6 +82,54 @@ private:
     std::vector<Recent> recent_;
 };
 
+using Registers = std::bitset<128>;
+
+Registers registersOf(Reg reg) {
+    return reg.file == ir::RegFile::Scalar ? Registers((1ULL << reg.count) - 1) << reg.index : Registers();
+}
+
+/// fixVALUMaskWriteHazard. On gfx11 a wave of 64 reads a lane mask in two passes. The next value of those registers may
+/// then not be forwarded, and its readers must wait for the write.
+/// Such waves have one more hazard, fixVALUPartialForwardingHazard, which needs a write to EXEC. No kernel has one.
+class MaskWrites {
+public:
+    void step(const Instruction& instruction, std::vector<Instruction>& before) {
+        Registers read;
+        for (const ir::Operand& source : instruction.sources()) {
+            read |= registersOf(source.reg);
+        }
+        if ((read & byScalar_).any()) {
+            before.emplace_back(Op::SWaitScalarWrites);
+            byScalar_.reset();
+        }
+        if ((read & byVector_).any()) {
+            before.emplace_back(Op::SWaitMaskWrites);
+            byVector_.reset();
+        }
+        if (instruction.op == Op::VCndmaskB32) {
+            masks_ |= registersOf(instruction.sources().back().reg);
+        } else if (usesVectorUnit(instruction) || instruction.unit() == Unit::Scalar) {
+            const Registers rewritten = registersOf(instruction.result()) & masks_;
+            (usesVectorUnit(instruction) ? byVector_ : byScalar_) |= rewritten;
+            masks_ &= ~rewritten;
+        }
+    }
+
+    bool merge(const MaskWrites& other) {
+        const Registers changes =
+            (other.masks_ & ~masks_) | (other.byScalar_ & ~byScalar_) | (other.byVector_ & ~byVector_);
+        masks_ |= other.masks_;
+        byScalar_ |= other.byScalar_;
+        byVector_ |= other.byVector_;
+        return changes.any();
+    }
+
+private:
+    Registers masks_; ///< Read as masks, and not written since.
+    Registers byScalar_;
+    Registers byVector_;
+};
+
 /// AMDGPUWaitSGPRHazards. Once gfx1201's vector unit has read a pair of scalar registers, a new value in that pair is
 /// not forwarded, and its readers must wait for the write.
 class ScalarWrites {
@@ -128,12 +176,6 @@ public:
     }
 
 private:
-    using Registers = std::bitset<128>;
-
-    static Registers registersOf(Reg reg) {
-        return reg.file == ir::RegFile::Scalar ? Registers((1ULL << reg.count) - 1) << reg.index : Registers();
-    }
-
     static Registers pairsOf(Reg reg) {
         const int before = reg.index % 2;
         return registersOf(reg.slice(-before, (before + reg.count + 1) / 2 * 2));
@@ -148,10 +190,14 @@ private:
 } // namespace
 
 void insertStalls(ir::Program& program) {
-    if (program.target->arch == Arch::Gfx1201) {
+    const target::Target& target = *program.target;
+    if (target.arch == Arch::Gfx1201) {
         insertAlongPaths(program, ScalarWrites());
-    } else {
-        insertAlongPaths(program, SlowResults(program.target->arch));
+    } else if (target.arch == Arch::Gfx1250 || !target.forwardsTranscendentals) {
+        insertAlongPaths(program, SlowResults(target.arch));
+    }
+    if (target.family == target::Family::Gfx11 && target.waveSize == 64) {
+        insertAlongPaths(program, MaskWrites());
     }
 }
 

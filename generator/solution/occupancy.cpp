@@ -4,11 +4,10 @@ namespace kernelpin::solution {
 
 int residentWorkgroups(const Solution& solution, int registers) {
     constexpr int simds = 4;
-    constexpr int lanesPerSimd = 512; // 8 waves of 64, or 16 of 32.
     const target::Target& target = *solution.target;
+    const int waveSlots = target.family == target::Family::Gfx9 ? 8 : 16;
     const int granules = std::max(1, (registers + target.registerGranule - 1) / target.registerGranule);
-    const int wavesPerSimd =
-        std::min(lanesPerSimd / target.waveSize, target.registersPerSimdLane / (granules * target.registerGranule));
+    const int wavesPerSimd = std::min(waveSlots, target.registersPerSimdLane / (granules * target.registerGranule));
     return std::min(wavesPerSimd * simds * target.waveSize / solution.threads,
                     target.ldsBytes / std::max(1, solution.ldsBytes()));
 }

@@ -136,10 +136,10 @@ MatrixInstruction mfma(Arch arch, const Row& row, MatrixInput first, MatrixInput
     return instruction;
 }
 
-MatrixInstruction wmma(const WmmaRow& row, MatrixInput first, MatrixInput second) {
+MatrixInstruction wmma(const WmmaRow& row, int lanes, MatrixInput first, MatrixInput second) {
     MatrixInstruction instruction{row.arch, first, second, {16, row.depth, 1}};
-    instruction.lanes = 32;
-    instruction.inputCopies = row.arch == Arch::Gfx1100 ? 2 : 1;
+    instruction.lanes = lanes;
+    instruction.inputCopies = row.arch == Arch::Gfx1100 ? lanes / instruction.shape.size : 1;
     if (row.arch == Arch::Gfx1250 && row.input != F32) {
         // fixWMMACoexecutionHazards: half the instruction's latency.
         instruction.resultWaitStates = row.input == I8 ? 8 : 4;
@@ -162,6 +162,12 @@ std::vector<std::pair<MatrixInput, MatrixInput>> pairsOf(MatrixInput input) {
     return {{input, input}};
 }
 
+std::vector<int> waveSizesOf(Arch arch) {
+    std::vector sizes{32, 64};
+    std::erase_if(sizes, [&](int lanes) { return allTargets()[static_cast<int>(arch)].withWaves(lanes) == nullptr; });
+    return sizes;
+}
+
 std::vector<MatrixInstruction> expandRows() {
     std::vector<MatrixInstruction> table;
     for (const Arch arch : {Arch::Gfx90a, Arch::Gfx942, Arch::Gfx950}) {
@@ -175,13 +181,17 @@ std::vector<MatrixInstruction> expandRows() {
     }
     for (const WmmaRow& row : wmmaRows) {
         for (const auto& [first, second] : pairsOf(row.input)) {
-            table.push_back(wmma(row, first, second));
+            for (const int lanes : waveSizesOf(row.arch)) {
+                table.push_back(wmma(row, lanes, first, second));
+            }
         }
     }
     for (const Target& target : allTargets()) {
         for (const MatrixInput input : {F32, F64}) {
-            table.push_back({target.arch, input, input, {1, 1, target.waveSize}});
-            table.back().lanes = target.waveSize;
+            for (const int lanes : waveSizesOf(target.arch)) {
+                table.push_back({target.arch, input, input, {1, 1, lanes}});
+                table.back().lanes = lanes;
+            }
         }
     }
     return table;
@@ -194,12 +204,18 @@ std::span<const MatrixInstruction> allMatrixInstructions() {
     return table;
 }
 
-const MatrixInstruction* findMatrixInstruction(Arch arch, MatrixInput first, MatrixInput second, MatrixShape shape) {
+const MatrixInstruction* findMatrixInstruction(const Target& target, MatrixInput first, MatrixInput second,
+                                               MatrixShape shape) {
     const auto table = allMatrixInstructions();
     const auto found = std::ranges::find_if(table, [&](const MatrixInstruction& each) {
-        return each.arch == arch && each.first == first && each.second == second && each.shape == shape;
+        return each.arch == target.arch && each.lanes == target.waveSize && each.first == first &&
+               each.second == second && each.shape == shape;
     });
     return found == table.end() ? nullptr : &*found;
+}
+
+const MatrixInstruction* findMatrixInstruction(Arch arch, MatrixInput first, MatrixInput second, MatrixShape shape) {
+    return findMatrixInstruction(allTargets()[static_cast<int>(arch)], first, second, shape);
 }
 
 } // namespace kernelpin::target

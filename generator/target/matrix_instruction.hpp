@@ -28,7 +28,7 @@ struct MatrixInstruction {
     int resultWaitStates; ///< Before a vector instruction may touch the result. gfx1250 counts only those.
     int chainWaitStates;  ///< Before another matrix instruction may accumulate into it.
     int lanes = 64;
-    int inputCopies = 1;      ///< gfx1100 wants the same inputs in both halves of the wave.
+    int inputCopies = 1;      ///< gfx1100 wants the same inputs in each group of 16 lanes.
     std::string scaleFormats; ///< Modifiers that follow the choice of scales.
 
     bool isDouble() const { return first == MatrixInput::F64; }
@@ -45,11 +45,16 @@ struct MatrixInstruction {
         }
         return isDouble() || arch == Arch::Gfx1100 ? 1 : 4;
     }
+    /// Lanes 32 to 63 take over the later half of the rows that lanes 0 to 31 would hold in a wave of 32.
+    bool halvesResultRuns() const { return arch == Arch::Gfx1201 && lanes == 64 && !isMultiplyAdd(); }
 };
 
 std::span<const MatrixInstruction> allMatrixInstructions();
 
-/// Null when the target has no such instruction.
+/// Null when the target has no such instruction for its waves.
+const MatrixInstruction* findMatrixInstruction(const Target& target, MatrixInput first, MatrixInput second,
+                                               MatrixShape shape);
+/// For the waves that the instruction set runs by default.
 const MatrixInstruction* findMatrixInstruction(Arch arch, MatrixInput first, MatrixInput second, MatrixShape shape);
 
 } // namespace kernelpin::target

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 namespace kernelpin::target {
 namespace {
@@ -60,6 +61,7 @@ constexpr Target gfx1100() {
     row.descriptorFlags = rdnaRawBuffer;
     row.rangeChecksScalarOffset = true;
     row.mergesHalfLoads = true;
+    row.forwardsTranscendentals = false;
     return row;
 }
 
@@ -70,16 +72,23 @@ constexpr Target gfx1101() {
     return row;
 }
 
-constexpr Target gfx1102() {
-    Target row = gfx1100();
-    row.name = "gfx1102";
+/// A target that is `row` but for its smaller register file.
+constexpr Target withSmallFile(Target row, std::string_view name) {
+    row.name = name;
     row.registersPerSimdLane = 1024;
     row.registerGranule = 16;
     return row;
 }
 
-constexpr Target gfx1201() {
+constexpr Target gfx1151() {
     Target row = gfx1101();
+    row.name = "gfx1151";
+    row.forwardsTranscendentals = true;
+    return row;
+}
+
+constexpr Target gfx1201() {
+    Target row = gfx1151();
     row.arch = Arch::Gfx1201;
     row.name = "gfx1201";
     row.family = Family::Gfx12;
@@ -114,12 +123,40 @@ constexpr Target gfx1250() {
 }
 
 constexpr std::array targets{gfx90a(), gfx942(), gfx950(), gfx1100(), gfx1201(), gfx1250()};
-constexpr std::array siblings{gfx1101(), gfx1102(), gfx1200()};
+constexpr std::array siblings{gfx1101(),
+                              withSmallFile(gfx1100(), "gfx1102"),
+                              withSmallFile(gfx1101(), "gfx1103"),
+                              withSmallFile(gfx1151(), "gfx1150"),
+                              gfx1151(),
+                              withSmallFile(gfx1151(), "gfx1152"),
+                              withSmallFile(gfx1151(), "gfx1153"),
+                              gfx1200()};
+
+/// RDNA runs a wave of 64 as two halves, and each of its registers takes two of the file.
+std::vector<Target> wave64Rows() {
+    std::vector<Target> rows(targets.begin(), targets.end());
+    rows.insert(rows.end(), siblings.begin(), siblings.end());
+    std::erase_if(rows, [](const Target& row) { return !row.alsoRunsWave64; });
+    for (Target& row : rows) {
+        row.waveSize = 64;
+        row.registersPerSimdLane /= 2;
+        row.registerGranule /= 2;
+        row.leastInitialSgprs = 0;
+    }
+    return rows;
+}
 
 } // namespace
 
 const Target& Target::first() const {
     return targets.at(static_cast<int>(arch));
+}
+
+const Target* Target::withWaves(int lanes) const {
+    static const std::vector<Target> wide = wave64Rows();
+    const Target* row =
+        alsoRunsWave64 && lanes == 64 ? &*std::ranges::find(wide, name, &Target::name) : findTarget(name);
+    return row->waveSize == lanes ? row : nullptr;
 }
 
 int Target::registersPerWave(int threads) const {

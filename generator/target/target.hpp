@@ -34,7 +34,7 @@ struct Target {
     bool convertsToBfloat16; ///< Has v_cvt_pk_bf16_f32.
 
     Family family = Family::Gfx9;
-    bool alsoRunsWave64 = false; ///< Kernels are built only for `waveSize`.
+    bool alsoRunsWave64 = false; ///< See `withWaves`.
     int accumulationRegisters = 0;
     int registerGranule = 8;        ///< A wave's share of the file is a multiple of this.
     bool alignsVectorTuples = true; ///< They start on an even register.
@@ -59,11 +59,14 @@ struct Target {
     bool countsTranslations = false;       ///< A replay re-reads an access's registers until xcnt has counted it off.
     bool needsEntrySequence = false;       ///< A wave's first vector memory instruction must not be in a clause.
     bool drainsBeforeSystemStores = false; ///< A store of system scope must find no access in flight.
+    bool forwardsTranscendentals = true;   ///< Otherwise a reader of their results has to wait for them.
     int dies = 1;                          ///< XCCs, each with an L2 cache of its own.
 
     /// The first target with this instruction set. What a config says of that one holds for its siblings too.
     const Target& first() const;
     bool isSibling() const { return name != first().name; }
+    /// The same GPU as a kernel with waves of this many lanes sees it, or null if it runs no such waves.
+    const Target* withWaves(int lanes) const;
     /// Scalar registers in a lane mask.
     int maskRegisters() const { return waveSize / 32; }
     /// Vector and accumulation registers that each wave of a workgroup of this size can have.

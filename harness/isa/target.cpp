@@ -21,6 +21,11 @@ constexpr TargetFacts rows[] = {
     {Target::Gfx1100, "gfx1100", 32,  64 * kibibyte, 1536,  8,  256, gfx11Scratch},
     {Target::Gfx1101, "gfx1101", 32,  64 * kibibyte, 1536,  8,  256, gfx11Scratch},
     {Target::Gfx1102, "gfx1102", 32,  64 * kibibyte, 1024,  8,  256, gfx11Scratch},
+    {Target::Gfx1103, "gfx1103", 32,  64 * kibibyte, 1024,  8,  256, gfx11Scratch},
+    {Target::Gfx1150, "gfx1150", 32,  64 * kibibyte, 1024,  8,  256, gfx11Scratch},
+    {Target::Gfx1151, "gfx1151", 32,  64 * kibibyte, 1536,  8,  256, gfx11Scratch},
+    {Target::Gfx1152, "gfx1152", 32,  64 * kibibyte, 1024,  8,  256, gfx11Scratch},
+    {Target::Gfx1153, "gfx1153", 32,  64 * kibibyte, 1024,  8,  256, gfx11Scratch},
     {Target::Gfx1200, "gfx1200", 32,  64 * kibibyte, 1536,  8,  256, gfx12Scratch},
     {Target::Gfx1201, "gfx1201", 32,  64 * kibibyte, 1536,  8,  256, gfx12Scratch},
     {Target::Gfx1250, "gfx1250", 32, 320 * kibibyte, 1024, 16, 1024, gfx12Scratch},
@@ -29,7 +34,8 @@ constexpr TargetFacts rows[] = {
 
 // From the generic processors of LLVM's AMDGPUUsage.
 constexpr Target gfx94Members[] = {Target::Gfx942, Target::Gfx950};
-constexpr Target gfx11Members[] = {Target::Gfx1100, Target::Gfx1101, Target::Gfx1102};
+constexpr Target gfx11Members[] = {Target::Gfx1100, Target::Gfx1101, Target::Gfx1102, Target::Gfx1103,
+                                   Target::Gfx1150, Target::Gfx1151, Target::Gfx1152, Target::Gfx1153};
 constexpr Target gfx12Members[] = {Target::Gfx1200, Target::Gfx1201};
 
 struct Generic {
@@ -43,7 +49,7 @@ constexpr Generic generics[] = {
     {"gfx9-4-generic", gfx94Members, ""},
     {"gfx10-1-generic", {}, "gfx1010 gfx1011 gfx1012 gfx1013 "},
     {"gfx10-3-generic", {}, "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 "},
-    {"gfx11-generic", gfx11Members, "gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 "},
+    {"gfx11-generic", gfx11Members, ""},
     {"gfx12-generic", gfx12Members, ""},
 };
 

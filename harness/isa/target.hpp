@@ -8,7 +8,22 @@
 namespace kernelpin::isa {
 
 /// The targets whose rules are known. Others can only be recorded.
-enum class Target { Gfx90a, Gfx942, Gfx950, Gfx1100, Gfx1101, Gfx1102, Gfx1200, Gfx1201, Gfx1250 };
+enum class Target {
+    Gfx90a,
+    Gfx942,
+    Gfx950,
+    Gfx1100,
+    Gfx1101,
+    Gfx1102,
+    Gfx1103,
+    Gfx1150,
+    Gfx1151,
+    Gfx1152,
+    Gfx1153,
+    Gfx1200,
+    Gfx1201,
+    Gfx1250
+};
 
 /// Targets that spell and encode instructions alike.
 enum class Generation { Gfx9, Gfx11, Gfx12, Gfx125 };
@@ -41,7 +56,11 @@ constexpr bool isIn(Target target, Targets targets) {
 constexpr Targets gfx90a = only(Target::Gfx90a);
 constexpr Targets gfx942 = only(Target::Gfx942);
 constexpr Targets gfx950 = only(Target::Gfx950);
-constexpr Targets gfx11 = only(Target::Gfx1100) | only(Target::Gfx1101) | only(Target::Gfx1102);
+constexpr Targets gfx110x =
+    only(Target::Gfx1100) | only(Target::Gfx1101) | only(Target::Gfx1102) | only(Target::Gfx1103);
+constexpr Targets gfx115x =
+    only(Target::Gfx1150) | only(Target::Gfx1151) | only(Target::Gfx1152) | only(Target::Gfx1153);
+constexpr Targets gfx11 = gfx110x | gfx115x;
 constexpr Targets gfx120x = only(Target::Gfx1200) | only(Target::Gfx1201);
 constexpr Targets gfx1250 = only(Target::Gfx1250);
 

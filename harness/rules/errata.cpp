@@ -233,8 +233,8 @@ constexpr ErratumRule rules[] = {
     {sinceGfx942, "v_dot", selectsHalvesOfFactors, dotSelection, "LLVM hasDOTOpSelHazard"},
 
     {gfx11, "v_dot", selectsHalvesOfFactors, dotSelection, "LLVM hasDOTOpSelHazard", CompilerCautions},
-    {gfx11, "v_mad_u64_u32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
-    {gfx11, "v_mad_i64_i32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
+    {gfx110x, "v_mad_u64_u32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
+    {gfx110x, "v_mad_i64_i32", resultOverlapsLowSource, madOverlap, "LLVM mad-intra-fwd-bug"},
     {gfx1100And1102, atEntry, hasTooFewInitialSgprs,
      "a wave must start with at least 16 user and system SGPRs; raise .amdhsa_user_sgpr_count",
      "LLVM user-sgpr-init16-bug", CompilerCautions},

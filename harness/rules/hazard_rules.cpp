@@ -164,7 +164,7 @@ constexpr HazardRule rules[] = {
     {"a VALU's EXEC result is used by a lane permutation",
      sinceGfx11, valu, permutesLanes | swapsLanes, link::afterExecWrite, fixed(1), cmpxPermlane},
     {"a transcendental result is read",
-     gfx11, transcendental, valu | wmma, link::readsUndrained, fixed(6), transUse, 0, 0, compilerCaution},
+     gfx110x, transcendental, valu | wmma, link::readsUndrained, fixed(6), transUse, 0, 0, compilerCaution},
     {"a transcendental result is read by another kind of VALU",
      gfx1250, transcendental, valu | wmma, link::reads | link::readsScalar, fixed(1), besideTrans, 0, transcendental},
     {"a transcendental instruction's source is overwritten",

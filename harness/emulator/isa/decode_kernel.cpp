@@ -32,7 +32,7 @@ struct SpoiledSource {
     Action action;
 };
 
-/// On gfx11, a 64-bit multiply-add cannot rely on a source that its result overlaps (LLVM's mad-intra-fwd-bug). That
+/// On gfx110x, a 64-bit multiply-add cannot rely on a source that its result overlaps (LLVM's mad-intra-fwd-bug). That
 /// does no harm if the source is the high addend and the high result is not used, so the source is made undefined.
 void spoilOverwrittenHighAddend(const CheckedStatement& statement, Action& action) {
     const RegisterRange addend = statement.operand(statement.operandCount() - 1).registers;
@@ -61,7 +61,7 @@ Action decodeText(const DecodedKernel& kernel, InstructionIndex index, std::stri
     Decoder decoder(kernel, index, text, action);
     opcode->decode(decoder);
     decoder.finish();
-    if (decoder.isOn(gfx11) && (mnemonic == "v_mad_u64_u32" || mnemonic == "v_mad_i64_i32")) {
+    if (decoder.isOn(gfx110x) && (mnemonic == "v_mad_u64_u32" || mnemonic == "v_mad_i64_i32")) {
         spoilOverwrittenHighAddend(decoder.statement(), action);
     }
     return action;

@@ -78,6 +78,10 @@ TEST(Targets, ASiblingDiffersOnlyByItsRow) {
     EXPECT_EQ(target::findTarget("gfx1102")->first().name, "gfx1100");
     EXPECT_EQ(target::findTarget("gfx1100")->registersPerWave(1024), 192);
     EXPECT_EQ(target::findTarget("gfx1102")->registersPerWave(1024), 128);
+    EXPECT_EQ(target::findTarget("gfx1150")->registersPerWave(1024), 128);
+    EXPECT_EQ(target::findTarget("gfx1151")->registersPerWave(1024), 192);
+    EXPECT_EQ(target::findTarget("gfx1151")->withWaves(64)->registersPerWave(1024), 192);
+    EXPECT_EQ(target::findTarget("gfx1250")->withWaves(64), nullptr);
     std::string code = singlePrecision("gfx1200").generate().kernel.value().code;
     code.replace(code.find("gfx1200"), 7, "gfx1201");
     EXPECT_EQ(code, singlePrecision("gfx1201").generate().kernel.value().code);

@@ -3,6 +3,7 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 #include "harness/support/files.hpp"
 #include "harness/toolchain/llvm.hpp"
+#include "tests/harness/emulator/value_table.hpp"
 #include "tests/harness/emulator/value_test.hpp"
 #include "tests/harness/emulator/valueless_opcodes.hpp"
 
@@ -52,7 +53,7 @@ TEST(ValueCoverage, AnOpcodeCountsOnlyIfTheComparisonDependsOnIt) {
 
 TEST(ValueCoverage, EachOpcodeWithBehaviourHasATestOfItsValues) {
     ValueTest::runAll();
-    for (const Target target : mainTargets) {
+    for (const Target target : tableTargets) {
         std::set<std::string> untested;
         for (const Emulation& opcode : allOpcodes()) {
             if (findOpcode(target, opcode.mnemonic) == &opcode && !hasTestedValues(opcode) &&

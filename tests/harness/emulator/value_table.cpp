@@ -88,6 +88,10 @@ Series seriesOf(std::string_view text, const std::vector<Series>& given) {
 Targets targetsOf(std::string_view text) {
     Targets targets = 0;
     for (const std::string_view word : wordsOf(text)) {
+        if (const std::optional<Target> named = targetNamed(word)) {
+            targets |= only(*named);
+            continue;
+        }
         const auto [from, to] = endsOf(word == "all" ? "gfx90a..gfx1250" : word, "..");
         const auto* first = std::ranges::find(mainTargets, from, nameOf);
         const auto* last = std::ranges::find(mainTargets, to, nameOf);

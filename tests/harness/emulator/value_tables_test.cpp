@@ -140,7 +140,7 @@ VALUE_TEST(ValueTables, EachRowHoldsOnEachOfItsTargets) {
             std::ranges::move(readValueTable(file), std::back_inserter(everyRow));
         }
     }
-    for (const Target target : mainTargets) {
+    for (const Target target : tableTargets) {
         std::vector<ValueRow> rows;
         std::ranges::copy_if(everyRow, std::back_inserter(rows),
                              [&](const ValueRow& row) { return isIn(target, row.targets); });

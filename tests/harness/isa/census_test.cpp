@@ -125,8 +125,8 @@ void takeCensus(Target target, std::set<const char*>& usedPatterns) {
 
 TEST(Census, WhatIsNotModelledIsFewAndListed) {
     std::set<const char*> usedPatterns;
-    for (const Target target :
-         {Target::Gfx90a, Target::Gfx942, Target::Gfx950, Target::Gfx1100, Target::Gfx1201, Target::Gfx1250}) {
+    for (const Target target : {Target::Gfx90a, Target::Gfx942, Target::Gfx950, Target::Gfx1100, Target::Gfx1151,
+                                Target::Gfx1201, Target::Gfx1250}) {
         takeCensus(target, usedPatterns);
     }
     for (const char* pattern : knownGaps) {

@@ -244,8 +244,8 @@ struct Subject {
 };
 
 constexpr Subject subjects[] = {{Target::Gfx90a, 64, 1130},  {Target::Gfx942, 64, 1145},  {Target::Gfx950, 64, 1240},
-                                {Target::Gfx1100, 32, 1145}, {Target::Gfx1100, 64, 1130}, {Target::Gfx1201, 32, 1260},
-                                {Target::Gfx1201, 64, 1245}, {Target::Gfx1250, 32, 1345}};
+                                {Target::Gfx1100, 32, 1145}, {Target::Gfx1100, 64, 1130}, {Target::Gfx1151, 32, 1200},
+                                {Target::Gfx1201, 32, 1260}, {Target::Gfx1201, 64, 1245}, {Target::Gfx1250, 32, 1345}};
 
 /// Notes in `used` the pattern that excuses it.
 bool isDeliberate(const std::string& fact, const LlvmForm& form, const Dialect& dialect,
