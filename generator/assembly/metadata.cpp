@@ -91,6 +91,24 @@ std::string problemText(const solution::Solution& solution) {
         field("type_e", spell(*problem.auxiliary));
     }
     field("activation", spellingOf(problem.activation));
+    for (const auto& [key, type] :
+         {std::pair("type_activation", problem.activationType), {"type_amax", problem.amax}}) {
+        if (type) {
+            field(key, spell(*type));
+        }
+    }
+    if (problem.gradient) {
+        field("gradient", true);
+    }
+    if (problem.sumsInput()) {
+        field("bias_source", problem.biasSource == config::BiasSource::A ? "a" : "b");
+    }
+    if (problem.activationNoGuard) {
+        field("activation_guard", false);
+    }
+    if (problem.stochasticRounding) {
+        field("stochastic_rounding", true);
+    }
     field("macro_tile", list(std::array{a.rows, b.rows}));
     field("depth_u", solution.depth());
     field("size_multiples",

@@ -28,6 +28,7 @@ public:
         chooseInputScales();
         chooseVectors();
         chooseActivation();
+        chooseGradient();
         checkDependentTypes();
         checkGlobals(globals);
         return std::move(problem_);
@@ -173,7 +174,7 @@ private:
             return;
         }
         problem_.activation = set == "all" ? ActivationSet::All : ActivationSet::HipblasltAll;
-        if (textOf("UseE") == "1") {
+        if (textOf("UseE") == "1" || problem_.gradient) {
             problem_.auxiliary = typeOf("DataTypeE", problem_.output);
         }
         // The activation may work in the output type, unless that is wider than the input and unlike the compute
@@ -181,16 +182,23 @@ private:
         const int outputBytes = bytesOf(problem_.output);
         const bool mayUseOutput = outputBytes == bytesOf(problem_.compute) || outputBytes <= bytesOf(problem_.input);
         const auto chosen = builtType(textOf("ActivationComputeDataType", lettersOf(problem_.compute)));
-        if (chosen != problem_.compute && chosen == problem_.output && mayUseOutput) {
+        if (chosen == problem_.compute || chosen != problem_.output || !mayUseOutput) {
+            return;
+        }
+        if (chosen == F16 || chosen == Bf16) {
+            problem_.activationType = chosen;
+        } else {
             addUnbuilt("ActivationComputeDataType");
         }
     }
 
-    /// The key is built only where it repeats the type that it follows by default, or its own half of that pair.
-    void requireType(std::string_view name, DataType expected, DataType half) {
-        const std::optional<DataType> type = builtType(textOf(name, lettersOf(expected)));
-        if (type != expected && type != half) {
-            addUnbuilt(name);
+    /// Each of these keys counts only where it has something to act on.
+    void chooseGradient() {
+        const bool activates = problem_.activation != ActivationSet::None;
+        problem_.gradient = problem_.gradient && (problem_.useBias || activates);
+        problem_.activationNoGuard = problem_.activationNoGuard && problem_.gradient && activates;
+        if (const std::string source = textOf("BiasSrc", "D"); problem_.gradient && problem_.useBias && source != "D") {
+            problem_.biasSource = source == "A" ? BiasSource::A : BiasSource::B;
         }
     }
 
@@ -203,7 +211,9 @@ private:
         const auto [typeA, typeB] = inputTypes(problem_);
         problem_.storedA = storedType("DataTypeA", typeA);
         problem_.storedB = storedType("DataTypeB", typeB);
-        requireType("DataTypeAmaxD", problem_.compute, problem_.compute);
+        if (textOf("OutputAmaxD") == "1") {
+            problem_.amax = typeOf("DataTypeAmaxD", problem_.compute);
+        }
     }
 
     void checkGlobals(const Settings& globals) {
@@ -228,6 +238,11 @@ private:
 std::string_view lettersOf(ScaleType type) {
     constexpr std::array<std::string_view, 3> letters{"E8", "E5M3", "F8"};
     return letters.at(static_cast<int>(type));
+}
+
+std::string_view lettersOf(BiasSource source) {
+    constexpr std::array<std::string_view, 3> letters{"D", "A", "B"};
+    return letters.at(static_cast<int>(source));
 }
 
 std::array<DataType, 2> inputTypes(const ProblemType& problem) {

@@ -37,10 +37,14 @@ enum class SparseInput { None, A, B };
 /// The tensor whose sums are the gradient of the bias.
 enum class BiasSource { D, A, B };
 
+std::string_view lettersOf(BiasSource source);
+
 /// What to compute, with defaults already applied:
 ///
 ///     E = alpha * scaleA * scaleB * scaleAlphaVec * A * B + beta * scaleC * C + bias
 ///     D = scaleD * activation(E)
+///
+/// A gradient has no bias in the first line, and multiplies its result by the activation's slope at a given E.
 struct ProblemType {
     DataType input = DataType::F32;
     DataType output = DataType::F32;
@@ -85,6 +89,11 @@ struct ProblemType {
     std::optional<DataType> amax;           ///< The type of D's largest magnitude, if it is stored.
     bool stochasticRounding = false;
 
+    bool addsBias() const { return useBias && !gradient; }
+    /// The gradient of the bias is the sum of each row of D, whose terms the kernel leaves to a reduction.
+    bool sumsOfD() const { return useBias && gradient && biasSource == BiasSource::D; }
+    /// It is the sum of A or B along K.
+    bool sumsInput() const { return useBias && gradient && biasSource != BiasSource::D; }
     bool operator==(const ProblemType&) const = default;
 };
 

@@ -67,8 +67,8 @@ enum Trait : std::uint16_t {
     X(SWaitTensorcnt,      "s_wait_tensorcnt",          Control,        NoResult) \
     X(SWaitXcnt,           "s_wait_xcnt",               Control,        NoResult) \
     X(SWaitVectorResults,  "s_waitcnt_depctr depctr_va_vdst(0)", Control,        NoResult) \
-    X(SWaitScalarWrites,   "s_wait_alu depctr_sa_sdst(0)", Control,        NoResult) \
-    X(SWaitMaskWrites,     "s_wait_alu depctr_va_sdst(0)", Control,        NoResult) \
+    X(SWaitScalarWrites,   "s_waitcnt_depctr depctr_sa_sdst(0)", Control,        NoResult) \
+    X(SWaitMaskWrites,     "s_waitcnt_depctr depctr_va_sdst(0)", Control,        NoResult) \
     X(BufferWbl2,          "buffer_wbl2 sc1",           WriteBack,      NoResult) \
     X(GlobalWb,            "global_wb scope:SCOPE_DEV", WriteBack,      NoResult) \
     X(BufferWbinvl1Vol,    "buffer_wbinvl1_vol",        Control,        NoResult) \
@@ -139,6 +139,8 @@ enum Trait : std::uint16_t {
     X(VCvtPkF32Fp8,        "v_cvt_pk_f32_fp8",          Vector,         Plain) \
     X(VCvtPkFp8F32,        "v_cvt_pk_fp8_f32",          Vector,         NoLiteral) \
     X(VCvtPkrtzF16F32,     "v_cvt_pkrtz_f16_f32",       Vector,         NoLiteral) \
+    X(VCvtSrBf8F32,        "v_cvt_sr_bf8_f32",          Vector,         NoLiteral) \
+    X(VCvtSrFp8F32,        "v_cvt_sr_fp8_f32",          Vector,         NoLiteral) \
     X(VCvtU32F64,          "v_cvt_u32_f64",             Vector,         Plain) \
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \
@@ -148,6 +150,7 @@ enum Trait : std::uint16_t {
     X(VLshlrevB32,         "v_lshlrev_b32",             Vector,         Plain) \
     X(VLshrrevB32,         "v_lshrrev_b32",             Vector,         Plain) \
     X(VMadU32U24,          "v_mad_u32_u24",             Vector,         NoLiteral) \
+    X(VMax3F32,            "v_max3_f32",                Vector,         NoLiteral) \
     X(VMaxF32,             "v_max_f32",                 Vector,         Plain) \
     X(VMaxF64,             "v_max_f64",                 Vector,         NoLiteral) \
     X(VMaxI32,             "v_max_i32",                 Vector,         Plain) \
@@ -168,6 +171,7 @@ enum Trait : std::uint16_t {
     X(VRndneF32,           "v_rndne_f32",               Vector,         Plain) \
     X(VSubU32,             "v_sub_u32",                 Vector,         Plain) \
     X(VSubrevU32,          "v_subrev_u32",              Vector,         Plain) \
+    X(VXorB32,             "v_xor_b32",                 Vector,         Plain) \
     X(VExpF32,             "v_exp_f32",                 Transcendental, Plain) \
     X(VRcpF32,             "v_rcp_f32",                 Transcendental, Plain) \
     X(VRcpF64,             "v_rcp_f64",                 Transcendental, Plain) \

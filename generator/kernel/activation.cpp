@@ -1,14 +1,16 @@
 #include "generator/kernel/activation.hpp"
 
 #include "generator/kernel/arithmetic.hpp"
+#include "generator/kernel/conversion.hpp"
 
 #include <numbers>
+#include <stdexcept>
 
 namespace kernelpin::kernel {
 namespace {
 
 /// The values are TensileLite's selectors.
-enum class Activation { Abs = 1, ClippedRelu, Gelu, LeakyRelu, Relu, Sigmoid, Tanh, GeluScaling = 9, Silu };
+enum class Activation { Abs = 1, ClippedRelu, Gelu, LeakyRelu, Relu, Sigmoid, Tanh, Dgelu, GeluScaling, Silu };
 
 struct ActivationInfo {
     Activation activation;
@@ -31,6 +33,10 @@ constexpr ActivationInfo activations[]{
 };
 
 constexpr float log2e = std::numbers::log2e_v<float>;
+
+// gelu's sigmoid has the argument linear * (x + cubic * x^3).
+constexpr double geluLinear = 2 * 0.7978845608028654;
+constexpr float geluCubic = 0.044715F;
 
 /// Emits one formula for a few values side by side, so that each step's wait states are filled by its neighbours.
 class Formula {
@@ -55,7 +61,32 @@ public:
             gateBy(geluExponent());
             update(Op::VMulF32, first_, x_);
             break;
+        case Activation::Dgelu: throw std::logic_error("dgelu is no activation of a result");
         }
+    }
+
+    /// With s = sigmoid(y) for gelu's argument y, the slope is s + x y' s (1 - s). Subtracting would lose the digits of
+    /// 1 - s, so it is e^-y s. Below about -10 that power overflows. The guard takes it at -|y|, where s and 1 - s
+    /// swap.
+    Values geluSlope(bool guards) {
+        const Values power = geluExponent();
+        if (guards) {
+            forEach([&](int i) { b_.emit(Op::VMinF32, {power[i], -power[i], power[i]}); });
+        }
+        forEach([&](int i) { b_.emit(Op::VExpF32, {power[i], power[i]}); });
+        const Values gate = map(Op::VAddF32, 1.0F, power);
+        forEach([&](int i) { b_.emit(Op::VRcpF32, {gate[i], gate[i]}); });
+        const Values slope = map(Op::VMulF32, static_cast<float>(3 * geluCubic * geluLinear), x_);
+        multiplyBy(slope, x_);
+        update(Op::VAddF32, static_cast<float>(geluLinear), slope);
+        multiplyBy(slope, x_);
+        multiplyBy(power, gate);
+        multiplyBy(slope, gate);
+        if (guards) {
+            forEach([&](int i) { math_.select(gate[i], math_.greater(x_[i], 0), gate[i], power[i]); });
+        }
+        forEach([&](int i) { b_.emit(Op::VFmaF32, {slope[i], slope[i], power[i], gate[i]}); });
+        return slope;
     }
 
 private:
@@ -99,8 +130,8 @@ private:
 
     /// The tanh form of GELU is x * sigmoid(2 * sqrt(2 / pi) * (x + 0.044715 * x^3)).
     Values geluExponent() {
-        constexpr float linear = -2 * 0.7978845608028654 * std::numbers::log2e;
-        Values t = map(Op::VMulF32, linear * 0.044715F, x_);
+        constexpr float linear = -geluLinear * std::numbers::log2e;
+        Values t = map(Op::VMulF32, linear * geluCubic, x_);
         multiplyBy(t, x_);
         update(Op::VAddF32, linear, t);
         multiplyBy(t, x_);
@@ -158,6 +189,23 @@ private:
     Reg second_;
 };
 
+/// Leaves each value as the nearest one of `type`, still in f32.
+void roundTo(Builder& b, DataType type, std::span<const Reg> values) {
+    Narrowing narrowing(b, b.target(), DataType::F32, type, 1);
+    for (const Reg value : values) {
+        widen(b, type, DataType::F32, narrowing.pack(value), 0, value);
+    }
+}
+
+/// In the compute type. Two of f16 share a word.
+Reg argumentOf(Builder& b, const config::ProblemType& problem, const Entry& entry, int index) {
+    const Argument argument = index == 0 ? Argument::ActivationFirst : Argument::ActivationSecond;
+    if (problem.activationType == DataType::F16) {
+        return widen(b, DataType::F16, DataType::F32, b.vector(Op::VMovB32, {entry.word(argument)}), index);
+    }
+    return entry.number(b, argument);
+}
+
 } // namespace
 
 void emitActivation(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values) {
@@ -165,6 +213,9 @@ void emitActivation(Builder& b, const Solution& solution, const Entry& entry, st
     const Reg selector = entry.word(Argument::Activation);
     const Label done = b.label("activated");
     b.comment("Activation");
+    if (problem.activationType) {
+        roundTo(b, *problem.activationType, values);
+    }
     std::vector<std::pair<const ActivationInfo*, Label>> cases;
     for (const ActivationInfo& info : activations) {
         if ((info.inHipblasltSet || problem.activation == config::ActivationSet::All) &&
@@ -176,8 +227,8 @@ void emitActivation(Builder& b, const Solution& solution, const Entry& entry, st
     for (const auto& [info, label] : cases) {
         b.emit(Op::SBranch, {done});
         b.place(label);
-        const std::array arguments{info->arguments > 0 ? entry.number(b, Argument::ActivationFirst) : Reg{},
-                                   info->arguments > 1 ? entry.number(b, Argument::ActivationSecond) : Reg{}};
+        const std::array arguments{info->arguments > 0 ? argumentOf(b, problem, entry, 0) : Reg{},
+                                   info->arguments > 1 ? argumentOf(b, problem, entry, 1) : Reg{}};
         for (std::size_t first = 0; first < values.size(); first += Formula::width) {
             Formula(b, problem.compute, values.subspan(first, std::min(Formula::width, values.size() - first)),
                     arguments)
@@ -185,6 +236,22 @@ void emitActivation(Builder& b, const Solution& solution, const Entry& entry, st
         }
     }
     b.place(done);
+}
+
+void skipUnlessDgelu(Builder& b, const Entry& entry, Label target) {
+    b.branchIf(Op::SCmpLgU32, entry.word(Argument::Activation), static_cast<int>(Activation::Dgelu), target);
+}
+
+void multiplyByDgelu(Builder& b, const config::ProblemType& problem, std::span<const Reg> values,
+                     std::span<const Reg> e) {
+    for (std::size_t first = 0; first < values.size(); first += Formula::width) {
+        const Formula::Values slopes =
+            Formula(b, DataType::F32, e.subspan(first, std::min(Formula::width, e.size() - first)), {})
+                .geluSlope(!problem.activationNoGuard);
+        for (std::size_t index = 0; index < slopes.size(); ++index) {
+            b.emit(Op::VMulF32, {values[first + index], slopes[index], values[first + index]});
+        }
+    }
 }
 
 } // namespace kernelpin::kernel

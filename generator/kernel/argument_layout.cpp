@@ -67,16 +67,21 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     pointer(ScaleC, "scale_c", problem.useScaleCD);
     pointer(ScaleD, "scale_d", problem.useScaleCD);
     pointer(ScaleAlphaVec, "scale_alpha_vec", problem.useScaleAlphaVec);
-    pointer(Bias, "bias", problem.useBias);
-    word(BiasType, "bias_type", problem.useBias);
-    word(BatchStrideBias, "batch_stride_bias", problem.useBias);
+    pointer(problem.sumsOfD() ? BiasTerms : Bias, "bias", problem.useBias);
+    word(BiasType, "bias_type", problem.useBias && !problem.sumsOfD());
+    word(BatchStrideBias, "batch_stride_bias", problem.useBias && !problem.sumsOfD());
     word(FactorDim, "factor_dim", problem.vectorDirection() == config::Direction::Either);
     pointer(E, "E", problem.auxiliary.has_value());
     word(LeadingE, "leading_e", problem.auxiliary.has_value());
     word(BatchStrideE, "batch_stride_e", problem.auxiliary && problem.batched);
-    number(ActivationFirst, "activation_first", activates);
-    number(ActivationSecond, "activation_second", activates);
+    // The host widens bf16 arguments to f32, but not f16 ones.
+    const int activationBytes = problem.activationType == config::DataType::F16 ? 2 : config::bytesOf(problem.compute);
+    add(activates, ActivationFirst, "activation_first", activationBytes, false);
+    add(activates, ActivationSecond, "activation_second", activationBytes, false);
     word(Activation, "activation", activates);
+    pointer(Amax, "amax", problem.amax.has_value());
+    pointer(AmaxWorkspace, "amax_workspace", problem.amax.has_value());
+    pointer(Signals, "amax_counter", problem.amax.has_value());
     pointer(D, "real_d", hasCounters);
     pointer(Signals, "counters", hasCounters);
     word(Unread, "zero", hasCounters);
@@ -92,6 +97,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     word(Unread, "stream_k_grid", streams && split.dealsWholeTiles());
     word(SplitTiles, "split_tiles", streams && split.dealsWholeTiles());
     word(ExtraTrips, "extra_trips", streams && split.dealsWholeTiles());
+    word(Seed, "seed", problem.stochasticRounding);
     pointer(Workspace, "workspace", !isMain);
     return slots;
 }

@@ -43,6 +43,7 @@ enum class Argument {
     ScaleD,
     ScaleAlphaVec,
     Bias,
+    BiasTerms, ///< In place of a bias whose gradient is taken from D: the part of the workspace that the host sums.
     BiasType,
     BatchStrideBias,
     FactorDim,
@@ -52,8 +53,11 @@ enum class Argument {
     ActivationFirst,
     ActivationSecond,
     Activation,
+    Amax,
+    AmaxWorkspace,
+    Seed,
     Workspace,
-    Signals, ///< Stream-K's flags, or the counters of a split in one kernel.
+    Signals, ///< Stream-K's flags, the counters of a split in one kernel, or that of OutputAmaxD.
     TripsPerTile,
     TotalTrips,
     TripsPerWorkgroup,

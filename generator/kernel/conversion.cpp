@@ -48,8 +48,10 @@ Reg widen(Builder& b, DataType stored, DataType compute, Reg data, int index, Re
     return result;
 }
 
-Narrowing::Narrowing(Builder& b, const target::Target& target, DataType compute, DataType output, int count)
-    : b_(b), output_(output), compute_(compute), convertsToBfloat16_(target.convertsToBfloat16), count_(count) {
+Narrowing::Narrowing(Builder& b, const target::Target& target, DataType compute, DataType output, int count,
+                     std::optional<Dither> dither)
+    : b_(b), output_(output), compute_(compute), convertsToBfloat16_(target.convertsToBfloat16), count_(count),
+      dither_(dither) {
     const auto constant = [&](Operand value) { return b.scalar(Op::SMovB32, {value}); };
     const auto selector = [&](int forCount, int bits) { return count_ >= forCount ? constant(bits) : Reg{}; };
     if (output_ == F16) {
@@ -65,6 +67,7 @@ Narrowing::Narrowing(Builder& b, const target::Target& target, DataType compute,
         pairSelector_ = selector(2, interleaveLowBytes);
     } else if (output_ == F8 || output_ == B8) {
         limit_ = constant(greatestFloat8(output_, target.float8));
+        pairSelector_ = dither_ ? selector(2, interleaveLowBytes) : Reg{};
     }
     if (config::bytesOf(output_) == 1) {
         halvesSelector_ = selector(4, joinLowHalves);
@@ -104,7 +107,7 @@ void Narrowing::clampFloat8(Reg values) {
 }
 
 void Narrowing::packPair(Reg destination, Reg first, Reg second) {
-    if (output_ == F8 || output_ == B8) {
+    if ((output_ == F8 || output_ == B8) && !dither_) {
         b_.emit(output_ == F8 ? Op::VCvtPkFp8F32 : Op::VCvtPkBf8F32, {destination, first, second});
     } else if (output_ == Bf16 && convertsToBfloat16_) {
         b_.emit(Op::VCvtPkBf16F32, {destination, first, second});
@@ -112,7 +115,7 @@ void Narrowing::packPair(Reg destination, Reg first, Reg second) {
         b_.emit(Op::VPermB32, {destination, second, first, pairSelector_});
     } else if (output_ == Bf16) {
         b_.emit(Op::VLshrrevB32, {destination, 16, first});
-    } else if (output_ == I8 && destination != first) {
+    } else if (config::bytesOf(output_) == 1 && destination != first) {
         b_.emit(Op::VMovB32, {destination, first});
     }
 }
@@ -129,6 +132,10 @@ Reg Narrowing::pack(Reg values, Reg destination) {
             b_.emit(Op::VCvtF16F32, {count_ == 1 ? result[0] : values[index], values[index]});
         } else if (output_ == I8 || output_ == I32) {
             toInteger(values[index]);
+        } else if (dither_) {
+            // This writes the lowest byte and keeps the others, so the results are then packed as integers are.
+            b_.emit(output_ == F8 ? Op::VCvtSrFp8F32 : Op::VCvtSrBf8F32,
+                    {values[index], values[index], dither_->next(b_)});
         }
     }
     const int bytes = config::bytesOf(output_);
@@ -147,13 +154,13 @@ Reg Narrowing::pack(Reg values, Reg destination) {
 }
 
 Converter::Converter(Builder& b, const target::Target& target, DataType from, DataType to, int count,
-                     std::optional<Reg> scale)
+                     std::optional<Reg> scale, std::optional<Dither> dither)
     : b_(b), from_(from), to_(to), count_(count), perRegister_(std::min(count, 4 / config::bytesOf(to))),
       scale_(scale) {
     // Every 8-bit float is also an f16 and a bf16.
     const bool isExact = to == F32 || (!scale && config::bytesOf(from) < config::bytesOf(to));
     if (!isExact) {
-        narrowing_.emplace(b, target, F32, to, perRegister_);
+        narrowing_.emplace(b, target, F32, to, perRegister_, dither);
     } else if (to == Bf16) {
         highHalves_ = b.scalar(Op::SMovB32, {joinHighHalves});
     }

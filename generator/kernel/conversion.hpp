@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/kernel/vocabulary.hpp"
+#include "generator/kernel/dither.hpp"
 
 namespace kernelpin::kernel {
 
@@ -12,8 +12,10 @@ Reg widen(Builder& b, DataType stored, DataType compute, Reg data, int index, Re
 /// TensileLite does; integers and 8-bit floats saturate.
 class Narrowing {
 public:
-    /// Emits the constants that the conversion needs, for `count` values at a time.
-    Narrowing(Builder& b, const target::Target& target, DataType compute, DataType output, int count);
+    /// Emits the constants that the conversion needs, for `count` values at a time. With `dither`, an 8-bit float is
+    /// rounded stochastically.
+    Narrowing(Builder& b, const target::Target& target, DataType compute, DataType output, int count,
+              std::optional<Dither> dither = {});
 
     /// Packs a tuple of values, which is lost, and returns the registers that hold the result. Results of under 32
     /// bits go to `destination`, if one is given.
@@ -31,6 +33,7 @@ private:
     DataType compute_;
     bool convertsToBfloat16_;
     int count_;
+    std::optional<Dither> dither_;
     Reg limit_; ///< The greatest value, or for bf16 the rounding bias.
     Reg lowest_;
     Reg notANumber_;
@@ -44,7 +47,7 @@ public:
     /// Emits the constants that the conversion needs, for `count` elements at a time. `scale`, an f32 in a scalar
     /// register, multiplies each element first.
     Converter(Builder& b, const target::Target& target, DataType from, DataType to, int count,
-              std::optional<Reg> scale = {});
+              std::optional<Reg> scale = {}, std::optional<Dither> dither = {});
 
     /// Reads `source` from its element `first`, a multiple of the count, and fills `destination` from its lowest bit.
     /// The two must not overlap. Bits of `destination` beyond the last element are undefined.

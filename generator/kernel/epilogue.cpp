@@ -4,6 +4,7 @@
 
 #include "generator/kernel/activation.hpp"
 #include "generator/kernel/arithmetic.hpp"
+#include "generator/kernel/gradient.hpp"
 #include "generator/kernel/output_tensor.hpp"
 #include "generator/kernel/row_vector.hpp"
 #include "generator/kernel/scales.hpp"
@@ -47,8 +48,8 @@ std::optional<StoreRemap> remapOf(Builder& b, const Solution& solution, const En
 
 class Epilogue {
 public:
-    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile)
-        : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), outputTile_(outputTile),
+    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile, Amax* amax)
+        : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), outputTile_(outputTile), amax_(amax),
           held_(planStores(solution)), remap_(remapOf(b, solution, entry, held_)),
           plan_(remap_ ? remap_->plan() : held_), math_(b, problem_.compute),
           d_(b, solution, entry, outputTile, plan_, Output::D), alpha_(scaledAlpha(b, solution, entry)),
@@ -58,8 +59,13 @@ public:
         if (problem_.useBeta) {
             c_.emplace(b, solution, entry, outputTile, plan_, Output::C);
         }
-        if (problem_.auxiliary) {
+        if (problem_.auxiliary && problem_.gradient) {
+            givenE_.emplace(b, solution, entry, outputTile, plan_, Output::E);
+        } else if (problem_.auxiliary) {
             e_.emplace(b, solution, entry, outputTile, plan_, Output::E);
+        }
+        if (problem_.sumsOfD()) {
+            biasTerms_.emplace(b, solution, entry, outputTile, plan_, Output::BiasTerms);
         }
         if (problem_.useScaleCD) {
             scaleD_ = loadScale(b, solution, entry, Argument::ScaleD);
@@ -125,7 +131,7 @@ private:
         if (c_) {
             addC(place);
         }
-        if (problem_.useBias) {
+        if (problem_.addsBias()) {
             b_.comment("Bias");
             applyVector(Argument::Bias, problem_.biasDirection, &Arithmetic::add);
         }
@@ -133,14 +139,25 @@ private:
             b_.comment("E");
             e_->storeCopy(place, batch_.vectors);
         }
-        if (problem_.activation != config::ActivationSet::None) {
+        if (givenE_) {
+            applyActivationGradient(b_, solution_, entry_, plan_, place, *givenE_, batch_.values);
+        } else if (problem_.activation != config::ActivationSet::None) {
             emitActivation(b_, solution_, entry_, batch_.values);
+        }
+        if (amax_ != nullptr) {
+            amax_->take(plan_, place, batch_.values);
         }
         b_.comment("D");
         if (scaleD_) {
             for (const Reg value : batch_.values) {
                 math_.multiply(value, *scaleD_);
             }
+        }
+        if (biasTerms_) {
+            const Label stored = b_.label("terms_stored");
+            branchIfNull(b_, entry_, Argument::BiasTerms, stored);
+            biasTerms_->storeCopy(place, batch_.vectors);
+            b_.place(stored);
         }
         d_.store(place, batch_.vectors);
         pause();
@@ -223,6 +240,7 @@ private:
     const config::ProblemType& problem_;
     const Entry& entry_;
     const OutputTile& outputTile_;
+    Amax* amax_;
     StorePlan held_; ///< How the accumulators hold the results.
     std::optional<StoreRemap> remap_;
     const StorePlan& plan_; ///< How lanes hold them from alpha on.
@@ -234,6 +252,8 @@ private:
     BatchRegisters batch_;
     std::optional<OutputWindow> c_;
     std::optional<OutputTensor> e_;
+    std::optional<OutputWindow> givenE_; ///< A gradient reads it.
+    std::optional<OutputTensor> biasTerms_;
     std::optional<Reg> scaledBeta_;
     std::optional<Reg> scaleD_;
 };
@@ -248,12 +268,12 @@ void raisePriorityForLoop(Builder& b, const Solution& solution) {
 }
 
 void emitEpilogue(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
-                  Accumulators& accumulators) {
+                  Accumulators& accumulators, Amax* amax) {
     b.comment("Epilogue");
     if (solution.parameters.storePriorityOpt) {
         b.emit(Op::SSetprio, {0});
     }
-    Epilogue(b, solution, entry, outputTile).emit(accumulators);
+    Epilogue(b, solution, entry, outputTile, amax).emit(accumulators);
 }
 
 } // namespace kernelpin::kernel

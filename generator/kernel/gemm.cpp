@@ -17,11 +17,22 @@ void emitTile(Builder& b, const Solution& solution, const Entry& entry) {
     const auto share = outputTile.slice ? std::optional(shareOfSlice(b, solution, entry, outputTile)) : std::nullopt;
     emitKLoop(b, solution, entry, outputTile, accumulators, share);
     const Label end = b.label("end");
+    std::optional<Amax> amax;
+    if (solution.problem.amax) {
+        amax.emplace(b, solution, outputTile);
+    }
     skipLaterSplits(b, solution, entry.threadId, end);
     // Four tensors leave the loop no scalar registers to keep the epilogue's arguments in.
     const Entry arguments = solution.isMicroscaled() ? entry.reloaded(b) : entry;
-    (share ? deliverSlice : emitEpilogue)(b, solution, arguments, outputTile, accumulators);
+    if (share) {
+        deliverSlice(b, solution, arguments, outputTile, accumulators);
+    } else {
+        emitEpilogue(b, solution, arguments, outputTile, accumulators, amax ? &*amax : nullptr);
+    }
     b.place(end);
+    if (amax) {
+        amax->deliver(entry.reloaded(b));
+    }
 }
 
 } // namespace

@@ -84,6 +84,10 @@ void writeLds(Builder& b, Bytes source, Address address, int alignment) {
     }
 }
 
+void meetOtherWaves(Builder& b, const Solution& solution) {
+    b.emit(solution.waves() > 1 ? Op::SBarrier : Op::LdsFence);
+}
+
 void joinNarrow(Builder& b, Reg destination, std::span<const Reg> parts, int partBytes) {
     Reg joined = parts[0];
     for (int index = 1; index < std::ssize(parts); ++index) {

@@ -25,6 +25,9 @@ void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address, ir::
 void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment);
 void writeLds(Builder& b, Bytes source, Address address, int alignment);
 
+/// Every wave's LDS accesses so far end before any wave's next. One wave alone needs no barrier for that.
+void meetOtherWaves(Builder& b, const Solution& solution);
+
 /// One buffer instruction of any kind, such as an atomic. A load to LDS has empty `data`; lane i's bytes land at
 /// M0 + `address.offset` + i x their size.
 void accessBuffer(Builder& b, Op op, Reg data, Reg descriptor, Address address, ir::CachePolicy cache = {});

@@ -6,7 +6,9 @@ OutputTensor::OutputTensor(Builder& b, const Solution& solution, const Entry& en
                            const StorePlan& plan, Output output)
     : b_(b), adds_(solution.stores.addsToD), window_(b, solution, entry, outputTile, plan, output),
       converts_(window_.type() != solution.problem.compute),
-      narrowing_(b, *solution.target, solution.problem.compute, window_.type(), plan.width) {}
+      narrowing_(b, *solution.target, solution.problem.compute, window_.type(), plan.width,
+                 output == Output::D ? ditherFor(b, solution, entry, window_.type(), Dither::Stream::D)
+                                     : std::nullopt) {}
 
 void OutputTensor::store(const BatchPlace& place, std::span<const Reg> vectors) {
     std::vector<Reg> packed(vectors.size());

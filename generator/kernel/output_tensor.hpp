@@ -5,7 +5,7 @@
 
 namespace kernelpin::kernel {
 
-/// D or E: converts a batch of results to the tensor's type, and stores it.
+/// An output: converts a batch of results to the tensor's type, and stores it.
 class OutputTensor {
 public:
     /// Emits the descriptor and the constants.

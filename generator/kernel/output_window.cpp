@@ -13,6 +13,13 @@ std::optional<Reg> raggedReach(Builder& b, const Solution& solution, const Outpu
     return b.scalar(Op::SCselectB32, {plan.rows.back() + plan.width, 0});
 }
 
+Reg denseElements(Builder& b, const Entry& entry, Reg matrices) {
+    const Reg each = multiplyWide(b, entry.word(Argument::M), entry.word(Argument::N));
+    const Reg all = multiplyWide(b, each[0], matrices);
+    b.emit(Op::SAddU32, {all[1], all[1], b.scalar(Op::SMulI32, {each[1], matrices})});
+    return all;
+}
+
 BatchPlace::BatchPlace(Builder& b, const OutputTile& outputTile, BatchOrigin first, std::optional<Reg> reach)
     : origin(first), edge(b, outputTile.along(Side::A).rows, first.row) {
     edge.inside(0);
@@ -28,6 +35,7 @@ OutputWindow::Tensor OutputWindow::tensorOf(const Solution& solution, Output out
     switch (output) {
     case Output::C: return {{C, LeadingC, BatchStrideC}, problem.output, parameters.nonTemporalC};
     case Output::D: return {{D, LeadingD, BatchStrideD}, problem.output, parameters.nonTemporalD};
+    case Output::BiasTerms: return {{BiasTerms, M, Unread}, problem.compute, 0};
     default: return {{E, LeadingE, BatchStrideE}, *problem.auxiliary, parameters.nonTemporalE};
     }
 }
@@ -41,8 +49,13 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
     if (columns.stride) {
         leadingBytes_ = b.scalar(Op::SMulI32, {leadingBytes_, *columns.stride});
     }
-    addressElement(b, descriptor_, entry, outputTile, tensor_.arguments, bytes_, outputTile.along(Side::A).first,
-                   columns.first);
+    const bool isDense = output == Output::BiasTerms;
+    addressElement(b, descriptor_, entry, isDense ? OutputTile{} : outputTile, tensor_.arguments, bytes_,
+                   outputTile.along(Side::A).first, columns.first);
+    if (isDense && outputTile.batch) {
+        const Reg skipped = timesPowerOfTwo(b, denseElements(b, entry, *outputTile.batch), bytes_);
+        addWide(b, descriptor_, skipped[0], skipped[1]);
+    }
     limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
                 timesPowerOfTwo(b, outputTile.along(Side::A).rows, bytes_));
     for (std::size_t index = 1; index < plan.columns.size(); ++index) {

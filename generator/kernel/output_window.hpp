@@ -10,11 +10,19 @@
 
 namespace kernelpin::kernel {
 
-enum class Output { C, D, E };
+enum class Output {
+    C,
+    D,
+    E,
+    BiasTerms, ///< A dense copy of D in the compute type, whose rows the host's reduction sums.
+};
 
 /// The rows that a lane's batch spans if M ends inside a vector, and otherwise 0. Nothing, if M is asserted not to.
 std::optional<Reg> raggedReach(Builder& b, const Solution& solution, const OutputTile& outputTile,
                                const StorePlan& plan);
+
+/// The elements of so many matrices of M x N, as a pair of registers.
+Reg denseElements(Builder& b, const Entry& entry, Reg matrices);
 
 /// Where a lane's batch lies in the tile. C, D and E share it.
 struct BatchPlace {

@@ -32,6 +32,26 @@ bool staysWithinReach(const Solution& solution, Side side, const std::vector<Dat
 
 } // namespace
 
+void forBiasType(Builder& b, const Entry& entry, std::span<const DataType> types,
+                 const std::function<void(DataType)>& emit) {
+    const Label done = b.label("type_done");
+    for (const DataType type : types) {
+        const bool isLast = type == types.back();
+        const Label otherType = b.label("other_type");
+        if (!isLast) {
+            b.branchIf(Op::SCmpLgU32, entry.word(Argument::BiasType), typeCodeOf(type), otherType);
+        }
+        emit(type);
+        if (!isLast) {
+            b.emit(Op::SBranch, {done});
+            b.place(otherType);
+        }
+    }
+    if (types.size() > 1) {
+        b.place(done);
+    }
+}
+
 RowVector::RowVector(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
                      Argument pointer, Side side)
     : b_(b), entry_(entry), side_(side), stride_(outputTile.along(side).stride), compute_(solution.problem.compute),
@@ -100,22 +120,8 @@ std::vector<Reg> RowVector::load(const StorePlan& plan, BatchOrigin origin) {
         }
         byValue.push_back(elements[row]);
     }
-    const Label loaded = b_.label("row_values_loaded");
-    for (const DataType type : types_) {
-        const bool isLast = type == types_.back();
-        const Label otherType = b_.label("other_type");
-        if (!isLast) {
-            b_.branchIf(Op::SCmpLgU32, entry_.word(Argument::BiasType), typeCodeOf(type), otherType);
-        }
-        loadAs(type, side_ == Side::A ? origin.row : origin.column, elements);
-        if (!isLast) {
-            b_.emit(Op::SBranch, {loaded});
-            b_.place(otherType);
-        }
-    }
-    if (types_.size() > 1) {
-        b_.place(loaded);
-    }
+    forBiasType(b_, entry_, types_,
+                [&](DataType type) { loadAs(type, side_ == Side::A ? origin.row : origin.column, elements); });
     return byValue;
 }
 

@@ -3,9 +3,14 @@
 #include "generator/kernel/output_tile.hpp"
 #include "generator/kernel/store_plan.hpp"
 
+#include <functional>
 #include <map>
 
 namespace kernelpin::kernel {
+
+/// Calls `emit` for each type, on a path that is taken if the bias type argument names it. The last is the default.
+void forBiasType(Builder& b, const Entry& entry, std::span<const DataType> types,
+                 const std::function<void(DataType)>& emit);
 
 /// An argument with one value for each row of a side: the bias, the factors of alpha, or the scales of A or B. Its
 /// descriptor lives for one batch only, since a kernel can have four of these and scalar registers are scarce.

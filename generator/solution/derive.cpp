@@ -12,6 +12,7 @@ constexpr auto steps = std::to_array<Step>({
     {checkBiasTypes},
     {checkAuxiliaryType},
     {checkVectorDirections},
+    {checkEpilogueTypes, {chooseMemoryTypes}},
     {applySubtileRules},
     {shapeWorkgroup, {checkNarrowTypes}},
     {splitWorkgroup, {shapeWorkgroup}},
@@ -53,7 +54,9 @@ constexpr auto steps = std::to_array<Step>({
     {chooseOutputCacheHints, {chooseInputCacheHints}},
     {chooseStoreBatch, {chooseSplit, chooseStoreWidth, chooseLdsBuffers}},
     {chooseStoreRemap, {chooseStoreBatch}},
-    {limitOccupancy, {chooseStoreRemap}},
+    {checkReductions, {chooseStoreRemap}},
+    {reserveGatherLds, {chooseStoreRemap}},
+    {limitOccupancy, {reserveGatherLds}},
 });
 
 /// The rules of an unbuilt setting are unknown here, so these come before any rejection.

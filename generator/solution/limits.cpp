@@ -50,6 +50,9 @@ Limits limitsOf(const Solution& solution) {
     for (const config::DataType type : {problem.output, problem.auxiliary.value_or(problem.output)}) {
         limitLine(limits, Limits::M, {}, config::bytesOf(type), solution.b().rows, bufferReach);
     }
+    if (problem.sumsOfD()) {
+        limitLine(limits, Limits::M, {}, config::bytesOf(problem.compute), solution.b().rows, bufferReach);
+    }
     return limits;
 }
 

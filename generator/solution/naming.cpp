@@ -52,16 +52,24 @@ std::string problemName(const config::ProblemType& problem) {
             }
         }
     }
+    if (problem.useBias && problem.gradient) {
+        name += fmt::format("_BiasSrc{}", lettersOf(problem.biasSource));
+    }
     if (problem.vectorDirection() != config::Direction::M) {
         name += problem.vectorDirection() == config::Direction::N ? "_FDN" : "_FDMN";
     }
     if (problem.auxiliary) {
-        name += fmt::format("_Aux{}", lettersOf(*problem.auxiliary));
+        name += fmt::format("_{}{}", problem.gradient ? "Grad" : "Aux", lettersOf(*problem.auxiliary));
+    }
+    if (problem.amax) {
+        name += fmt::format("_AmaxD{}", problem.amax == problem.compute ? "" : lettersOf(*problem.amax));
     }
     if (problem.activation != config::ActivationSet::None) {
         name += problem.activation == config::ActivationSet::All ? "_A" : "_HA";
-        name += lettersOf(problem.compute);
+        name += lettersOf(problem.activationType.value_or(problem.compute));
+        name += problem.activationNoGuard ? "NG" : "";
     }
+    name += problem.stochasticRounding ? "_SR" : "";
     if (problem.scaleAB != config::InputScales::None) {
         name += problem.scaleAB == config::InputScales::Scalar ? "_SAB" : "_SABV";
     }

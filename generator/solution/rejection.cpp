@@ -72,6 +72,8 @@ constexpr RejectionInfo rejections[]{
     {AtomicsNeedPlainOutput, "atomics-need-plain-output",
      "`StreamKAtomic` needs a D of the compute type, with no activation and no E."},
     {AtomicsNotOnTarget, "atomics-not-on-target", "The target has no atomic addition for the compute type."},
+    {ReductionConflict, "reduction-conflict",
+     "`OutputAmaxD` or the gradient of a bias does not go with this way of splitting K or of storing D."},
     {DieGroupNotMultiple, "die-group-not-multiple",
      "`WorkGroupMappingXCCGroup` is not a multiple of `WorkGroupMappingXCC`."},
     {LdsPadMisaligned, "lds-pad-misaligned", "LDS padding would split or misalign an access."},

@@ -49,6 +49,7 @@ enum class Rejection {
     StreamKSettingsConflict,
     AtomicsNeedPlainOutput,
     AtomicsNotOnTarget,
+    ReductionConflict,
     DieGroupNotMultiple,
     LdsPadMisaligned,
     OneLdsBufferWithoutPrefetch,

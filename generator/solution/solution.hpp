@@ -118,7 +118,8 @@ struct StoreSetup {
     bool addsToD = false;  ///< Results are added to D atomically, not stored.
     int remapOffset = 0;   ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
     int remapWaveBytes = 0;
-    int ldsBytes = 0; ///< Up to the end of the last piece.
+    int ldsBytes = 0;    ///< Up to the end of the last piece.
+    int gatherBytes = 0; ///< Where the waves gather amax or the sums of an input. It lies over the tiles.
 };
 
 /// A valid candidate with every choice made. Kernel pieces only read it.
@@ -146,6 +147,8 @@ struct Solution {
     const InputTile& a() const { return inputs[0]; }
     const InputTile& b() const { return inputs[1]; }
     const InputTile& input(Side side) const { return inputs[static_cast<int>(side)]; }
+    /// Where the problem has one: see `ProblemType::sumsInput`.
+    const InputTile& summedInput() const { return problem.biasSource == config::BiasSource::A ? a() : b(); }
     const std::optional<InputTile>& scalesOf(Side side) const { return scales[static_cast<int>(side)]; }
     config::Microscaling scalingOf(Side side) const { return problem.microscaling[static_cast<int>(side)]; }
     int scaleBlock() const { return std::max(scalingOf(Side::A).block, scalingOf(Side::B).block); }
@@ -156,7 +159,8 @@ struct Solution {
     int depth() const { return parameters.depthU; }
     int inputBytes() const { return config::bytesOf(a().type); }
     int ldsBytes() const {
-        return std::max({ldsBuffers * ldsBufferBytes, splitLdsBytes, stores.ldsBytes, claimedLdsBytes});
+        return std::max(
+            {ldsBuffers * ldsBufferBytes, splitLdsBytes, stores.ldsBytes, stores.gatherBytes, claimedLdsBytes});
     }
     /// Matrix instructions along K that one group of local reads feeds.
     int stepsPerGroup() const { return runsPerGroup * readRun / matrix->inputsPerLane(); }

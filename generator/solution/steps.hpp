@@ -19,6 +19,11 @@ Refusal checkBiasTypes(Solution& solution);
 Refusal checkAuxiliaryType(Solution& solution);
 Refusal checkVectorDirections(Solution& solution);
 
+// epilogue.cpp
+Refusal checkEpilogueTypes(Solution& solution);
+Refusal reserveGatherLds(Solution& solution);
+Refusal checkReductions(Solution& solution);
+
 // tiling.cpp
 Refusal shapeWorkgroup(Solution& solution);
 Refusal chooseMatrixInstruction(Solution& solution);

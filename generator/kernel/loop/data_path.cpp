@@ -3,8 +3,8 @@
 namespace kernelpin::kernel {
 
 DataPath::DataPath(const LoopContext& context, Accumulators& accumulators)
-    : b_(context.b), solution_(context.solution), accumulators_(accumulators), feeds_(makeFeeds(context)),
-      ring_(b_, solution_, loaders()) {}
+    : b_(context.b), solution_(context.solution), accumulators_(accumulators), sums_(context.sums),
+      feeds_(makeFeeds(context)), ring_(b_, solution_, loaders()) {}
 
 std::size_t DataPath::find(Side side, FeedRole role) const {
     const auto found =
@@ -89,6 +89,10 @@ void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUs
             };
             const Reg a = operand(Side::A, FeedRole::Elements);
             const Reg b = operand(Side::B, FeedRole::Elements);
+            if (sums_ != nullptr && (sums_->side() == Side::A ? indexB : indexA) == 0) {
+                beforePack(step * countA * countB + index);
+                sums_->add(sums_->side() == Side::A ? indexA : indexB, operand(sums_->side(), FeedRole::Elements));
+            }
             if (solution_.isMicroscaled()) {
                 accumulators_.multiplyAdd(indexA, a, indexB, b,
                                           {operand(Side::A, FeedRole::Scales), operand(Side::B, FeedRole::Scales)});

@@ -38,6 +38,7 @@ private:
     Builder& b_;
     const Solution& solution_;
     Accumulators& accumulators_;
+    InputSums* sums_;
     std::vector<Feed> feeds_;
     BufferRing ring_;
 };

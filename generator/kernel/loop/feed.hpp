@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/kernel/input_sums.hpp"
 #include "generator/kernel/loop/trip_cursor.hpp"
 #include "generator/kernel/output_tile.hpp"
 
@@ -20,6 +21,7 @@ struct LoopContext {
     const Entry& entry;
     const OutputTile& outputTile;
     DepthWalk walk;
+    InputSums* sums = nullptr; ///< For the gradient of a bias, if it is taken from A or B.
 };
 
 class TileLoader {

@@ -45,7 +45,8 @@ FragmentPacker::FragmentPacker(const LoopContext& context, const InputTile& tile
     }
     if (tile.ldsType != tile.type) {
         converter_.emplace(b_, *solution_.target, tile.ldsType, tile.type, solution_.matrix->inputsPerLane(),
-                           scaleBeforeNarrowing(b_, solution_, context.entry, tile));
+                           scaleBeforeNarrowing(b_, solution_, context.entry, tile),
+                           ditherFor(b_, solution_, context.entry, tile.type, tile.side));
     }
 }
 

@@ -89,14 +89,27 @@ void emitTail(Builder& b, const Solution& solution, DataPath& path, Reg depth, R
     }
 }
 
+/// A loop that sums an input runs whatever alpha is. With alpha zero, a NaN or infinity in it must not reach D.
+void dropProductsIfAlphaIsZero(Builder& b, const Entry& entry, Accumulators& accumulators) {
+    const Label kept = b.label("products_kept");
+    b.branchIf(Op::SCmpLgU32, entry.magnitude(b, Argument::Alpha), 0, kept);
+    accumulators.clear();
+    b.place(kept);
+}
+
 } // namespace
 
 void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
                Accumulators& accumulators, const std::optional<DepthShare>& share) {
     raisePriorityForLoop(b, solution);
     const Label summed = b.label("summed");
-    b.comment("With alpha zero, A and B need not exist");
-    b.branchIf(Op::SCmpEqU32, entry.magnitude(b, Argument::Alpha), 0, summed);
+    std::optional<InputSums> sums;
+    if (solution.problem.sumsInput()) {
+        sums.emplace(b, solution);
+    } else {
+        b.comment("With alpha zero, A and B need not exist");
+        b.branchIf(Op::SCmpEqU32, entry.magnitude(b, Argument::Alpha), 0, summed);
+    }
 
     DepthWalk walk;
     if (share) {
@@ -105,7 +118,7 @@ void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const O
     if (solution.parameters.kRingShift) {
         walk.ringShift = ringShift(b, solution, entry, outputTile);
     }
-    DataPath path({b, solution, entry, outputTile, walk}, accumulators);
+    DataPath path({b, solution, entry, outputTile, walk, sums ? &*sums : nullptr}, accumulators);
     const bool hasTail =
         solution.parameters.assertSummationElementMultiple % solution.depth() != 0 || guardLines(solution) > 0;
     const Label afterTrips = hasTail ? b.label("tail") : summed;
@@ -122,6 +135,10 @@ void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const O
         emitTail(b, solution, path, depth, trips, summed);
     }
     b.place(summed);
+    if (sums) {
+        sums->deliver(entry, outputTile);
+        dropProductsIfAlphaIsZero(b, entry, accumulators);
+    }
     if (solution.parameters.localSplitU > 1) {
         reduceSplits(b, solution, entry.threadId, accumulators);
     }

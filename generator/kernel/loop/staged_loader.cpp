@@ -21,7 +21,8 @@ public:
         lds_.emplace(b_, solution_, tile, context.entry.threadId, plan().ofThread.in(tile), points, 0);
         if (tile.memoryType != tile.ldsType) {
             converter_.emplace(b_, *solution_.target, tile.memoryType, tile.ldsType, tile.loadWidth,
-                               scaleBeforeNarrowing(b_, solution_, context.entry, tile));
+                               scaleBeforeNarrowing(b_, solution_, context.entry, tile),
+                               ditherFor(b_, solution_, context.entry, tile.ldsType, tile.side));
         }
     }
 
