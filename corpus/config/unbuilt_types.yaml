@@ -37,7 +37,8 @@ BenchmarkProblems:
       DestDataType: H
       ComputeDataType: S
       HighPrecisionAccumulate: True
-      DataTypeAmaxD: H
+      OutputAmaxD: True
+      DataTypeAmaxD: X
       TransposeA: True
       TransposeB: False
       UseBeta: True

@@ -33,13 +33,13 @@ BenchmarkProblems:
         - DepthU: [32]
 
   - - OperationType: GEMM
-      DataType: B
-      DestDataType: B
+      DataType: F8
+      DestDataType: F8
       ComputeDataType: S
       HighPrecisionAccumulate: True
       Activation: True
       ActivationType: all
-      ActivationComputeDataType: B
+      ActivationComputeDataType: F8
       TransposeA: True
       TransposeB: False
       UseBeta: True

@@ -31,6 +31,7 @@ public:
         chooseDataPaths(candidate.problem, candidate.parameters);
         chooseMoverAndScales(candidate);
         chooseBufferRing(candidate);
+        chooseReductions(candidate.problem);
         return candidate;
     }
 
@@ -103,6 +104,26 @@ private:
         if (problem.activation != config::ActivationSet::None && coin()) {
             problem.auxiliary = oneOf(
                 {problem.output, problem.compute, problem.compute == F32 ? oneOf({F16, Bf16, I8}) : problem.output});
+        }
+    }
+
+    void chooseReductions(config::ProblemType& problem) {
+        using enum config::DataType;
+        if (problem.compute != F32) {
+            return;
+        }
+        const bool activates = problem.activation != config::ActivationSet::None;
+        oneTimeIn<std::optional<config::DataType>>(12, problem.amax, {F32, F32, F16, Bf16});
+        oneTimeIn(6, problem.stochasticRounding, {true});
+        oneTimeIn(6, problem.gradient, {problem.useBias || activates});
+        if (problem.gradient && problem.useBias) {
+            problem.biasSource = oneOf({config::BiasSource::D, config::BiasSource::A, config::BiasSource::B});
+        }
+        if (problem.gradient && activates) {
+            problem.auxiliary = problem.auxiliary.value_or(problem.output);
+            problem.activationNoGuard = coin();
+        } else if (activates && config::bytesOf(problem.output) == 2) {
+            oneTimeIn<std::optional<config::DataType>>(3, problem.activationType, {problem.output});
         }
     }
 
