@@ -49,6 +49,8 @@ constexpr auto formerNames = std::to_array<std::pair<std::string_view, std::stri
 
 int bytesOf(DataType type) {
     switch (type) {
+    case C64: return 16;
+    case C32:
     case F64: return 8;
     case F32:
     case I32: return 4;
@@ -69,6 +71,18 @@ int bitsOf(DataType type) {
 
 bool isNarrowFloat(DataType type) {
     return bytesOf(type) == 1 && type != I8;
+}
+
+bool isComplex(DataType type) {
+    return partOf(type) != type;
+}
+
+DataType partOf(DataType type) {
+    switch (type) {
+    case C32: return F32;
+    case C64: return F64;
+    default: return type;
+    }
 }
 
 std::string_view lettersOf(DataType type) {

@@ -8,7 +8,8 @@ namespace kernelpin::config {
 
 /// The element types that kernels are built for, in TensileLite's order, which names rely on.
 /// F8B8 and B8F8 describe a pair of inputs: A has the first type and B the second.
-enum class DataType { F32, F64, F16, I32, Bf16, I8, F8, B8, F8B8, B8F8, F6, B6, F4 };
+/// C32 and C64 are complex: a real part of f32 or f64, and then an imaginary one.
+enum class DataType { F32, F64, F16, I32, Bf16, I8, F8, B8, F8B8, B8F8, F6, B6, F4, C32, C64 };
 
 /// Rounded up for the floats of 4 and 6 bits, which are packed with no gaps.
 int bytesOf(DataType type);
@@ -16,6 +17,10 @@ int bitsOf(DataType type);
 
 /// The floats of at most 8 bits, which one matrix instruction multiplies in any pairing.
 bool isNarrowFloat(DataType type);
+
+bool isComplex(DataType type);
+/// The type of a complex number's parts. Any other type is its own.
+DataType partOf(DataType type);
 
 /// TensileLite's letters for the type, as in kernel names: "S", "H", "I8", "F8B8".
 std::string_view lettersOf(DataType type);

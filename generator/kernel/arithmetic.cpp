@@ -1,6 +1,17 @@
 #include "generator/kernel/arithmetic.hpp"
 
 namespace kernelpin::kernel {
+namespace {
+
+Reg realOf(Reg number) {
+    return number.slice(0, number.count / 2);
+}
+
+Reg imaginaryOf(Reg number) {
+    return number.slice(number.count / 2, number.count / 2);
+}
+
+} // namespace
 
 Reg Arithmetic::product(Reg left, Reg right) {
     return b_.vector(pick(Op::VMulF32, Op::VMulF64, Op::VMulLoU32), {left, right}, right.count);
@@ -10,11 +21,36 @@ Reg Arithmetic::minimum(Reg left, Reg right) {
     return b_.vector(pick(Op::VMinF32, Op::VMinF64, Op::VMinI32), {left, right}, right.count);
 }
 
+void Arithmetic::multiply(Reg value, Reg factor) {
+    if (!config::isComplex(type_)) {
+        b_.emit(pick(Op::VMulF32, Op::VMulF64, Op::VMulLoU32), {value, factor, value});
+        return;
+    }
+    const Reg ofImaginaries = parts().product(imaginaryOf(factor), imaginaryOf(value));
+    parts().multiply(imaginaryOf(value), realOf(factor));
+    parts().addProduct(imaginaryOf(value), imaginaryOf(factor), realOf(value));
+    parts().fuse(realOf(value), realOf(factor), realOf(value), -ofImaginaries);
+}
+
+void Arithmetic::add(Reg value, Reg term) {
+    if (config::isComplex(type_)) {
+        parts().add(realOf(value), realOf(term));
+        parts().add(imaginaryOf(value), imaginaryOf(term));
+    } else {
+        b_.emit(pick(Op::VAddF32, Op::VAddF64, Op::VAddU32), {value, term, value});
+    }
+}
+
 void Arithmetic::addProduct(Reg value, Reg left, Reg right) {
     if (type_ == DataType::I32) {
         add(value, product(left, right));
+    } else if (config::isComplex(type_)) {
+        parts().addProduct(realOf(value), realOf(left), realOf(right));
+        parts().addProduct(imaginaryOf(value), realOf(left), imaginaryOf(right));
+        parts().fuse(realOf(value), imaginaryOf(left), -imaginaryOf(right), realOf(value));
+        parts().addProduct(imaginaryOf(value), imaginaryOf(left), realOf(right));
     } else {
-        b_.emit(type_ == DataType::F32 ? Op::VFmaF32 : Op::VFmaF64, {value, left, right, value});
+        fuse(value, left, right, value);
     }
 }
 

@@ -4,7 +4,8 @@
 
 namespace kernelpin::kernel {
 
-/// Vector arithmetic in the compute type. Each operation replaces its first operand.
+/// Vector arithmetic in the compute type. Each operation replaces its first operand. Complex numbers have
+/// `multiply`, `add` and `addProduct`.
 class Arithmetic {
 public:
     Arithmetic(Builder& b, DataType type) : b_(b), type_(type) {}
@@ -12,10 +13,8 @@ public:
     Reg product(Reg left, Reg right);
     Reg minimum(Reg left, Reg right);
 
-    void multiply(Reg value, Reg factor) {
-        b_.emit(pick(Op::VMulF32, Op::VMulF64, Op::VMulLoU32), {value, factor, value});
-    }
-    void add(Reg value, Reg term) { b_.emit(pick(Op::VAddF32, Op::VAddF64, Op::VAddU32), {value, term, value}); }
+    void multiply(Reg value, Reg factor);
+    void add(Reg value, Reg term);
     void addProduct(Reg value, Reg left, Reg right);
     void clampAtZero(Reg value) { b_.emit(pick(Op::VMaxF32, Op::VMaxF64, Op::VMaxI32), {value, 0, value}); }
     void takeAbsolute(Reg value);
@@ -28,6 +27,11 @@ public:
     void select(Reg value, Reg mask, Reg chosen, Operand otherwise);
 
 private:
+    /// On the parts of this one's complex numbers.
+    Arithmetic parts() const { return {b_, config::partOf(type_)}; }
+    void fuse(Reg result, Reg left, Operand right, Operand addend) {
+        b_.emit(type_ == DataType::F32 ? Op::VFmaF32 : Op::VFmaF64, {result, left, right, addend});
+    }
     Op pick(Op f32, Op f64, Op i32) const {
         return type_ == DataType::F32 ? f32 : (type_ == DataType::F64 ? f64 : i32);
     }

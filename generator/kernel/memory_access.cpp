@@ -64,8 +64,13 @@ void storeBuffer(Builder& b, Bytes source, Reg descriptor, Address address, ir::
 }
 
 void addToBuffer(Builder& b, DataType type, Reg value, Reg descriptor, Address address) {
-    const Op floating = type == DataType::F64 ? Op::BufferAtomicAddF64 : Op::BufferAtomicAddF32;
-    accessBuffer(b, type == DataType::I32 ? Op::BufferAtomicAddU32 : floating, value, descriptor, address);
+    const DataType part = config::partOf(type);
+    const Op floating = part == DataType::F64 ? Op::BufferAtomicAddF64 : Op::BufferAtomicAddF32;
+    const int bytes = config::bytesOf(part);
+    for (int done = 0; done < config::bytesOf(type); done += bytes, address.offset += bytes) {
+        accessBuffer(b, type == DataType::I32 ? Op::BufferAtomicAddU32 : floating, registersAt(value, done, bytes),
+                     descriptor, address);
+    }
 }
 
 void readLds(Builder& b, Reg destination, int bytes, Address address, int alignment) {
