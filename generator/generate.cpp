@@ -6,6 +6,7 @@
 #include "generator/solution/naming.hpp"
 #include "generator/solution/occupancy.hpp"
 #include "generator/solution/steps.hpp"
+#include "generator/solution/tensile_rules.hpp"
 
 #include <fmt/core.h>
 
@@ -199,6 +200,11 @@ std::string_view toString(Status status) {
 
 Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,
                  const target::Target& target) {
+    if (parameters.release == config::Release::Tensile) {
+        const auto adjusted = solution::applyTensileRules(problem, parameters, target);
+        const auto* own = std::get_if<config::Parameters>(&adjusted);
+        return own != nullptr ? generateToFit(problem, *own, target) : refused({std::get<1>(adjusted)});
+    }
     if (parameters.depthU == config::automatic) {
         return generateDeepest(problem, parameters, target);
     }

@@ -1,6 +1,7 @@
 #include "generator/config/parameters.hpp"
 
 #include "generator/config/table.hpp"
+#include "generator/config/tensile.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -64,15 +65,21 @@ void storeWord(Choice& field, const Settings& settings, std::string_view name) {
     }
 }
 
-std::array<Parameters, 2> defaultsOfEachRelease() {
-    std::array<Parameters, 2> all{};
-    for (const Release release : {Release::Four, Release::Five}) {
+std::array<Parameters, 3> defaultsOfEachRelease() {
+    std::array<Parameters, 3> all{};
+    for (const Release release : {Release::Four, Release::Five, Release::Tensile}) {
         Parameters& parameters = all[static_cast<std::size_t>(release)];
         parameters.release = release;
-        for (const Parameter* row : parametersOf(Section::Solution)) {
-            if (const int* number = std::get_if<int>(&defaultOf(*row, release))) {
-                store(parameters, *row, {*number});
+        const auto storeDefault = [&](const Parameter& row) {
+            if (const int* number = std::get_if<int>(&defaultOf(row, release))) {
+                store(parameters, row, {*number});
             }
+        };
+        for (const Parameter* row : parametersOf(Section::Solution)) {
+            storeDefault(*row);
+        }
+        if (release == Release::Tensile) {
+            std::ranges::for_each(tensileParameters(Section::Solution), storeDefault);
         }
         parameters.localSplitU = 1; // The default WorkGroup is [16, 16, 1].
     }
@@ -101,7 +108,7 @@ Parameters defaultParameters() {
 Parameters toParameters(const Settings& settings, Release release) {
     Parameters parameters = defaultsOf(release);
     for (const Setting& setting : settings) {
-        store(parameters, *findParameter(Section::Solution, setting.name), setting.value);
+        store(parameters, *findParameter(Section::Solution, setting.name, release), setting.value);
     }
     storeWord(parameters.mxLoadInst, settings, "MXLoadInst");
     storeWord(parameters.mxScaleFormat, settings, "MXScaleFormat");
@@ -115,19 +122,27 @@ Parameters toParameters(const Settings& settings, Release release) {
     };
     storePair("WorkGroup", parameters.workGroup);
     storePair("ThreadTile", parameters.threadTile);
+    if (release == Release::Tensile) {
+        interpretTensile(settings, parameters);
+    }
     return parameters;
 }
 
 std::vector<NameToken> nameTokens(const Parameters& parameters) {
     const Parameters defaults = defaultParameters();
     std::vector<NameToken> tokens;
-    for (const Parameter* row : parametersOf(Section::Solution)) {
-        const std::optional<double> value = scalarOf(parameters, *row);
-        const std::string token = value != scalarOf(defaults, *row) ? tokenOf(*row) : "";
+    const auto add = [&](const Parameter& row) {
+        const std::optional<double> value = scalarOf(parameters, row);
+        const std::string token = value != scalarOf(defaults, row) ? tokenOf(row) : "";
         if (!token.empty()) {
-            tokens.push_back({std::string(row->name), token + tokenValue(*value)});
+            tokens.push_back({std::string(row.name), token + tokenValue(*value)});
         }
+    };
+    for (const Parameter* row : parametersOf(Section::Solution)) {
+        add(*row);
     }
+    std::ranges::for_each(tensileParameters(Section::Solution), add);
+    std::ranges::sort(tokens, {}, &NameToken::parameter);
     return tokens;
 }
 

@@ -11,8 +11,9 @@ namespace kernelpin::config {
 /// The value that asks derivation to choose.
 constexpr int automatic = -1;
 
-/// The major release of TensileLite that a file is written for. It picks some defaults and some rules.
-enum class Release { Four, Five };
+/// The major release of TensileLite that a file is written for, or its ancestor Tensile 4.42. It picks some defaults
+/// and some rules.
+enum class Release { Four, Five, Tensile };
 
 // Each of these lists the words of a parameter, in the order of its table row.
 enum class SplitAlgorithm { SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel, AtomicDest };
@@ -121,6 +122,16 @@ struct Parameters {
     int ldsBlockSizePerPadMxsA;
     int ldsBlockSizePerPadMxsB;
     bool useSubtileImpl;
+
+    bool bufferLoad;
+    bool bufferStore;
+    // Only Tensile has these.
+    int localDotLayout = 1;
+    int fractionalLoad;
+    int threadSeparateGlobalReadA;
+    int threadSeparateGlobalReadB;
+    bool unrollMajorLdsA;
+    bool unrollMajorLdsB;
 
     Release release = Release::Four;
     Release runtime =

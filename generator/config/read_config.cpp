@@ -3,8 +3,10 @@
 #include "generator/config/read_sizes.hpp"
 #include "generator/config/read_value.hpp"
 #include "generator/config/table.hpp"
+#include "generator/config/tensile.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace kernelpin::config {
 namespace {
@@ -28,12 +30,13 @@ Setting readSetting(const Parameter& row, const Node& key, const Node& node) {
 }
 
 /// TensileLite ignores the keys of these sections that it does not know.
-Settings readSettings(const Node& map, Section kind) {
+Settings readSettings(const Node& map, Section kind, Release release) {
     Settings settings;
     for (const auto& [key, value] : map.entries) {
-        const Parameter* row = findParameter(kind, key->text);
+        const Parameter* row = findParameter(kind, key->text, release);
         if (row != nullptr && row->role != Role::Benchmark) {
-            assign(settings, readSetting(*row, *key, *value));
+            const bool isTensileType = release == Release::Tensile && row->domain.type == Type::DataType;
+            assign(settings, readSetting(*row, *key, isTensileType ? withTypeLetters(*value) : *value));
         }
     }
     return settings;
@@ -68,10 +71,6 @@ struct WaveSizes {
     }
 };
 
-Release statedRelease(const Node& root) {
-    return releaseOf(root["GlobalParameters"]["MinimumRequiredVersion"].text);
-}
-
 /// `ExpectRejection` is a flag for every target, or a list of some.
 std::vector<std::string> readRejectingTargets(const Node& parent, const std::vector<std::string>& inherited) {
     const Node& node = parent["ExpectRejection"];
@@ -87,8 +86,8 @@ std::vector<std::string> readRejectingTargets(const Node& parent, const std::vec
     return everywhere == Value{true} ? targets : std::vector<std::string>();
 }
 
-Fork::Axis readAxis(const Node::Entry& entry, bool isInGroup) {
-    const Parameter* row = findParameter(Section::Solution, entry.key->text);
+Fork::Axis readAxis(const Node::Entry& entry, bool isInGroup, Release release) {
+    const Parameter* row = findParameter(Section::Solution, entry.key->text, release);
     require(row != nullptr, *entry.key, "{} is not a solution parameter", entry.key->text);
     // In a group, a structure is one value, whatever lists it holds.
     const bool isOneValue = isInGroup && row->domain.type == Type::Anything;
@@ -105,9 +104,9 @@ public:
         require(root.is(Kind::Map), root, "a config is a map with the key BenchmarkProblems");
         const Node& tests = section(root, "TestParameters", Kind::Map);
         rejectingTargets_ = readRejectingTargets(tests, {});
-        release_ = statedRelease(root);
+        release_ = releaseOfConfig(root);
         Config config{readNames(tests, "marks"),
-                      readSettings(section(root, "GlobalParameters", Kind::Map), Section::Global)};
+                      readSettings(section(root, "GlobalParameters", Kind::Map), Section::Global, release_)};
         for (const Node::Pointer& entry : section(root, "BenchmarkProblems", Kind::List).items) {
             config.problems.push_back(readProblem(*entry));
         }
@@ -119,7 +118,11 @@ private:
     Problem readProblem(const Node& entry) {
         require(!entry.items.empty() && entry.items[0]->is(Kind::Map), entry,
                 "a problem is a list: its problem type, then its size groups");
-        Problem problem{readSettings(*entry.items[0], Section::ProblemType)};
+        Problem problem{readSettings(*entry.items[0], Section::ProblemType, release_)};
+        if (release_ == Release::Tensile) {
+            assign(problem.type, {"SupportUserArgs", {false}});
+        }
+        readsSizes_ = isGemm(*entry.items[0]);
         require(find(problem.type, "DataType") != nullptr, *entry.items[0], "the problem type has no DataType");
         const Value* batched = find(problem.type, "Batched");
         const bool isBatched = batched != nullptr && *batched == Value{true};
@@ -136,30 +139,25 @@ private:
         require(node.is(Kind::Map), node, "a size group must be a map");
         require(++groups_ <= maxSizeGroups, node, "the file has more than {} size groups", maxSizeGroups);
         for (const std::string_view step : retiredSteps) {
-            require(node[step].is(Kind::Null), node[step], "TensileLite no longer has the step {}", step);
+            require(node[step].is(Kind::Null) || release_ == Release::Tensile, node[step], "TensileLite no longer has the step {}", step);
         }
         SizeGroup group{readFork(node), {}, readRejectingTargets(node, rejectingTargets_)};
         for (const Node::Pointer& item : section(node, "BenchmarkFinalParameters", Kind::List).items) {
-            const std::vector<ProblemSize> sizes = readSizes((*item)["ProblemSizes"], isBatched, sizeBudget_);
-            group.sizes.insert(group.sizes.end(), sizes.begin(), sizes.end());
+            if (readsSizes_) {
+                const std::vector<ProblemSize> sizes = readSizes((*item)["ProblemSizes"], isBatched, sizeBudget_);
+                group.sizes.insert(group.sizes.end(), sizes.begin(), sizes.end());
+            }
         }
         return group;
     }
 
     Fork readFork(const Node& group) {
-        std::vector<Node::Entry> listed;
-        for (const std::string_view name : {"BenchmarkCommonParameters", "ForkParameters"}) {
-            for (const Node::Pointer& item : section(group, name, Kind::List).items) {
-                require(item->is(Kind::Map), *item, "each item of {} is a parameter with its values", name);
-                listed.insert(listed.end(), item->entries.begin(), item->entries.end());
-            }
-        }
-        const Node parameters{.kind = Kind::Map, .entries = laterWins(listed)};
+        const Node parameters{.kind = Kind::Map, .entries = laterWins(forkEntries(group, release_))};
 
         // The first axis gathers every parameter with one value, so that their order does not matter.
         Fork fork{{{Settings()}}, readNames(group, "CustomKernels"), release_};
         for (const Node::Entry& entry : parameters.entries) {
-            Fork::Axis axis = entry.key->text == "Groups" ? Fork::Axis() : readAxis(entry, false);
+            Fork::Axis axis = entry.key->text == "Groups" ? Fork::Axis() : readAxis(entry, false, release_);
             if (axis.size() == 1) {
                 assign(fork.axes[0][0], axis[0][0]);
             } else if (!axis.empty()) {
@@ -184,7 +182,7 @@ private:
             require(choice->is(Kind::Map), *choice, "each item of Groups is a list of maps");
             Fork inner;
             for (const Node::Entry& entry : choice->entries) {
-                inner.axes.push_back(readAxis(entry, true));
+                inner.axes.push_back(readAxis(entry, true, release_));
             }
             checkSize(inner, *choice, maxGroupChoices, "choices in Groups");
             groupChoices_ += inner.size();
@@ -207,12 +205,30 @@ private:
 
     std::vector<std::string> rejectingTargets_;
     Release release_ = Release::Four;
+    bool readsSizes_ = true;
     std::size_t sizeBudget_ = maxSizes;
     std::size_t groups_ = 0;
     std::size_t groupChoices_ = 0;
 };
 
 } // namespace
+
+Release releaseOfConfig(const Node& root) {
+    const Release stated = releaseOf(root["GlobalParameters"]["MinimumRequiredVersion"].text);
+    return stated == Release::Four && isTensileConfig(root) ? Release::Tensile : stated;
+}
+
+std::vector<Node::Entry> forkEntries(const Node& group, Release release) {
+    std::vector<Node::Entry> listed;
+    for (const std::string_view name : stepsOf(release)) {
+        for (const Node::Pointer& item : section(group, name, Kind::List).items) {
+            require(item->is(Kind::Map), *item, "each item of {} is a parameter with its values", name);
+            std::ranges::copy_if(item->entries, std::back_inserter(listed),
+                                 [&](const Node::Entry& entry) { return !isSizeList(entry, release); });
+        }
+    }
+    return listed;
+}
 
 Config readConfig(const Node& root) {
     Config config = Reader().read(root);
@@ -229,7 +245,7 @@ bool isForWave64Only(const Node& root) {
     };
     WaveSizes named;
     named.gather(root, false);
-    const bool isAutomatic = statedRelease(root) == Release::Five && !named.hasDefault;
+    const bool isAutomatic = releaseOfConfig(root) == Release::Five && !named.hasDefault;
     return !named.hasOther && !isAutomatic && std::ranges::any_of(target::allTargets(), keeps);
 }
 

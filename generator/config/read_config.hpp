@@ -17,6 +17,12 @@ constexpr std::size_t maxGroupChoices = 100'000;
 constexpr std::array<std::string_view, 4> retiredSteps{"InitialSolutionParameters", "BenchmarkForkParameters",
                                                        "JoinParameters", "BenchmarkJoinParameters"};
 
+/// Which program and release a config is written for. It takes any document, valid or not.
+Release releaseOfConfig(const Node& root);
+
+/// The entries that the steps of a size group list for its fork, in order, and with any repeats. Throws ConfigError.
+std::vector<Node::Entry> forkEntries(const Node& group, Release release);
+
 /// Reads what TensileLite reads, and passes over what it ignores. Throws a ConfigError at the first fault.
 Config readConfig(const Node& root);
 

@@ -1,5 +1,7 @@
 #include "generator/config/table.hpp"
 
+#include "generator/config/tensile.hpp"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -31,7 +33,13 @@ std::span<const Parameter* const> parametersOf(Section section) {
     return sections[static_cast<std::size_t>(section)];
 }
 
-const Parameter* findParameter(Section section, std::string_view name) {
+const Parameter* findParameter(Section section, std::string_view name, Release release) {
+    if (release == Release::Tensile) {
+        const auto own = tensileParameters(section);
+        if (const auto found = std::ranges::find(own, name, &Parameter::name); found != own.end()) {
+            return &*found;
+        }
+    }
     const auto rows = parametersOf(section);
     const auto found = std::ranges::lower_bound(rows, name, {}, &Parameter::name);
     return found != rows.end() && (*found)->name == name ? *found : nullptr;

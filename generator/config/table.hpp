@@ -69,8 +69,8 @@ Table libraryLogicTable();
 /// The rows of a section, sorted by name.
 std::span<const Parameter* const> parametersOf(Section section);
 
-/// The row with this name, or null.
-const Parameter* findParameter(Section section, std::string_view name);
+/// The row with this name, or null. Tensile's own rows count only in its files, where they come first.
+const Parameter* findParameter(Section section, std::string_view name, Release release = Release::Four);
 
 const Default& defaultOf(const Parameter& row, Release release);
 

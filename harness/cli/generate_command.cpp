@@ -49,10 +49,10 @@ std::vector<corpus::Case> chooseCases(const GenerateOptions& options, const Cons
 }
 
 /// The hints that these settings take off their defaults.
-std::vector<std::string_view> hintsAmong(const config::Settings& settings) {
+std::vector<std::string_view> hintsAmong(const config::Settings& settings, config::Release release) {
     std::vector<std::string_view> names;
     for (const config::Setting& setting : settings) {
-        const config::Parameter& row = *config::findParameter(config::Section::Solution, setting.name);
+        const config::Parameter& row = *config::findParameter(config::Section::Solution, setting.name, release);
         if (row.isHint() && !isDefault(row, setting.value, config::Release::Four)) {
             names.push_back(row.name);
         }
@@ -81,7 +81,7 @@ std::string candidateLine(const corpus::Case& owner, const corpus::CaseResult& r
                               {"kernel", kernel != nullptr ? Json(kernel->name) : Json()},
                               {"file", kernel != nullptr ? Json(kernel->fileName) : Json()},
                               {"derived", derived},
-                              {"hints", hintsAmong(settings)},
+                              {"hints", hintsAmong(settings, owner.sizeGroup().fork.release)},
                               {"index", candidate.index},
                               {"key", candidate.key},
                               {"format", formatVersion}});
@@ -111,9 +111,10 @@ void summarise(const corpus::Case& owner, const corpus::CaseResult& result, std:
     std::map<Status, std::size_t> counts;
     std::map<std::string, std::size_t> reasons;
     std::set<std::string_view> hints;
+    const config::Fork& fork = owner.sizeGroup().fork;
     for (const corpus::CandidateResult& candidate : result.candidates) {
         ++counts[candidate.status];
-        std::ranges::copy(hintsAmong(owner.sizeGroup().fork.at(candidate.index).settings),
+        std::ranges::copy(hintsAmong(fork.at(candidate.index).settings, fork.release),
                           std::inserter(hints, hints.end()));
         for (const solution::Diagnostic& each : candidate.diagnostics) {
             ++reasons[fmt::format("{} ({})", each.code, each.parameter)];

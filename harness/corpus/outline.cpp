@@ -69,14 +69,8 @@ Axis groupAxisOf(const Node& choices, std::size_t& budget) {
     return axis;
 }
 
-std::vector<Axis> axesOf(const Node& group, std::size_t& budget) {
-    std::vector<Node::Entry> listed;
-    for (const std::string_view section : {"BenchmarkCommonParameters", "ForkParameters"}) {
-        for (const Node::Pointer& item : listAt(group, section)) {
-            require(item->is(Kind::Map), *item, "each item of {} is a parameter with its values", section);
-            std::ranges::copy(item->entries, std::back_inserter(listed));
-        }
-    }
+std::vector<Axis> axesOf(const Node& group, config::Release release, std::size_t& budget) {
+    const std::vector<Node::Entry> listed = config::forkEntries(group, release);
     if (!listAt(group, customKernelsKey).empty() && group["ForkParameters"].items.empty()) {
         return {Axis()};
     }
@@ -152,6 +146,7 @@ std::vector<GroupOutline> outlineOf(const Node& root) {
     static const auto emptyGroup = std::make_shared<const Node>(Node{.kind = Kind::Map});
     std::vector<GroupOutline> groups;
     std::size_t budget = config::maxNodes;
+    const config::Release release = config::releaseOfConfig(root);
     int problem = 0;
     for (const Node::Pointer& entry : listAt(root, "BenchmarkProblems")) {
         const std::vector<Node::Pointer>& items = entry->items;
@@ -160,7 +155,7 @@ std::vector<GroupOutline> outlineOf(const Node& root) {
         for (int index = 1; index < std::max<std::ptrdiff_t>(std::ssize(items), 2); ++index) {
             const Node::Pointer& node = index < std::ssize(items) ? items[index] : emptyGroup;
             require(node->is(Kind::Map), *node, "a size group must be a map");
-            groups.push_back({problem, index - 1, items[0], node, axesOf(*node, budget)});
+            groups.push_back({problem, index - 1, items[0], node, axesOf(*node, release, budget)});
         }
         ++problem;
     }

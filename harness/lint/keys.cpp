@@ -2,9 +2,12 @@
 
 #include "generator/config/read_value.hpp"
 #include "generator/config/table.hpp"
+#include "generator/config/tensile.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <ranges>
@@ -22,16 +25,17 @@ struct Vocabulary {
     bool refusesOthers = false; ///< TensileLite stops at another key, where it would otherwise ignore it.
 };
 
-Names namesOf(config::Section section, Names more = {}) {
-    for (const config::Parameter* row : config::parametersOf(section)) {
-        more.push_back(row->name);
-    }
-    return more;
-}
-
-const std::vector<Vocabulary>& vocabularies() {
+std::vector<Vocabulary> vocabulariesOf(config::Release release) {
     using config::Section;
-    static const std::vector<Vocabulary> all{
+    const auto namesOf = [&](Section section, Names more = {}) {
+        if (release == config::Release::Tensile) {
+            std::ranges::copy(config::tensileKeys(section), std::back_inserter(more));
+        } else {
+            std::ranges::transform(parametersOf(section), std::back_inserter(more), &config::Parameter::name);
+        }
+        return more;
+    };
+    return {
         {Place::Top,
          "at the top level",
          {"TestParameters", "GlobalParameters", "BenchmarkProblems", "LibraryLogic", "LibraryClient", "UseCache"}},
@@ -52,7 +56,11 @@ const std::vector<Vocabulary>& vocabularies() {
         {Place::Expectation, "in an item of Expect", {"Name", "Contains", "Lacks", "In", "Targets", "Problems"}, true},
         {Place::LogicSolution, "in a solution", namesOf(Section::Solution)},
     };
-    return all;
+}
+
+const std::vector<Vocabulary>& vocabularies(config::Release release) {
+    static const std::array all{vocabulariesOf(config::Release::Four), vocabulariesOf(config::Release::Tensile)};
+    return all[release == config::Release::Tensile ? 1 : 0];
 }
 
 /// Levenshtein's distance, ignoring case.
@@ -113,16 +121,17 @@ void checkRepeats(const std::vector<config::Node::Entry>& entries, std::string_v
     }
 }
 
-std::optional<Finding> checkKey(const config::Node& key, Place place) {
+std::optional<Finding> checkKey(const config::Node& key, Place place, config::Release release) {
+    const std::vector<Vocabulary>& all = vocabularies(release);
     const auto hasKey = [&](const Vocabulary& each) {
         return std::ranges::find(each.keys, key.text) != each.keys.end();
     };
-    const Vocabulary& here = *std::ranges::find(vocabularies(), place, &Vocabulary::place);
+    const Vocabulary& here = *std::ranges::find(all, place, &Vocabulary::place);
     if (hasKey(here)) {
         return std::nullopt;
     }
     Finding finding{.position = key.position, .isIgnored = !here.refusesOthers};
-    if (const auto home = std::ranges::find_if(vocabularies(), hasKey); home != vocabularies().end()) {
+    if (const auto home = std::ranges::find_if(all, hasKey); home != all.end()) {
         finding.kind = Kind::MisplacedKey;
         finding.message = fmt::format("{} belongs {}, not {}", key.text, home->where, here.where);
         return finding;
@@ -130,6 +139,9 @@ std::optional<Finding> checkKey(const config::Node& key, Place place) {
     const std::string_view nearest = nearestName(key.text, here.keys);
     finding.kind = Kind::UnknownKey;
     finding.message = fmt::format("unknown key {} {}; the nearest name is {}", key.text, here.where, nearest);
+    if (place == Place::Fork && hasKey(*std::ranges::find(vocabularies(config::Release::Tensile), place, &Vocabulary::place))) {
+        finding.message += " (Tensile has this key, but the file is read as TensileLite's)";
+    }
     // No kernel shows whether a generator has such a key. One that is no slip for a known name is taken to be new.
     constexpr std::size_t mostSlips = 2;
     finding.isHarmless = (place == Place::GlobalParameters || place == Place::LibraryLogic) &&

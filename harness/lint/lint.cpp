@@ -4,6 +4,7 @@
 #include "generator/config/read_sizes.hpp"
 #include "generator/config/read_value.hpp"
 #include "generator/config/table.hpp"
+#include "generator/config/tensile.hpp"
 #include "harness/lint/keys.hpp"
 #include "harness/lint/logic.hpp"
 #include "harness/lint/values.hpp"
@@ -40,13 +41,14 @@ void sortDistinct(std::vector<Finding>& findings) {
 class Linter {
 public:
     explicit Linter(const Node& root)
-        : root_(root), version_(root["GlobalParameters"]["MinimumRequiredVersion"].text) {}
+        : root_(root), version_(root["GlobalParameters"]["MinimumRequiredVersion"].text),
+          release_(config::releaseOfConfig(root)) {}
 
     std::vector<Finding> run() {
         checkRepeatedKeys(root_);
         for (const Node::Entry& entry : root_.entries) {
             // A key of one's own is the usual home for what several problems share.
-            const std::optional<Finding> finding = checkKey(*entry.key, Place::Top);
+            const std::optional<Finding> finding = checkKey(*entry.key, Place::Top, release_);
             if (finding && (finding->kind != Kind::UnknownKey || !entry.value->holdsAnchor)) {
                 findings_.push_back(*finding);
             }
@@ -90,7 +92,7 @@ private:
     std::vector<Node::Entry> knownEntries(const Node& map, Place place) {
         std::vector<Node::Entry> known;
         for (const Node::Entry& entry : map.entries) {
-            if (const std::optional<Finding> finding = checkKey(*entry.key, place)) {
+            if (const std::optional<Finding> finding = checkKey(*entry.key, place, release_)) {
                 findings_.push_back(*finding);
             } else {
                 known.push_back(entry);
@@ -114,7 +116,7 @@ private:
     }
 
     void checkAge(const Node& key, const config::Parameter* row) {
-        if (!version_.empty() && strverscmp(version_.c_str(), establishedVersion) < 0 && isLaterKey(row)) {
+        if (release_ != config::Release::Tensile && !version_.empty() && strverscmp(version_.c_str(), establishedVersion) < 0 && isLaterKey(row)) {
             add(key, Kind::NewerKey,
                 fmt::format("{} came after TensileLite {}, yet MinimumRequiredVersion is {}", key.text,
                             establishedVersion, version_));
@@ -124,7 +126,7 @@ private:
 
     void checkSettings(const Node& map, Place place, Section kind) {
         for (const auto& [key, value] : knownEntries(map, place)) {
-            const config::Parameter* row = config::findParameter(kind, key->text);
+            const config::Parameter* row = config::findParameter(kind, key->text, release_);
             checkAge(*key, row);
             checkOneValue(*key, *row, *value);
         }
@@ -191,38 +193,44 @@ private:
         const bool isBatched = config::readValue(type["Batched"], config::domain::flag) == config::Value{true};
         for (const Node::Pointer& group : std::span(problem.items).subspan(1)) {
             if (expectShape(*group, Shape::Map, "a size group")) {
-                checkSizeGroup(*group, isBatched);
+                checkSizeGroup(*group);
+                if (config::isGemm(type)) {
+ checkFinalParameters(*group, isBatched);
+}
             }
         }
     }
 
-    void checkSizeGroup(const Node& group, bool isBatched) {
+    void checkSizeGroup(const Node& group) {
         knownEntries(group, Place::SizeGroup);
         checkRejection(group);
         for (const std::string_view step : config::retiredSteps) {
-            if (!group[step].is(Shape::Null)) {
+            if (group[step].is(Shape::Null)) {
+                continue;
+            }
+            if (release_ == config::Release::Tensile) {
+                add(group[step], Kind::NoEffect, fmt::format("Tensile 4.42 no longer has the step {}", step));
+            } else {
                 add(group[step], Kind::Unreadable, fmt::format("TensileLite no longer has the step {}", step));
             }
         }
         std::vector<Node::Entry> parameters;
-        for (const std::string_view name : {"BenchmarkCommonParameters", "ForkParameters"}) {
+        for (const std::string_view name : config::stepsOf(release_)) {
             for (const Node::Pointer& item : section(group, name, Shape::List).items) {
                 expectShape(*item, Shape::Map, fmt::format("each item of {}", name));
-                std::ranges::copy(knownEntries(*item, Place::Fork), std::back_inserter(parameters));
+                Node listed = *item;
+                std::erase_if(listed.entries, [&](const Node::Entry& each) { return isSizeList(each, release_); });
+                std::ranges::copy(knownEntries(listed, Place::Fork), std::back_inserter(parameters));
             }
         }
         checkRepeats(parameters, "-", findings_);
         for (const Node::Entry& entry : parameters) {
             entry.key->text == "Groups" ? checkGroups(*entry.value) : checkChoices(entry, false);
         }
-        for (const Node::Pointer& item : section(group, "BenchmarkFinalParameters", Shape::List).items) {
-            expectShape(*item, Shape::Map, "each item of BenchmarkFinalParameters");
-            checkFinalParameters(*item, isBatched);
-        }
     }
 
     void checkChoices(const Node::Entry& entry, bool isInGroup) {
-        const config::Parameter* row = config::findParameter(Section::Solution, entry.key->text);
+        const config::Parameter* row = config::findParameter(Section::Solution, entry.key->text, release_);
         if (row == nullptr) {
             add(*entry.key, Kind::MisplacedKey, "Groups cannot be nested");
             return;
@@ -256,7 +264,14 @@ private:
         }
     }
 
-    void checkFinalParameters(const Node& item, bool isBatched) {
+    void checkFinalParameters(const Node& group, bool isBatched) {
+        for (const Node::Pointer& item : section(group, "BenchmarkFinalParameters", Shape::List).items) {
+            expectShape(*item, Shape::Map, "each item of BenchmarkFinalParameters");
+            checkFinalItem(*item, isBatched);
+        }
+    }
+
+    void checkFinalItem(const Node& item, bool isBatched) {
         knownEntries(item, Place::FinalParameters);
         if (!item["BiasTypeArgs"].is(Shape::Null)) {
             checkValue("BiasTypeArgs", item["BiasTypeArgs"], config::domain::dataTypes, findings_);
@@ -275,6 +290,7 @@ private:
 
     const Node& root_;
     std::string version_;
+    config::Release release_;
     std::size_t sizeBudget_ = config::maxSizes;
     std::vector<Finding> findings_;
 };
