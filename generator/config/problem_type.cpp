@@ -57,7 +57,7 @@ private:
 
     void storePlainSettings() {
         for (const Setting& setting : settings_) {
-            const Parameter& row = *findParameter(Section::ProblemType, setting.name);
+            const Parameter& row = *findParameter(Section::ProblemType, setting.name, Release::Tensile);
             if (const auto* flag = std::get_if<bool ProblemType::*>(&row.field)) {
                 problem_.** flag = std::get<bool>(setting.value.content);
             } else if (std::holds_alternative<Unbuilt>(row.field)) {
@@ -218,7 +218,7 @@ private:
 
     void checkGlobals(const Settings& globals) {
         for (const Setting& setting : globals) {
-            const Parameter& row = *findParameter(Section::Global, setting.name);
+            const Parameter& row = *findParameter(Section::Global, setting.name, Release::Tensile);
             const bool isLdsSize = setting.name == "MaxLDS" || setting.name == "DeviceLDS";
             // TensileLite had stopped reading both keys before it knew gfx1250.
             const bool isRead = target_.arch != target::Arch::Gfx1250;

@@ -139,7 +139,8 @@ private:
         require(node.is(Kind::Map), node, "a size group must be a map");
         require(++groups_ <= maxSizeGroups, node, "the file has more than {} size groups", maxSizeGroups);
         for (const std::string_view step : retiredSteps) {
-            require(node[step].is(Kind::Null) || release_ == Release::Tensile, node[step], "TensileLite no longer has the step {}", step);
+            require(node[step].is(Kind::Null) || release_ == Release::Tensile, node[step],
+                    "TensileLite no longer has the step {}", step);
         }
         SizeGroup group{readFork(node), {}, readRejectingTargets(node, rejectingTargets_)};
         for (const Node::Pointer& item : section(node, "BenchmarkFinalParameters", Kind::List).items) {

@@ -36,10 +36,9 @@ private:
     }
 
     void addKeys(const Node& map, Section section) {
-        static const std::array keys{tensileKeys(Section::Solution), tensileKeys(Section::ProblemType)};
         for (const Node::Entry& entry : map.entries) {
             const std::string& name = entry.key->text;
-            const bool isTensiles = std::ranges::count(keys.at(static_cast<std::size_t>(section)), name) != 0;
+            const bool isTensiles = isTensileKey(section, name);
             if (findParameter(section, name) != nullptr) {
                 ofTensileLite_ |= !isTensiles;
             } else if (isTensiles && section == Section::Solution) {
@@ -136,8 +135,9 @@ private:
     void dropMootSettings() {
         const bool splits = parameters_.globalSplitU > 1;
         const bool persists = numberOf("PersistentKernel") != 0 && !splits && parameters_.workGroupMapping >= -1;
-        for (const std::string_view name : {"PersistentKernel", "PersistentKernelAlongBatch",
-                                            "PrefetchAcrossPersistent", "PrefetchAcrossPersistentMode"}) {
+        for (const std::string_view name :
+             {"PersistentKernel", "PersistentKernelAlongBatch", "PrefetchAcrossPersistent",
+              "PrefetchAcrossPersistentMode", "MagicDivAlg"}) {
             drop(name, !persists);
         }
         for (const std::string_view name :
@@ -164,6 +164,11 @@ std::span<const std::string_view> stepsOf(Release release) {
 
 bool isSizeList(const Node::Entry& entry, Release release) {
     return release == Release::Tensile && entry.key->text == "ProblemSizes";
+}
+
+bool isTensileKey(Section section, std::string_view name) {
+    static const std::array keys{tensileKeys(Section::Solution), tensileKeys(Section::ProblemType)};
+    return std::ranges::count(keys.at(static_cast<std::size_t>(section)), name) != 0;
 }
 
 bool isTensileConfig(const Node& root) {

@@ -22,6 +22,8 @@ std::span<const Parameter> tensileParameters(Section section);
 
 /// Every key that Tensile takes in a section.
 std::vector<std::string_view> tensileKeys(Section section);
+/// `section` is Solution or ProblemType.
+bool isTensileKey(Section section, std::string_view name);
 
 /// Whether a config is Tensile's: it says something that only Tensile takes, and nothing that only TensileLite does.
 /// It takes any document, valid or not.

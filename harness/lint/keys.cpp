@@ -139,7 +139,8 @@ std::optional<Finding> checkKey(const config::Node& key, Place place, config::Re
     const std::string_view nearest = nearestName(key.text, here.keys);
     finding.kind = Kind::UnknownKey;
     finding.message = fmt::format("unknown key {} {}; the nearest name is {}", key.text, here.where, nearest);
-    if (place == Place::Fork && hasKey(*std::ranges::find(vocabularies(config::Release::Tensile), place, &Vocabulary::place))) {
+    if (place == Place::Fork &&
+        hasKey(*std::ranges::find(vocabularies(config::Release::Tensile), place, &Vocabulary::place))) {
         finding.message += " (Tensile has this key, but the file is read as TensileLite's)";
     }
     // No kernel shows whether a generator has such a key. One that is no slip for a known name is taken to be new.

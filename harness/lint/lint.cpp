@@ -116,7 +116,8 @@ private:
     }
 
     void checkAge(const Node& key, const config::Parameter* row) {
-        if (release_ != config::Release::Tensile && !version_.empty() && strverscmp(version_.c_str(), establishedVersion) < 0 && isLaterKey(row)) {
+        if (release_ != config::Release::Tensile && !version_.empty() &&
+            strverscmp(version_.c_str(), establishedVersion) < 0 && isLaterKey(row)) {
             add(key, Kind::NewerKey,
                 fmt::format("{} came after TensileLite {}, yet MinimumRequiredVersion is {}", key.text,
                             establishedVersion, version_));
@@ -195,8 +196,8 @@ private:
             if (expectShape(*group, Shape::Map, "a size group")) {
                 checkSizeGroup(*group);
                 if (config::isGemm(type)) {
- checkFinalParameters(*group, isBatched);
-}
+                    checkFinalParameters(*group, isBatched);
+                }
             }
         }
     }

@@ -41,6 +41,9 @@ public:
 
 private:
     void checkSolution(const Node& solution) {
+        if (solutions_ == 0 && library::isTensileSolution(solution)) {
+            release_ = config::Release::Tensile;
+        }
         checkMap(solution, Section::Solution);
         checkMap(solution["ProblemType"], Section::ProblemType);
         const Node& index = solution["SolutionIndex"];
@@ -55,7 +58,7 @@ private:
     void checkMap(const Node& map, Section section) {
         checkRepeats(map.written, "", findings_);
         for (const auto& [key, value] : map.entries) {
-            const library::LogicKey known = library::classifyKey(section, key->text);
+            const library::LogicKey known = library::classifyKey(section, key->text, release_);
             if (known.kind == library::KeyKind::Parameter) {
                 checkValue(key->text, value->is(Node::Kind::Null) ? Node{.position = key->position} : *value,
                            known.domain, findings_);
@@ -74,7 +77,7 @@ private:
         const Place place = section == Section::Solution ? Place::LogicSolution : Place::ProblemType;
         const auto [known, isNew] = unknown_.try_emplace({place, key.text});
         if (isNew) {
-            known->second = *checkKey(key, place);
+            known->second = *checkKey(key, place, release_);
         }
         findings_.push_back(known->second);
         findings_.back().position = key.position;
@@ -97,6 +100,7 @@ private:
     std::vector<Finding>& findings_;
     std::vector<config::Position> rowPositions_;
     std::map<std::pair<Place, std::string>, Finding> unknown_;
+    config::Release release_ = config::Release::Four;
     int solutions_ = 0;
 };
 

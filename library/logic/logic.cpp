@@ -3,6 +3,7 @@
 #include "generator/config/table.hpp"
 #include "generator/solution/rejection.hpp"
 #include "library/logic/logic_document.hpp"
+#include "library/logic/logic_keys.hpp"
 #include "library/logic/logic_settings.hpp"
 #include "library/logic/logic_table.hpp"
 
@@ -63,9 +64,12 @@ private:
 
     void addSolution(const Node& node) {
         require(logic_.solutions.size() < maxSolutions, node, "the file has over {} solutions", maxSolutions);
-        logic_.solutions.push_back(readSolution(node, remarks_));
+        if (logic_.solutions.empty() && isTensileSolution(node)) {
+            logic_.release = config::Release::Tensile;
+        }
+        logic_.solutions.push_back(readSolution(node, logic_.release, remarks_));
         if (const Node& problem = node["ProblemType"]; !problem.is(Kind::Null)) {
-            ReadSettings read = readProblemType(problem, Float8Numbers::Fnuz, remarks_);
+            ReadSettings read = readProblemType(problem, logic_.release, Float8Numbers::Fnuz, remarks_);
             const auto repeats = [&](const ReadSettings& last) {
                 return last.settings == read.settings &&
                        std::ranges::equal(last.faults, read.faults, {}, message, message);
@@ -78,6 +82,9 @@ private:
     }
 
     void readRelease(const Node& root) {
+        if (logic_.release == config::Release::Tensile) {
+            return;
+        }
         const Node& item = root["MinimumRequiredVersion"];
         logic_.release = config::releaseOf((item.is(Kind::Map) ? item["MinimumRequiredVersion"] : item).text);
         for (LogicSolution& solution : logic_.solutions) {
@@ -111,8 +118,8 @@ private:
 
     void readProblem(const Node& root) {
         const Node& node = root["ProblemType"];
-        const ReadSettings read =
-            readProblemType(node.is(Kind::Null) ? Node{.position = root.position} : node, float8Numbers(), remarks_);
+        const ReadSettings read = readProblemType(node.is(Kind::Null) ? Node{.position = root.position} : node,
+                                                  logic_.release, float8Numbers(), remarks_);
         logic_.problem = read.settings;
         std::ranges::copy(read.faults, std::back_inserter(logic_.faults));
         // The master library has no place for scales, and its runtime asks only for problems with a batch index.
@@ -121,7 +128,7 @@ private:
         }
         requireBuilt(!isOff(node["Batched"]), "Batched", "0");
         for (const RepeatedProblem& repeated : repeated_) {
-            auto [settings, faults] = readProblemType(repeated.node, float8Numbers(), remarks_);
+            auto [settings, faults] = readProblemType(repeated.node, logic_.release, float8Numbers(), remarks_);
             std::erase_if(faults, [&](const auto& fault) {
                 return std::ranges::count(read.faults, fault.message, message) != 0;
             });
@@ -173,7 +180,9 @@ private:
     void checkItems(const Node& root) {
         for (const auto& [key, value] : root.entries) {
             const std::string_view name = key->text;
-            if (std::ranges::count(descriptiveItems, name) + std::ranges::count(readItems, name) == 0) {
+            // Tensile 4.42 passes over the ranges that its older releases wrote.
+            const bool isRetired = logic_.release == config::Release::Tensile && name == "RangeLogic";
+            if (!isRetired && std::ranges::count(descriptiveItems, name) + std::ranges::count(readItems, name) == 0) {
                 requireBuilt(isOff(*value), name, textOf(*value));
             }
         }

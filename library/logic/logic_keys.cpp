@@ -1,5 +1,7 @@
 #include "library/logic/logic_keys.hpp"
 
+#include "generator/config/tensile.hpp"
+
 #include <algorithm>
 #include <array>
 #include <span>
@@ -47,6 +49,9 @@ constexpr auto derivedOfSolution = std::to_array<Name>({
     // The epilogue.
     "GlobalWriteVectorWidth", "LdcEqualsLdd", "NumElementsPerThread", "NumGlobalWriteVectorsPerThread",
     "PackedC0IdxChars", "PackedC0IndicesX", "PackedC1IdxChars", "PackedC1IndicesX", "VectorAtomicWidth",
+    // Of Tensile alone.
+    "allowLRVWBforTLUandMI", "BenchmarkFork", "EnableMatrixInstructionStore", "fractionalPerpOverhang",
+    "MinGlobalWriteVectorWidth", "MIUseAccVgpr", "PackedC0Indices", "PackedC1Indices",
     // Predicates.
     "AssertFree1DivByMT1LowbitGT1", "AssertKRingShiftTailWrapOnly", "SynchronizerSizeCheck", "WorkspaceCheck",
 });
@@ -113,17 +118,25 @@ LogicKey classifyParameter(config::Section section, const config::Parameter& row
 
 } // namespace
 
-LogicKey classifyKey(config::Section section, std::string_view name) {
-    if (const config::Parameter* row = config::findParameter(section, name)) {
-        return classifyParameter(section, *row);
-    }
+LogicKey classifyKey(config::Section section, std::string_view name, config::Release release) {
     const bool isOfSolution = section == config::Section::Solution;
+    if (const config::Parameter* row = config::findParameter(section, name, release)) {
+        // Tensile derives some of what later became parameters, such as VectorWidthA.
+        const bool isDerivedByTensile =
+            release == config::Release::Tensile && isOfSolution && !config::isTensileKey(section, name);
+        return isDerivedByTensile ? LogicKey{KeyKind::Derived} : classifyParameter(section, *row);
+    }
     if (isDerived(isOfSolution ? std::span<const Name>(derivedOfSolution) : derivedOfProblem, name)) {
         return {KeyKind::Derived};
     }
     const auto retired = isOfSolution ? std::span<const InertValue>(retiredOfSolution) : retiredOfProblem;
     const auto found = std::ranges::find(retired, name, &InertValue::name);
     return found != retired.end() ? LogicKey{KeyKind::Retired, nullptr, found->value} : LogicKey{};
+}
+
+bool isTensileSolution(const config::Node& solution) {
+    const auto has = [&](std::string_view name) { return !solution[name].is(config::Node::Kind::Null); };
+    return has("GlobalLoadVectorWidthA") && !has("ActivationFused");
 }
 
 } // namespace kernelpin::library

@@ -1,6 +1,7 @@
 // A logic file is a dump of TensileLite's state, so most of its keys are not parameters. This says what each one is.
 #pragma once
 
+#include "generator/config/document.hpp"
 #include "generator/config/table.hpp"
 
 #include <string_view>
@@ -24,6 +25,9 @@ struct LogicKey {
 };
 
 /// `section` is Solution or ProblemType.
-LogicKey classifyKey(config::Section section, std::string_view name);
+LogicKey classifyKey(config::Section section, std::string_view name, config::Release release = config::Release::Four);
+
+/// Whether Tensile wrote this solution, and not TensileLite. Each writes out every key that it has.
+bool isTensileSolution(const config::Node& solution);
 
 } // namespace kernelpin::library

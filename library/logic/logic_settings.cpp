@@ -2,15 +2,18 @@
 
 #include "generator/config/data_type.hpp"
 #include "generator/config/read_value.hpp"
+#include "generator/config/tensile.hpp"
 #include "generator/solution/rejection.hpp"
 #include "library/logic/logic_keys.hpp"
 
 #include <algorithm>
+#include <memory>
 
 namespace kernelpin::library {
 namespace {
 
 using config::Node;
+using config::Release;
 using config::require;
 using config::Section;
 using config::Settings;
@@ -59,12 +62,16 @@ void readParameter(const LogicKey& key, const Node::Entry& entry, Float8Numbers 
     }
 }
 
-ReadSettings readSettings(const Node& map, Section section, Float8Numbers numbers, Remarks& remarks) {
+ReadSettings readSettings(const Node& map, Section section, Release release, Float8Numbers numbers, Remarks& remarks) {
     ReadSettings read;
     for (const Node::Entry& entry : map.entries) {
         const std::string& name = entry.key->text;
-        const LogicKey key = classifyKey(section, name);
-        if (key.kind == KeyKind::Parameter && !describesGeneratedKernel(entry)) {
+        const LogicKey key = classifyKey(section, name, release);
+        if (key.kind == KeyKind::Parameter && release == Release::Tensile &&
+            key.domain.type == config::Type::DataType) {
+            const auto type = std::make_shared<const Node>(config::withTypeLetters(*entry.value));
+            readParameter(key, {entry.key, type}, numbers, read, remarks);
+        } else if (key.kind == KeyKind::Parameter && !describesGeneratedKernel(entry)) {
             readParameter(key, entry, numbers, read, remarks);
         } else if (key.kind == KeyKind::Retired && textOf(*entry.value) != key.inertValue) {
             read.faults.push_back(solution::unsupported(name, textOf(*entry.value)));
@@ -113,9 +120,13 @@ void joinMatrixInstruction(const Node& solution, Settings& settings) {
     std::erase_if(settings, [](const config::Setting& each) { return each.name == "ThreadTile"; });
 }
 
-bool isAlwaysDefault(const config::Setting& setting) {
-    const config::Parameter& row = *config::findParameter(Section::Solution, setting.name);
-    return isDefault(row, setting.value, config::Release::Four) && isDefault(row, setting.value, config::Release::Five);
+bool isAlwaysDefault(const config::Setting& setting, Release release) {
+    // One of Tensile's own keys can override another even at its default, as DirectToLdsA does DirectToLds.
+    const config::Parameter& row = *config::findParameter(Section::Solution, setting.name, release);
+    if (release == Release::Tensile && std::holds_alternative<config::Interpreted>(row.field)) {
+        return false;
+    }
+    return isDefault(row, setting.value, Release::Four) && isDefault(row, setting.value, Release::Five);
 }
 
 std::optional<int> integerOf(const Node& node) {
@@ -125,16 +136,23 @@ std::optional<int> integerOf(const Node& node) {
 
 } // namespace
 
-ReadSettings readProblemType(const Node& map, Float8Numbers numbers, Remarks& remarks) {
+ReadSettings readProblemType(const Node& map, Release release, Float8Numbers numbers, Remarks& remarks) {
     require(!map["DataType"].is(Node::Kind::Null), map, "a problem type is a map with the key DataType");
-    return readSettings(map, Section::ProblemType, numbers, remarks);
+    ReadSettings read = readSettings(map, Section::ProblemType, release, numbers, remarks);
+    if (release == Release::Tensile) {
+        assign(read.settings, {"SupportUserArgs", {false}});
+    }
+    return read;
 }
 
-LogicSolution readSolution(const Node& map, Remarks& remarks) {
+LogicSolution readSolution(const Node& map, Release release, Remarks& remarks) {
     require(map.is(Node::Kind::Map), map, "a solution is a map of parameters");
-    ReadSettings read = readSettings(map, Section::Solution, Float8Numbers::Fnuz, remarks);
+    ReadSettings read = readSettings(map, Section::Solution, release, Float8Numbers::Fnuz, remarks);
     joinMatrixInstruction(map, read.settings);
-    std::erase_if(read.settings, isAlwaysDefault);
+    std::erase_if(read.settings, [&](const config::Setting& each) { return isAlwaysDefault(each, release); });
+    if (release == Release::Tensile && find(read.settings, "GlobalSplitUAlgorithm") == nullptr) {
+        assign(read.settings, {"GlobalSplitUAlgorithm", {std::string("SingleBuffer")}});
+    }
     read.settings.shrink_to_fit();
     return {.line = map.position.line,
             .settings = std::move(read.settings),

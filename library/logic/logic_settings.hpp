@@ -20,10 +20,10 @@ struct ReadSettings {
 /// What the type numbers 11 to 14 mean. They were the only 8-bit floats until TensileLite gave each encoding its own.
 enum class Float8Numbers { Fnuz, OfTarget };
 
-ReadSettings readProblemType(const config::Node& map, Float8Numbers numbers, Remarks& remarks);
+ReadSettings readProblemType(const config::Node& map, config::Release release, Float8Numbers numbers, Remarks& remarks);
 
 /// Leaves to the caller the solution's own ProblemType, and any setting that is a default in only some releases.
-LogicSolution readSolution(const config::Node& map, Remarks& remarks);
+LogicSolution readSolution(const config::Node& map, config::Release release, Remarks& remarks);
 
 /// Any value in its one spelling.
 std::string textOf(const config::Node& node);

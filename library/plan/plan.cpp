@@ -17,7 +17,7 @@ void addDifferingNames(const config::Settings& left, const config::Settings& rig
                        std::set<std::string>& names) {
     for (const auto& [own, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
         for (const config::Setting& setting : *own) {
-            const config::Parameter& row = *config::findParameter(section, setting.name);
+            const config::Parameter& row = *config::findParameter(section, setting.name, config::Release::Tensile);
             if (row.role != config::Role::Launch && !row.isHint() && std::ranges::count(*other, setting) == 0) {
                 names.insert(setting.name);
             }
