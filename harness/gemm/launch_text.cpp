@@ -44,8 +44,11 @@ std::string describeEpilogue(const DeviceProblem& problem) {
     const Contract& contract = problem.contract();
     const Launch& launch = problem.launch();
     const Operands& operands = problem.operands();
-    std::string text = fmt::format(" alpha={} beta={}", textOf(operands.alpha, contract.typeCompute),
-                                   textOf(operands.beta, contract.typeCompute));
+    const auto scalar = [&](double real, double imaginary) {
+        return textOf(real, contract.typeCompute) + (contract.isComplex() ? fmt::format("{:+}i", imaginary) : "");
+    };
+    std::string text = fmt::format(" alpha={} beta={}", scalar(operands.alpha, operands.imaginaryAlpha),
+                                   scalar(operands.beta, operands.imaginaryBeta));
     text += launch.beta == Beta::InPlace ? " C=D" : (launch.beta == Beta::ZeroNoC ? " C=null" : "");
     const auto addScale = [&](std::string_view name, bool isTaken, const Matrix& scale, bool isVector) {
         if (isTaken) {
@@ -174,7 +177,7 @@ std::string describeTerms(const DeviceProblem& problem, const Element& element) 
     const std::size_t column = placeIn(problem.excerpt().columns, element.column);
     const std::size_t batch = placeIn(problem.excerpt().batches, element.batch);
 
-    std::string text = "for that element,";
+    std::string text = contract.isComplex() ? "for that element, the real parts are" : "for that element,";
     if (launch.readsAB()) {
         const double* const b = operands.b.column(column, batch);
         text += fmt::format(" A={} B={}", summaryOf(rowOf(operands.a, row, batch), contract.typeA),

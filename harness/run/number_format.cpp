@@ -13,7 +13,7 @@ namespace {
 
 using enum NumberFormat::Family;
 
-constexpr std::array<NumberFormat, 15> formats{{
+constexpr std::array<NumberFormat, 17> formats{{
     {NumberType::F16, "f16", Ieee, 16, 11, -14, 65504, 4},
     {NumberType::Bf16, "bf16", Ieee, 16, 8, -126, 0x1.fep127, 7},
     {NumberType::F32, "f32", Ieee, 32, 24, -126, std::numeric_limits<float>::max(), 0},
@@ -29,6 +29,8 @@ constexpr std::array<NumberFormat, 15> formats{{
     {NumberType::Fp4, "fp4", Finite, 4, 2, 0, 6},
     {NumberType::E8, "e8", Scale, 8, 1, -126, 0x1p127},
     {NumberType::E5m3, "e5m3", Scale, 8, 4, -14, 114688},
+    {NumberType::C32, "c32", Ieee, 64, 24, -126, std::numeric_limits<float>::max(), 2},
+    {NumberType::C64, "c64", Ieee, 128, 53, -1022, std::numeric_limits<double>::max(), 3},
 }};
 
 constexpr int doubleFractionBits = 52;
@@ -166,36 +168,40 @@ void decodeAll(const NumberFormat& format, std::span<const std::uint64_t> patter
 
 } // namespace
 
+const NumberFormat& NumberFormat::part() const {
+    return isComplex() ? formatOf(type == NumberType::C32 ? NumberType::F32 : NumberType::F64) : *this;
+}
+
 double NumberFormat::round(double value) const {
-    roundAll(*this, {&value, 1});
+    roundAll(part(), {&value, 1});
     return value;
 }
 
 std::uint64_t NumberFormat::encode(double value) const {
     std::uint64_t pattern = 0;
-    encodeAll(*this, {&value, 1}, &pattern);
+    encodeAll(part(), {&value, 1}, &pattern);
     return pattern;
 }
 
 double NumberFormat::decode(std::uint64_t pattern) const {
     double value = 0;
-    decodeAll(*this, {&pattern, 1}, &value);
+    decodeAll(part(), {&pattern, 1}, &value);
     return value;
 }
 
 void NumberFormat::round(std::span<double> values) const {
     static const auto run = emulator::vectorised<&roundAll>();
-    run(*this, values);
+    run(part(), values);
 }
 
 void NumberFormat::encode(std::span<const double> values, std::span<std::uint64_t> patterns) const {
     static const auto run = emulator::vectorised<&encodeAll>();
-    run(*this, values, patterns.data());
+    run(part(), values, patterns.data());
 }
 
 void NumberFormat::decode(std::span<const std::uint64_t> patterns, std::span<double> values) const {
     static const auto run = emulator::vectorised<&decodeAll>();
-    run(*this, patterns, values.data());
+    run(part(), patterns, values.data());
 }
 
 const NumberFormat& formatOf(NumberType type) {

@@ -10,8 +10,8 @@
 
 namespace kernelpin::run {
 
-/// The reference holds values of every type in a double, which is exact for all of them.
-enum class NumberType { F16, Bf16, F32, F64, I8, I32, Fp8, Bf8, Fp8Fnuz, Bf8Fnuz, Fp6, Bf6, Fp4, E8, E5m3 };
+/// The reference holds values of every type in a double, which is exact for all of them. A complex number takes two.
+enum class NumberType { F16, Bf16, F32, F64, I8, I32, Fp8, Bf8, Fp8Fnuz, Bf8Fnuz, Fp6, Bf6, Fp4, E8, E5m3, C32, C64 };
 
 /// Careless rounding carries the payload of this NaN into the sign.
 constexpr double everyPayloadBit = std::bit_cast<double>(INT64_MAX);
@@ -37,6 +37,10 @@ struct NumberFormat {
     unsigned bytes = bits / 8;  ///< 0 for a type that shares its bytes.
 
     bool isInteger() const { return family == Family::Integer; }
+    /// The precision, the range and the conversions of a complex type are those of one part.
+    bool isComplex() const { return type == NumberType::C32 || type == NumberType::C64; }
+    unsigned parts() const { return isComplex() ? 2 : 1; }
+    const NumberFormat& part() const;
     bool hasNan() const { return !isInteger() && family != Family::Finite; }
     int leastExponent() const { return isInteger() ? 0 : minExponent - precision + 1; }
     int greatestExponent() const { return std::ilogb(largest); }

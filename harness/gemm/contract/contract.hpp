@@ -187,6 +187,7 @@ struct Contract {
     emulator::Policy policy = gemmPolicy;
 
     bool choosesVectorDimension() const { return bias == Along::Either || scaleAlphaVec == Along::Either; }
+    bool isComplex() const { return formatOf(typeCompute).isComplex(); }
     bool readsE() const { return typeE && features.gradient; }
     bool addsBias() const { return bias != Along::Nothing && !features.gradient; }
     /// The operand whose sums along K are the bias gradient.
@@ -202,7 +203,7 @@ struct Contract {
     bool exchangesPartialTiles() const { return streamK && !streamK->atomic; }
     bool addsAtomically() const { return splitsBy(SplitAlgorithm::SingleBuffer) || (streamK && streamK->atomic); }
     bool losesSubnormalResults() const {
-        return flushing.f32Atomics && addsAtomically() && typeCompute == NumberType::F32;
+        return flushing.f32Atomics && addsAtomically() && formatOf(typeCompute).part().type == NumberType::F32;
     }
     bool hasFollowUp(When when) const { return std::ranges::count(followUps, when, &FollowUp::when) != 0; }
     /// A scalar scale is applied to an operand before it is narrowed, and is then no factor of alpha.

@@ -205,6 +205,53 @@ void readInputs(Fields& fields, Contract& contract) {
     }
 }
 
+/// These say how A and B are laid out and multiplied, and so rest on all that `readInputs` has read.
+void readOperandForms(Fields& fields, Contract& contract) {
+    Features& features = contract.features;
+    features.conjugateA = fields.flagOr(false, "conjugate_a");
+    features.conjugateB = fields.flagOr(false, "conjugate_b");
+    features.swizzledA = fields.flagOr(false, "swizzled_a");
+    features.swizzledB = fields.flagOr(false, "swizzled_b");
+    features.xf32ByBf16 = fields.flagOr(false, "xf32_by_bf16");
+    for (const auto& [side, type, isConjugate, hasContiguousDepth] :
+         {std::tuple(Side::A, contract.typeA, features.conjugateA, contract.transposeA),
+          {Side::B, contract.typeB, features.conjugateB, !contract.transposeB}}) {
+        const NumberFormat& format = formatOf(type);
+        require(!isConjugate || format.isComplex(), "conjugate_a and conjugate_b need a complex type");
+        require(!features.isSwizzled(side) || (hasContiguousDepth && features.sparse != side && !format.isComplex() &&
+                                               std::has_single_bit(format.bits)),
+                "a swizzled operand is dense and real, has K contiguous, and is not of 6 bits");
+        const auto& converted = side == Side::A ? contract.convertedA : contract.convertedB;
+        require(!features.xf32ByBf16 || (converted.value_or(type) == NumberType::F32 && !contract.xf32),
+                "xf32_by_bf16 needs f32 inputs, and excludes xf32");
+    }
+}
+
+/// The reference of a complex GEMM is alpha * A * B + beta * C, all in one type.
+void requirePlainIfComplex(const Contract& contract) {
+    const Features& features = contract.features;
+    const NumberType type = contract.typeCompute;
+    const std::array types{contract.typeA,
+                           contract.typeB,
+                           contract.typeD,
+                           contract.typeE.value_or(type),
+                           contract.convertedA.value_or(type),
+                           contract.convertedB.value_or(type),
+                           features.amax ? features.typeAmax : type,
+                           type};
+    const auto isComplex = [](NumberType one) { return formatOf(one).isComplex(); };
+    if (std::ranges::none_of(types, isComplex) && std::ranges::none_of(contract.biasTypes, isComplex)) {
+        return;
+    }
+    const bool hasEpilogue = contract.bias != Along::Nothing || contract.scaleAlphaVec != Along::Nothing ||
+                             contract.scaleAB != InputScale::None || contract.scaleCD || contract.typeE ||
+                             contract.activations != ActivationSet::None || features.onlyActivation || features.amax;
+    if (hasEpilogue || features.sparse || contract.blockScalingA || contract.blockScalingB || contract.xf32 ||
+        std::ranges::count(types, type) != std::ssize(types)) {
+        throw NotExecutable("the reference has complex types only for alpha * A * B + beta * C, all in one type");
+    }
+}
+
 bool activates(const Contract& contract) {
     return contract.activations != ActivationSet::None || contract.features.onlyActivation;
 }
@@ -433,6 +480,7 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
     }
     Contract contract;
     readInputs(fields, contract);
+    readOperandForms(fields, contract);
     readEpilogue(fields, contract);
     readSizes(fields, contract);
     readDivision(fields, contract);
@@ -446,7 +494,8 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
         contract.policy = strictPolicy;
     }
     fields.requireAllRead();
-    if (contract.typeCompute != NumberType::F32 && contract.typeCompute != NumberType::F64 &&
+    requirePlainIfComplex(contract);
+    if (!contract.isComplex() && contract.typeCompute != NumberType::F32 && contract.typeCompute != NumberType::F64 &&
         contract.typeCompute != NumberType::I32) {
         throw NotExecutable(fmt::format("the reference does not compute in {}", formatOf(contract.typeCompute).name));
     }

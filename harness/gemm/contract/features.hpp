@@ -15,6 +15,11 @@ enum class BiasSource { D, A, B };
 struct Features {
     std::optional<Side> sparse;      ///< The operand that is stored 2:4, with metadata.
     bool transposedMetadata = false; ///< MetadataLayout 1: its contiguous dimension is M or N, and not K.
+    bool swizzledA = false;          ///< See data/swizzle.hpp.
+    bool swizzledB = false;
+    bool conjugateA = false;
+    bool conjugateB = false;
+    bool xf32ByBf16 = false; ///< Each f32 input is split into two bf16, and the product of the low ones is dropped.
     bool gradient = false;           ///< The bias is an output, and E an input.
     BiasSource biasSource = BiasSource::D;
     bool amax = false; ///< OutputAmaxD.
@@ -24,6 +29,8 @@ struct Features {
     std::optional<NumberType> typeActivation; ///< Where it is not the compute type.
     std::optional<Activation> onlyActivation; ///< It is always applied, and has no selector.
     bool activationGuard = true;              ///< Without it, dgelu need not take an E that overflows its terms.
+
+    bool isSwizzled(Side side) const { return side == Side::A ? swizzledA : swizzledB; }
 };
 
 } // namespace kernelpin::gemm

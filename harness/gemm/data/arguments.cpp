@@ -9,8 +9,10 @@ namespace kernelpin::gemm {
 namespace {
 
 using Bytes = std::vector<std::byte>;
+/// The widest argument is a complex double.
+using Bits = unsigned __int128;
 
-void put(Bytes& bytes, std::size_t offset, std::uint64_t bits, std::uint32_t size) {
+void put(Bytes& bytes, std::size_t offset, Bits bits, std::uint32_t size) {
     bytes.resize(std::max(bytes.size(), offset + size));
     for (std::uint32_t byte = 0; byte < size; ++byte) {
         bytes[offset + byte] = static_cast<std::byte>(bits >> (8 * byte));
@@ -44,7 +46,7 @@ public:
         }
     }
 
-    std::uint64_t operator[](Field field) const {
+    Bits operator[](Field field) const {
         using enum Field;
         const bool hasArrays = contract_.features.pointerArrays;
         const BatchPointers& arrays = placement_.batchPointers;
@@ -86,8 +88,8 @@ public:
         case BatchStrideScalesOfB: return placement_.blockScalesB.batchStride;
         case LeadingMetadata: return placement_.sparseMetadata.leading;
         case BatchStrideMetadata: return placement_.sparseMetadata.batchStride;
-        case Alpha: return number(operands_.alpha, contract_.typeCompute);
-        case Beta: return number(operands_.beta, contract_.typeCompute);
+        case Alpha: return scalar(operands_.alpha, operands_.imaginaryAlpha);
+        case Beta: return scalar(operands_.beta, operands_.imaginaryBeta);
         case ScaleA: return placement_.scaleA.base;
         case ScaleB: return placement_.scaleB.base;
         case ScaleC: return placement_.scaleC.base;
@@ -118,6 +120,12 @@ private:
     static std::uint64_t number(double value, NumberType type) {
         const std::uint64_t bits = formatOf(type).encode(value);
         return type == NumberType::F16 ? bits << 16 | bits : (type == NumberType::Bf16 ? bits << 16 : bits);
+    }
+
+    Bits scalar(double real, double imaginary) const {
+        const NumberFormat& format = formatOf(contract_.typeCompute);
+        const Bits high = format.isComplex() ? Bits{format.encode(imaginary)} << format.part().bits : 0;
+        return high | number(real, format.type);
     }
 
     bool passesMapping() const { return !contract_.host || contract_.host->takesUsersMapping; }
@@ -267,7 +275,7 @@ GroupArguments packGroup(const Contract& contract, std::span<const Member> membe
     const FieldValues values(contract, first, Recipient::MainKernel);
     GroupArguments arguments{.members = packMembers(contract, members)};
     for (const Slot& slot : slotsOf(contract, groupFieldsOf(contract.convention))) {
-        std::uint64_t value = values[slot.field];
+        Bits value = values[slot.field];
         if (slot.field == GemmCount) {
             // Without a header, the pointers tell how the group is passed.
             value = members.size() | (contract.convention.headerWords == 0 ? 0 : value >> 30 << 30);

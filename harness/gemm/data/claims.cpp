@@ -1,6 +1,7 @@
 #include "harness/gemm/data/claims.hpp"
 
 #include "harness/gemm/data/sparse.hpp"
+#include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
 
 #include <algorithm>
@@ -95,10 +96,13 @@ std::vector<Excess> excessesOf(const Contract& contract, const Launch& launch,
     };
     const std::optional<Side> sparse = contract.features.sparse;
     const auto depthOf = [&](Side side) { return storedDepth(contract, side, contract.k.tile); };
+    const auto leadingOf = [&](Side side, NumberType type) -> double {
+        return contract.features.isSwizzled(side) ? swizzledDepth(type, size.k) : leading[side == Side::A ? 0 : 1];
+    };
     checkSpan("the span of a tile of A, in bytes,",
-              1.0 * leading[0] * (contract.transposeA ? contract.m.tile : depthOf(Side::A)), contract.typeA,
+              leadingOf(Side::A, contract.typeA) * (contract.transposeA ? contract.m.tile : depthOf(Side::A)), contract.typeA,
               limits.spanA);
-    checkSpan("the span of a tile of B, in bytes,", leading[1] * (contract.transposeB ? depthOf(Side::B) : columns),
+    checkSpan("the span of a tile of B, in bytes,", leadingOf(Side::B, contract.typeB) * (contract.transposeB ? depthOf(Side::B) : columns),
               contract.typeB, limits.spanB);
     if (sparse) {
         const bool isA = sparse == Side::A;

@@ -1,6 +1,7 @@
 #include "harness/gemm/data/device_problem.hpp"
 
 #include "harness/gemm/data/sparse.hpp"
+#include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
 
 namespace kernelpin::gemm {
@@ -79,11 +80,15 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
     const Indices keptDepths = indicesBelow(sparse ? excerpt_.depth / sparseGroup * keptOfGroup : 0);
     if (sparse == Side::A) {
         mapInput("A", placement_.a, compressed(operands_.a, operands_.kept, Side::A), {rows, keptDepths, batches});
+    } else if (placement_.a.swizzledDepth) {
+        uploadSwizzled(memory, "A", placement_.a, operands_.a, Side::A, rows, launch_.size.m, batches);
     } else {
         mapInput("A", placement_.a, operands_.a, {rows, depths, batches});
     }
     if (sparse == Side::B) {
         mapInput("B", placement_.b, compressed(operands_.b, operands_.kept, Side::B), {keptDepths, columns, batches});
+    } else if (placement_.b.swizzledDepth) {
+        uploadSwizzled(memory, "B", placement_.b, operands_.b, Side::B, columns, launch_.size.n, batches);
     } else {
         mapInput("B", placement_.b, operands_.b, {depths, columns, batches});
     }

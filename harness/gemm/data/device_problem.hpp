@@ -25,6 +25,7 @@ struct Element {
     std::uint32_t row = 0;
     std::uint32_t column = 0;
     std::uint32_t batch = 0;
+    bool isImaginary = false; ///< Which part of a complex element is meant.
 };
 
 /// A launch's operands and their place on the device.

@@ -85,6 +85,16 @@ std::vector<FactorLine> linesOfEdges(const NumberFormat& format, int bits) {
     return lines;
 }
 
+/// A value next to an f32 that is exactly the sum of two bf16, whether the first is found by rounding or by truncation.
+double heldByTwoBf16(double value) {
+    const NumberFormat& bf16 = formatOf(NumberType::Bf16);
+    if (value == 0 || !std::isfinite(value)) {
+        return std::isnan(value) ? std::copysign(everyPayloadBit, value) : value;
+    }
+    const double step = std::ldexp(1, std::max(std::ilogb(value) + 1 - twoBf16Precision, bf16.leastExponent()));
+    return std::copysign(std::clamp(std::floor(std::abs(value) / step) * step, step, bf16.largest), value);
+}
+
 } // namespace
 
 std::vector<double> edgeValues(const NumberFormat& format) {
@@ -154,6 +164,7 @@ std::vector<FactorLine> factorLines(const Contract& contract, Side side, int par
             // The multiplier ignores the low bits, and takes a NaN that has no others for an infinity.
             constexpr std::uint64_t ignoredByXf32 = (1U << (24 - xf32Precision)) - 1;
             value = contract.xf32 ? format.decode(format.encode(value) & ~ignoredByXf32) : value;
+            value = contract.features.xf32ByBf16 ? heldByTwoBf16(value) : value;
         }
         std::erase_if(line.values, [&](double value) {
             const double multiplied = input.multiplied.round(value);

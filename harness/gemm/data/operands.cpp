@@ -4,6 +4,7 @@
 #include "harness/gemm/data/operands.hpp"
 
 #include "harness/emulator/code/vectorised.hpp"
+#include "harness/gemm/data/complex.hpp"
 #include "harness/gemm/data/feature_operands.hpp"
 #include "harness/gemm/data/special_operands.hpp"
 #include "harness/run/random.hpp"
@@ -41,8 +42,13 @@ void overlapBatches(Matrix& matrix, Batching batching, bool linesAreRows) {
     const std::size_t columnStep = batching == Batching::Sliding && !linesAreRows ? 1 : 0;
     for (std::size_t batch = 1; batch < matrix.batches; ++batch) {
         for (std::size_t column = 0; column + columnStep < matrix.columns; ++column) {
-            std::copy_n(matrix.column(column + columnStep, batch - 1) + rowStep, matrix.rows - rowStep,
-                        matrix.column(column, batch));
+            const std::size_t to = (batch * matrix.columns + column) * matrix.rows;
+            const std::size_t from = to - (matrix.columns - columnStep) * matrix.rows + rowStep;
+            for (std::vector<double>* part : {&matrix.values, &matrix.imaginary}) {
+                if (!part->empty()) {
+                    std::copy_n(part->data() + from, matrix.rows - rowStep, part->data() + to);
+                }
+            }
         }
     }
 }
@@ -364,7 +370,8 @@ Input::Input(const Contract& contract, Side side)
       multiplied(formatOf((side == Side::A ? contract.convertedA : contract.convertedB).value_or(stored.type))),
       scalesFirst(contract.scalesFirst(stored.type, multiplied.type)),
       isDithered(contract.dithers(multiplied.type) && stored.precision > multiplied.precision),
-      precision(std::min({stored.precision, multiplied.precision, contract.xf32 ? xf32Precision : INT32_MAX})) {}
+      precision(std::min({stored.precision, multiplied.precision, contract.xf32 ? xf32Precision : INT32_MAX,
+                          contract.features.xf32ByBf16 ? twoBf16Precision : INT32_MAX})) {}
 
 int Input::exponent() const {
     return std::min(std::ilogb(std::min(stored.largest, multiplied.largest)) + 1 - precision, 0);
@@ -382,6 +389,9 @@ Operands makeOperands(const Contract& contract, const Launch& launch) {
     Operands operands = launch.values == Values::Special ? makeSpecialOperands(contract, launch)
                                                          : OperandMaker(contract, launch).make();
     addFeatureOperands(contract, launch, operands);
+    if (contract.isComplex()) {
+        addImaginaryParts(contract, launch, operands);
+    }
     overlapBatches(contract, launch.batching, operands);
     return operands;
 }

@@ -14,6 +14,7 @@ struct Matrix {
     std::size_t columns = 0;
     std::size_t batches = 0;
     std::vector<double> values;
+    std::vector<double> imaginary; ///< Like `values`, which are then the real parts. Empty for a real type.
 
     Matrix() = default;
     Matrix(std::size_t rowCount, std::size_t columnCount, std::size_t batchCount)
@@ -58,11 +59,14 @@ struct Operands {
     Matrix scaleD;
     double alpha = 1;
     double beta = 0;
+    double imaginaryAlpha = 0;
+    double imaginaryBeta = 0;
     std::array<double, 2> activationArguments{};
     std::uint32_t roundingSeed = 0;
 };
 
 constexpr int xf32Precision = 11;
+constexpr int twoBf16Precision = 16;
 
 /// A or B, as it is stored and as it is multiplied.
 struct Input {

@@ -2,6 +2,7 @@
 
 #include "harness/gemm/data/claims.hpp"
 #include "harness/gemm/data/sparse.hpp"
+#include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
 
 #include <algorithm>
@@ -99,6 +100,29 @@ public:
         Layout layout = matrix(shape);
         layout.base = launch_.readsAB() ? layout.base : 0;
         return layout;
+    }
+
+    /// The leading dimension is that of the matrix before the host rearranged it, and a kernel has no use for it.
+    Layout swizzled(const Shape& shape) {
+        const NumberFormat& format = formatOf(shape.type);
+        const std::uint64_t alignment = swizzledRun(shape.type);
+        const std::uint64_t depth = swizzledDepth(shape.type, shape.across.length);
+        const std::uint64_t elements = swizzledLines(shape.along.length) * depth;
+        const bool isShared = shape.batching == Batching::Shared || launch_.size.batch == 1;
+        const std::uint64_t stride =
+            launch_.spacing == Spacing::FarBatches ? farStride(alignment) : elements + paddingOf(alignment);
+        if (!isShared && stride > UINT32_MAX) {
+            throw NotExecutable("a stride at this size does not fit in 32 bits");
+        }
+        const std::uint64_t leading = shape.across.length + paddingOf(shape.across.extent.multiple);
+        const std::uint64_t beforeLine = swizzledLines(1) * launch_.crossingTrip * shape.across.extent.tile;
+        const std::uint64_t base = nextLine() - format.bytesOf(roundedUp(beforeLine + 1, alignment));
+        return {.type = shape.type,
+                .base = launch_.readsAB() ? base : 0,
+                .bytes = checked(format.bytesOf((isShared ? 0 : (launch_.size.batch - 1) * stride) + elements)),
+                .leading = static_cast<std::uint32_t>(std::min<std::uint64_t>(leading, UINT32_MAX)),
+                .batchStride = isShared ? 0 : static_cast<std::uint32_t>(stride),
+                .swizzledDepth = depth};
     }
 
     /// `operand` is the shape of the tensor that they scale.
@@ -363,8 +387,8 @@ Placement place(const Contract& contract, const Launch& launch, const Operands& 
 
     Placer placer(contract, launch);
     Placement placement{
-        .a = placer.input(a, contract.transposeA),
-        .b = placer.input(b, !contract.transposeB),
+        .a = contract.features.swizzledA ? placer.swizzled(a) : placer.input(a, contract.transposeA),
+        .b = contract.features.swizzledB ? placer.swizzled(b) : placer.input(b, !contract.transposeB),
         .c = placer.matrix({contract.typeD, m, n, below(1), leadingC, batching.c}),
         .d = placer.matrix({contract.typeD, m, n, spanD, leadingD, batching.outputs}),
         .bias = placer.vector(launch.biasType, operands.bias, vectorLength, launch.sharedBias ? 1 : size.batch),

@@ -16,6 +16,8 @@ struct Layout {
     std::uint32_t batchStride = 0; ///< Elements.
     /// Unless this is 0, so many batches lie in reverse order, as pointers to them allow and strides do not.
     std::uint32_t reversedBatches = 0;
+    /// K with its padding, if this is a swizzled operand. `leading` is then only what the host passes.
+    std::optional<std::uint64_t> swizzledDepth;
 
     /// It is its own inverse.
     std::uint64_t placeOfBatch(std::uint64_t batch) const {

@@ -67,6 +67,15 @@ private:
     std::vector<std::byte> bytes_;
 };
 
+std::vector<double> interleavedParts(const Matrix& matrix, std::size_t first, std::size_t step, std::size_t count) {
+    std::vector<double> parts;
+    parts.reserve(2 * count);
+    for (std::size_t index = first; index < first + count * step; index += step) {
+        parts.insert(parts.end(), {matrix.values[index], matrix.imaginary[index]});
+    }
+    return parts;
+}
+
 /// Whether the tensor is mostly padding, or parts that are not computed.
 bool isWorthPacking(const Layout& layout, std::uint64_t elements) {
     constexpr std::uint64_t slack = 1U << 15;
@@ -109,14 +118,21 @@ void writeMatrix(DeviceMemory& memory, const Layout& layout, const Matrix& matri
     const NumberFormat& format = formatOf(layout.type);
     const Indices& runs = layout.transposed ? window.rows : window.columns;
     const std::size_t step = layout.transposed ? matrix.rows : 1;
-    Packer packer(format);
+    Packer packer(format.part());
     for (const Stretch& stretch : stretchesOf(layout.transposed ? window.columns : window.rows)) {
         for (std::size_t batch = 0; batch < matrix.batches; ++batch) {
             for (std::size_t run = 0; run < runs.size(); ++run) {
                 const double* const first =
                     layout.transposed ? matrix.column(0, batch) + run : matrix.column(run, batch);
-                memory.write(layout.addressOfRun(runs[run], window.batches[batch]) + format.bytesOf(stretch.start),
-                             packer.pack(first + stretch.position * step, step, stretch.length));
+                const std::uint64_t address =
+                    layout.addressOfRun(runs[run], window.batches[batch]) + format.bytesOf(stretch.start);
+                if (format.isComplex()) {
+                    const std::size_t start = first - matrix.values.data() + stretch.position * step;
+                    const std::vector<double> parts = interleavedParts(matrix, start, step, stretch.length);
+                    memory.write(address, packer.pack(parts.data(), 1, parts.size()));
+                } else {
+                    memory.write(address, packer.pack(first + stretch.position * step, step, stretch.length));
+                }
             }
         }
     }

@@ -66,6 +66,7 @@ enum class Values {
     Saturating,     ///< One element each of A and B is beyond the range of the 8-bit type that it is converted to.
     ZeroScales,     ///< The scalars scaleB and scaleC are zero.
     NegativeScaleC, ///< Even where beta is 0, so that their product is -0.
+    ImaginaryScalars, ///< Complex alpha and beta have a real part of 0 or 1, and an imaginary part too.
     Special,        ///< As `Launch::special` says.
 };
 
@@ -92,6 +93,7 @@ struct Special {
     Kind kind = Kind::Factor;
     Side side = Side::A;
     int part = 0;
+    bool isImaginary = false; ///< Of complex scalars: they are off 0 or 1 along the imaginary axis.
 };
 
 /// Which of a launch's workgroups run. See excerptOf.

@@ -19,8 +19,9 @@ std::string nameOf(const Element& element, const Contract& contract) {
         return fmt::format("{}[{}={}]", nameOf(element.output), ofA ? 'm' : 'n', ofA ? element.row : element.column);
     }
     const std::string place = fmt::format("[m={}, n={}, batch={}]", element.row, element.column, element.batch);
+    const std::string_view part = !contract.isComplex() ? "" : (element.isImaginary ? ".imag" : ".real");
     return element.output == Output::Amax ? fmt::format("amax (of D{})", place)
-                                          : fmt::format("{}{}", nameOf(element.output), place);
+                                          : fmt::format("{}{}{}", nameOf(element.output), place, part);
 }
 
 std::string nameOf(const Expected& expected) {
@@ -179,7 +180,9 @@ private:
                 depth = summed;
                 linear = reference_.linearColumn(column, batch, depth);
             }
-            const auto part = linear.subspan(row, std::min<std::size_t>(contract_.m.tile, linear.size() - row));
+            const std::size_t parts = formatOf(contract_.typeD).parts();
+            const std::size_t rows = std::min<std::size_t>(contract_.m.tile, excerpt_.rows.size() - row);
+            const auto part = linear.subspan(parts * row, parts * rows);
             const auto e = inputE.empty() ? inputE : inputE.subspan(row, part.size());
             for (const Output output : {Output::D, Output::E, Output::BiasTerms}) {
                 if (problem_.has(output)) {
@@ -201,7 +204,7 @@ private:
     }
 
     void compareElements(Element element, std::span<const double> linear, std::span<const double> e) {
-        const NumberFormat& format = formatOf(problem_.layoutOf(element.output).type);
+        const NumberFormat& format = formatOf(problem_.layoutOf(element.output).type).part();
         const std::uint64_t address = problem_.addressOf(element);
         found_.resize(linear.size());
         readElements(memory_, address, format, found_);
@@ -210,13 +213,15 @@ private:
         if (allStored && element.output == Output::D && reference_.plainlyAdmits(linear, found_)) {
             return;
         }
-        for (std::size_t index = 0; index < linear.size(); ++index, ++element.row) {
+        for (std::size_t index = 0; index < linear.size(); ++index) {
             const Expected expected = expectedOf(element.output, linear[index], e.empty() ? 0 : e[index]);
             const bool isStored = allStored || memory_.isDefined(address + index * format.bytes, format.bytes);
             if (judge(element, expected, found_[index], isStored) && element.output == Output::D &&
                 problem_.launch().isDithered()) {
                 rounding_.add(linear[index], expected, found_[index]);
             }
+            element.isImaginary = contract_.isComplex() && !element.isImaginary;
+            element.row += element.isImaginary ? 0 : 1;
         }
     }
 

@@ -1,6 +1,7 @@
 #include "harness/gemm/oracle/reference.hpp"
 
 #include "harness/emulator/code/vectorised.hpp"
+#include "harness/gemm/oracle/complex_reference.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -136,6 +137,9 @@ void Reference::multiply(std::size_t column, std::size_t batch, std::size_t dept
 
 std::span<const double> Reference::linearColumn(std::size_t column, std::size_t batch,
                                                 std::optional<std::size_t> depth) {
+    if (contract_.isComplex()) {
+        return sums_ = complexColumn(contract_, launch_, operands_, column, batch, depth.value_or(launch_.size.k));
+    }
     multiply(column, batch, depth.value_or(launch_.size.k));
     scaleAndAdd(sums_, column, batch);
     return sums_;
@@ -192,6 +196,8 @@ Expected Reference::converted(const NumberFormat& format, double least, double m
         expected.most = std::isinf(most) && most > 0 ? most : expected.most;
         expected.orNan = std::isinf(least) || std::isinf(most);
     }
+    // Made of bf16, a product has the infinite factor times the other's low part in it, which may be 0.
+    expected.orNan |= contract_.features.xf32ByBf16 && launch_.isSpecial(Special::Kind::Factor) && std::isinf(least);
     return expected;
 }
 

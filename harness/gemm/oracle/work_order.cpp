@@ -1,6 +1,7 @@
 #include "harness/gemm/oracle/work_order.hpp"
 
 #include "harness/gemm/data/sparse.hpp"
+#include "harness/gemm/data/swizzle.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -25,8 +26,10 @@ std::optional<Position> positionOf(const Layout& layout, std::uint64_t address) 
     std::uint64_t element = (address - layout.base) * 8 / formatOf(layout.type).bits;
     const std::uint64_t batch = layout.batchStride == 0 ? 0 : element / layout.batchStride;
     element -= batch * layout.batchStride;
-    const auto along = static_cast<std::uint32_t>(element % layout.leading);
-    const auto across = static_cast<std::uint32_t>(element / layout.leading);
+    const LineAndDepth place = layout.swizzledDepth ? unswizzle(layout, element)
+                                                    : LineAndDepth{element / layout.leading, element % layout.leading};
+    const auto along = static_cast<std::uint32_t>(place.k);
+    const auto across = static_cast<std::uint32_t>(place.line);
     return Position{layout.transposed ? across : along, layout.transposed ? along : across,
                     static_cast<std::uint32_t>(layout.placeOfBatch(batch))};
 }

@@ -76,6 +76,23 @@ void addBiasGradients(Planner& planner) {
     }
 }
 
+/// A short cut for 0 or 1 must look at both parts. Whole and ragged tiles may each have their own.
+void addImaginaryScalars(Planner& planner) {
+    for (const Rest rest : {None, Some}) {
+        const Shape shape{{1, rest}, {1}, {1, rest}};
+        const std::string edge = rest == None ? "" : "-ragged";
+        planner.add(shape, {.name = "imaginary-scalars" + edge, .values = Values::ImaginaryScalars});
+        planner.add(shape, {.name = "real-parts-1" + edge,
+                            .alpha = Alpha::One,
+                            .beta = Beta::One,
+                            .values = Values::ImaginaryScalars});
+        planner.add(shape, {.name = "real-part-1-beta-0" + edge,
+                            .alpha = Alpha::One,
+                            .beta = Beta::Zero,
+                            .values = Values::ImaginaryScalars});
+    }
+}
+
 /// The sums of A or B have no batch index, and are wanted even where alpha is 0.
 void fitOperandSums(const Contract& contract, Launch& launch, Side side) {
     if (launch.ordering.split > 1) {
@@ -108,6 +125,9 @@ bool fitFeatures(const Contract& contract, Launch& launch) {
         Batching& batching = features.sparse == Side::A ? launch.batching.a : launch.batching.b;
         batching = batching == Batching::Sliding ? Batching::Apart : batching;
     }
+    for (const auto& [side, batching] : {std::pair(Side::A, &launch.batching.a), {Side::B, &launch.batching.b}}) {
+        *batching = features.isSwizzled(side) && *batching == Batching::Sliding ? Batching::Apart : *batching;
+    }
     if (features.amax && launch.ordering.split == 1 && !contract.streamK) {
         // Whichever workgroup ends last gathers the others' maxima.
         constexpr std::array interleavings{InOrder, Reversed, Alternating};
@@ -122,6 +142,9 @@ void addFeatureLaunches(Planner& planner) {
     if (contract.scaleCD && contract.useBeta && !contract.promises.specialValues) {
         planner.add({{0, Some}, {0, Some}, {0, Some}},
                     {.name = "negative-scale-c", .beta = Beta::Zero, .values = Values::NegativeScaleC});
+    }
+    if (contract.isComplex()) {
+        addImaginaryScalars(planner);
     }
     if (contract.features.amax) {
         addPeaks(planner);
