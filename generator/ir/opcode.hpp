@@ -169,6 +169,7 @@ enum Trait : std::uint16_t {
     X(VPermB32,            "v_perm_b32",                Vector,         NoLiteral) \
     X(VReadfirstlaneB32,   "v_readfirstlane_b32",       Vector,         Plain) \
     X(VRndneF32,           "v_rndne_f32",               Vector,         Plain) \
+    X(VSubF32,             "v_sub_f32",                 Vector,         Plain) \
     X(VSubU32,             "v_sub_u32",                 Vector,         Plain) \
     X(VSubrevU32,          "v_subrev_u32",              Vector,         Plain) \
     X(VXorB32,             "v_xor_b32",                 Vector,         Plain) \
@@ -176,6 +177,7 @@ enum Trait : std::uint16_t {
     X(VRcpF32,             "v_rcp_f32",                 Transcendental, Plain) \
     X(VRcpF64,             "v_rcp_f64",                 Transcendental, Plain) \
     X(Mfma,                "",                          Matrix,         NoLiteral) \
+    X(SparseMfma,          "",                          Matrix,         NoLiteral | ReadsResult) \
     X(BufferLoadUbyte,     "buffer_load_ubyte",         BufferLoad,     Plain) \
     X(BufferLoadUshort,    "buffer_load_ushort",        BufferLoad,     Plain) \
     X(BufferLoadDword,     "buffer_load_dword",         BufferLoad,     Plain) \
@@ -218,6 +220,7 @@ enum Trait : std::uint16_t {
 /// The table has gfx942's mnemonics, and spelling.cpp has the later ones. Some opcodes need a word more:
 /// - `Mfma` is any matrix instruction, and takes its mnemonic from `Instruction::matrix`. Its operands are the result,
 ///   two inputs and the addend, and then a scale for each input if it takes scales.
+/// - `SparseMfma` takes the sum, the sparse input, the dense one and the index.
 /// - A buffer access takes data (unless it loads to LDS), a vector offset, a descriptor, and perhaps a scalar offset.
 /// - `GlobalPrefetch` takes a vector offset and a base. It cannot fault, and no counter waits for it.
 /// - `SBarrier` publishes LDS: every earlier access has finished by then, loads to LDS included.

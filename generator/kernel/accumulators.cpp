@@ -39,6 +39,13 @@ void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b, std::
     b_.emit(Op::Mfma, {sum, a, b, sum, scales[0], scales[1]}).matrix = solution_.matrix;
 }
 
+void Accumulators::multiplyAddSparse(int fragmentA, Reg a, int fragmentB, Reg b, Reg index) {
+    if (solution_.parameters.sourceSwap) {
+        std::swap(a, b);
+    }
+    b_.emit(Op::SparseMfma, {tupleOf(fragmentA, fragmentB), a, b, index}).matrix = solution_.matrix;
+}
+
 void Accumulators::copyOut(Reg destination, int fragmentA, int fragmentB, int element) {
     const Reg source = tupleOf(fragmentA, fragmentB).slice(element * destination.count, destination.count);
     for (int part = 0; part < source.count; ++part) {

@@ -15,6 +15,8 @@ public:
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b);
     /// With the scales of A and B.
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b, std::array<Reg, 2> scales);
+    /// With the index of the one that is sparse.
+    void multiplyAddSparse(int fragmentA, Reg a, int fragmentB, Reg b, Reg index);
     void copyOut(Reg destination, int fragmentA, int fragmentB, int element);
     std::span<const Reg> tuples() const { return tuples_; }
 

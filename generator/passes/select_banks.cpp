@@ -37,7 +37,8 @@ int settingFor(const Instruction& instruction, int setting) {
     for (int operand = 0; operand < instruction.operandCount; ++operand) {
         select(fieldOf(instruction, operand), instruction.operands[operand].reg);
     }
-    if (instruction.has(ir::ReadsResult) && !instruction.isBuffer()) {
+    // A sparse matrix instruction has its index in that field.
+    if (instruction.has(ir::ReadsResult) && instruction.unit() == ir::Unit::Vector) {
         select(Source2, instruction.result());
     }
     return setting;

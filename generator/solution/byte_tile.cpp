@@ -46,6 +46,14 @@ int lineBytes(const InputTile& tile) {
     return asBytes(tile).lineLength() * tile.ldsBytes();
 }
 
+void dealWithSpareLines(const Solution& solution, InputTile& bytes, int widest) {
+    const int width = std::min<int>(widestAccess, std::bit_floor(static_cast<unsigned>(widest)));
+    bytes.loadWidth = std::gcd(width, bytes.kContiguous ? bytes.depth : bytes.rowMultiple);
+    bytes.lanesPerLine = std::gcd(bytes.lineLength() / bytes.loadWidth, solution.threads);
+    int& lines = bytes.kContiguous ? bytes.rows : bytes.depth;
+    lines = roundUp(lines, solution.threads / bytes.lanesPerLine);
+}
+
 int scalesPerInstruction(const Solution& solution, Side side) {
     return solution.matrix->shape.depth / solution.scalingOf(side).block;
 }

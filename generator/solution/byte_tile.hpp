@@ -15,6 +15,10 @@ InputTile asBytes(const InputTile& tile);
 /// The bytes of a line, in an LDS tile that has the orientation of memory.
 int lineBytes(const InputTile& tile);
 
+/// Deals the loads of a small tile, of up to `widest` bytes. It may have fewer vectors than there are threads, and then
+/// gets spare lines, which the range check fills with zeros.
+void dealWithSpareLines(const Solution& solution, InputTile& bytes, int widest);
+
 /// Scales of one row that gfx1250's instruction takes from a lane, and so that InMemorySwizzle keeps together.
 int scalesPerInstruction(const Solution& solution, Side side);
 

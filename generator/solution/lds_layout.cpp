@@ -19,16 +19,16 @@ bool depthLanesShareBanks(const Solution& solution) {
 /// In elements: enough to move one lane's read just past its neighbour's.
 int automaticPad(const Solution& solution, const InputTile& tile) {
     const int bytes = tile.ldsBytes();
+    const int run = solution.readRunOf(tile);
     if (tile.kContiguousInLds) {
-        const int readBytes = solution.readRun * bytes;
+        const int readBytes = run * bytes;
         const bool doubled = depthLanesShareBanks(solution) && (readBytes == 4 || readBytes == widestAccess);
-        return std::max(tile.loadWidth, solution.readRun * (doubled ? 2 : 1));
+        return std::max(tile.loadWidth, run * (doubled ? 2 : 1));
     }
     if (!depthLanesShareBanks(solution)) {
         return 0;
     }
-    return (solution.matrix->shape.size * tile.vectorWidth + tile.rows * solution.readRun) * bytes % bankRowBytes /
-           bytes;
+    return (solution.matrix->shape.size * tile.vectorWidth + tile.rows * run) * bytes % bankRowBytes / bytes;
 }
 
 /// In bytes: the distance between the reads of two neighbouring lanes, or groups of lanes.
@@ -36,7 +36,7 @@ int automaticBlock(const Solution& solution, const InputTile& tile) {
     if (tile.kContiguousInLds) {
         return roundUp(tile.depth * tile.ldsBytes() * tile.vectorWidth, bankRowBytes);
     }
-    return depthLanesShareBanks(solution) ? tile.rows * tile.ldsBytes() * solution.readRun : 0;
+    return depthLanesShareBanks(solution) ? tile.rows * tile.ldsBytes() * solution.readRunOf(tile) : 0;
 }
 
 Refusal padTile(Solution& solution, InputTile& tile) {
@@ -65,7 +65,7 @@ Refusal padTile(Solution& solution, InputTile& tile) {
     const int line = tile.kContiguousInLds ? tile.depth : tile.rows;
     tile.padding = {pad * bytes, block != 0 ? block : line * bytes};
     // A misaligned read is split, but no finer than whole registers.
-    const int readBytes = (tile.kContiguousInLds ? solution.readRun : tile.vectorWidth) * bytes;
+    const int readBytes = (tile.kContiguousInLds ? solution.readRunOf(tile) : tile.vectorWidth) * bytes;
     if (tile.padding.alignment() < std::min(4, readBytes) || block % widestAccess != 0) {
         return reject(Rejection::LdsPadMisaligned, padName, pad,
                       fmt::format("{} bytes after every {} misalign the {}-byte reads", tile.padding.padBytes,

@@ -1,6 +1,7 @@
 #include "generator/solution/limits.hpp"
 
 #include "generator/solution/byte_tile.hpp"
+#include "generator/solution/swizzle.hpp"
 
 namespace kernelpin::solution {
 namespace {
@@ -12,14 +13,19 @@ void limitLine(Limits& limits, Limits::Axis axis, Grain grain, int bytes, int li
     limits.sizes.at(axis) = std::min(limits.sizes.at(axis), units / grain.units * grain.elements);
 }
 
-/// `loaded` is the input or its scales, as the loader sees them.
-void limitLoads(Limits& limits, const InputTile& input, const InputTile& loaded) {
+/// `loaded` is the input, its scales or its index, as the loader sees them.
+void limitLoads(Limits& limits, const Solution& solution, const InputTile& loaded) {
+    const InputTile& input = solution.input(loaded.side);
     const std::int64_t span = limits.tileSpans.at(input.side == Side::A ? Limits::A : Limits::B);
-    if (loaded.kContiguous) {
+    if (loaded.isSwizzled) {
+        const int padding = swizzlePadding(loaded);
+        limitLine(limits, Limits::K, {padding, padding}, loaded.globalBytes(),
+                  std::max(input.rows, 2 * swizzleBandRows), span);
+    } else if (loaded.kContiguous) {
         limitLine(limits, Limits::K, loaded.depthGrain, loaded.globalBytes(), loaded.rowGrain.of(input.rows), span);
     } else {
         limitLine(limits, input.side == Side::A ? Limits::M : Limits::N, loaded.rowGrain, loaded.globalBytes(),
-                  loaded.depthGrain.of(input.depth), span);
+                  loaded.depthGrain.of(solution.depth()), span);
     }
 }
 
@@ -42,10 +48,13 @@ Limits limitsOf(const Solution& solution) {
     }
 
     for (const InputTile& input : solution.inputs) {
-        limitLoads(limits, input, asBytes(input));
+        limitLoads(limits, solution, asBytes(input));
         if (const std::optional<InputTile>& scales = solution.scales.at(static_cast<int>(input.side))) {
-            limitLoads(limits, input, *scales);
+            limitLoads(limits, solution, *scales);
         }
+    }
+    if (solution.index) {
+        limitLoads(limits, solution, *solution.index);
     }
     for (const config::DataType type : {problem.output, problem.auxiliary.value_or(problem.output)}) {
         limitLine(limits, Limits::M, {}, config::bytesOf(type), solution.b().rows, bufferReach);

@@ -94,7 +94,7 @@ Refusal chooseRoutes(Solution& solution) {
         }
         const bool convertsLate = parameters.convertAfterDs || tile.route == Route::DirectToVgpr;
         tile.ldsType = convertsLate ? tile.memoryType : tile.type;
-        tile.depth = solution.depth();
+        tile.depth = tile.depthGrain.of(solution.depth());
         convertsInLds |= tile.route != Route::DirectToVgpr && tile.memoryType != tile.type;
     }
     parameters.convertAfterDs &= convertsInLds;

@@ -3,7 +3,6 @@
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
-#include <numeric>
 #include <utility>
 
 namespace kernelpin::solution {
@@ -34,19 +33,13 @@ Refusal checkPatches(const Solution& solution) {
     return {};
 }
 
-/// A tile of scales may have fewer vectors than there are threads. It then gets spare lines, which the range check
-/// fills with zeros.
 void dealScaleLoads(const Solution& solution, InputTile& scales) {
     if (halvesPatches(solution)) {
         scales.rows = roundUp(scales.rows, solution.waves());
         return;
     }
     const int perThread = std::max(4, scales.rows * scales.depth / solution.threads);
-    const int widest = std::min<int>(widestAccess, std::bit_floor(static_cast<unsigned>(perThread)));
-    scales.loadWidth = std::gcd(widest, scales.kContiguous ? scales.depth : scales.rowMultiple);
-    scales.lanesPerLine = std::gcd(scales.lineLength() / scales.loadWidth, solution.threads);
-    int& lines = scales.kContiguous ? scales.rows : scales.depth;
-    lines = roundUp(lines, solution.threads / scales.lanesPerLine);
+    dealWithSpareLines(solution, scales, perThread);
 }
 
 /// Lanes that each read 32 bytes or more would otherwise meet in the same banks.

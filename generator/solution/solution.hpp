@@ -83,7 +83,7 @@ struct InputTile {
     bool kContiguousInLds = false;                    ///< Under DirectToVgpr: in the registers that are loaded.
     config::DataType ldsType = config::DataType::F32; ///< As it lies there.
     Route route = Route::Staged;
-    int depth = 0;        ///< Elements of a row in one loop trip.
+    int depth = 0;        ///< Elements of a row in one loop trip. A sparse input has half of DepthU.
     int lanesPerLine = 0; ///< Neighbouring threads that load from one line.
     WaveSeparation waveSeparation = WaveSeparation::None;
     int cacheHints = 0; ///< NonTemporal bits.
@@ -94,8 +94,10 @@ struct InputTile {
     int depthRun = 0;
     const target::TransposingRead* transposingRead = nullptr;
     TensorMove move;
-    // Only for tiles that are counted in bytes: see byte_tile.hpp.
     bool holdsScales = false;
+    bool holdsIndex = false; ///< Of a sparse input, in bytes.
+    bool isSwizzled = false; ///< See swizzle.hpp.
+    // For tiles that are sparse, swizzled or counted in bytes: see byte_tile.hpp.
     Grain rowGrain;
     Grain depthGrain;
 
@@ -130,6 +132,7 @@ struct Solution {
     const target::MatrixInstruction* matrix = nullptr;
     std::array<InputTile, 2> inputs;
     std::array<std::optional<InputTile>, 2> scales; ///< Of the inputs that are microscaled.
+    std::optional<InputTile> index;                 ///< Of the input that is sparse.
     int threads = 0;
     int readRun = 0;         ///< Consecutive K elements that a lane fetches.
     int runsPerGroup = 0;    ///< Such runs in one group of local reads.
@@ -151,6 +154,10 @@ struct Solution {
     const InputTile& summedInput() const { return problem.biasSource == config::BiasSource::A ? a() : b(); }
     const std::optional<InputTile>& scalesOf(Side side) const { return scales[static_cast<int>(side)]; }
     config::Microscaling scalingOf(Side side) const { return problem.microscaling[static_cast<int>(side)]; }
+    std::optional<Side> sparseSide() const {
+        const Side side = problem.sparse == config::SparseInput::A ? Side::A : Side::B;
+        return problem.sparse == config::SparseInput::None ? std::nullopt : std::optional(side);
+    }
     int scaleBlock() const { return std::max(scalingOf(Side::A).block, scalingOf(Side::B).block); }
     bool isMicroscaled() const { return scaleBlock() > 0; }
     /// Also for an input with no scales, whose operand is then all ones of this type.
@@ -164,6 +171,11 @@ struct Solution {
     }
     /// Matrix instructions along K that one group of local reads feeds.
     int stepsPerGroup() const { return runsPerGroup * readRun / matrix->inputsPerLane(); }
+    /// Matrix instructions for each pair of fragments.
+    int productsPerPair() const { return problem.xf32ByBf16 ? 3 : 1; }
+    /// What a lane gives one matrix instruction, in elements of this tile.
+    int inputsOf(const InputTile& tile) const { return tile.depthGrain.of(matrix->inputsPerLane()); }
+    int readRunOf(const InputTile& tile) const { return tile.depthGrain.of(readRun); }
     int groupDepth() const { return runsPerGroup * readRun * matrix->depthLanes(); }
     /// Whether some load writes LDS itself, and so has to wait for its buffer.
     bool loadsToLds() const {

@@ -1,4 +1,5 @@
 #include "generator/solution/steps.hpp"
+#include "generator/target/sparse_instruction.hpp"
 
 #include <fmt/format.h>
 
@@ -143,18 +144,21 @@ Refusal chooseMatrixInstruction(Solution& solution) {
     auto first = matrixInputOf(solution.a().type);
     auto second = matrixInputOf(solution.b().type);
     if (solution.problem.xf32) {
-        first = second = target::MatrixInput::Xf32;
+        first = second = solution.problem.xf32ByBf16 ? target::MatrixInput::Bf16 : target::MatrixInput::Xf32;
     }
     if (solution.parameters.sourceSwap) {
         std::swap(first, second);
     }
-    solution.matrix = findMatrixInstruction(solution.target->arch, first, second, {field[M], field[K], field[Blocks]});
-    if (solution.matrix == nullptr && !hasInstruction) {
+    const bool isSparse = solution.sparseSide().has_value();
+    solution.matrix = findAmong(isSparse ? target::allSparseInstructions() : target::allMatrixInstructions(),
+                                *solution.target, first, second, {field[M], field[K], field[Blocks]});
+    if (solution.matrix == nullptr && !hasInstruction && !isSparse) {
         return unsupported("MatrixInstruction", "[]");
     }
     if (solution.matrix == nullptr || field[M] != field[N] || solution.matrix->isMultiplyAdd() == hasInstruction) {
         return rejectTile(solution, Rejection::MatrixInstructionNotOnTarget,
-                          fmt::format("{} has no such instruction for {} inputs", solution.target->name,
+                          fmt::format("{} has no such instruction for {}{} inputs", solution.target->name,
+                                      isSparse ? "sparse " : "",
                                       solution.problem.xf32 ? "X" : config::lettersOf(solution.problem.input)));
     }
     const int accumulators = solution.a().waveTile * solution.b().waveTile * solution.matrix->resultsPerLane() *

@@ -11,7 +11,7 @@ const target::TransposingRead* readFor(const Solution& solution, const InputTile
     const auto* read = target::findTransposingRead(solution.target->arch, config::bitsOf(tile.type));
     const bool suits = read != nullptr && !tile.kContiguousInLds && tile.route != Route::DirectToVgpr &&
                        tile.ldsType == tile.type && solution.matrix->shape.size >= read->elements &&
-                       solution.matrix->inputsPerLane() % read->elements == 0;
+                       solution.inputsOf(tile) % read->elements == 0;
     return suits ? read : nullptr;
 }
 

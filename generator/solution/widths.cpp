@@ -36,6 +36,9 @@ bool readsAlongK(const Solution& solution) {
 /// Under DirectToVgpr the reads are loads, and follow their width.
 int automaticLocalReadWidth(Solution& solution) {
     const int inputs = solution.matrix->inputsPerLane();
+    if (solution.sparseSide()) {
+        return inputs;
+    }
     for (const InputTile& tile : solution.inputs) {
         if (tile.route == Route::DirectToVgpr && tile.kContiguous && loadWidthOf(solution, tile).value > 0) {
             return std::max(inputs, loadWidthOf(solution, tile).value);
@@ -49,22 +52,24 @@ int automaticLocalReadWidth(Solution& solution) {
     return width;
 }
 
-Refusal checkLocalReadWidth(const Solution& solution, std::string_view name, int width) {
+Refusal checkLocalReadWidth(const Solution& solution, const InputTile& tile, std::string_view name, int width) {
     // An input of more than 16 bytes a lane takes several reads, however wide they are asked to be.
-    const int inputs = solution.matrix->inputsPerLane();
+    const int inputs = solution.inputsOf(tile);
     const int bytes = solution.inputBytes();
     if (width < inputs && (inputs * bytes <= widestAccess || width * bytes < widestAccess / 2)) {
         return reject(Rejection::LocalReadTooNarrow, name, width,
                       fmt::format("the matrix instruction takes {} elements from each lane", inputs));
     }
-    if (width <= inputs) {
+    if (width <= solution.matrix->inputsPerLane()) {
         return {};
     }
     if (!readsAlongK(solution)) {
         return reject(Rejection::WideLocalReadNeedsTransposeLds, name, width,
                       "with TransposeLDS 0, K is not contiguous in LDS");
     }
-    return checkFitsOneAccess(name, width, std::min(solution.a().ldsBytes(), solution.b().ldsBytes()));
+    const Refusal refusal = checkFitsOneAccess(name, width, std::min(solution.a().ldsBytes(), solution.b().ldsBytes()));
+    // The indices of several steps would share a register.
+    return !refusal && solution.sparseSide() ? unsupported(name, std::to_string(width)) : refusal;
 }
 
 /// What one read of a lane covers under DirectToVgpr.
@@ -116,8 +121,11 @@ Refusal chooseLoadWidth(Solution& solution, InputTile& tile) {
     if (width < 0) {
         width = width == skinny ? 1 : automaticLoadWidth(solution, tile);
     }
-    // The widest vector of fp4 or fp6 fits its loads.
-    if (Refusal refusal = tile.isPacked() ? Refusal{} : checkFitsOneAccess(name, width, tile.globalBytes())) {
+    // The widest vector of fp4 or fp6 fits its loads. TensileLite lets a vector that becomes 16 bytes of bf16 take two.
+    const bool takesTwo = solution.problem.xf32ByBf16 && tile.route == Route::Staged && !tile.isSwizzled &&
+                          width * tile.globalBytes() == 2 * widestAccess;
+    if (Refusal refusal =
+            tile.isPacked() || takesTwo ? Refusal{} : checkFitsOneAccess(name, width, tile.globalBytes())) {
         return refusal;
     }
     if (Refusal refusal = checkLoadsDivide(solution, tile, name, width)) {
@@ -169,17 +177,21 @@ Refusal chooseLocalReadWidth(Solution& solution) {
         const auto [name, own] = ownWidth(tile);
         tile.readWidth = own == automatic ? common : own;
         if (Refusal refusal =
-                checkLocalReadWidth(solution, own == automatic ? "LocalReadVectorWidth" : name, tile.readWidth)) {
+                checkLocalReadWidth(solution, tile, own == automatic ? "LocalReadVectorWidth" : name, tile.readWidth)) {
             return refusal;
         }
         solution.readRun = std::max(solution.readRun, tile.readWidth);
     }
     parameters.localReadVectorWidth = solution.readRun;
     for (InputTile& tile : solution.inputs) {
-        const int widest = std::min(solution.readRun, widestAccess / tile.ldsBytes());
+        const int widest = std::min(solution.readRunOf(tile), widestAccess / tile.ldsBytes());
         const bool readsLdsAlongK = tile.kContiguousInLds && tile.route != Route::DirectToVgpr && !tile.isPacked();
         tile.readWidth = readsLdsAlongK ? std::min(tile.readWidth, widest) : widest;
         ownWidth(tile).value = tile.readWidth == widest ? automatic : tile.readWidth;
+        // As in TensileLite, whose pads count on it, the lanes of a row take turns at each 16 bytes of f32.
+        if (solution.problem.xf32ByBf16 && !parameters.directToVgprA && !parameters.directToVgprB) {
+            tile.depthRun = widestAccess / solution.inputBytes();
+        }
     }
 
     // A wide read already serves several steps of an inner unroll.

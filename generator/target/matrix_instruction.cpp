@@ -204,14 +204,18 @@ std::span<const MatrixInstruction> allMatrixInstructions() {
     return table;
 }
 
-const MatrixInstruction* findMatrixInstruction(const Target& target, MatrixInput first, MatrixInput second,
-                                               MatrixShape shape) {
-    const auto table = allMatrixInstructions();
+const MatrixInstruction* findAmong(std::span<const MatrixInstruction> table, const Target& target, MatrixInput first,
+                                   MatrixInput second, MatrixShape shape) {
     const auto found = std::ranges::find_if(table, [&](const MatrixInstruction& each) {
         return each.arch == target.arch && each.lanes == target.waveSize && each.first == first &&
                each.second == second && each.shape == shape;
     });
     return found == table.end() ? nullptr : &*found;
+}
+
+const MatrixInstruction* findMatrixInstruction(const Target& target, MatrixInput first, MatrixInput second,
+                                               MatrixShape shape) {
+    return findAmong(allMatrixInstructions(), target, first, second, shape);
 }
 
 const MatrixInstruction* findMatrixInstruction(Arch arch, MatrixInput first, MatrixInput second, MatrixShape shape) {

@@ -51,7 +51,10 @@ struct MatrixInstruction {
 
 std::span<const MatrixInstruction> allMatrixInstructions();
 
-/// Null when the target has no such instruction for its waves.
+/// Null when the table has no such instruction for the target's waves.
+const MatrixInstruction* findAmong(std::span<const MatrixInstruction> table, const Target& target, MatrixInput first,
+                                   MatrixInput second, MatrixShape shape);
+/// Among the dense ones.
 const MatrixInstruction* findMatrixInstruction(const Target& target, MatrixInput first, MatrixInput second,
                                                MatrixShape shape);
 /// For the waves that the instruction set runs by default.

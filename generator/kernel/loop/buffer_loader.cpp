@@ -4,6 +4,7 @@
 #include "generator/kernel/scalar_math.hpp"
 #include "generator/kernel/tensor_window.hpp"
 #include "generator/solution/byte_tile.hpp"
+#include "generator/solution/swizzle.hpp"
 
 #include <numeric>
 
@@ -14,6 +15,8 @@ namespace {
 constexpr int tailRegistersInFlight = 32;
 /// Under UseSgprForGRO. More would take too many scalar registers.
 constexpr int linesPerVectorRegister = 8;
+/// A buffer instruction's offset field has 12 bits.
+constexpr int stretchBytes = 4096;
 
 } // namespace
 
@@ -26,7 +29,9 @@ int raggedUnit(const Solution& solution, const InputTile& tile) {
 int guardLines(const Solution& solution) {
     int lines = 0;
     for (const InputTile& tile : solution.inputs) {
-        lines = std::max(lines, raggedUnit(solution, asBytes(tile)) - 1);
+        if (const int unit = raggedUnit(solution, asBytes(tile)); unit > 1) {
+            lines = std::max(lines, unit * tile.depthGrain.elements - 1);
+        }
     }
     return lines;
 }
@@ -46,10 +51,16 @@ BufferLoader::BufferLoader(const LoopContext& context, const InputTile& tile, Lo
     emitLineOffsets();
 }
 
+std::pair<BufferLoader::Stretch, int> BufferLoader::stretchOf(int vector) const {
+    const auto [line, position] = placeInMemory(tile_, plan_.vectors[vector]);
+    const int offset = position * tile_.globalBytes();
+    return {{offset / stretchBytes, line}, offset % stretchBytes};
+}
+
 /// Each line has a vector register, or under UseSgprForGRO a scalar distance from one that several share.
 void BufferLoader::emitLineOffsets() {
-    for (const LinePoint<int>& vector : plan_.vectors) {
-        lines_[vector.line];
+    for (int vector = 0; vector < std::ssize(plan_.vectors); ++vector) {
+        lines_[stretchOf(vector).first];
     }
     std::map<int, Reg> distances;
     const auto bytesOf = [&](int lines) {
@@ -58,14 +69,20 @@ void BufferLoader::emitLineOffsets() {
         }
         return distances[lines];
     };
-    const auto& [line, position] = plan_.ofThread;
+    const auto [line, position] = placeInMemory(solution_, tile_, plan_.ofThread);
     const Reg lineStart = b_.vector(Op::VMulLoU32, {leadingBytes_, line.emit(b_, threadId_, solution_.threads)});
-    Reg base =
+    const Reg own =
         b_.vector(Op::VAddU32, {lineStart, (position * tile_.globalBytes()).emit(b_, threadId_, solution_.threads)});
     const int sharing = solution_.parameters.useSgprForGro == 1 ? linesPerVectorRegister : 1;
+    Reg base = own;
     int baseLine = 0;
     int index = 0;
-    for (auto& [each, address] : lines_) {
+    for (auto& [stretch, address] : lines_) {
+        const auto [along, each] = stretch;
+        if (each == 0 && along > 0) {
+            base = b_.vector(Op::VAddU32, {along * stretchBytes, own});
+            baseLine = index = 0;
+        }
         if (index++ % sharing != 0) {
             address.scalar = bytesOf(each - baseLine);
         } else if (each != baseLine) {
@@ -83,8 +100,9 @@ std::vector<Reg> BufferLoader::newVectors() {
 }
 
 Address BufferLoader::splitAddressOf(int vector) const {
-    Address address = lines_.at(plan_.vectors[vector].line);
-    address.offset = plan_.vectors[vector].position * tile_.globalBytes();
+    const auto [stretch, offset] = stretchOf(vector);
+    Address address = lines_.at(stretch);
+    address.offset = offset;
     return address;
 }
 
@@ -116,7 +134,7 @@ void BufferLoader::beginTrips(Reg firstTrip, Reg trips) {
     }
     if (tile_.kContiguous) {
         limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {rows_, 1}), leadingBytes_,
-                    tile_.depth * tile_.globalBytes());
+                    tile_.depth * tile_.globalBytes() * (tile_.isSwizzled ? solution::swizzleBandRows : 1));
     } else {
         // The range check drops a unit that is partly outside. The K loop leaves enough lines for the tail that the
         // rest of this one is still inside the tensor.
@@ -160,7 +178,10 @@ BufferLoader::TailOffsets BufferLoader::openTail(Reg depthLeft) {
         offsets.edge->inside(0); // The window's arithmetic fills the wait states after it.
     }
     const Reg lastLine = b_.scalar(Op::SSubU32, {rows_, 1});
-    const Reg bytesLeft = timesPowerOfTwo(b_, depthLeft, tile_.globalBytes());
+    const Reg bytesLeft =
+        tile_.isSwizzled
+            ? countIn(b_, {swizzleRun(tile_), solution::swizzleBandRows * solution::swizzleRunBytes}, depthLeft)
+            : timesPowerOfTwo(b_, depthLeft, tile_.globalBytes());
     limitWindow(b_, descriptor_, lastLine, leadingBytes_,
                 ringShift_ ? b_.scalar(Op::SAddU32, {bytesLeft, ringBytes_}) : bytesLeft);
     return offsets;

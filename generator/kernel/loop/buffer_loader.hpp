@@ -11,7 +11,8 @@ namespace kernelpin::kernel {
 int raggedUnit(const Solution& solution, const InputTile& tile);
 
 /// Whole trips load the last row of a line as part of a unit, and so may reach past it. This is how many lines they
-/// must then leave to the tail, at most, so as to stay inside the tensor.
+/// must then leave to the tail, at most, so as to stay inside the tensor. It counts in elements of K, of which a sparse
+/// input has two to a line.
 int guardLines(const Solution& solution);
 
 /// What K leaves after its whole trips is a multiple of this.
@@ -66,6 +67,11 @@ private:
         std::map<int, Reg> jumps; ///< Under KRingShift, by a vector's position.
     };
 
+    /// The stretch of a line that an instruction's offset reaches, and the line. Only swizzled lines have several.
+    using Stretch = std::pair<int, int>;
+
+    /// With the vector's offset in it.
+    std::pair<Stretch, int> stretchOf(int vector) const;
     void emitLineOffsets();
     /// With any scalar distance apart, or added to the lane's offset.
     Address splitAddressOf(int vector) const;
@@ -83,7 +89,7 @@ private:
     Reg leadingBytes_;
     Reg descriptor_;
     std::optional<TripCursor> cursor_;
-    std::map<int, Address> lines_;
+    std::map<Stretch, Address> lines_;
     Reg ringBytes_; ///< From the start of K to the tail.
 };
 

@@ -1,5 +1,7 @@
 #include "generator/kernel/loop/data_path.hpp"
 
+#include "generator/kernel/loop/bfloat16_split.hpp"
+
 namespace kernelpin::kernel {
 
 DataPath::DataPath(const LoopContext& context, Accumulators& accumulators)
@@ -68,15 +70,36 @@ void DataPath::readGroup(const Landings& landings, int group, int buffer,
     read(find(Side::B, FeedRole::Elements), 1, count);
 }
 
+void DataPath::multiplyPair(int indexA, int indexB, const std::function<Reg(Side, FeedRole)>& operand) {
+    const Reg a = operand(Side::A, FeedRole::Elements);
+    const Reg b = operand(Side::B, FeedRole::Elements);
+    if (solution_.isMicroscaled()) {
+        accumulators_.multiplyAdd(indexA, a, indexB, b,
+                                  {operand(Side::A, FeedRole::Scales), operand(Side::B, FeedRole::Scales)});
+    } else if (solution_.index) {
+        accumulators_.multiplyAddSparse(indexA, a, indexB, b, operand(solution_.index->side, FeedRole::Index));
+    } else if (solution_.problem.xf32ByBf16) {
+        const Bfloat16Parts partsOfA(a, solution_.matrix->inputsPerLane());
+        const Bfloat16Parts partsOfB(b, solution_.matrix->inputsPerLane());
+        accumulators_.multiplyAdd(indexA, partsOfA.high, indexB, partsOfB.high);
+        accumulators_.multiplyAdd(indexA, partsOfA.low, indexB, partsOfB.high);
+        accumulators_.multiplyAdd(indexA, partsOfA.high, indexB, partsOfB.low);
+    } else {
+        accumulators_.multiplyAdd(indexA, a, indexB, b);
+    }
+}
+
 void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUse& beforePack) {
     const int countA = solution_.a().waveTile;
     const int countB = solution_.b().waveTile;
+    const auto beforePair = [&](int step, int pair) {
+        beforePack((step * countA * countB + pair) * solution_.productsPerPair());
+    };
     std::vector<FragmentReader::Fragments> operands(feeds_.size());
     for (std::size_t feed = 0; feed < feeds_.size(); ++feed) {
         const bool isOfA = feeds_[feed].side == Side::A;
-        operands[feed] = feeds_[feed].reader->fragments(landings[feed], group, [&](int step, int index) {
-            beforePack(step * countA * countB + (isOfA ? index : index * countA));
-        });
+        operands[feed] = feeds_[feed].reader->fragments(
+            landings[feed], group, [&](int step, int index) { beforePair(step, isOfA ? index : index * countA); });
     }
     // The fragments of the side that runs fastest are all in use at once.
     const bool bRunsFastest = solution_.readsAtUse && countB < countA;
@@ -87,18 +110,13 @@ void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUs
             const auto operand = [&](Side side, FeedRole role) {
                 return operands.at(find(side, role))[step][side == Side::A ? indexA : indexB];
             };
-            const Reg a = operand(Side::A, FeedRole::Elements);
-            const Reg b = operand(Side::B, FeedRole::Elements);
             if (sums_ != nullptr && (sums_->side() == Side::A ? indexB : indexA) == 0) {
-                beforePack(step * countA * countB + index);
-                sums_->add(sums_->side() == Side::A ? indexA : indexB, operand(sums_->side(), FeedRole::Elements));
+                beforePair(step, index);
+                const int registers = registersFor(solution_.matrix->inputsPerLane() * solution_.inputBytes());
+                sums_->add(sums_->side() == Side::A ? indexA : indexB,
+                           operand(sums_->side(), FeedRole::Elements).slice(0, registers));
             }
-            if (solution_.isMicroscaled()) {
-                accumulators_.multiplyAdd(indexA, a, indexB, b,
-                                          {operand(Side::A, FeedRole::Scales), operand(Side::B, FeedRole::Scales)});
-            } else {
-                accumulators_.multiplyAdd(indexA, a, indexB, b);
-            }
+            multiplyPair(indexA, indexB, operand);
         }
     }
 }

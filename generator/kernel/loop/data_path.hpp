@@ -34,6 +34,8 @@ public:
 private:
     /// The feed's place in `feeds_`, and in whatever there is one of for each feed.
     std::size_t find(Side side, FeedRole role) const;
+    /// One step's matrix instructions for a pair of fragments. `operand` gives their registers.
+    void multiplyPair(int indexA, int indexB, const std::function<Reg(Side, FeedRole)>& operand);
 
     Builder& b_;
     const Solution& solution_;

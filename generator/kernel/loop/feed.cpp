@@ -57,6 +57,12 @@ Feed scaleFeed(const LoopContext& context, const InputTile& input) {
             makeScaleReader(context, input)};
 }
 
+Feed indexFeed(const LoopContext& context, const InputTile& tile) {
+    Feed feed = elementFeed(context, tile);
+    feed.role = FeedRole::Index;
+    return feed;
+}
+
 } // namespace
 
 void TileLoader::write(int /*index*/, int /*buffer*/) {}
@@ -74,6 +80,9 @@ std::vector<Feed> makeFeeds(const LoopContext& context) {
         for (const InputTile& tile : solution.inputs) {
             feeds.push_back(scaleFeed(context, tile));
         }
+    }
+    if (solution.index) {
+        feeds.push_back(indexFeed(context, *solution.index));
     }
     return feeds;
 }

@@ -76,6 +76,7 @@ public:
 enum class FeedRole {
     Elements, ///< Of A or B.
     Scales,   ///< Of their blocks, in a microscaled problem.
+    Index,    ///< Of the places that a sparse input keeps.
 };
 
 /// One object may be loader and reader. The loader is null where there is nothing to load, or another feed's does it.

@@ -11,6 +11,9 @@ TilePoint<ThreadMap> readPointOfThread(const Solution& solution, const InputTile
 /// How far along K from there the element lies that comes at place `slot` among the lane's in a group of reads.
 int depthOfSlot(const Solution& solution, const InputTile& tile, int slot);
 
+/// The consecutive elements of K that a lane holds.
+int runOf(const Solution& solution, const InputTile& tile);
+
 /// Says what a lane reads for its fragments, from LDS or straight from memory, and makes the fragments of that.
 /// Where K is contiguous, a read fetches a run of K for one fragment. Otherwise it fetches one K for a vector of
 /// fragments, and shuffles gather each fragment's K.
@@ -22,7 +25,7 @@ public:
     FragmentPacker(const LoopContext& context, const InputTile& tile);
 
     int reads() const { return static_cast<int>(points_.size()); }
-    int elementsPerRead() const { return tile_.kContiguousInLds ? solution_.readRun : tile_.vectorWidth; }
+    int elementsPerRead() const { return tile_.kContiguousInLds ? solution_.readRunOf(tile_) : tile_.vectorWidth; }
     /// From the thread's own point to element `element` of a read.
     TilePoint<int> pointOf(int index, int group, int element) const;
 
@@ -37,16 +40,19 @@ private:
     /// Two LDS reads of single narrow elements can share a register, where a d16 read keeps the other half.
     bool mergesHalves() const;
     Landing newLandingInPlace();
-    int fragmentRegisters() const { return registersFor(solution_.matrix->inputsPerLane() * bytes_); }
+    int fragmentRegisters() const { return registersFor(inputs_ * bytes_); }
     /// With rows contiguous: the register that holds the first byte of a fragment's element.
     Reg sourceOf(const Landing& landing, int step, int fragment, int element) const;
     Reg gather(const Landing& landing, int step, int fragment);
     void packNarrow(const Landing& landing, int step, int firstFragment, std::span<Reg> packed);
+    Reg packShort(const Landing& landing, int step, int fragment);
+    Reg split(const Landing& landing, int step, int fragment, Reg gathered);
 
     Builder& b_;
     const Solution& solution_;
     const InputTile& tile_;
     int bytes_;
+    int inputs_;                         ///< Elements of a fragment.
     std::vector<TilePoint<int>> points_; ///< The row and slot of each read.
     std::array<Reg, 2> joinHalves_;
     std::array<Reg, 2> interleaveBytes_;

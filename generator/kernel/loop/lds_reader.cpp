@@ -9,8 +9,9 @@ class LdsReader final : public FragmentReader {
 public:
     LdsReader(const LoopContext& context, const InputTile& tile)
         : b_(context.b), tile_(tile), packer_(context, tile),
-          piece_(std::min(packer_.elementsPerRead(),
-                          tile.kContiguousInLds ? tile.readWidth : widestAccess / tile.ldsBytes())) {
+          piece_(std::min(packer_.elementsPerRead(), tile.kContiguousInLds
+                                                         ? std::min(tile.readWidth, runOf(context.solution, tile))
+                                                         : widestAccess / tile.ldsBytes())) {
         const Solution& solution = context.solution;
         std::vector<TilePoint<int>> points;
         for (int group = 0; group < solution.readGroups; ++group) {
@@ -20,7 +21,8 @@ public:
                 }
             }
         }
-        b_.comment(tile.side == Side::A ? "LDS read addresses of A" : "LDS read addresses of B");
+        b_.comment(tile.holdsIndex ? "LDS read addresses of the index"
+                                   : (tile.side == Side::A ? "LDS read addresses of A" : "LDS read addresses of B"));
         lds_.emplace(b_, solution, tile, context.entry.threadId, readPointOfThread(solution, tile), points,
                      solution.ldsBuffers - 1);
     }

@@ -1,5 +1,8 @@
 #include "generator/kernel/loop/load_plan.hpp"
 
+#include "generator/kernel/loop/byte_reader.hpp"
+#include "generator/solution/swizzle.hpp"
+
 namespace kernelpin::kernel {
 namespace {
 
@@ -24,6 +27,23 @@ Lines dealLines(const Solution& solution, const InputTile& tile) {
 }
 
 } // namespace
+
+LinePoint<int> placeInMemory(const InputTile& tile, LinePoint<int> point) {
+    if (!tile.isSwizzled) {
+        return point;
+    }
+    constexpr int band = solution::swizzleBandRows;
+    const int run = swizzleRun(tile);
+    return {point.line / band, (point.position / run * band + point.line % band) * run + point.position % run};
+}
+
+LinePoint<ThreadMap> placeInMemory(const Solution& solution, const InputTile& tile, const LinePoint<ThreadMap>& point) {
+    const auto placeOf = [&](int thread) {
+        return placeInMemory(tile, {point.line.at(thread), point.position.at(thread)});
+    };
+    return {mapOfBits(solution, [&](int thread) { return placeOf(thread).line; }),
+            mapOfBits(solution, [&](int thread) { return placeOf(thread).position; })};
+}
 
 LoadPlan planSharedLoads(const Solution& solution, const InputTile& tile) {
     const Lines lines = dealLines(solution, tile);

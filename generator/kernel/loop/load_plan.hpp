@@ -24,6 +24,11 @@ struct LoadPlan {
     std::vector<LinePoint<int>> vectors;
 };
 
+/// Where a point of the tile lies in memory. That is another place only for a swizzled tile, and the parts of a point
+/// that share no bit then contribute separately.
+LinePoint<int> placeInMemory(const InputTile& tile, LinePoint<int> point);
+LinePoint<ThreadMap> placeInMemory(const Solution& solution, const InputTile& tile, const LinePoint<ThreadMap>& point);
+
 /// The workgroup loads the tile once. Neighbouring threads load neighbouring vectors of a line.
 LoadPlan planSharedLoads(const Solution& solution, const InputTile& tile);
 

@@ -18,7 +18,8 @@ int offsetOf(const InputTile& tile, TilePoint<int> point) {
 /// A tuple for each fragment of each step.
 ReadPlan planFragments(const Solution& solution, const InputTile& tile, int pieceBytes) {
     const int bits = config::bitsOf(tile.type);
-    const int inputs = solution.matrix->inputsPerLane();
+    const int inputs = solution.inputsOf(tile);
+    const int groupDepth = tile.depthGrain.of(solution.groupDepth());
     const int bytes = inputs * bits / 8;
     ReadPlan plan;
     plan.fragments.resize(solution.stepsPerGroup());
@@ -29,8 +30,7 @@ ReadPlan planFragments(const Solution& solution, const InputTile& tile, int piec
                 // A piece of 6-bit elements may start inside one, so it counts from the start of its run.
                 const int run = tile.kContiguousInLds ? tile.depthRun * bits / 8 : pieceBytes;
                 const int slot = step * inputs + (byte - byte % run) * 8 / bits;
-                return offsetOf(tile, {row, group * solution.groupDepth() + depthOfSlot(solution, tile, slot)}) +
-                       byte % run;
+                return offsetOf(tile, {row, group * groupDepth + depthOfSlot(solution, tile, slot)}) + byte % run;
             });
             plan.fragments[step].push_back({tuple, 0, bytes});
         }

@@ -17,7 +17,8 @@ public:
                 points.push_back(pointOf(vector, element));
             }
         }
-        b_.comment(tile.side == Side::A ? "LDS write addresses of A" : "LDS write addresses of B");
+        b_.comment(tile.holdsIndex ? "LDS write addresses of the index"
+                                   : (tile.side == Side::A ? "LDS write addresses of A" : "LDS write addresses of B"));
         lds_.emplace(b_, solution_, tile, context.entry.threadId, plan().ofThread.in(tile), points, 0);
         if (tile.memoryType != tile.ldsType) {
             converter_.emplace(b_, *solution_.target, tile.memoryType, tile.ldsType, tile.loadWidth,

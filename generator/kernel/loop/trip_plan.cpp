@@ -15,7 +15,8 @@ int slotsFor(int count, double perMatrixInstruction) {
 } // namespace
 
 TripPlan::TripPlan(const Solution& solution)
-    : solution_(solution), lookahead_(solution), perStep_(solution.a().waveTile * solution.b().waveTile),
+    : solution_(solution), lookahead_(solution),
+      perStep_(solution.a().waveTile * solution.b().waveTile * solution.productsPerPair()),
       perGroup_(perStep_ * solution.stepsPerGroup()), total_(perGroup_ * solution.readGroups),
       ahead_(isOneRun() ? solution.readGroups : solution.parameters.prefetchLocalRead),
       landings_(solution.parameters.clusterLocalRead ? solution.readGroups : std::min(ahead_ + 1, solution.readGroups)),
