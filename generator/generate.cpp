@@ -8,6 +8,7 @@
 #include "generator/solution/steps.hpp"
 #include "generator/solution/tensile_rules.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace kernelpin {
@@ -73,6 +74,15 @@ std::vector<DerivedValue> derivedValues(const Solution& solution) {
     return values;
 }
 
+solution::Settled settledOf(const Solution& solution, const passes::RegisterCounts& registers) {
+    const config::Parameters& resolved = solution.parameters;
+    return {resolved,
+            {solution.a().rowMultiple, solution.b().rowMultiple, resolved.assertSummationElementMultiple},
+            {solution.a().waves, solution.b().waves},
+            solution.waves(),
+            residentWorkgroups(solution, assembly::allocatedVectorRegisters(registers))};
+}
+
 assembly::FinishedKernel allocated(const Solution& solution, std::string name) {
     ir::Program program = kernel::buildGemm(solution);
     passes::schedule(program);
@@ -125,7 +135,8 @@ Outcome emit(const Solution& solution) {
                    metadataText(kernels.front(), std::span(kernels).subspan(1)), resources},
             solution.launch,
             derivedValues(solution),
-            limitsOf(solution)};
+            limitsOf(solution),
+            settledOf(solution, registers)};
 }
 
 int registersOf(const Outcome& outcome) {
@@ -198,8 +209,19 @@ std::string_view toString(Status status) {
     return names.at(static_cast<int>(status));
 }
 
+std::string_view handWrittenName(const config::Parameters& parameters) {
+    const auto found = std::ranges::find(parameters.unbuilt, "CustomKernelName", &config::UnbuiltSetting::name);
+    return found != parameters.unbuilt.end() ? std::string_view(found->value) : "";
+}
+
 Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,
                  const target::Target& target) {
+    if (const std::string_view name = handWrittenName(parameters); !name.empty()) {
+        solution::Diagnostic diagnostic = solution::unsupported("CustomKernelName", name);
+        diagnostic.message = fmt::format(
+            "CustomKernelName {}: the kernel is hand-written. Name its folder with --custom-kernels.", name);
+        return refused({diagnostic});
+    }
     if (parameters.release == config::Release::Tensile) {
         const auto adjusted = solution::applyTensileRules(problem, parameters, target);
         const auto* own = std::get_if<config::Parameters>(&adjusted);

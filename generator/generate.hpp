@@ -5,6 +5,7 @@
 #include "generator/solution/diagnostic.hpp"
 #include "generator/solution/launch_values.hpp"
 #include "generator/solution/limits.hpp"
+#include "generator/solution/settled.hpp"
 #include "generator/target/target.hpp"
 
 #include <optional>
@@ -56,7 +57,11 @@ struct Outcome {
     solution::LaunchValues launch;
     std::vector<DerivedValue> derived;
     solution::Limits limits;
+    solution::Settled settled;
 };
+
+/// The hand-written kernel that a candidate names, or nothing.
+std::string_view handWrittenName(const config::Parameters& parameters);
 
 /// Derives and emits one candidate. It is a pure function, safe on any thread; a generator bug becomes `Failed`.
 Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,

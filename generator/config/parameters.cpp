@@ -50,6 +50,7 @@ void store(Parameters& parameters, const Parameter& row, const Value& value) {
         const double* fraction = std::get_if<double>(&value.content);
         parameters.** rate = fraction != nullptr ? std::round(*fraction * 100) / 100 : toInteger(value);
     } else if (const auto* list = std::get_if<std::vector<int> Parameters::*>(&row.field)) {
+        (parameters.**list).clear();
         std::ranges::transform(std::get<Value::List>(value.content), std::back_inserter(parameters.**list), toInteger);
     } else if (std::holds_alternative<Unbuilt>(row.field)) {
         addUnlessDefault(parameters.unbuilt, row, value);
@@ -105,10 +106,9 @@ Parameters defaultParameters() {
     return defaultsOf(Release::Four);
 }
 
-Parameters toParameters(const Settings& settings, Release release) {
-    Parameters parameters = defaultsOf(release);
+Parameters overridden(Parameters parameters, const Settings& settings) {
     for (const Setting& setting : settings) {
-        store(parameters, *findParameter(Section::Solution, setting.name, release), setting.value);
+        store(parameters, *findParameter(Section::Solution, setting.name, parameters.release), setting.value);
     }
     storeWord(parameters.mxLoadInst, settings, "MXLoadInst");
     storeWord(parameters.mxScaleFormat, settings, "MXScaleFormat");
@@ -122,6 +122,11 @@ Parameters toParameters(const Settings& settings, Release release) {
     };
     storePair("WorkGroup", parameters.workGroup);
     storePair("ThreadTile", parameters.threadTile);
+    return parameters;
+}
+
+Parameters toParameters(const Settings& settings, Release release) {
+    Parameters parameters = overridden(defaultsOf(release), settings);
     if (release == Release::Tensile) {
         interpretTensile(settings, parameters);
     }

@@ -83,6 +83,9 @@ void addUnlessDefault(std::vector<UnbuiltSetting>& unbuilt, const Parameter& row
 /// What a name puts before the parameter's value: "PGR". Empty if the parameter has no token.
 std::string tokenOf(const Parameter& row);
 
+/// The parameters, with these settings in place of their own.
+Parameters overridden(Parameters parameters, const Settings& settings);
+
 /// The settings of solution parameters over the defaults of a release.
 Parameters toParameters(const Settings& settings, Release release = Release::Four);
 
