@@ -1,5 +1,7 @@
 #include "generator/assembly/assembly.hpp"
 #include "generator/kernel/argument_layout.hpp"
+#include "generator/kernel/user_arguments.hpp"
+#include "generator/solution/convention.hpp"
 #include "generator/solution/limits.hpp"
 
 #include <fmt/format.h>
@@ -155,6 +157,17 @@ std::string sharingText(const solution::Solution& solution, std::span<const Fini
     return text;
 }
 
+/// How the host passes the arguments.
+std::string passingText(const solution::Solution& solution) {
+    std::string text = solution.problem.groupedGemm ? "      grouped: true\n" : "";
+    text += kernel::takesUserArguments(solution) ? "      user_arguments: true\n" : "";
+    text += solution.problem.stridedBatched ? "" : "      pointer_arrays: true\n";
+    if (solution.parameters.runtime != config::Release::Four) {
+        text += fmt::format("      runtime: \"{}\"\n", solution::conventionOf(solution.parameters.runtime).name);
+    }
+    return text;
+}
+
 std::string limitsText(const solution::Solution& solution) {
     const solution::Limits limits = solution::limitsOf(solution);
     std::string text = solution.target->family == target::Family::Gfx12 ? "      flat_grid: true\n" : "";
@@ -198,8 +211,8 @@ std::string metadataText(const FinishedKernel& kernel, std::span<const FinishedK
     for (const FinishedKernel& followUp : followUps) {
         text += fmt::format("{}    .kernelpin: {{format: 1, follows: {}}}\n", kernelText(followUp), kernel.name);
     }
-    return text + kernelText(kernel) + problemText(kernel.solution) + limitsText(kernel.solution) +
-           sharingText(kernel.solution, followUps);
+    return text + kernelText(kernel) + problemText(kernel.solution) + passingText(kernel.solution) +
+           limitsText(kernel.solution) + sharingText(kernel.solution, followUps);
 }
 
 std::string launchesText(std::span<const solution::LaunchValues> launches) {

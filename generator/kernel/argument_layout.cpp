@@ -1,22 +1,52 @@
 #include "generator/kernel/argument_layout.hpp"
 
+#include "generator/solution/convention.hpp"
+
+#include <map>
+
 namespace kernelpin::kernel {
+namespace {
+
+using solution::ArgumentGroup;
+
+constexpr auto header = std::to_array<ArgumentSlot>({
+    {Argument::GemmCount, "gemm_count", false, 0, 4},
+    {Argument::SplitAndStagger, "split_and_stagger", false, 4, 4},
+    {Argument::Mapping, "workgroup_mapping", false, 8, 4},
+    {Argument::Workgroups, "workgroups", false, 12, 4},
+});
+
+void append(std::vector<ArgumentSlot>& layout, ArgumentSlot slot) {
+    slot.offset = argumentBytes(layout);
+    layout.push_back(slot);
+}
+
+} // namespace
+
+std::vector<ArgumentSlot> groupLayout() {
+    std::vector<ArgumentSlot> layout(header.begin(), header.end());
+    for (const Argument pointer : {Argument::GroupArguments, Argument::GroupCounters, Argument::GroupWorkspace}) {
+        append(layout, {.argument = pointer, .isPointer = true, .bytes = 8});
+    }
+    return layout;
+}
 
 std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     using enum Argument;
     const config::ProblemType& problem = solution.problem;
     const solution::Split& split = solution.split;
+    const solution::Convention& convention = solution::conventionOf(solution.parameters.runtime);
     const bool isMain = solution.stage == solution::Stage::Main;
     const bool streams = split.streams();
-    const bool hasFlags = streams && !solution.parameters.streamKAtomic;
+    const bool hasFlags = streams && !solution.parameters.streamKAtomic &&
+                          (convention.passesIdleWorkspace || !solution.parameters.streamKForceDpOnly);
     const bool hasCounters = split.reduction == solution::Reduction::LastArrival;
     const bool slicesReplaceD = isMain && split.hasSlices && split.reduction != solution::Reduction::AtomicsInD;
-    std::vector<ArgumentSlot> slots;
-    int offset = 0;
+    std::map<ArgumentGroup, std::vector<ArgumentSlot>> groups;
+    ArgumentGroup group = ArgumentGroup::Problem;
     const auto add = [&](bool present, Argument argument, std::string_view name, int bytes, bool isPointer) {
         if (present) {
-            slots.push_back({argument, name, isPointer, offset, bytes});
-            offset += bytes;
+            groups[group].push_back({argument, name, isPointer, 0, bytes});
         }
     };
     const auto word = [&](Argument argument, std::string_view name, bool present = true) {
@@ -32,10 +62,6 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     const bool scalesB = problem.microscaling[1].block > 0;
     const bool activates = problem.activation != config::ActivationSet::None;
 
-    word(GemmCount, "gemm_count");
-    word(SplitAndStagger, "split_and_stagger");
-    word(Mapping, "workgroup_mapping");
-    word(Workgroups, "workgroups");
     word(M, "size_m");
     word(N, "size_n");
     word(Batches, "batches", problem.batched);
@@ -62,6 +88,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     word(BatchStrideBlockScalesB, "batch_stride_mxsb", scalesB && problem.batched);
     number(Alpha, "alpha");
     number(Beta, "beta", problem.useBeta);
+    group = ArgumentGroup::Epilogue;
     pointer(ScaleA, "scale_a", problem.scaleAB != config::InputScales::None);
     pointer(ScaleB, "scale_b", problem.scaleAB != config::InputScales::None);
     pointer(ScaleC, "scale_c", problem.useScaleCD);
@@ -82,24 +109,44 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     pointer(Amax, "amax", problem.amax.has_value());
     pointer(AmaxWorkspace, "amax_workspace", problem.amax.has_value());
     pointer(Signals, "amax_counter", problem.amax.has_value());
+    group = ArgumentGroup::Counters;
     pointer(D, "real_d", hasCounters);
     pointer(Signals, "counters", hasCounters);
     word(Unread, "zero", hasCounters);
+    group = ArgumentGroup::RowMagic;
     word(Unread, "tiles_m_magic", streams);
     word(Unread, "tiles_m_shift", streams);
+    group = ArgumentGroup::TileTrips;
     word(TripsPerTile, "trips_per_tile", streams);
     word(Unread, "trips_per_tile_magic", streams);
     word(Unread, "trips_per_tile_shift", streams);
+    group = ArgumentGroup::BatchMagic;
     word(Unread, "tiles_magic", streams);
     word(Unread, "tiles_shift", streams);
+    group = ArgumentGroup::TotalTrips;
     word(TotalTrips, "total_trips", streams);
+    group = ArgumentGroup::Shares;
     word(TripsPerWorkgroup, "trips_per_workgroup", streams);
     word(Unread, "stream_k_grid", streams && split.dealsWholeTiles());
     word(SplitTiles, "split_tiles", streams && split.dealsWholeTiles());
+    group = ArgumentGroup::ExtraTrips;
     word(ExtraTrips, "extra_trips", streams && split.dealsWholeTiles());
+    group = ArgumentGroup::BatchOffsets;
+    add(!problem.groupedGemm, BatchOffsetD, "batch_offset_d", 8, false);
+    add(!problem.groupedGemm, BatchOffsetC, "batch_offset_c", 8, false);
+    add(!problem.groupedGemm, BatchOffsetA, "batch_offset_a", 8, false);
+    add(!problem.groupedGemm, BatchOffsetB, "batch_offset_b", 8, false);
+    group = ArgumentGroup::Seed;
     word(Seed, "seed", problem.stochasticRounding);
     pointer(Workspace, "workspace", !isMain);
-    return slots;
+
+    std::vector<ArgumentSlot> layout(header.begin(), header.end());
+    for (const ArgumentGroup passed : convention.arguments) {
+        for (const ArgumentSlot& slot : groups[passed]) {
+            append(layout, slot);
+        }
+    }
+    return layout;
 }
 
 } // namespace kernelpin::kernel

@@ -63,6 +63,13 @@ enum class Argument {
     TripsPerWorkgroup,
     SplitTiles,
     ExtraTrips,
+    BatchOffsetD,
+    BatchOffsetC,
+    BatchOffsetA,
+    BatchOffsetB,
+    GroupArguments,
+    GroupCounters,
+    GroupWorkspace,
     Unread, ///< The host passes it, and these kernels have no use for it.
 };
 
@@ -74,8 +81,14 @@ struct ArgumentSlot {
     int bytes;
 };
 
-/// The arguments of a kernel, packed with no alignment.
+/// Every launch starts with the same four words.
+constexpr int headerBytes = 16;
+
+/// The arguments of one GEMM, in its runtime's order, packed with no alignment.
 std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution);
+
+/// The arguments of a grouped launch.
+std::vector<ArgumentSlot> groupLayout();
 
 inline int argumentBytes(const std::vector<ArgumentSlot>& layout) {
     return layout.back().offset + layout.back().bytes;

@@ -1,6 +1,8 @@
 #include "generator/kernel/gemm.hpp"
 
+#include "generator/kernel/batch_pointers.hpp"
 #include "generator/kernel/epilogue.hpp"
+#include "generator/kernel/group.hpp"
 #include "generator/kernel/local_split.hpp"
 #include "generator/kernel/loop/k_loop.hpp"
 #include "generator/kernel/split/slices.hpp"
@@ -10,10 +12,12 @@ namespace kernelpin::kernel {
 namespace {
 
 /// For a workgroup with one tile, and all of its K or one slice.
-void emitTile(Builder& b, const Solution& solution, const Entry& entry) {
+void emitTile(Builder& b, const Solution& solution, const Entry& launch) {
     // Clearing needs no argument, so it hides their latency.
     Accumulators accumulators(b, solution);
+    const Entry entry = solution.problem.groupedGemm ? enterGroup(b, solution, launch) : launch;
     const OutputTile outputTile = locateOwnTile(b, solution, entry);
+    pointAtBatch(b, solution, entry, outputTile);
     const auto share = outputTile.slice ? std::optional(shareOfSlice(b, solution, entry, outputTile)) : std::nullopt;
     emitKLoop(b, solution, entry, outputTile, accumulators, share);
     const Label end = b.label("end");
@@ -23,7 +27,11 @@ void emitTile(Builder& b, const Solution& solution, const Entry& entry) {
     }
     skipLaterSplits(b, solution, entry.threadId, end);
     // Four tensors leave the loop no scalar registers to keep the epilogue's arguments in.
-    const Entry arguments = solution.isMicroscaled() ? entry.reloaded(b) : entry;
+    Entry arguments = entry;
+    if (solution.isMicroscaled()) {
+        arguments = entry.reloaded(b);
+        pointAtBatch(b, solution, arguments, outputTile);
+    }
     if (share) {
         deliverSlice(b, solution, arguments, outputTile, accumulators);
     } else {

@@ -2,7 +2,7 @@
 
 #include "generator/kernel/entry.hpp"
 
-// The launch values come packed into two arguments.
+// The header has its values packed into three arguments.
 namespace kernelpin::kernel {
 
 struct LaunchField {
@@ -11,6 +11,8 @@ struct LaunchField {
     int bits;
 };
 
+constexpr LaunchField gemmCount{Argument::GemmCount, 0, 30};
+constexpr LaunchField argumentSource{Argument::GemmCount, 30, 2};
 constexpr LaunchField splitFactor{Argument::SplitAndStagger, 0, 14};
 constexpr LaunchField splitRoundRobin{Argument::SplitAndStagger, 14, 1};
 constexpr LaunchField splitCoalesced{Argument::SplitAndStagger, 15, 1};

@@ -154,7 +154,10 @@ Reg staggerKey(Builder& b, const Entry& entry, const OutputTile& outputTile) {
 
 OutputTile locateOwnTile(Builder& b, const Solution& solution, const Entry& entry) {
     const bool isMain = solution.stage == solution::Stage::Main;
-    const Reg x = isMain ? positionOnDies(b, solution, entry) : entry.workgroupId;
+    Reg x = entry.workgroupId;
+    if (isMain) {
+        x = entry.member ? entry.member->position : positionOnDies(b, solution, entry);
+    }
     OutputTile outputTile = countTiles(b, solution, entry);
     const Reg serial = serialInGrid(b, solution, entry, x, outputTile);
     if (isMain) {
@@ -173,6 +176,15 @@ OutputTile locateTile(Builder& b, const Solution& solution, const Entry& entry, 
     mapToBands(b, entry, takeBatch(b, solution, serial, outputTile), outputTile);
     measureTile(b, solution, entry, outputTile);
     return outputTile;
+}
+
+Reg tilesOfMatrix(Builder& b, const Solution& solution, Reg m, Reg n) {
+    // Rounding a size up could wrap. So does the last row of an empty matrix, which the minimum undoes.
+    const auto along = [&](const InputTile& tile, Reg size) {
+        const Reg lastTile = divideByConstant(b, b.scalar(Op::SSubU32, {size, 1}), tile.rows);
+        return b.scalar(Op::SMinU32, {b.scalar(Op::SAddU32, {lastTile, 1}), size});
+    };
+    return b.scalar(Op::SMulI32, {along(solution.a(), m), along(solution.b(), n)});
 }
 
 Reg tileNumber(Builder& b, const OutputTile& outputTile) {

@@ -29,6 +29,9 @@ OutputTile locateOwnTile(Builder& b, const Solution& solution, const Entry& entr
 /// The tile that workgroup number `serial` would have in a flat grid of one workgroup a tile.
 OutputTile locateTile(Builder& b, const Solution& solution, const Entry& entry, Reg serial);
 
+/// Of an M x N matrix, which may be empty.
+Reg tilesOfMatrix(Builder& b, const Solution& solution, Reg m, Reg n);
+
 /// Counts along M, then along N, then through the batches.
 Reg tileNumber(Builder& b, const OutputTile& outputTile);
 

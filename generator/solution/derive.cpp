@@ -19,6 +19,8 @@ constexpr auto steps = std::to_array<Step>({
     {chooseMatrixInstruction, {applySubtileRules, shapeWorkgroup}},
     {chooseNarrowInstruction, {chooseMatrixInstruction}},
     {chooseSplit},
+    {checkGroup, {chooseSplit}},
+    {checkPointerArrays, {chooseSplit}},
     {chooseDieMapping},
     {applyScheduleAlgorithm, {applySubtileRules}},
     {orientLds, {chooseMatrixInstruction}},

@@ -82,10 +82,6 @@ Refusal checkBiasGradientSplit(const Solution& solution) {
 
 Refusal checkEpilogueTypes(Solution& solution) {
     const config::ProblemType& problem = solution.problem;
-    // A grouped launch has one counter for all its problems, no reduction of a bias, and no seed.
-    if (problem.groupedGemm && (problem.amax || problem.gradient || problem.stochasticRounding)) {
-        return unsupported("GroupedGemm", "true");
-    }
     if (Refusal refusal = problem.amax ? checkAmaxTypes(problem) : std::nullopt) {
         return refusal;
     }

@@ -1,5 +1,7 @@
 #include "generator/solution/naming.hpp"
 
+#include "generator/solution/convention.hpp"
+
 #include <fmt/format.h>
 #include <xxhash.h>
 
@@ -64,6 +66,8 @@ std::string problemName(const config::ProblemType& problem) {
     if (problem.amax) {
         name += fmt::format("_AmaxD{}", problem.amax == problem.compute ? "" : lettersOf(*problem.amax));
     }
+    name += problem.groupedGemm ? "_GG" : "";
+    name += problem.stridedBatched ? "" : "_GB";
     if (problem.activation != config::ActivationSet::None) {
         name += problem.activation == config::ActivationSet::All ? "_A" : "_HA";
         name += lettersOf(problem.activationType.value_or(problem.compute));
@@ -114,6 +118,9 @@ std::string kernelName(const Solution& solution) {
         constexpr std::array<std::string_view, 4> formats{"", "MXSFNS", "MXSFHPS", "MXSFIMS"};
         tokens.push_back(
             {"MXScaleFormat", std::string(formats.at(static_cast<int>(solution.parameters.mxScaleFormat)))});
+    }
+    if (const std::string_view token = conventionOf(solution.parameters.runtime).token; !token.empty()) {
+        tokens.push_back({"Runtime", std::string(token)});
     }
     std::ranges::sort(tokens, {}, &config::NameToken::parameter);
 

@@ -51,6 +51,8 @@ enum class Rejection {
     AtomicsNotOnTarget,
     ReductionConflict,
     DieGroupNotMultiple,
+    GroupLacksArgument,
+    PointerArraysConflict,
     LdsPadMisaligned,
     OneLdsBufferWithoutPrefetch,
     OneLdsBufferWithDirectLoads,

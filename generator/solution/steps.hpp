@@ -47,6 +47,10 @@ Refusal settleDirectToLds(Solution& solution);
 Refusal chooseSplit(Solution& solution);
 Refusal chooseDieMapping(Solution& solution);
 
+// launch_form.cpp
+Refusal checkGroup(Solution& solution);
+Refusal checkPointerArrays(Solution& solution);
+
 // widths.cpp
 Refusal chooseVectorWidths(Solution& solution);
 Refusal chooseLocalReadWidth(Solution& solution);

@@ -2,6 +2,7 @@
 // and hands it over before it waits for any. A flag has a bit for each wave, so the hand-over needs no barrier.
 #include "generator/kernel/split/stream_k.hpp"
 
+#include "generator/kernel/batch_pointers.hpp"
 #include "generator/kernel/epilogue.hpp"
 #include "generator/kernel/local_split.hpp"
 #include "generator/kernel/loop/k_loop.hpp"
@@ -31,6 +32,7 @@ public:
         const Entry summing = entry_.reloaded(b_);
         const Segment segment = schedule_.take(summing, finished);
         const OutputTile outputTile = locateTile(b_, solution_, summing, segment.tile);
+        pointAtBatch(b_, solution_, summing, outputTile);
         Accumulators accumulators(b_, solution_);
         emitKLoop(b_, solution_, summing, outputTile, accumulators, shareOf(summing, segment));
 
@@ -40,6 +42,7 @@ public:
             handOverUnlessFirst(delivering, segment, accumulators, delivered);
             collectFromOthers(delivering, segment, accumulators);
         }
+        pointAtBatch(b_, solution_, delivering, outputTile);
         const bool addsToD = solution_.split.reduction == Reduction::AtomicsInD;
         emitEpilogue(b_, addsToD ? termOf(solution_) : solution_, delivering, outputTile, accumulators);
 

@@ -1,17 +1,43 @@
 #include "generator/kernel/split/stream_schedule.hpp"
 
 #include "generator/kernel/die_mapping.hpp"
+#include "generator/kernel/output_tile.hpp"
 #include "generator/kernel/scalar_math.hpp"
 
 namespace kernelpin::kernel {
+namespace {
 
 using solution::StreamK;
+
+// A host may leave out these two arguments, which follow from the others.
+
+Reg totalTrips(Builder& b, const Solution& solution, const Entry& entry) {
+    if (entry.has(Argument::TotalTrips)) {
+        return entry.word(Argument::TotalTrips);
+    }
+    Reg tiles = tilesOfMatrix(b, solution, entry.word(Argument::M), entry.word(Argument::N));
+    if (solution.problem.batched) {
+        tiles = b.scalar(Op::SMulI32, {tiles, entry.word(Argument::Batches)});
+    }
+    return b.scalar(Op::SMulI32, {tiles, entry.word(Argument::TripsPerTile)});
+}
+
+Reg extraTrips(Builder& b, const Entry& entry) {
+    if (entry.has(Argument::ExtraTrips)) {
+        return entry.word(Argument::ExtraTrips);
+    }
+    const Reg split = b.scalar(Op::SMulI32, {entry.word(Argument::SplitTiles), entry.word(Argument::TripsPerTile)});
+    const Reg even = b.scalar(Op::SMulI32, {entry.word(Argument::TripsPerWorkgroup), entry.word(Argument::Workgroups)});
+    return b.scalar(Op::SSubU32, {split, even});
+}
+
+} // namespace
 
 StreamSchedule::StreamSchedule(Builder& b, const Solution& solution, const Entry& entry)
     : b_(b), solution_(solution), workgroup_(streamPositionOnDies(b, solution, entry)) {
     b.comment("The trips of this workgroup");
     if (solution.parameters.streamKForceDpOnly) {
-        dealWholeTiles(entry, b.scalar(Op::SMovB32, {entry.word(Argument::TotalTrips)}));
+        dealWholeTiles(entry, b.scalar(Op::SMovB32, {totalTrips(b_, solution_, entry)}));
     } else if (solution.split.dealsWholeTiles()) {
         dealTwoTiles(entry);
     } else {
@@ -38,7 +64,7 @@ void StreamSchedule::skipWholeTrips(Reg trips) {
 
 void StreamSchedule::dealEverything(const Entry& entry) {
     const Reg each = entry.word(Argument::TripsPerWorkgroup);
-    const Reg total = entry.word(Argument::TotalTrips);
+    const Reg total = totalTrips(b_, solution_, entry);
     const Reg first = b_.scalar(Op::SMinU32, {productOr(b_, workgroup_, each, total), total});
     const Reg trips = b_.scalar(Op::SMinU32, {each, b_.scalar(Op::SSubU32, {total, first})});
     split_ = {first, b_.scalar(Op::SAddU32, {first, trips})};
@@ -46,10 +72,9 @@ void StreamSchedule::dealEverything(const Entry& entry) {
 
 void StreamSchedule::dealTwoTiles(const Entry& entry) {
     const Reg perTile = entry.word(Argument::TripsPerTile);
-    const Reg total = entry.word(Argument::TotalTrips);
+    const Reg total = totalTrips(b_, solution_, entry);
     const Reg splitTrips = b_.scalar(Op::SMulI32, {entry.word(Argument::SplitTiles), perTile});
-    const Reg first =
-        evenStart(b_, workgroup_, entry.word(Argument::TripsPerWorkgroup), entry.word(Argument::ExtraTrips));
+    const Reg first = evenStart(b_, workgroup_, entry.word(Argument::TripsPerWorkgroup), extraTrips(b_, entry));
     dealWholeTiles(entry, b_.scalar(Op::SSubU32, {total, splitTrips}));
     if (solution_.split.streamK == StreamK::SplitTilesFirst) {
         b_.emit(Op::SMovB32, {whole_->end, total});
@@ -99,7 +124,7 @@ Segment StreamSchedule::take(const Entry& entry, Label finished) {
 
 Reg StreamSchedule::tripsOf(const Entry& entry, Reg workgroup) {
     const Reg each = entry.word(Argument::TripsPerWorkgroup);
-    return whole_ ? evenCount(b_, workgroup, each, entry.word(Argument::ExtraTrips)) : each;
+    return whole_ ? evenCount(b_, workgroup, each, extraTrips(b_, entry)) : each;
 }
 
 } // namespace kernelpin::kernel
