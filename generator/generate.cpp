@@ -2,6 +2,7 @@
 
 #include "generator/assembly/assembly.hpp"
 #include "generator/kernel/gemm.hpp"
+#include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/derive.hpp"
 #include "generator/solution/naming.hpp"
 #include "generator/solution/occupancy.hpp"
@@ -132,7 +133,8 @@ Outcome emit(const Solution& solution) {
     return {Status::Accepted,
             {},
             Kernel{name, solution::fileNameOf(name), assembly::codeText(kernels),
-                   metadataText(kernels.front(), std::span(kernels).subspan(1)), resources},
+                   metadataText(kernels.front(), std::span(kernels).subspan(1)), resources,
+                   kernel::takesUserArguments(solution)},
             solution.launch,
             derivedValues(solution),
             limitsOf(solution),

@@ -36,10 +36,11 @@ struct Resources {
 
 struct Kernel {
     std::string name;
-    std::string fileName; ///< Ends in ".s". A long name is cut and hashed.
-    std::string code;     ///< Instructions and descriptor, then those of any follow-ups. Plain LLVM syntax.
-    std::string metadata; ///< The metadata block, short of its launch values.
-    Resources resources;  ///< Of the main kernel.
+    std::string fileName;            ///< Ends in ".s". A long name is cut and hashed.
+    std::string code;                ///< Instructions and descriptor, then those of any follow-ups. Plain LLVM syntax.
+    std::string metadata;            ///< The metadata block, short of its launch values.
+    Resources resources;             ///< Of the main kernel.
+    bool takesUserArguments = false; ///< A grouped launch may give it the user's structs.
 
     bool operator==(const Kernel&) const = default;
 };

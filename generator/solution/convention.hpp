@@ -34,7 +34,7 @@ struct Convention {
     int countersPerGemm;                      ///< The 32-bit counters that each GEMM of a group has to itself.
 };
 
-/// One for each release, in order.
+/// One for each release of TensileLite, in order.
 std::span<const Convention> conventions();
 
 inline const Convention& conventionOf(config::Release runtime) {

@@ -27,6 +27,7 @@ constexpr auto spares = std::to_array<Spare>({
     {"gfx942", "DataType: H",
      "MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 2, 2], DepthU: 32, DirectToLds: True, GlobalReadVectorWidthA: 2, "
      "GlobalReadVectorWidthB: 2, PrefetchGlobalRead: 2"},
+    {"gfx942", "DataType: H, GroupedGemm: True", "MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 1, 1], DepthU: 32"},
     {"gfx950", "DataType: H, TransposeA: False", "MatrixInstruction: [16, 16, 32, 1, 1, 1, 1, 2, 2], DepthU: 64"},
     {"gfx950", scaledBytes, "MatrixInstruction: [16, 16, 128, 1, 1, 2, 2, 1, 1], DepthU: 256"},
     {"gfx1250", scaledBytes,

@@ -149,8 +149,14 @@ void summarise(const corpus::Case& owner, const corpus::CaseResult& result, std:
 
 ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
     const std::vector<corpus::Case> cases = chooseCases(options, console);
+    const auto forRuntime = [&](const config::ProblemType& problem, config::Parameters parameters,
+                                const target::Target& target) {
+        parameters.runtime = options.runtime.value_or(parameters.runtime);
+        return generate(problem, parameters, target);
+    };
     const std::vector<corpus::CaseResult> results = corpus::generateCases(
-        cases, {.jobs = options.jobs, .progress = progressLine(console, "generating", options.quiet)});
+        cases,
+        {.jobs = options.jobs, .generate = forRuntime, .progress = progressLine(console, "generating", options.quiet)});
 
     std::string lines;
     std::string summary;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/config/parameters.hpp"
 #include "harness/cli/program.hpp"
 
 #include <cstdint>
@@ -15,6 +16,7 @@ struct GenerateOptions {
     std::filesystem::path output;
     std::optional<std::string> problem; ///< "2" for every size group of a problem, "2.1" for one.
     std::optional<std::uint64_t> sample;
+    std::optional<config::Release> runtime; ///< In place of the one that the file is written for.
     unsigned jobs = 0;
     bool quiet = false;
     std::filesystem::path json;

@@ -2,6 +2,7 @@
 // function in a file of its own.
 #include "harness/cli/program.hpp"
 
+#include "generator/solution/convention.hpp"
 #include "harness/cli/accept_command.hpp"
 #include "harness/cli/audit_names_command.hpp"
 #include "harness/cli/check_command.hpp"
@@ -24,6 +25,7 @@
 #include "harness/support/printable.hpp"
 
 #include <CLI/CLI.hpp>
+#include <map>
 
 namespace kernelpin::cli {
 namespace {
@@ -66,6 +68,18 @@ struct Program {
     }
 };
 
+void addRuntimeOption(CLI::App& app, std::optional<config::Release>& runtime) {
+    std::map<std::string, config::Release> releases;
+    for (const solution::Convention& convention : solution::conventions()) {
+        releases.emplace(convention.name, convention.release);
+    }
+    app.add_option_function<std::string>(
+           "--runtime", [&runtime, releases](const std::string& name) { runtime = releases.at(name); },
+           "The version of TensileLite's host that launches the kernels; by default, the file's")
+        ->type_name("VERSION")
+        ->check(CLI::IsMember(releases));
+}
+
 void declareGenerate(Program& program) {
     auto [app, options] = program.add(program.app, "generate", "Write the kernels of one config", runGenerate);
     app.add_option("CONFIG", options.config, "A TensileLite config")->required();
@@ -74,6 +88,7 @@ void declareGenerate(Program& program) {
     app.add_option("--problem", options.problem, "Only this problem, from 0; 2.1 is one of its size groups");
     app.add_option("--sample", options.sample, "A seeded choice of this many candidates from each size group")
         ->check(CLI::Range(1, 1'000'000));
+    addRuntimeOption(app, options.runtime);
 }
 
 void addLlvmOption(CLI::App& app, std::filesystem::path& folder) {

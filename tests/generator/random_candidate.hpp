@@ -32,6 +32,7 @@ public:
         chooseMoverAndScales(candidate);
         chooseBufferRing(candidate);
         chooseReductions(candidate.problem);
+        chooseLaunchForm(candidate);
         return candidate;
     }
 
@@ -244,6 +245,15 @@ private:
         oneTimeIn(6, p.workGroupMappingXcc, {2, 4, 8});
         oneTimeIn(2, p.workGroupMappingXccGroup, {0, 8});
         oneTimeIn(4, p.nonTemporalWorkspace, {1, 2, 4, 7});
+    }
+
+    void chooseLaunchForm(Candidate& candidate) {
+        config::ProblemType& problem = candidate.problem;
+        oneTimeIn(6, problem.groupedGemm, {true});
+        oneTimeIn(4, problem.supportUserArgs, {false});
+        if (problem.batched) {
+            oneTimeIn(6, problem.stridedBatched, {false});
+        }
     }
 
     void chooseStores(config::Parameters& p) {
