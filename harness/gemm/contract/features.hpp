@@ -20,7 +20,7 @@ struct Features {
     bool conjugateA = false;
     bool conjugateB = false;
     bool xf32ByBf16 = false; ///< Each f32 input is split into two bf16, and the product of the low ones is dropped.
-    bool gradient = false;           ///< The bias is an output, and E an input.
+    bool gradient = false;   ///< The bias is an output, and E an input.
     BiasSource biasSource = BiasSource::D;
     bool amax = false; ///< OutputAmaxD.
     NumberType typeAmax = NumberType::F32;

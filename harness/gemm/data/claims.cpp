@@ -100,10 +100,11 @@ std::vector<Excess> excessesOf(const Contract& contract, const Launch& launch,
         return contract.features.isSwizzled(side) ? swizzledDepth(type, size.k) : leading[side == Side::A ? 0 : 1];
     };
     checkSpan("the span of a tile of A, in bytes,",
-              leadingOf(Side::A, contract.typeA) * (contract.transposeA ? contract.m.tile : depthOf(Side::A)), contract.typeA,
-              limits.spanA);
-    checkSpan("the span of a tile of B, in bytes,", leadingOf(Side::B, contract.typeB) * (contract.transposeB ? depthOf(Side::B) : columns),
-              contract.typeB, limits.spanB);
+              leadingOf(Side::A, contract.typeA) * (contract.transposeA ? contract.m.tile : depthOf(Side::A)),
+              contract.typeA, limits.spanA);
+    checkSpan("the span of a tile of B, in bytes,",
+              leadingOf(Side::B, contract.typeB) * (contract.transposeB ? depthOf(Side::B) : columns), contract.typeB,
+              limits.spanB);
     if (sparse) {
         const bool isA = sparse == Side::A;
         const double elements = contract.features.transposedMetadata ? 1.0 * (isA ? size.m : size.n) * contract.k.tile

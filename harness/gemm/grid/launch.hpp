@@ -58,16 +58,16 @@ struct Batchings {
 
 enum class Values {
     General,
-    FineFactors,    ///< The significant bits go to alpha and beta instead of the tensors.
-    Overflowing,    ///< Many results are beyond the output's range.
-    Subnormal,      ///< Many results are below the output's normal range.
-    SomeNan,        ///< One element each of A, B and C is NaN.
-    NanVectors,     ///< Every element of the bias and of scaleAlphaVec is NaN.
-    Saturating,     ///< One element each of A and B is beyond the range of the 8-bit type that it is converted to.
-    ZeroScales,     ///< The scalars scaleB and scaleC are zero.
-    NegativeScaleC, ///< Even where beta is 0, so that their product is -0.
+    FineFactors,      ///< The significant bits go to alpha and beta instead of the tensors.
+    Overflowing,      ///< Many results are beyond the output's range.
+    Subnormal,        ///< Many results are below the output's normal range.
+    SomeNan,          ///< One element each of A, B and C is NaN.
+    NanVectors,       ///< Every element of the bias and of scaleAlphaVec is NaN.
+    Saturating,       ///< One element each of A and B is beyond the range of the 8-bit type that it is converted to.
+    ZeroScales,       ///< The scalars scaleB and scaleC are zero.
+    NegativeScaleC,   ///< Even where beta is 0, so that their product is -0.
     ImaginaryScalars, ///< Complex alpha and beta have a real part of 0 or 1, and an imaginary part too.
-    Special,        ///< As `Launch::special` says.
+    Special,          ///< As `Launch::special` says.
 };
 
 /// The operand that holds the values at the edges of its type, while the others only let them through.

@@ -36,7 +36,8 @@ std::vector<double> complexColumn(const Contract& contract, const Launch& launch
         Complex result;
         result.addProduct({operands.alpha, operands.imaginaryAlpha}, sums[row]);
         if (launch.readsC()) {
-            result.addProduct({operands.beta, operands.imaginaryBeta}, elementOf(operands.c, row, column, batch, false));
+            result.addProduct({operands.beta, operands.imaginaryBeta},
+                              elementOf(operands.c, row, column, batch, false));
         }
         parts.insert(parts.end(), {result.real, result.imaginary});
     }

@@ -151,7 +151,8 @@ void addScalars(Planner& planner) {
     };
     addIf(showsLeastScalars(contract), "near-0", 0);
     addIf(contract.typeD == contract.typeCompute, "near-1", 1);
-    addIf(formatOf(contract.typeD).part().type == NumberType::F64 && compute.part().type == NumberType::F64, "equal-words", 2);
+    addIf(formatOf(contract.typeD).part().type == NumberType::F64 && compute.part().type == NumberType::F64,
+          "equal-words", 2);
     addIf(true, "top-bit", 3);
     for (int part = 0; part < 2 && contract.isComplex(); ++part) {
         planner.add(specialLaunch(fmt::format("near-{}-imaginary", part), {Kind::Scalars, Side::A, part, true},
