@@ -70,6 +70,10 @@ private:
         problem_.input = typeOf("DataType", F32);
         problem_.output = typeOf("DestDataType", problem_.input);
         problem_.compute = typeOf("ComputeDataType", problem_.output);
+        if (!isComplex(problem_.input)) {
+            // A real number is its own conjugate.
+            problem_.conjugateA = problem_.conjugateB = false;
+        }
         const std::string multiplied = problem_.input == F32 ? textOf("F32XdlMathOp", "S") : "S";
         problem_.xf32 = multiplied == "X";
         // For gfx950 and gfx1250, TensileLite makes xf32 out of three bf16 products.

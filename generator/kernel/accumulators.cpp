@@ -5,10 +5,10 @@ namespace kernelpin::kernel {
 using ir::RegFile;
 
 Accumulators::Accumulators(Builder& b, const Solution& solution) : b_(b), solution_(solution) {
-    const int count = solution.matrix->resultsPerLane() * solution.registersPerResult();
+    const int count = solution.matrix->resultsPerLane() * solution.registersPerPart();
     const bool isOrdinary = solution.parameters.miArchVgpr || solution.matrix->isMultiplyAdd();
     const int room = isOrdinary ? 0 : solution.target->accumulationRegisters;
-    for (int index = 0; index < solution.a().waveTile * solution.b().waveTile; ++index) {
+    for (int index = 0; index < solution.a().waveTile * solution.b().waveTile * parts(); ++index) {
         const bool fits = (index + 1) * count <= room;
         tuples_.push_back(b.declare(fits ? RegFile::Accumulator : RegFile::Vector, count));
     }
@@ -24,10 +24,23 @@ void Accumulators::clear() {
     }
 }
 
-void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b) {
-    const Reg sum = tupleOf(fragmentA, fragmentB);
+void Accumulators::addProduct(Reg sum, Reg a, Reg b) {
     const bool swapped = solution_.parameters.sourceSwap;
     b_.emit(Op::Mfma, {sum, swapped ? b : a, swapped ? a : b, sum}).matrix = solution_.matrix;
+}
+
+void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b) {
+    addProduct(tupleOf(fragmentA, fragmentB), a, b);
+}
+
+void Accumulators::multiplyAdd(int fragmentA, const ComplexFragment& a, int fragmentB, const ComplexFragment& b) {
+    const Reg real = tupleOf(fragmentA, fragmentB, 0);
+    const Reg imaginary = tupleOf(fragmentA, fragmentB, 1);
+    // The sums take turns, so that no product waits for the one just before.
+    addProduct(real, a.real, b.real);
+    addProduct(imaginary, a.real, b.imaginary);
+    addProduct(real, a.minusImaginary, b.imaginary);
+    addProduct(imaginary, a.imaginary, b.real);
 }
 
 void Accumulators::multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b, std::array<Reg, 2> scales) {
@@ -47,10 +60,10 @@ void Accumulators::multiplyAddSparse(int fragmentA, Reg a, int fragmentB, Reg b,
 }
 
 void Accumulators::copyOut(Reg destination, int fragmentA, int fragmentB, int element) {
-    const Reg source = tupleOf(fragmentA, fragmentB).slice(element * destination.count, destination.count);
-    for (int part = 0; part < source.count; ++part) {
-        b_.emit(source.file == RegFile::Accumulator ? Op::VAccvgprRead : Op::VMovB32,
-                {destination[part], source[part]});
+    const int width = solution_.registersPerPart();
+    for (int index = 0; index < destination.count; ++index) {
+        const Reg source = tupleOf(fragmentA, fragmentB, index / width)[element * width + index % width];
+        b_.emit(source.file == RegFile::Accumulator ? Op::VAccvgprRead : Op::VMovB32, {destination[index], source});
     }
 }
 

@@ -37,7 +37,7 @@ void scatter(Builder& b, const std::vector<Reg>& quad, Reg values) {
 }
 
 Op additionOf(const Solution& solution) {
-    switch (solution.a().type) {
+    switch (config::partOf(solution.a().type)) {
     case DataType::F64: return Op::VAddF64;
     case DataType::I8: return Op::VAddU32;
     default: return Op::VAddF32;
@@ -52,7 +52,7 @@ void reduceSplits(Builder& b, const Solution& solution, Reg threadId, Accumulato
     const int perSplit = solution.threads / splits;
     const int rowBytes = (solution.threads - perSplit) * widestAccess;
     const auto rows = static_cast<std::size_t>(std::min(solution.splitLdsBytes, 1 << 16) / rowBytes);
-    const int width = solution.registersPerResult();
+    const int width = solution.registersPerPart();
 
     b.comment("Add up the splits of K");
     const Reg firstThread = b.scalar(Op::VReadfirstlaneB32, {threadId});

@@ -172,7 +172,7 @@ struct Solution {
     /// Matrix instructions along K that one group of local reads feeds.
     int stepsPerGroup() const { return runsPerGroup * readRun / matrix->inputsPerLane(); }
     /// Matrix instructions for each pair of fragments.
-    int productsPerPair() const { return problem.xf32ByBf16 ? 3 : 1; }
+    int productsPerPair() const { return isComplex() ? 4 : (problem.xf32ByBf16 ? 3 : 1); }
     /// What a lane gives one matrix instruction, in elements of this tile.
     int inputsOf(const InputTile& tile) const { return tile.depthGrain.of(matrix->inputsPerLane()); }
     int readRunOf(const InputTile& tile) const { return tile.depthGrain.of(readRun); }
@@ -187,7 +187,10 @@ struct Solution {
     }
     /// The waves that hold results once the K loop is over.
     int resultWaves() const { return a().waves * b().waves; }
-    int registersPerResult() const { return matrix->isDouble() ? 2 : 1; }
+    bool isComplex() const { return config::isComplex(problem.input); }
+    /// Of a real result, or of either part of a complex one.
+    int registersPerPart() const { return matrix->isDouble() ? 2 : 1; }
+    int registersPerResult() const { return registersPerPart() * (isComplex() ? 2 : 1); }
 };
 
 /// The solution as one of its follow-up kernels sees it: the same tile and epilogue, and no K loop.

@@ -23,7 +23,9 @@ bool formsGemm(const config::ProblemType& problem) {
     };
     switch (problem.input) {
     case F32: return is(F32, {F32});
-    case F64: return is(F64, {F64});
+    case F64:
+    case C32:
+    case C64: return is(problem.input, {problem.input});
     case F16: return is(F32, {F16, F32, F8}) || is(F16, {F16});
     case Bf16: return is(F32, {Bf16, F32, F16});
     case I8: return is(I32, {I32, I8}) || is(F32, {I32, I8, F16, Bf16});
@@ -52,6 +54,25 @@ Refusal chooseMemoryType(const Solution& solution, InputTile& tile) {
     return checkOnTarget(solution, name, tile.memoryType);
 }
 
+/// Complex GEMM is built as BLAS has it: with alpha and beta, and nothing more.
+Refusal checkPlainlyComplex(const config::ProblemType& problem) {
+    const auto features = std::to_array<std::pair<bool, std::string_view>>({
+        {problem.useBias, "UseBias"},
+        {problem.useScaleAlphaVec, "UseScaleAlphaVec"},
+        {problem.scaleAB != config::InputScales::None, "UseScaleAB"},
+        {problem.useScaleCD, "UseScaleCD"},
+        {problem.activation != config::ActivationSet::None, "Activation"},
+        {problem.sparse != config::SparseInput::None, "Sparse"},
+        {problem.swizzleA, "SwizzleTensorA"},
+        {problem.swizzleB, "SwizzleTensorB"},
+    });
+    const auto* const used = std::ranges::find(features, true, &std::pair<bool, std::string_view>::first);
+    if (used == features.end()) {
+        return {};
+    }
+    return unsupported(used->second, fmt::format("with DataType {}", lettersOf(problem.input)));
+}
+
 } // namespace
 
 std::vector<DataType> storableBiasTypes(const config::ProblemType& problem) {
@@ -62,6 +83,9 @@ std::vector<DataType> storableBiasTypes(const config::ProblemType& problem) {
 
 Refusal checkTypes(Solution& solution) {
     const config::ProblemType& problem = solution.problem;
+    if (Refusal refusal = solution.isComplex() ? checkPlainlyComplex(problem) : Refusal{}) {
+        return refusal;
+    }
     if (!formsGemm(problem)) {
         return reject(Rejection::TypeCombination, "DataType", lettersOf(problem.input),
                       fmt::format("there is no such GEMM with DestDataType {} and ComputeDataType {}",
@@ -92,7 +116,7 @@ Refusal checkBiasTypes(Solution& solution) {
         return reject(Rejection::TypeCombination, "BiasDataTypeList", "[]", "a bias needs a type");
     }
     for (const DataType type : types) {
-        if (problem.compute == F32 ? isOneOf(type, {F64, F6, B6, F4}) : type != problem.compute) {
+        if (problem.compute == F32 ? isOneOf(type, {F64, F6, B6, F4, C32, C64}) : type != problem.compute) {
             return reject(Rejection::TypeCombination, "BiasDataTypeList", lettersOf(type),
                           fmt::format("it does not convert to ComputeDataType {}", lettersOf(problem.compute)));
         }

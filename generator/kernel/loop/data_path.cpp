@@ -1,5 +1,7 @@
 #include "generator/kernel/loop/data_path.hpp"
 
+#include "generator/kernel/loop/complex_fragments.hpp"
+
 #include "generator/kernel/loop/bfloat16_split.hpp"
 
 namespace kernelpin::kernel {
@@ -103,6 +105,7 @@ void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUs
     }
     // The fragments of the side that runs fastest are all in use at once.
     const bool bRunsFastest = solution_.readsAtUse && countB < countA;
+    ComplexFragments complex(b_, solution_);
     for (int step = 0; step < solution_.stepsPerGroup(); ++step) {
         for (int index = 0; index < countA * countB; ++index) {
             const int indexA = bRunsFastest ? index / countB : index % countA;
@@ -116,7 +119,14 @@ void DataPath::multiplyGroup(const Landings& landings, int group, const BeforeUs
                 sums_->add(sums_->side() == Side::A ? indexA : indexB,
                            operand(sums_->side(), FeedRole::Elements).slice(0, registers));
             }
-            multiplyPair(indexA, indexB, operand);
+            if (solution_.isComplex()) {
+                beforePair(step, index);
+                const ComplexFragment a = complex.partsOf(Side::A, operand(Side::A, FeedRole::Elements));
+                accumulators_.multiplyAdd(indexA, a, indexB,
+                                          complex.partsOf(Side::B, operand(Side::B, FeedRole::Elements)));
+            } else {
+                multiplyPair(indexA, indexB, operand);
+            }
         }
     }
 }
