@@ -185,14 +185,15 @@ std::optional<KernelSide> sideOf(const Entry* entry) {
     return entry != nullptr && entry->kernel ? std::optional(sideOf(*entry->kernel)) : std::nullopt;
 }
 
-/// Such as "reduce": a follow-up's name is its main kernel's, and one more word.
-std::string roleOf(const record::Record& followUp) {
-    return followUp.name.substr(followUp.name.rfind('_') + 1);
+/// Such as "reduce": a follow-up's name is its main kernel's, and one more word. A helper has a name of its own.
+std::string roleOf(const record::Record& followUp, const record::Record& kernel) {
+    return followUp.name.starts_with(kernel.name + '_') ? followUp.name.substr(kernel.name.size() + 1) : followUp.name;
 }
 
 Words rolesOfFollowUps(const record::Record& kernel) {
     Words roles;
-    std::ranges::transform(kernel.followUps, std::back_inserter(roles), roleOf);
+    std::ranges::transform(kernel.followUps, std::back_inserter(roles),
+                           [&](const record::Record& followUp) { return roleOf(followUp, kernel); });
     return roles;
 }
 
@@ -297,7 +298,7 @@ private:
             const std::size_t first = changes_.size();
             compareKernels(old.followUps[i], now.followUps[i], {}, {.key = after.key});
             for (Change& change : std::span(changes_).subspan(first)) {
-                change.summary = fmt::format("{}{}: {}", followUpPrefix, roleOf(now.followUps[i]), change.summary);
+                change.summary = fmt::format("{}{}: {}", followUpPrefix, roleOf(now.followUps[i], now), change.summary);
             }
         }
     }

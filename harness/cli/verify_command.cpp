@@ -7,8 +7,10 @@
 #include "harness/logic_file/read.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/text.hpp"
+#include "harness/verify/helper_files.hpp"
 #include "harness/verify/verify.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
 
@@ -72,7 +74,10 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
         .logic = logic_file::read(options.logicPaths, options.jobs),
         .keepsOutputs = !options.outputs.empty(),
     };
-    const std::vector<toolchain::SourceFile> files = toolchain::findSources(options.paths, options.arch);
+    std::vector<toolchain::SourceFile> files = toolchain::findSources(options.paths, options.arch);
+    if (!std::ranges::all_of(files, verify::isHelperFile)) {
+        std::erase_if(files, verify::isHelperFile);
+    }
     const auto progress = progressLine(console, "verifying", options.quiet);
     std::vector<verify::SourceResult> results;
     launch_file::OutputWriter outputs(options.outputs);

@@ -57,6 +57,8 @@ Launch launchOf(const Contract& contract, const Call& call) {
     const Size& size = call.size;
     Launch launch = hostLaunch(contract, size, contract.orderings[call.launchIndex], call.computeUnits);
     launch.name = "call";
+    launch.passing = contract.calls.single ? Passing::Inline : Passing::BehindPointer;
+    launch.biasType = contract.biasTypes.empty() ? launch.biasType : contract.biasTypes.front();
     launch.beta = call.betaZero || !contract.useBeta ? Beta::ZeroNoC : Beta::General;
     launch.activation = call.activation;
     launch.biasType = call.bias.value_or(launch.biasType);
@@ -85,7 +87,12 @@ LaunchDescription describeCall(std::span<const Kernel> codeObject, std::string_v
                                   .flagBytes = placement.flags.bytes,
                                   .brokenClaims = brokenClaims(contract, launch, placement)};
     for (const Step& step : stepsOf(contract, launch)) {
-        if (step.kernel) {
+        if (step.helper) {
+            description.dispatches.push_back({step.helper->name,
+                                              {static_cast<std::uint32_t>(step.helper->workgroups), 1, 1},
+                                              step.helper->threads,
+                                              group.kernels[*step.kernel]->metadata->ldsBytes});
+        } else if (step.kernel) {
             const Kernel& kernel = *group.kernels[*step.kernel];
             description.dispatches.push_back({kernel.name,
                                               step.when ? followUpGrid(contract, launch) : mainGrid(contract, launch),

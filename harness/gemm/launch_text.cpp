@@ -153,8 +153,12 @@ std::string describeLaunch(const DeviceProblem& problem) {
 
 std::string describeCall(const DeviceCall& call) {
     const Launch& launch = call.first().launch();
-    if (launch.passing == Passing::Inline) {
-        return describeLaunch(call.first());
+    if (launch.onlyReduces) {
+        return fmt::format("the bias reduction alone, M={} N={} bias={}", launch.size.m, launch.size.n,
+                           formatOf(launch.biasType).name);
+    }
+    if (!launch.isGrouped()) {
+        return describeLaunch(call.first()) + (launch.passing == Passing::PointerArrays ? " batches=pointers" : "");
     }
     std::string text =
         fmt::format("a group of {} {}", 1 + launch.laterMembers.size(),

@@ -32,6 +32,16 @@ void checkArguments(const toolchain::Metadata& metadata, const Contract& contrac
     }
 }
 
+/// The host has a size of its own for each helper.
+void checkWorkgroupSize(const toolchain::Kernel& kernel, const HelperCall& call) {
+    const toolchain::Metadata& metadata = *kernel.metadata;
+    if (metadata.maxWorkgroupSize < call.threads ||
+        (metadata.requiredWorkgroupSize != 0 && metadata.requiredBlock != std::array{call.threads, 1U, 1U})) {
+        throw BadMetadata(fmt::format("the host launches {} with {} threads, which its metadata does not allow",
+                                      kernel.name, call.threads));
+    }
+}
+
 std::uint64_t wavesOf(const emulator::Program& program, const toolchain::Kernel& kernel) {
     const std::uint32_t lanes = program.code().dialect.lanes;
     return (kernel.metadata->maxWorkgroupSize + lanes - 1) / lanes;
@@ -104,6 +114,9 @@ std::vector<std::string> notesOn(const DeviceProblem& problem) {
     if (std::ranges::any_of(stepsOf(contract, launch), [](const Step& step) { return !step.kernel; })) {
         notes.emplace_back("its follow-up kernels are HIP source, so the host did their work");
     }
+    if (!contract.host && !contract.helpers && contract.sumsD()) {
+        notes.emplace_back("it lists no helper for the bias reduction, so only the terms of that sum were compared");
+    }
     if (contract.streamK && (contract.streamK->omitsFixUp || contract.streamK->omitsPartialWrites)) {
         notes.emplace_back("DebugStreamK drops partial tiles, so a split tile was held to its first workgroup's share");
     }
@@ -124,9 +137,19 @@ Launcher::Launcher(const KernelGroup& group, std::vector<Launch> launches)
         const bool isMain = kernel == group.kernels.front();
         try {
             checkResources(*kernel);
-            checkArguments(*kernel->metadata, group.contract, isMain ? Recipient::MainKernel : Recipient::FollowUp);
+            if (isMain || !group.contract.helpers) {
+                checkArguments(*kernel->metadata, group.contract, isMain ? Recipient::MainKernel : Recipient::FollowUp);
+            }
         } catch (const BadMetadata& error) {
-            throw isMain ? error : BadMetadata(fmt::format("in the follow-up {}, {}", kernel->name, error.what()));
+            const std::string_view kind = group.contract.helpers ? "helper" : "follow-up";
+            throw isMain ? error : BadMetadata(fmt::format("in the {} {}, {}", kind, kernel->name, error.what()));
+        }
+    }
+    for (const Launch& launch : launches_) {
+        for (const Step& step : stepsOf(group.contract, launch)) {
+            if (step.helper) {
+                checkWorkgroupSize(*group.kernels[*step.kernel], *step.helper);
+            }
         }
     }
 }
@@ -135,6 +158,33 @@ std::vector<std::string> Launcher::launchNames() const {
     std::vector<std::string> names;
     std::ranges::transform(launches_, std::back_inserter(names), &Launch::name);
     return names;
+}
+
+void Launcher::addHelper(const DeviceCall& call, const Step& step, Workload& workload) const {
+    constexpr std::uint64_t sparePasses = 64;
+    const DeviceProblem& problem = call.first();
+    const Launch& launch = problem.launch();
+    const HelperCall& helper = *step.helper;
+    const toolchain::Kernel& kernel = *group_.kernels[*step.kernel];
+    emulator::Dispatch dispatch{.workgroups = {static_cast<std::uint32_t>(helper.workgroups), 1, 1},
+                                .workgroupSize = {helper.threads, 1, 1},
+                                .kernargAddress = problem.placement().argumentsOf(helper.role),
+                                .firmwarePreloads = launch.firmwarePreloads,
+                                .policy = group_.contract.policy,
+                                .interleaving = launch.interleaving};
+    if (!problem.excerpt().isWhole()) {
+        if (helper.role != Recipient::Reduction) { // That needs whole rows.
+            dispatch.only = workgroupsOf(helper, group_.contract, launch, problem.excerpt());
+        }
+        if (dispatch.only.empty()) {
+            return;
+        }
+    }
+    const std::uint64_t trips = helper.role == Recipient::Reduction ? launch.size.n : launch.ordering.split;
+    dispatch.stepLimit = (dispatch.only.empty() ? helper.workgroups : dispatch.only.size()) *
+                         (helper.threads / smallestWave) * kernel.listing.size() * (trips + sparePasses);
+    call.uploadForHelper(workload.memory, helper.role, *kernel.metadata);
+    workload.steps.emplace_back(KernelStep{*step.kernel, std::move(dispatch)});
 }
 
 Workload Launcher::workloadOf(const DeviceCall& call, emulator::DeviceMemory memory) const {
@@ -157,6 +207,10 @@ Workload Launcher::workloadOf(const DeviceCall& call, emulator::DeviceMemory mem
         const toolchain::Kernel& kernel = *group_.kernels[*step.kernel];
         const bool isMain = !step.when;
         if (onlyBegins && !isMain) {
+            continue;
+        }
+        if (step.helper) {
+            addHelper(call, step, workload);
             continue;
         }
         // So many steps would take each wave through all of the code, if it had no loop to stay in.
@@ -190,7 +244,8 @@ void Launcher::compareMembers(const DeviceCall& call, const Execution& execution
             if (!call.first().launch().laterMembers.empty()) {
                 finding.inputs = fmt::format("; it shows in GEMM {}", member.launch().member.index);
             }
-            finding.inputs += mismatch.wrong ? "; " + describeTerms(member, *mismatch.wrong) : "";
+            finding.inputs +=
+                mismatch.wrong && !member.launch().onlyReduces ? "; " + describeTerms(member, *mismatch.wrong) : "";
             findings.push_back(std::move(finding));
         }
     }
@@ -238,6 +293,7 @@ LaunchOutcome Launcher::run(std::size_t index, bool stopAtFirstFinding) const {
         finding.inputs.insert(0, describeCall(call));
     }
     outcome.markExecuted(execution);
+    outcome.executed.front().resize(group_.kernels.front()->listing.size());
     outcome.isCutShort &= launch.scope != Scope::Beginning;
     return outcome;
 }

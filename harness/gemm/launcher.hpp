@@ -6,11 +6,12 @@
 
 namespace kernelpin::gemm {
 
-/// Runs a kernel and its follow-ups as a host library would on a device, and compares the outputs with the reference.
+/// Runs a kernel and its follow-ups or helpers as a host library would on a device, and compares the outputs with the
+/// reference.
 class Launcher : public run::Launcher {
 public:
-    /// Throws BadMetadata if a kernel's metadata allows no workgroup or contradicts the argument block, and
-    /// NotExecutable if it lists further arguments.
+    /// Throws BadMetadata if a kernel's metadata allows no workgroup or contradicts the argument block, or a launch
+    /// lacks a helper. Throws NotExecutable if the metadata lists further arguments.
     Launcher(const KernelGroup& group, std::vector<Launch> launches);
 
     std::vector<std::string> launchNames() const override;
@@ -21,6 +22,7 @@ public:
     Workload workloadOf(const DeviceCall& call, emulator::DeviceMemory memory) const;
 
 private:
+    void addHelper(const DeviceCall& call, const Step& step, Workload& workload) const;
     void compareMembers(const DeviceCall& call, const Execution& execution, bool blamesStores,
                         std::vector<Finding>& findings) const;
 

@@ -41,9 +41,11 @@ void addSlices(std::size_t index, const KernelChoice& choice, unsigned threads, 
         Task& task = tasks.emplace_back(index, run);
         for (const std::size_t kernel : run) {
             const std::optional<toolchain::Metadata>& metadata = file[kernel].metadata;
-            for (const std::string& name : gemm::kinOf(metadata ? metadata->json : "{}").followUps) {
-                if (const auto found = byName.find(name);
-                    found != byName.end() && !std::ranges::binary_search(run, found->second)) {
+            const gemm::Links links = gemm::linksOf(metadata ? metadata->json : "{}");
+            for (const std::string& name : links.helpers.empty() ? links.followUps : links.helpers) {
+                if (const auto found = byName.find(name); found != byName.end() &&
+                                                          !std::ranges::binary_search(run, found->second) &&
+                                                          std::ranges::count(task.followUps, found->second) == 0) {
                     task.followUps.push_back(found->second);
                 }
             }

@@ -11,6 +11,7 @@
 #include "harness/support/size_limit.hpp"
 #include "harness/verify/cache_upkeep.hpp"
 #include "harness/verify/checker_version.hpp"
+#include "harness/verify/helper_files.hpp"
 #include "harness/verify/result_json.hpp"
 
 #include <algorithm>
@@ -106,7 +107,7 @@ PassCache::PassCache(const Options& options, const toolchain::Llvm& llvm)
 }
 
 std::string PassCache::keyOf(const toolchain::Source& source) const {
-    if (source.mayInclude()) {
+    if (source.mayInclude() || mayUseHelperFile(source)) {
         return {};
     }
     std::string text = settings_ + llvm_ + support::longHexDigest(source.content) + source.sideFile;
@@ -130,7 +131,7 @@ std::string PassCache::keyOf(const toolchain::Kernel& kernel, std::span<const to
     std::string text = settings_ + essenceOf(kernel);
     text += logic_ ? whatLogicSaysOf(kernel, describedAs_, *logic_) : "";
     for (const toolchain::Kernel* followUp : followUps) {
-        text += essenceOf(*followUp);
+        text += followUp->name + essenceOf(*followUp);
     }
     if (launchFile_) {
         for (const auto& section : kernel.data) {

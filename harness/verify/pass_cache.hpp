@@ -17,7 +17,7 @@ public:
     /// With no `options.cache` it remembers nothing.
     PassCache(const Options& options, const toolchain::Llvm& llvm);
 
-    /// For a whole file, known before LLVM has seen it. Empty for assembly that pulls in other files.
+    /// For a whole file, known before LLVM has seen it. Empty if it may depend on other files.
     std::string keyOf(const toolchain::Source& source) const;
     /// For decoded code and its description, whatever the comments, labels and unrelated kernels.
     std::string keyOf(const toolchain::Kernel& kernel, std::span<const toolchain::Kernel* const> followUps,

@@ -6,6 +6,7 @@
 #include "harness/support/parallel.hpp"
 #include "harness/support/runs.hpp"
 #include "harness/toolchain/code_store.hpp"
+#include "harness/verify/helper_files.hpp"
 #include "harness/verify/kernel_check.hpp"
 #include "harness/verify/kernel_stream.hpp"
 #include "harness/verify/onlooker.hpp"
@@ -194,7 +195,7 @@ private:
             }
             if (const auto found = std::ranges::equal_range(plan.checked, each.index); !found.empty()) {
                 results_[plan.source].kernels[found.begin() - plan.checked.begin()] =
-                    resultOf(each.kernel, each.file, plan.provenance);
+                    resultInLibrary(each.kernel, each.file, plan);
                 advance(each.index == plan.checked.back() ? 1 : 0);
             }
         });
@@ -226,6 +227,18 @@ private:
         cache_.remember(keys_[index], results);
     }
 
+    KernelResult resultInLibrary(const Kernel& kernel, std::span<const Kernel> file, const Plan& plan) {
+        std::vector<Kernel> whole;
+        try {
+            whole = helperFiles_.withHelpers(kernel, file, sources_[plan.source]);
+        } catch (const support::InputError& error) {
+            return {
+                .kernel = kernel.name, .target = kernel.target, .verdict = Verdict::Unreadable, .reason = error.what()};
+        }
+        return whole.empty() ? resultOf(kernel, file, plan.provenance)
+                             : resultOf(whole.front(), whole, plan.provenance);
+    }
+
     KernelResult resultOf(const Kernel& kernel, std::span<const Kernel> file, const run::Provenance& source) const {
         const std::string key = cache_.keyOf(kernel, followUpsOf(kernel, file), source);
         if (auto known = cache_.find(key)) {
@@ -251,6 +264,7 @@ private:
     const Options& options_;
     Cached cached_;
     toolchain::Llvm llvm_;
+    HelperFiles helperFiles_{llvm_};
     PassCache cache_;
     std::vector<std::string> keys_;
     std::vector<bool> isDue_;          ///< Neither the cache nor an equal source has its results.

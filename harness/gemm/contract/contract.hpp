@@ -95,6 +95,14 @@ struct FollowUp {
     bool runsOnHost() const { return kernel.empty(); }
 };
 
+/// The kernels that TensileLite's host launches before and after a GEMM. It finds them by names that it computes.
+struct Helpers {
+    std::vector<std::string> names;
+    /// globalSplitUPGR: the conversion kernel that is named for this factor serves all greater ones too.
+    std::uint32_t greatestFactor = 16;
+    bool addsIntoWorkspace = false; ///< A single buffer is the workspace, and not D.
+};
+
 /// KRingShift.
 struct RingShift {
     std::uint32_t lineElements = 1; ///< Of B in a cache line.
@@ -167,6 +175,7 @@ struct Contract {
     std::optional<Split> split;
     std::optional<StreamK> streamK;
     std::vector<FollowUp> followUps;
+    std::optional<Helpers> helpers; ///< In place of follow-ups.
 
     Calls calls;
     Convention convention;
@@ -195,6 +204,8 @@ struct Contract {
         const bool hasOne = bias != Along::Nothing && features.gradient && features.biasSource != BiasSource::D;
         return hasOne ? std::optional(features.biasSource == BiasSource::A ? Side::A : Side::B) : std::nullopt;
     }
+    /// Whether the bias gradient is the sum of each row of D.
+    bool sumsD() const { return bias != Along::Nothing && features.gradient && features.biasSource == BiasSource::D; }
     /// Stochastic rounding is a conversion to an 8-bit float, of an input or of D.
     bool dithers(NumberType to) const {
         return features.stochasticRounding && formatOf(to).bits == 8 && !formatOf(to).isInteger();
@@ -206,6 +217,10 @@ struct Contract {
         return flushing.f32Atomics && addsAtomically() && formatOf(typeCompute).part().type == NumberType::F32;
     }
     bool hasFollowUp(When when) const { return std::ranges::count(followUps, when, &FollowUp::when) != 0; }
+    /// Whether a helper makes D from the workspace after a split.
+    bool hasConversionKernel() const {
+        return helpers && (splitsBy(SplitAlgorithm::MultipleBuffer) || helpers->addsIntoWorkspace);
+    }
     /// A scalar scale is applied to an operand before it is narrowed, and is then no factor of alpha.
     bool scalesFirst(NumberType stored, const std::optional<NumberType>& converted) const {
         return scaleAB == InputScale::Scalar && converted && formatOf(*converted).bits < formatOf(stored).bits;
@@ -216,12 +231,14 @@ struct Contract {
 std::optional<Contract> contractFromMetadata(std::string_view metadataJson);
 
 /// The other kernels that a `.kernelpin` map names. What is malformed is left out.
-struct Kin {
+struct Links {
     std::string follows; ///< For a follow-up kernel, its main kernel.
+    bool isHelper = false;
     std::vector<std::string> followUps;
+    std::vector<std::string> helpers;
 };
 
-Kin kinOf(std::string_view metadataJson);
+Links linksOf(std::string_view metadataJson);
 
 /// From a name in TensileLite's scheme. Throws NotExecutable.
 Contract contractFromName(std::string_view name, std::string_view target);

@@ -4,6 +4,7 @@
 #include "harness/gemm/contract/problem_type.hpp"
 
 #include <bit>
+#include <charconv>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -419,6 +420,31 @@ FollowUp followUpOf(const json& entry) {
     return followUp;
 }
 
+/// What a library states of a solution beside its kernel shows in the names.
+Helpers helpersOf(const json& names, const Contract& contract) {
+    constexpr std::string_view beforeFactor = "_PostGSU";
+    Helpers helpers;
+    std::uint32_t greatestFactor = 0;
+    for (const json& entry : names) {
+        if (!entry.is_string() || std::ranges::count(helpers.names, entry.get<std::string>()) != 0) {
+            reject("helpers", names, "a list of different names");
+        }
+        const std::string& name = helpers.names.emplace_back(entry.get<std::string>());
+        helpers.addsIntoWorkspace |= contract.splitsBy(SplitAlgorithm::SingleBuffer) && name.ends_with("_GA");
+        if (const std::size_t place = name.rfind(beforeFactor); place != std::string::npos) {
+            std::uint32_t factor = 0;
+            std::from_chars(&name[place + beforeFactor.size()], name.data() + name.size(), factor);
+            greatestFactor = std::max(greatestFactor, factor);
+        }
+    }
+    helpers.greatestFactor = greatestFactor == 0 ? helpers.greatestFactor : greatestFactor;
+    require(!helpers.addsIntoWorkspace || contract.typeD != contract.typeCompute || activates(contract),
+            "a helper's name ends in _GA, but the host gives this kernel D and not the workspace");
+    require(!contract.split || !contract.split->keepsWholeTiles || contract.convention.allotsWholeTiles,
+            "helpers exclude workspace: tiles, which this runtime does not allot");
+    return helpers;
+}
+
 void readDivision(Fields& fields, Contract& contract) {
     if (fields.has("global_split_u")) {
         contract.split = splitOf(fields.at("global_split_u"));
@@ -429,11 +455,15 @@ void readDivision(Fields& fields, Contract& contract) {
     if (fields.has("follow_ups")) {
         std::ranges::transform(fields.list("follow_ups"), std::back_inserter(contract.followUps), followUpOf);
     }
+    if (fields.has("helpers")) {
+        require(contract.followUps.empty(), "helpers and follow_ups exclude each other");
+        contract.helpers = helpersOf(fields.list("helpers"), contract);
+    }
     require(!contract.split || !contract.streamK, "global_split_u and stream_k exclude each other");
-    require(!contract.splitsBy(SplitAlgorithm::MultipleBuffer) || contract.hasFollowUp(When::After),
-            "multiple_buffer needs a follow-up after it");
-    require(!contract.addsAtomically() || contract.hasFollowUp(When::Before),
-            "atomic adds need a follow-up before them");
+    require(!contract.splitsBy(SplitAlgorithm::MultipleBuffer) || contract.hasFollowUp(When::After) || contract.helpers,
+            "multiple_buffer needs helpers, or a follow-up after it");
+    require(!contract.addsAtomically() || contract.hasFollowUp(When::Before) || contract.helpers,
+            "atomic adds need helpers, or a follow-up before them");
 
     contract.staggers = fields.flagOr(true, "staggers");
     contract.mapsXcc = fields.flagOr(false, "xcc_mapping");
@@ -456,7 +486,11 @@ void readCalls(Fields& fields, Contract& contract) {
         require(!contract.streamK && !contract.splitsBy(SplitAlgorithm::SingleBuffer) && contract.followUps.empty(),
                 "grouped excludes stream_k, single_buffer and follow_ups");
         require(!features.stochasticRounding, "grouped excludes stochastic_rounding: a group has no seed");
+        require(!contract.sumsD(), "grouped excludes a bias gradient of D: a group has no reduction");
     }
+    require(!features.pointerArrays || !contract.splitsBy(SplitAlgorithm::SingleKernel),
+            "pointer_arrays excludes single_kernel, to which the host passes no arrays for C and D");
+    require(!features.amax || !contract.sumsD(), "type_amax excludes a bias gradient of D, which has its workspace");
     // Its workspace and counter are the ones that a division of K needs.
     require(!features.amax || (!contract.streamK && (!contract.split || contract.split->runsUnsplit)),
             "type_amax excludes stream_k, and a global_split_u without unsplit");
@@ -478,7 +512,14 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
         throw NotExecutable(fmt::format("it runs only as a follow-up of {}, which must be in its file and list it",
                                         fields.at("follows").dump()));
     }
+    if (fields.flagOr(false, "helper")) {
+        throw NotExecutable("it runs only as a helper, of a kernel that lists it");
+    }
     Contract contract;
+    if (fields.has("runtime")) {
+        contract.convention =
+            std::array{runtime433, runtime50}.at(fields.choice<std::size_t>("runtime", {"4.33", "5.0"}));
+    }
     readInputs(fields, contract);
     readOperandForms(fields, contract);
     readEpilogue(fields, contract);
@@ -502,8 +543,9 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
     return contract;
 }
 
-Kin kinOf(std::string_view metadataJson) {
-    if (metadataJson.find("follow") == std::string_view::npos) {
+Links linksOf(std::string_view metadataJson) {
+    if (metadataJson.find("follow") == std::string_view::npos &&
+        metadataJson.find("helper") == std::string_view::npos) {
         return {}; // A library has thousands of kernels, and parsing is slow.
     }
     const auto member = [](const json& map, const char* key) { return map.contains(key) ? map[key] : json(); };
@@ -511,13 +553,21 @@ Kin kinOf(std::string_view metadataJson) {
     if (const json follows = member(map, "follows"); follows.is_string()) {
         return {.follows = follows.get<std::string>()};
     }
-    Kin kin;
+    if (member(map, "helper") == true) {
+        return {.isHelper = true};
+    }
+    Links links;
     for (const json& entry : member(map, "follow_ups")) {
         if (const json name = member(entry, "kernel"); name.is_string()) {
-            kin.followUps.push_back(name.get<std::string>());
+            links.followUps.push_back(name.get<std::string>());
         }
     }
-    return kin;
+    for (const json& name : member(map, "helpers")) {
+        if (name.is_string()) {
+            links.helpers.push_back(name.get<std::string>());
+        }
+    }
+    return links;
 }
 
 } // namespace kernelpin::gemm

@@ -73,7 +73,7 @@ bool isOptional(const Contract& contract, Field field) {
     if (field == RealD || field == Counters || field == SplitZero) {
         return !contract.splitsBy(SplitAlgorithm::SingleKernel);
     }
-    return field == Seed || field == BatchOffset || (contract.streamK && std::ranges::count(dropped, field) != 0);
+    return field == Seed || isBatchOffset(field) || (contract.streamK && std::ranges::count(dropped, field) != 0);
 }
 
 /// Why these are not the arguments of the problem type. Empty if they are.

@@ -85,11 +85,16 @@ constexpr std::array rows{
     Row{Field::StreamKGrid, "the Stream-K grid", Kind::Word, {"skGrid"}},
     Row{Field::SplitTiles, "the split tiles", Kind::Word, {"skTiles"}},
     Row{Field::ExtraIterations, "the extra iterations", Kind::Word, {"skExtraIters"}},
-    Row{Field::BatchOffset,
-        "a batch offset",
-        Kind::Pointer,
-        {"batchOffsetD", "batchOffsetC", "batchOffsetA", "batchOffsetB"}},
+    Row{Field::BatchOffsetD, "a batch offset", Kind::Pointer, {"batchOffsetD"}},
+    Row{Field::BatchOffsetC, "a batch offset", Kind::Pointer, {"batchOffsetC"}},
+    Row{Field::BatchOffsetA, "a batch offset", Kind::Pointer, {"batchOffsetA"}},
+    Row{Field::BatchOffsetB, "a batch offset", Kind::Pointer, {"batchOffsetB"}},
     Row{Field::FollowUpWorkspace, "the workspace", Kind::Pointer, {}},
+    Row{Field::LeadingWorkspace, "a leading dimension", Kind::Word, {}},
+    Row{Field::BatchStrideWorkspace, "a batch stride", Kind::Word, {}},
+    Row{Field::Slices, "the number of slices", Kind::Word, {}},
+    Row{Field::BatchMode, "the batch mode", Kind::Word, {}},
+    Row{Field::BatchPadding, "the padding of a batch", Kind::Word, {}},
 };
 
 static_assert(std::ranges::all_of(rows, [](const Row& row) { return &row == &rows[static_cast<int>(row.field)]; }));
@@ -100,23 +105,79 @@ const Row& rowOf(Field field) {
 
 class FieldList {
 public:
-    FieldList(const Contract& contract, std::uint32_t headerWords) : contract_(contract) {
+    explicit FieldList(const Contract& contract) : contract_(contract) {}
+
+    std::vector<Field> ofMainKernel(std::uint32_t headerWords) {
         using enum Field;
+        const Convention& convention = contract_.convention;
+        const bool streams = contract_.streamK.has_value();
+        const bool hasTwoTiles = streams && contract_.streamK->mode > 1;
         fields_ = {GemmCount, SplitAndStagger, Mapping, Workgroups};
         fields_.resize(headerWords);
         addTensors();
         add(true, {Alpha});
-        add(contract.useBeta, {Beta});
+        add(contract_.useBeta, {Beta});
+        if (convention.hasShortStreamK) {
+            add(streams, {TileIterations, IterationsMagic, IterationsShift, WorkgroupIterations});
+            add(hasTwoTiles, {StreamKGrid, SplitTiles});
+        }
         add(headerWords == 0, {SplitAndStagger});
         addEpilogue();
-        add(contract.splitsBy(SplitAlgorithm::SingleKernel), {RealD, Counters, SplitZero});
-        add(contract.streamK.has_value(), {TilesMagic, TilesShift, TileIterations, IterationsMagic, IterationsShift,
-                                           BatchTilesMagic, BatchTilesShift, AllIterations, WorkgroupIterations});
-        add(contract.streamK && contract.streamK->mode > 1, {StreamKGrid, SplitTiles, ExtraIterations});
-        add(contract.features.stochasticRounding, {Seed});
+        add(contract_.splitsBy(SplitAlgorithm::SingleKernel), {RealD, Counters, SplitZero});
+        if (!convention.hasShortStreamK) {
+            add(streams, {TilesMagic, TilesShift, TileIterations, IterationsMagic, IterationsShift, BatchTilesMagic,
+                          BatchTilesShift, AllIterations, WorkgroupIterations});
+            add(hasTwoTiles, {StreamKGrid, SplitTiles, ExtraIterations});
+        }
+        add(passesBatchOffsets(), {BatchOffsetD, BatchOffsetC, BatchOffsetA, BatchOffsetB});
+        add(contract_.features.stochasticRounding, {Seed});
+        return std::move(fields_);
     }
 
-    std::vector<Field> take() { return std::move(fields_); }
+    std::vector<Field> ofBetaOnly() {
+        using enum Field;
+        const bool writesD = !contract_.helpers->addsIntoWorkspace;
+        const bool addsBias = writesD && contract_.addsBias();
+        add(true, {writesD ? D : FollowUpWorkspace, C});
+        add(addsBias, {Bias});
+        if (writesD) {
+            addScales();
+        }
+        addStrides(writesD, LeadingD, BatchStrideD);
+        addStrides(!writesD, LeadingWorkspace, BatchStrideWorkspace);
+        addStrides(true, LeadingC, BatchStrideC);
+        add(addsBias, {BiasStride});
+        add(writesD && ((addsBias && contract_.bias == Along::Either) || contract_.scaleAlphaVec == Along::Either),
+            {FactorDim});
+        addSizesOfD();
+        add(true, {Beta});
+        return std::move(fields_);
+    }
+
+    std::vector<Field> ofConversion() {
+        using enum Field;
+        const bool hasBias = contract_.addsBias() || contract_.summedOperand();
+        const bool hasSpareDim =
+            contract_.convention.convertsWithSpareFactorDim && contract_.scaleAlphaVec != Along::Nothing;
+        add(contract_.typeE.has_value(), {E});
+        add(true, {D, FollowUpWorkspace, C});
+        add(hasBias, {Bias});
+        addScales();
+        add(true, {Alpha, Beta});
+        addActivation();
+        addStrides(contract_.typeE.has_value(), LeadingE, BatchStrideE);
+        addStrides(true, LeadingD, BatchStrideD);
+        addStrides(true, LeadingWorkspace, BatchStrideWorkspace);
+        addStrides(true, LeadingC, BatchStrideC);
+        add(hasBias, {BiasStride});
+        addSizesOfD();
+        add(true, {Slices});
+        add((hasBias && contract_.bias == Along::Either) || contract_.scaleAlphaVec == Along::Either || hasSpareDim,
+            {FactorDim});
+        add(passesBatchOffsets(), {BatchMode, BatchPadding, BatchOffsetD, BatchOffsetC});
+        add(contract_.features.stochasticRounding, {Seed});
+        return std::move(fields_);
+    }
 
 private:
     void add(bool isPassed, std::initializer_list<Field> fields) {
@@ -130,19 +191,45 @@ private:
         add(isPassed && contract_.batched, {batchStride});
     }
 
+    bool passesBatchOffsets() const { return contract_.convention.passesBatchOffsets && !contract_.calls.grouped; }
+
+    void addSizesOfD() {
+        add(true, {Field::M, Field::N});
+        add(contract_.batched, {Field::Batches});
+    }
+
+    void addScales() {
+        using enum Field;
+        add(contract_.scaleAB != InputScale::None, {ScaleA, ScaleB});
+        add(contract_.scaleCD, {ScaleC, ScaleD});
+        add(contract_.scaleAlphaVec != Along::Nothing, {ScaleAlphaVec});
+    }
+
+    void addActivation() {
+        using enum Field;
+        if (const auto only = contract_.features.onlyActivation) {
+            const bool takesTwo = only == Activation::ClippedRelu || only == Activation::Tanh;
+            add(takesTwo || only == Activation::LeakyRelu || only == Activation::GeluScaling, {ActivationAlpha});
+            add(takesTwo, {ActivationBeta});
+        } else {
+            add(contract_.activations != ActivationSet::None, {ActivationAlpha, ActivationBeta, ActivationSelector});
+        }
+    }
+
     void addTensors() {
         using enum Field;
         const bool scalesA = contract_.blockScalingA.has_value();
         const bool scalesB = contract_.blockScalingB.has_value();
         const bool isSparse = contract_.features.sparse.has_value();
-        add(true, {M, N});
-        add(contract_.batched, {Batches});
+        addSizesOfD();
         add(true, {K, D, C, A});
         add(scalesA, {ScalesOfA});
         add(true, {B});
         add(scalesB, {ScalesOfB});
         add(isSparse, {SparseMetadata});
-        add(contract_.exchangesPartialTiles(), {Workspace, Flags});
+        add(contract_.exchangesPartialTiles() &&
+                !(contract_.convention.hasShortStreamK && contract_.streamK->keepsTilesWhole),
+            {Workspace, Flags});
         addStrides(true, LeadingD, BatchStrideD);
         addStrides(true, LeadingC, BatchStrideC);
         addStrides(true, LeadingA, BatchStrideA);
@@ -156,21 +243,13 @@ private:
         using enum Field;
         const Features& features = contract_.features;
         const bool hasBias = contract_.bias != Along::Nothing;
-        add(contract_.scaleAB != InputScale::None, {ScaleA, ScaleB});
-        add(contract_.scaleCD, {ScaleC, ScaleD});
-        add(contract_.scaleAlphaVec != Along::Nothing, {ScaleAlphaVec});
+        addScales();
         add(hasBias, {Bias});
-        add(hasBias && (!features.gradient || features.biasSource != BiasSource::D), {BiasType, BiasStride});
+        add(hasBias && !contract_.sumsD(), {BiasType, BiasStride});
         add(contract_.choosesVectorDimension(), {FactorDim});
         add(contract_.typeE.has_value(), {E});
         addStrides(contract_.typeE.has_value(), LeadingE, BatchStrideE);
-        if (const auto only = features.onlyActivation) {
-            const bool takesTwo = only == Activation::ClippedRelu || only == Activation::Tanh;
-            add(takesTwo || only == Activation::LeakyRelu || only == Activation::GeluScaling, {ActivationAlpha});
-            add(takesTwo, {ActivationBeta});
-        } else {
-            add(contract_.activations != ActivationSet::None, {ActivationAlpha, ActivationBeta, ActivationSelector});
-        }
+        addActivation();
         add(features.amax, {Amax, AmaxWorkspace, AmaxCounter});
     }
 
@@ -212,7 +291,33 @@ std::uint32_t bytesOf(const Contract& contract, Field field) {
 }
 
 std::vector<Field> fieldsOf(const Contract& contract, std::uint32_t headerWords) {
-    return FieldList(contract, headerWords).take();
+    return FieldList(contract).ofMainKernel(headerWords);
+}
+
+std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient) {
+    using enum Field;
+    if (recipient == Recipient::BetaOnly) {
+        return slotsOf(contract, FieldList(contract).ofBetaOnly());
+    }
+    if (recipient == Recipient::Reduction) {
+        return slotsOf(contract, std::array{FollowUpWorkspace, Bias, M, N, LeadingWorkspace});
+    }
+    if (recipient == Recipient::Conversion) {
+        std::vector<Slot> slots = slotsOf(contract, FieldList(contract).ofConversion());
+        // These are the only arguments that a host aligns.
+        const auto offsets = std::ranges::find(slots, BatchOffsetD, &Slot::field);
+        const std::uint32_t padding = offsets == slots.end() ? 0 : (0 - offsets->offset) % offsets->size;
+        std::for_each(offsets, slots.end(), [&](Slot& slot) { slot.offset += padding; });
+        return slots;
+    }
+    if (contract.host && !contract.host->slots.empty()) {
+        return contract.host->slots;
+    }
+    std::vector<Field> fields = fieldsOf(contract, contract.convention.headerWords);
+    if (recipient == Recipient::FollowUp) {
+        fields.push_back(FollowUpWorkspace);
+    }
+    return slotsOf(contract, fields);
 }
 
 std::string_view usersStructLacks(const Contract& contract) {

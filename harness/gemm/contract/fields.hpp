@@ -81,13 +81,32 @@ enum class Field : std::uint8_t {
     StreamKGrid,
     SplitTiles,
     ExtraIterations,
-    BatchOffset, ///< Into each matrix of a pointer array. There is one for each of D, C, A and B.
+    // In bytes, into each matrix of a pointer array.
+    BatchOffsetD,
+    BatchOffsetC,
+    BatchOffsetA,
+    BatchOffsetB,
+
+    // Only follow-ups and helpers get these.
     FollowUpWorkspace,
+    LeadingWorkspace,
+    BatchStrideWorkspace,
+    Slices,
+    BatchMode,
+    BatchPadding,
 };
 
 constexpr bool isOfWholeLaunch(Field field) {
     return field <= Field::Seed;
 }
+
+constexpr bool isBatchOffset(Field field) {
+    return field >= Field::BatchOffsetD && field <= Field::BatchOffsetB;
+}
+
+/// A follow-up sees the real C and D where the main kernel may see the workspace, and is given that last. The other
+/// three are the host's helpers.
+enum class Recipient { MainKernel, FollowUp, BetaOnly, Conversion, Reduction };
 
 /// For people.
 std::string_view nameOf(Field field);
@@ -100,6 +119,8 @@ std::uint32_t bytesOf(const Contract& contract, Field field);
 /// What a host of argument version 2 passes for this problem type, in order. With fewer header words, what an
 /// earlier one does.
 std::vector<Field> fieldsOf(const Contract& contract, std::uint32_t headerWords);
+/// Those of a single GEMM, or of each GEMM in the host's table of a group.
+std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient);
 
 /// What the kernel needs, and hipBLASLt's public struct for one GEMM of a group has no place for. Empty if nothing.
 std::string_view usersStructLacks(const Contract& contract);

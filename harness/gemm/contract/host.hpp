@@ -6,9 +6,6 @@
 
 namespace kernelpin::gemm {
 
-/// hipBLASLt sets so many counters aside for each GEMM's single-kernel split.
-constexpr std::uint32_t hostsCounters = 40960;
-
 /// How the hosts of one period pass the values that are not the GEMM's own.
 struct Convention {
     /// The GEMM count, then the split and stagger, then the mapping, then the workgroup count. With none, the split
@@ -20,7 +17,32 @@ struct Convention {
     bool hasFlatGrid = true;
     /// A group has a pointer to the user's structs, which may be null, before the one to the host's own table.
     bool passesBothPointers = false;
+    std::uint32_t counters = 40960; ///< hipBLASLt sets so many aside for each GEMM of a call.
+
+    bool flattensOnGfx12 = false;
+    /// Stream-K has at most six words, after beta. It gets no workspace unless a tile is split.
+    bool hasShortStreamK = false;
+    /// Any single GEMM may be passed as pointer arrays, with offsets into their matrices.
+    bool passesBatchOffsets = false;
+    /// In the names of helper kernels, the FNUZ types have letters of their own.
+    bool namesFnuz = false;
+    /// The conversion kernel gets factorDim with any scaleAlphaVec, and not only where it has a choice.
+    bool convertsWithSpareFactorDim = true;
+    /// Below 32 columns, the bias reduction's tile is as wide as the matrix. Otherwise it has one column.
+    bool fitsReductionToColumns = true;
+    bool allotsWholeTiles = false; ///< In the workspace of a split.
 };
+
+/// The hosts that `runtime` in a kernel's metadata can name. The first is that of hipBLASLt 7d9fb683.
+constexpr Convention runtime433{};
+constexpr Convention runtime50{.counters = 409600,
+                               .flattensOnGfx12 = true,
+                               .hasShortStreamK = true,
+                               .passesBatchOffsets = true,
+                               .namesFnuz = true,
+                               .convertsWithSpareFactorDim = false,
+                               .fitsReductionToColumns = false,
+                               .allotsWholeTiles = true};
 
 /// The calls that a kernel is made for. One kernel may serve a solution with GroupedGemm and one without.
 struct Calls {

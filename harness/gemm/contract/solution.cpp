@@ -245,7 +245,7 @@ private:
             const std::uint64_t elements = parameters_.m.tile * parameters_.n.tile / solution_.threads;
             const std::uint64_t counters =
                 (batch > 0 ? elements / batch : 1) * waveTile_[0] * waveTile_[1] * (solution_.threads / 64);
-            parameters_.mostTiles = hostsCounters / std::max<std::uint64_t>(counters, 1);
+            parameters_.mostTiles = runtime433.counters / std::max<std::uint64_t>(counters, 1);
         }
     }
 

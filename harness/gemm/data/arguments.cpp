@@ -2,6 +2,7 @@
 
 #include "harness/gemm/contract/fields.hpp"
 #include "harness/gemm/grid/grid.hpp"
+#include "harness/gemm/grid/helper_calls.hpp"
 
 #include <algorithm>
 
@@ -29,13 +30,12 @@ class FieldValues {
 public:
     FieldValues(const Contract& contract, const Member& member, Recipient recipient)
         : contract_(contract), launch_(member.launch), operands_(member.operands), placement_(member.placement),
-          isMain_(recipient == Recipient::MainKernel), d_(placement_.d), c_(placement_.c) {
-        if (contract.features.pointerArrays) {
-            d_.base = placement_.batchPointers.d;
-            c_.base = placement_.batchPointers.c;
-        }
+          recipient_(recipient), d_(placement_.d), c_(placement_.c) {
+        d_.base = pointerTo(d_, placement_.batchPointers.d);
+        c_.base = pointerTo(c_, placement_.batchPointers.c);
         // With the user's struct, it is the kernel that turns to the workspace.
-        if (!isMain_ || !storesToWorkspace(contract, launch_) || launch_.passing == Passing::UserArguments) {
+        if (recipient != Recipient::MainKernel || !storesToWorkspace(contract, launch_) ||
+            launch_.passing == Passing::UserArguments) {
             return;
         }
         if (contract.splitsBy(SplitAlgorithm::SingleKernel)) {
@@ -46,16 +46,53 @@ public:
         }
     }
 
-    Bits operator[](Field field) const {
+    Bits operator[](Field field) const { return whereHelpersDiffer(field).value_or(usual(field)); }
+
+private:
+    static std::uint64_t pointerTo(const Layout& layout, const PointerArray& array) {
+        return array.base != 0 ? array.base : layout.base;
+    }
+
+    std::optional<Bits> whereHelpersDiffer(Field field) const {
         using enum Field;
-        const bool hasArrays = contract_.features.pointerArrays;
+        if (recipient_ == Recipient::BetaOnly) {
+            const bool isLeading = field == LeadingD || field == LeadingC || field == LeadingWorkspace;
+            const bool isBatchStride = field == BatchStrideD || field == BatchStrideC || field == BatchStrideWorkspace;
+            if ((isLeading && launch_.size.n == 1) || (isBatchStride && launch_.size.batch == 1)) {
+                return 0;
+            }
+        } else if (recipient_ == Recipient::Conversion) {
+            if (contract_.helpers->addsIntoWorkspace && (field == Alpha || field == Beta || field == Slices)) {
+                return field == Slices ? 1 : number(field == Alpha ? 1 : 0, contract_.typeCompute);
+            }
+            if (field == E && contract_.features.pointerArrays) {
+                return 0; // The host has no array for it.
+            }
+        } else if (recipient_ == Recipient::Reduction && (field == FollowUpWorkspace || field == Bias)) {
+            return field == Bias ? placement_.reducedBias.base : placement_.bias.base;
+        }
+        return std::nullopt;
+    }
+
+    /// hipBLASLt gives every GEMM of a group the start of all their counters, and TensileLite's client each its own.
+    std::uint64_t pointerTo(const Scratch& counters) const {
+        return counters.base - (contract_.host || counters.base == 0 ? 0 : counterOffsetOf(contract_, launch_));
+    }
+
+    std::uint32_t batchPadding() const {
+        const std::vector<HelperCall> calls = helperCallsOf(contract_, launch_);
+        return std::ranges::find(calls, recipient_, &HelperCall::role)->paddingOf(launch_.size);
+    }
+
+    Bits usual(Field field) const {
+        using enum Field;
         const BatchPointers& arrays = placement_.batchPointers;
         const NumberType ofActivation = contract_.features.typeActivation.value_or(contract_.typeCompute);
         switch (field) {
         case GemmCount: return (1 + launch_.laterMembers.size()) | static_cast<std::uint32_t>(launch_.passing) << 30;
         case SplitAndStagger: return splitAndStagger();
         case Mapping: return mapping();
-        case Workgroups: return (isMain_ ? mainGrid(contract_, launch_) : followUpGrid(contract_, launch_))[0];
+        case Workgroups: return (recipient_ == Recipient::MainKernel ? mainGrid : followUpGrid)(contract_, launch_)[0];
         case Seed: return operands_.roundingSeed;
         case GroupTable: return placement_.followUpArguments;
         case UsersStructs: return launch_.passing == Passing::UserArguments ? placement_.followUpArguments : 0;
@@ -65,15 +102,15 @@ public:
         case K: return launch_.size.k;
         case D: return d_.base;
         case C: return c_.base;
-        case A: return hasArrays ? arrays.a : placement_.a.base;
+        case A: return pointerTo(placement_.a, arrays.a);
         case ScalesOfA: return placement_.blockScalesA.base;
-        case B: return hasArrays ? arrays.b : placement_.b.base;
+        case B: return pointerTo(placement_.b, arrays.b);
         case ScalesOfB: return placement_.blockScalesB.base;
         case SparseMetadata: return placement_.sparseMetadata.base;
         case Workspace:
         case FollowUpWorkspace: return placement_.workspace.base;
         case Flags:
-        case Counters: return placement_.flags.base;
+        case Counters: return pointerTo(placement_.flags);
         case LeadingD: return d_.leading;
         case BatchStrideD: return d_.batchStride;
         case LeadingC: return c_.leading;
@@ -95,7 +132,7 @@ public:
         case ScaleC: return placement_.scaleC.base;
         case ScaleD: return placement_.scaleD.base;
         case ScaleAlphaVec: return placement_.scaleAlphaVec.base;
-        case Bias: return hasArrays ? arrays.bias : placement_.bias.base;
+        case Bias: return pointerTo(placement_.bias, arrays.bias);
         case BiasType: return formatOf(launch_.biasType).argumentCode;
         case BiasStride: return placement_.bias.batchStride;
         case FactorDim: return launch_.vectorsAlongN ? 1 : 0;
@@ -107,15 +144,22 @@ public:
         case ActivationSelector: return static_cast<std::uint32_t>(launch_.activation);
         case Amax: return placement_.amax.base;
         case AmaxWorkspace: return placement_.amaxWorkspace.base;
-        case AmaxCounter: return placement_.amaxCounter.base;
-        case RealD: return placement_.d.base;
-        case SplitZero:
-        case BatchOffset: return 0;
+        case AmaxCounter: return pointerTo(placement_.amaxCounter);
+        case RealD: return pointerTo(placement_.d, arrays.d);
+        case SplitZero: return 0;
+        case BatchOffsetD: return arrays.d.offset;
+        case BatchOffsetC: return arrays.c.offset;
+        case BatchOffsetA: return arrays.a.offset;
+        case BatchOffsetB: return arrays.b.offset;
+        case LeadingWorkspace: return launch_.size.m;
+        case BatchStrideWorkspace: return launch_.size.m * launch_.size.n;
+        case Slices: return launch_.ordering.split;
+        case BatchMode: return launch_.passing == Passing::PointerArrays ? 1 : 0;
+        case BatchPadding: return batchPadding();
         default: return ofStreamK(field);
         }
     }
 
-private:
     /// An f16 fills its word twice, for packed instructions. A bf16 is widened.
     static std::uint64_t number(double value, NumberType type) {
         const std::uint64_t bits = formatOf(type).encode(value);
@@ -133,7 +177,9 @@ private:
     std::uint32_t splitAndStagger() const {
         const Ordering& ordering = launch_.ordering;
         const bool holdsMapping = contract_.convention.version == 0 && passesMapping();
-        return (contract_.streamK ? 0 : ordering.split) |
+        // The host launches a beta-only kernel for a factor above 1, so a library gives atomic Stream-K one.
+        const std::uint32_t unusedFactor = contract_.helpers && contract_.addsAtomically() ? 2 : 0;
+        return (contract_.streamK ? unusedFactor : ordering.split) |
                (holdsMapping ? std::uint32_t{static_cast<std::uint8_t>(ordering.workGroupMapping)} << 8 : 0) |
                std::uint32_t{ordering.splitRoundRobin} << 14 | std::uint32_t{ordering.splitCoalesced} << 15 |
                ordering.staggerU << 16 | ordering.staggerShift << 24 | ordering.staggerMapping << 29;
@@ -178,7 +224,7 @@ private:
     const Launch& launch_;
     const Operands& operands_;
     const Placement& placement_;
-    bool isMain_;
+    Recipient recipient_;
     Layout d_;
     Layout c_;
 };
@@ -203,28 +249,49 @@ void appendUserArguments(Bytes& bytes, const FieldValues& values) {
     add(4, {LeadingE, BatchStrideE, ActivationAlpha, ActivationBeta, ActivationSelector});
 }
 
-Bytes packMembers(const Contract& contract, std::span<const Member> members) {
-    const bool isUsers = members.front().launch.passing == Passing::UserArguments;
-    Bytes bytes;
-    std::uint32_t workgroups = 0;
-    for (const Member& member : isUsers ? std::span<const Member>() : members) {
-        append(bytes, workgroups);
-        workgroups += workgroupsOfMember(contract, member.launch);
-    }
-    const std::vector<Slot> slots = slotsOf(contract, Recipient::MainKernel);
+/// Where each GEMM starts, in the units of `lengthOf`, then the arguments of each.
+template <class Length>
+void appendTable(Bytes& bytes, const Contract& contract, std::span<const Member> members, Recipient recipient,
+                 const Length& lengthOf) {
+    std::uint32_t start = 0;
     for (const Member& member : members) {
-        const FieldValues values(contract, member, Recipient::MainKernel);
-        if (isUsers) {
-            appendUserArguments(bytes, values);
-            continue;
-        }
+        append(bytes, start);
+        start += lengthOf(member.launch);
+    }
+    const std::vector<Slot> slots = slotsOf(contract, recipient);
+    for (const Member& member : members) {
+        const FieldValues values(contract, member, recipient);
         for (const Slot& slot : slots) {
-            if (!isOfWholeLaunch(slot.field) && slot.field != Field::BatchOffset) {
+            if (!isOfWholeLaunch(slot.field) && !isBatchOffset(slot.field)) {
                 put(bytes, bytes.size(), values[slot.field], slot.size);
             }
         }
     }
+}
+
+Bytes packMembers(const Contract& contract, std::span<const Member> members) {
+    Bytes bytes;
+    if (members.front().launch.passing == Passing::UserArguments) {
+        for (const Member& member : members) {
+            appendUserArguments(bytes, FieldValues(contract, member, Recipient::MainKernel));
+        }
+    } else {
+        appendTable(bytes, contract, members, Recipient::MainKernel,
+                    [&](const Launch& member) { return workgroupsOfMember(contract, member); });
+    }
     return bytes;
+}
+
+/// Its table follows that of the GEMMs.
+void packConversion(const Contract& contract, std::span<const Member> members, const HelperCall& call,
+                    GroupArguments& arguments) {
+    const std::uint64_t firstWorkItems = members.front().placement.followUpArguments + arguments.members.size();
+    appendTable(arguments.members, contract, members, call.role,
+                [&](const Launch& member) { return call.workgroupsFor(member.size) * call.threads; });
+    append(arguments.conversion, firstWorkItems);
+    append(arguments.conversion, std::uint64_t{0}); // The user's structs.
+    append(arguments.conversion, firstWorkItems + members.size() * sizeof(std::uint32_t));
+    append(arguments.conversion, static_cast<std::uint32_t>(members.size()));
 }
 
 /// What the kernel itself is passed in a grouped call.
@@ -247,17 +314,6 @@ std::vector<Field> groupFieldsOf(const Convention& convention) {
 }
 
 } // namespace
-
-std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient) {
-    if (contract.host && !contract.host->slots.empty()) {
-        return contract.host->slots;
-    }
-    std::vector<Field> fields = fieldsOf(contract, contract.convention.headerWords);
-    if (recipient == Recipient::FollowUp) {
-        fields.push_back(Field::FollowUpWorkspace);
-    }
-    return slotsOf(contract, fields);
-}
 
 ArgumentBlock packArguments(const Contract& contract, const Launch& launch, const Operands& operands,
                             const Placement& placement, Recipient recipient) {
@@ -284,6 +340,9 @@ GroupArguments packGroup(const Contract& contract, std::span<const Member> membe
             value = values[GroupTable] + unmapped; // A host passes these two whether they are needed or not.
         }
         put(arguments.kernel, slot.offset, value, slot.size);
+    }
+    for (const HelperCall& call : helperCallsOf(contract, first.launch)) {
+        packConversion(contract, members, call, arguments);
     }
     return arguments;
 }

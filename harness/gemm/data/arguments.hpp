@@ -14,12 +14,6 @@ struct ArgumentBlock {
     std::vector<Slot> slots;
 };
 
-/// A follow-up kernel sees the real C and D where the main kernel may see the workspace, and is given that last.
-enum class Recipient { MainKernel, FollowUp };
-
-/// Those of a single GEMM, or of each GEMM in the host's table of a group.
-std::vector<Slot> slotsOf(const Contract& contract, Recipient recipient);
-
 /// Those of a single GEMM.
 ArgumentBlock packArguments(const Contract& contract, const Launch& launch, const Operands& operands,
                             const Placement& placement, Recipient recipient = Recipient::MainKernel);
@@ -33,7 +27,8 @@ struct Member {
 
 struct GroupArguments {
     std::vector<std::byte> kernel;
-    std::vector<std::byte> members; ///< They go to the first member's `followUpArguments`.
+    std::vector<std::byte> conversion; ///< Empty if the host launches none.
+    std::vector<std::byte> members;    ///< The table for both. It goes to the first member's `followUpArguments`.
 };
 
 GroupArguments packGroup(const Contract& contract, std::span<const Member> members);

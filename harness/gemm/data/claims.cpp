@@ -3,6 +3,7 @@
 #include "harness/gemm/data/sparse.hpp"
 #include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
+#include "harness/gemm/grid/helper_calls.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -77,10 +78,17 @@ std::vector<Excess> excessesOf(const Contract& contract, const Launch& launch,
                   : 0,
               largestWorkspace);
         if (contract.splitsBy(SplitAlgorithm::SingleKernel) && (isSplit || contract.split->mostTiles)) {
-            const std::uint64_t byCounters = hostsCounters / contract.split->countersPerTile;
+            const std::uint64_t byCounters = contract.convention.counters / contract.split->countersPerTile;
             check("the number of tiles", 1.0 * tiles.m * tiles.n * (isSplit ? tiles.batch : 1),
                   contract.split->mostTiles.value_or(byCounters));
         }
+    }
+    if (!contract.host && contract.calls.grouped) {
+        check("the number of counters", 1.0 * flagBytes(contract, launch) / sizeof(std::uint32_t),
+              contract.convention.counters);
+    }
+    for (const HelperCall& call : helperCallsOf(contract, launch)) {
+        check("a helper's grid, in work-items,", 1.0 * call.workgroups * call.threads, UINT32_MAX);
     }
     if (!contract.streamK || !contract.followUps.empty()) {
         // A dispatch packet counts each dimension in work-items, in 32 bits.

@@ -51,7 +51,7 @@ DeviceMemory DeviceCall::upload(const std::optional<Lock>& locked) const {
     const Launch& launch = first().launch();
     const Placement& placement = first().placement();
     const std::size_t declared = contract.host || contract.calls.grouped ? contract.kernargBytes : 0;
-    if (launch.passing != Passing::Inline) {
+    if (launch.isGrouped()) {
         const GroupArguments arguments = packGroup(contract, allMembers());
         mapArguments(memory, placement.arguments, arguments.kernel, declared);
         mapArguments(memory, placement.followUpArguments, arguments.members);
@@ -64,6 +64,26 @@ DeviceMemory DeviceCall::upload(const std::optional<Lock>& locked) const {
                      packArguments(contract, launch, first().operands(), placement, Recipient::FollowUp).bytes);
     }
     return memory;
+}
+
+void DeviceCall::uploadForHelper(DeviceMemory& memory, Recipient role, const toolchain::Metadata& metadata) const {
+    const DeviceProblem& problem = first();
+    const std::vector<std::byte> bytes =
+        problem.launch().isGrouped()
+            ? packGroup(problem.contract(), allMembers()).conversion
+            : packArguments(problem.contract(), problem.launch(), problem.operands(), problem.placement(), role).bytes;
+    const std::uint64_t address = problem.placement().argumentsOf(role);
+    mapArgumentBlock(memory, address, std::max(metadata.kernargBytes, 1U));
+    const auto copy = [&](std::size_t offset, std::size_t size) {
+        const std::size_t end = std::min({offset + size, bytes.size(), std::size_t{metadata.kernargBytes}});
+        if (offset < end) {
+            memory.write(address + offset, std::span(bytes).subspan(offset, end - offset));
+        }
+    };
+    for (const toolchain::Argument& argument : metadata.arguments) {
+        copy(argument.offset, argument.valueKind.starts_with("hidden_") ? 0 : argument.size);
+    }
+    copy(0, metadata.arguments.empty() ? bytes.size() : 0);
 }
 
 } // namespace kernelpin::gemm

@@ -24,6 +24,8 @@ public:
 
     /// Fresh memory, in which `locked` cannot be stored to.
     emulator::DeviceMemory upload(const std::optional<Lock>& locked = std::nullopt) const;
+    /// A runtime copies only the bytes that the kernel's metadata lists. The others stay poison.
+    void uploadForHelper(emulator::DeviceMemory& memory, Recipient role, const toolchain::Metadata& metadata) const;
 
 private:
     std::vector<Member> allMembers() const;

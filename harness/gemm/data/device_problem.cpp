@@ -4,6 +4,9 @@
 #include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace kernelpin::gemm {
 namespace {
 
@@ -27,23 +30,30 @@ std::string_view nameOf(Output output) {
 
 DeviceProblem::DeviceProblem(const Contract& contract, const Launch& launch)
     : contract_(contract), launch_(launch), excerpt_(excerptOf(contract, launch)),
-      operands_(operandsFor(contract, launch, excerpt_)), placement_(place(contract, launch, operands_)) {}
+      operands_(operandsFor(contract, launch, excerpt_)), placement_(place(contract, launch, operands_)),
+      ofHelpers_(elementsOfHelpers(contract, launch, excerpt_)) {}
 
 bool DeviceProblem::has(Output output) const {
     const bool storesBias = contract_.features.gradient && placement_.bias.base != 0;
+    if (launch_.onlyReduces) {
+        return output == Output::BiasGradient;
+    }
     switch (output) {
     case Output::D: break;
     case Output::E: return contract_.typeE && !contract_.readsE();
-    // After a split, the host's kernels form the terms.
-    case Output::BiasTerms: return storesBias && !contract_.summedOperand() && !storesToWorkspace(contract_, launch_);
-    case Output::BiasGradient: return storesBias && contract_.summedOperand();
+    // After a split of TensileLite's, kernels that are not run form the terms.
+    case Output::BiasTerms:
+        return storesBias && contract_.sumsD() && !(contract_.host && storesToWorkspace(contract_, launch_));
+    case Output::BiasGradient:
+        return storesBias && (contract_.summedOperand() || (contract_.helpers && excerpt_.isWhole()));
     case Output::Amax: return contract_.features.amax;
     }
     return true;
 }
 
 const Layout& DeviceProblem::layoutOf(Output output) const {
-    const std::array layouts{&placement_.d, &placement_.e, &placement_.bias, &placement_.bias, &placement_.amax};
+    const Layout* const sums = contract_.sumsD() ? &placement_.reducedBias : &placement_.bias;
+    const std::array layouts{&placement_.d, &placement_.e, &placement_.bias, sums, &placement_.amax};
     return *layouts.at(static_cast<std::size_t>(output));
 }
 
@@ -52,7 +62,7 @@ Window DeviceProblem::windowOf(Output output) const {
         return {first_, first_, first_};
     }
     if (output == Output::BiasGradient) {
-        return contract_.summedOperand() == Side::A ? Window{excerpt_.rows, first_, first_}
+        return contract_.summedOperand() != Side::B ? Window{excerpt_.rows, first_, first_}
                                                     : Window{first_, excerpt_.columns, first_};
     }
     return {excerpt_.rows, excerpt_.columns, excerpt_.batches};
@@ -96,7 +106,7 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
         mapInput("the sparse metadata", placement_.sparseMetadata, metadataOf(operands_.kept, *sparse),
                  {indicesBelow(excerpt_.depth / depthOfMetadataByte), sparse == Side::A ? rows : columns, batches});
     }
-    if (contract_.readsE()) {
+    if (contract_.readsE() && !launch_.onlyReduces) {
         mapInput("E", placement_.e, operands_.e, {rows, columns, batches});
     }
     if (launch_.beta == Beta::InPlace) {
@@ -127,14 +137,15 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
 }
 
 void DeviceProblem::mapPointerArrays(DeviceMemory& memory) const {
-    const auto mapArray = [&](std::string_view name, std::uint64_t array, const Layout& layout) {
-        if (array == 0 || array == layout.base) {
+    const auto mapArray = [&](std::string_view name, const PointerArray& array, const Layout& layout) {
+        if (array.base == 0) {
             return;
         }
-        memory.map("the pointers to " + std::string(name), array, launch_.size.batch * sizeof array, Access::ReadOnly);
+        memory.map("the pointers to " + std::string(name), array.base, launch_.size.batch * sizeof array.base,
+                   Access::ReadOnly);
         for (const std::uint32_t batch : excerpt_.batches) {
-            const std::uint64_t pointer = layout.addressOfRun(0, batch);
-            memory.write(array + batch * sizeof pointer, std::as_bytes(std::span(&pointer, 1)));
+            const std::uint64_t pointer = layout.addressOfRun(0, batch) - array.offset;
+            memory.write(array.base + batch * sizeof pointer, std::as_bytes(std::span(&pointer, 1)));
         }
     };
     const BatchPointers& arrays = placement_.batchPointers;
@@ -149,28 +160,31 @@ void DeviceProblem::mapOutput(DeviceMemory& memory, Output output, const std::op
     const Layout& layout = layoutOf(output);
     const std::uint64_t elementBytes = formatOf(layout.type).bytes;
     const Window window = windowOf(output);
-    mapTensor(memory, std::string(nameOf(output)), layout, window);
-    if (launch_.scope == Scope::Beginning) {
-        memory.allowPoison(layout.base); // A and B are poison.
+    const std::span more(ofHelpers_.data(), output == Output::D || output == Output::E ? ofHelpers_.size() : 0);
+    mapTensor(memory, std::string(nameOf(output)), layout, window, more);
+    // Those are made from poison, as is everything if A and B are. An element that is compared must still be defined.
+    if (launch_.scope == Scope::Beginning || !more.empty()) {
+        memory.allowPoison(layout.base);
     }
     const std::uint64_t lockedAddress = locked ? addressOf(*locked) : 0;
+    const auto allowRun = [&](const ElementRun& run) {
+        const std::uint64_t start = layout.addressOfRun(run.column, run.batch) + run.row * elementBytes;
+        const std::uint64_t end = start + run.length * elementBytes;
+        const std::uint64_t gap = start <= lockedAddress && lockedAddress < end ? lockedAddress : end;
+        for (const auto& [from, to] : {std::pair(start, gap), {gap + elementBytes, end}}) {
+            if (from < to) {
+                memory.allowStores(from, to - from);
+            }
+        }
+    };
     for (const Stretch& rows : stretchesOf(window.rows)) {
-        const std::uint64_t end = std::uint64_t{rows.start} + rows.length;
         for (const std::uint32_t batch : window.batches) {
             for (const std::uint32_t column : window.columns) {
-                const auto allow = [&](std::uint64_t from, std::uint64_t to) {
-                    if (from < to) {
-                        memory.allowStores(layout.addressOfRun(column, batch) + from * elementBytes,
-                                           (to - from) * elementBytes);
-                    }
-                };
-                const std::uint64_t row = (lockedAddress - layout.addressOfRun(column, batch)) / elementBytes;
-                const std::uint64_t gap = row - rows.start < rows.length ? row : end;
-                allow(rows.start, gap);
-                allow(gap + 1, end);
+                allowRun({rows.start, column, batch, rows.length});
             }
         }
     }
+    std::ranges::for_each(more, allowRun);
 }
 
 void DeviceProblem::mapScratch(DeviceMemory& memory) const {
@@ -226,14 +240,22 @@ std::vector<emulator::Piece> DeviceProblem::flagPieces() const {
 }
 
 void DeviceProblem::upload(DeviceMemory& memory, const std::optional<Element>& locked) const {
+    const bool termsAreInWorkspace = storesToWorkspace(contract_, launch_);
     for (const Output output : {Output::D, Output::E, Output::BiasTerms, Output::BiasGradient, Output::Amax}) {
-        if (has(output)) {
+        if (has(output) && (output != Output::BiasTerms || !termsAreInWorkspace)) {
             mapOutput(memory, output, locked);
         }
     }
     mapInputs(memory);
     mapPointerArrays(memory);
     mapScratch(memory);
+    if (launch_.onlyReduces) {
+        const Window window = windowOf(Output::BiasTerms);
+        if (!termsAreInWorkspace) {
+            mapTensor(memory, std::string(nameOf(Output::BiasTerms)), placement_.bias, window);
+        }
+        writeMatrix(memory, placement_.bias, operands_.biasTerms, window);
+    }
 }
 
 } // namespace kernelpin::gemm

@@ -13,7 +13,7 @@ enum class Output {
     D,
     E,
     BiasTerms,    ///< D in the compute type. The host's reduction sums each row of it into the bias gradient.
-    BiasGradient, ///< The sums of A, as one column, or those of B, as one row.
+    BiasGradient, ///< The sums of A or of those terms, as one column, or those of B, as one row.
     Amax,
 };
 
@@ -65,6 +65,7 @@ private:
     Excerpt excerpt_;
     Operands operands_;
     Placement placement_;
+    std::vector<ElementRun> ofHelpers_; ///< Their workgroups do not end where tiles do.
     Indices first_{0};
 };
 

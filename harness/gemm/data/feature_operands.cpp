@@ -137,7 +137,12 @@ void addFeatureOperands(const Contract& contract, const Launch& launch, Operands
     if (features.sparse) {
         operands.kept = prune(features.sparse == Side::A ? operands.a : operands.b, *features.sparse, random());
     }
-    if (contract.readsE()) {
+    if (launch.onlyReduces) {
+        // Thousands of them add up exactly in any order.
+        constexpr int termBits = 2;
+        operands.biasTerms = Matrix(launch.size.m, launch.size.n, launch.size.batch);
+        std::ranges::generate(operands.biasTerms.values, [&] { return random.draw(termBits); });
+    } else if (contract.readsE()) {
         operands.e = gradientInput(contract, launch, random);
     }
 }

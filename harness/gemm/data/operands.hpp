@@ -52,6 +52,7 @@ struct Operands {
     Matrix blockScalesA;  ///< M x blocks of K
     Matrix blockScalesB;  ///< N x blocks of K
     Matrix bias;
+    Matrix biasTerms; ///< M x N, for a bias reduction that runs alone.
     Matrix scaleAlphaVec;
     Matrix scaleA;
     Matrix scaleB;

@@ -285,22 +285,31 @@ Layout placeBiasGradient(Placer& placer, const Contract& contract, const Launch&
     if (const std::optional<Side> side = contract.summedOperand()) {
         return placer.dense(launch.biasType, side == Side::A ? size.m : 1, side == Side::A ? 1 : size.n);
     }
-    return storesToWorkspace(contract, launch) ? Layout{.type = contract.typeCompute, .base = workspace.base}
-                                               : placer.dense(contract.typeCompute, size.m, size.n, size.batch);
+    if (!storesToWorkspace(contract, launch)) {
+        return placer.dense(contract.typeCompute, size.m, size.n, size.batch);
+    }
+    return {.type = contract.typeCompute,
+            .base = workspace.base,
+            .leading = size.m,
+            .batchStride = size.batch == 1 ? 0 : size.m * size.n};
 }
 
 void placePointerArrays(Placer& placer, const Contract& contract, const Launch& launch, Placement& placement) {
-    const auto arrayFor = [&](Layout& layout) {
+    const auto arrayFor = [&](Layout& layout, std::int64_t offset) -> PointerArray {
         // Batches that overlap share their elements in one order only.
         const bool slides = layout.batchStride == layout.leading && layout.leading != 0;
         layout.reversedBatches = slides ? 0 : launch.size.batch;
         const std::uint64_t array = placer.nextLine() - sizeof(std::uint64_t);
-        return layout.base == 0 ? 0 : array;
+        return {layout.base == 0 ? 0 : array,
+                static_cast<std::uint64_t>(launch.passing == Passing::PointerArrays ? offset : 0)};
     };
+    // Each offset has bits in both words, and adding it carries for a matrix that lies just past a 4 GiB line.
+    placement.batchPointers = {arrayFor(placement.a, 0x1'9000'0100), arrayFor(placement.b, -0x2'1000'0200),
+                               arrayFor(placement.c, 0x3'B000'0300), arrayFor(placement.d, 0x4'C000'0400)};
     // The terms of a gradient of D are in the workspace.
-    const bool hasBiasArray = contract.addsBias() || contract.summedOperand();
-    placement.batchPointers = {arrayFor(placement.a), arrayFor(placement.b), arrayFor(placement.c),
-                               arrayFor(placement.d), hasBiasArray ? arrayFor(placement.bias) : placement.bias.base};
+    if (contract.features.pointerArrays && (contract.addsBias() || contract.summedOperand())) {
+        placement.batchPointers.bias = arrayFor(placement.bias, 0);
+    }
 }
 
 void placeFeatures(Placer& placer, const Contract& contract, const Launch& launch, Placement& placement) {
@@ -319,14 +328,17 @@ void placeFeatures(Placer& placer, const Contract& contract, const Launch& launc
     }
     if (features.gradient && contract.bias != Along::Nothing && !launch.nullBias) {
         placement.bias = placeBiasGradient(placer, contract, launch, placement.workspace);
+        if (contract.helpers && contract.sumsD()) {
+            placement.reducedBias = placer.dense(launch.biasType, size.m);
+        }
     }
     if (features.amax) {
         const std::uint64_t maxima = formatOf(features.typeAmax).bytesOf(tilesOf(contract, launch.size).count());
         placement.amax = placer.dense(features.typeAmax, 1);
         placement.amaxWorkspace = placer.scratch(maxima, sizeof(std::uint32_t), launch.member.index * memberBytes);
-        placement.amaxCounter = placer.scratch(sizeof(std::uint32_t), 0, launch.member.index * memberBytes);
+        placement.amaxCounter = placer.scratch(sizeof(std::uint32_t), 0, counterOffsetOf(contract, launch));
     }
-    if (features.pointerArrays) {
+    if (features.pointerArrays || launch.passing == Passing::PointerArrays) {
         placePointerArrays(placer, contract, launch, placement);
     }
 }
@@ -348,7 +360,8 @@ std::uint64_t ScaleLayout::offsetOf(std::uint64_t row, std::uint64_t column) con
 
 Placement place(const Contract& contract, const Launch& launch, const Operands& operands) {
     constexpr std::uint64_t argumentAlignment = 16;
-    constexpr std::uint64_t workspaceAlignment = 256;
+    // A group's workspace follows the host's table of arguments.
+    const std::uint64_t workspaceAlignment = launch.isGrouped() && !contract.host ? 252 : 256;
     const Size& size = launch.size;
     const Axis m{size.m, contract.m};
     // Interleaved tiles span the columns of all that share them.
@@ -404,7 +417,7 @@ Placement place(const Contract& contract, const Launch& launch, const Operands& 
         .blockScalesB = placer.blockScales(contract.blockScalingB, b, !contract.transposeB),
         .workspace = placer.scratch(workspaceBytes(contract, launch) + biasSliceBytes(contract, launch),
                                     workspaceAlignment, launch.member.workspaceOffset),
-        .flags = placer.scratch(flagBytes(contract, launch), sizeof(std::uint32_t), launch.member.flagOffset),
+        .flags = placer.scratch(flagBytes(contract, launch), sizeof(std::uint32_t), counterOffsetOf(contract, launch)),
     };
     placement.a.transposed = contract.transposeA;
     placement.b.transposed = contract.transposeB;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/gemm/contract/fields.hpp"
 #include "harness/gemm/data/operands.hpp"
 
 #include <cstdint>
@@ -48,13 +49,18 @@ struct Scratch {
     std::uint64_t bytes = 0;
 };
 
-/// The addresses of the arrays that hold a pointer for each batch.
+/// An array with a pointer for each batch of a tensor.
+struct PointerArray {
+    std::uint64_t base = 0;   ///< 0 if the tensor is null, or is passed as it is.
+    std::uint64_t offset = 0; ///< The kernel adds so many bytes to a pointer. It may stand for a negative number.
+};
+
 struct BatchPointers {
-    std::uint64_t a = 0;
-    std::uint64_t b = 0;
-    std::uint64_t c = 0;
-    std::uint64_t d = 0;
-    std::uint64_t bias = 0;
+    PointerArray a;
+    PointerArray b;
+    PointerArray c;
+    PointerArray d;
+    PointerArray bias;
 };
 
 struct Placement {
@@ -78,10 +84,18 @@ struct Placement {
 
     // The kernel is given these too, where its features ask for them.
     Layout sparseMetadata;
+    Layout reducedBias; ///< The sums of the terms of a gradient of D, if a helper forms them.
     Layout amax;
     Scratch amaxWorkspace;
     Scratch amaxCounter;
     BatchPointers batchPointers;
+
+    /// A call has a block of arguments for each kind of kernel. A group's table is where a follow-up's would be.
+    std::uint64_t argumentsOf(Recipient recipient) const {
+        constexpr std::uint64_t spacing = 1U << 24;
+        return recipient == Recipient::MainKernel ? arguments
+                                                  : followUpArguments + (static_cast<int>(recipient) - 1) * spacing;
+    }
 };
 
 /// Every tensor starts just short of a 4 GiB line, so that address arithmetic which loses a carry goes astray, and is

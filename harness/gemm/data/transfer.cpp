@@ -95,7 +95,8 @@ std::vector<Stretch> stretchesOf(const Indices& indices) {
     return stretches;
 }
 
-void mapTensor(DeviceMemory& memory, std::string name, const Layout& layout, const Window& window) {
+void mapTensor(DeviceMemory& memory, std::string name, const Layout& layout, const Window& window,
+               std::span<const ElementRun> more) {
     if (!isWorthPacking(layout, window.rows.size() * window.columns.size() * window.batches.size())) {
         memory.map(std::move(name), layout.base, layout.bytes, emulator::Access::ReadOnly);
         return;
@@ -110,6 +111,10 @@ void mapTensor(DeviceMemory& memory, std::string name, const Layout& layout, con
                                   format.bytesOf(stretch.length)});
             }
         }
+    }
+    for (const ElementRun& run : more) {
+        pieces.push_back({layout.addressOfRun(run.column, run.batch) - layout.base + format.bytesOf(run.row),
+                          format.bytesOf(run.length)});
     }
     memory.mapSparse(std::move(name), layout.base, layout.bytes, std::move(pieces));
 }

@@ -27,8 +27,9 @@ struct Stretch {
 
 std::vector<Stretch> stretchesOf(const Indices& indices);
 
-/// Maps a read-only tensor of poison, of which only the window will be filled or made storable.
-void mapTensor(emulator::DeviceMemory& memory, std::string name, const Layout& layout, const Window& window);
+/// Maps a read-only tensor of poison, of which only the window and `more` will be filled or made storable.
+void mapTensor(emulator::DeviceMemory& memory, std::string name, const Layout& layout, const Window& window,
+               std::span<const ElementRun> more = {});
 
 void writeMatrix(emulator::DeviceMemory& memory, const Layout& layout, const Matrix& matrix, const Window& window);
 

@@ -21,7 +21,7 @@ std::uint32_t workgroupsOfMember(const Contract& contract, const Launch& member)
 }
 
 Grid mainGrid(const Contract& contract, const Launch& launch) {
-    if (launch.passing != Passing::Inline) {
+    if (launch.isGrouped()) {
         std::uint32_t workgroups = workgroupsOfMember(contract, launch) + launch.spareWorkgroups;
         for (const Launch& member : launch.laterMembers) {
             workgroups += workgroupsOfMember(contract, member);
@@ -59,21 +59,24 @@ bool runsFollowUps(const Contract& contract, const Launch& launch) {
 }
 
 bool storesToWorkspace(const Contract& contract, const Launch& launch) {
-    return launch.ordering.split > 1 &&
-           (contract.splitsBy(SplitAlgorithm::SingleKernel) || contract.hasFollowUp(When::After));
+    return launch.ordering.split > 1 && (contract.splitsBy(SplitAlgorithm::SingleKernel) ||
+                                         contract.hasFollowUp(When::After) || contract.hasConversionKernel());
 }
 
 std::uint64_t workspaceBytes(const Contract& contract, const Launch& launch) {
     const std::uint64_t elementBytes = formatOf(contract.typeCompute).bytes;
     const std::uint64_t tileElements = std::uint64_t{contract.m.tile} * contract.n.tile;
     if (contract.exchangesPartialTiles() && !contract.streamK->keepsTilesWhole) {
-        return launch.streamKGrid * tileElements * elementBytes;
+        const bool splitsNoTile = tilesOf(contract, launch.size).count() % std::max(launch.streamKGrid, 1U) == 0;
+        return contract.convention.hasShortStreamK && splitsNoTile ? 0
+                                                                   : launch.streamKGrid * tileElements * elementBytes;
     }
     if (!storesToWorkspace(contract, launch)) {
         return 0;
     }
     const Size& size = launch.size;
-    const std::uint64_t slices = contract.splitsBy(SplitAlgorithm::SingleBuffer) ? 1 : launch.ordering.split;
+    const std::uint64_t slices =
+        contract.splitsBy(SplitAlgorithm::SingleBuffer) && !contract.helpers ? 1 : launch.ordering.split;
     const std::uint64_t elements = contract.split->keepsWholeTiles ? tilesOf(contract, size).count() * tileElements
                                                                    : std::uint64_t{size.m} * size.n * size.batch;
     return slices * elements * elementBytes;
@@ -85,9 +88,13 @@ std::uint64_t flagBytes(const Contract& contract, const Launch& launch) {
     }
     if (contract.splitsBy(SplitAlgorithm::SingleKernel) && launch.ordering.split > 1) {
         const std::uint64_t ofTiles = tilesOf(contract, launch.size).count() * contract.split->countersPerTile;
-        return (contract.host ? hostsCounters : ofTiles) * sizeof(std::uint32_t);
+        return (contract.host ? contract.convention.counters : ofTiles) * sizeof(std::uint32_t);
     }
     return 0;
+}
+
+std::uint64_t counterOffsetOf(const Contract& contract, const Launch& member) {
+    return sizeof(std::uint32_t) * (contract.features.amax ? 1 : contract.convention.counters) * member.member.index;
 }
 
 std::uint32_t interleavedTiles(const Contract& contract, std::uint32_t n) {

@@ -42,6 +42,8 @@ bool storesToWorkspace(const Contract& contract, const Launch& launch);
 std::uint64_t workspaceBytes(const Contract& contract, const Launch& launch);
 /// Of Stream-K's flags, or the counters of a single-kernel split.
 std::uint64_t flagBytes(const Contract& contract, const Launch& launch);
+/// In bytes, from the start of the counters that the GEMMs of a group share. For amax each has one.
+std::uint64_t counterOffsetOf(const Contract& contract, const Launch& member);
 
 /// How many neighbouring tiles share their columns: 1 without BAddrInterleave.
 std::uint32_t interleavedTiles(const Contract& contract, std::uint32_t n);

@@ -23,7 +23,8 @@ Description descriptionOf(const Kernel& kernel, std::string_view describedAs, co
     Description description =
         declared ? Description{std::move(*declared)} : describeTensileLiteKernel(kernel, describedAs, logic);
     Contract& contract = description.contract;
-    contract.hasFlatGrid = !kernel.target.starts_with("gfx12") || !contract.calls.single;
+    contract.hasFlatGrid =
+        !kernel.target.starts_with("gfx12") || contract.convention.flattensOnGfx12 || !contract.calls.single;
     contract.kernargBytes = kernel.metadata->kernargBytes;
     contract.workgroupSize = kernel.metadata->maxWorkgroupSize;
     const bool isGfx90a = kernel.target == "gfx90a";
@@ -52,9 +53,20 @@ KernelGroup groupOf(const Kernel& kernel, std::span<const Kernel> file, std::str
         if (found == file.end() || !found->metadata) {
             throw BadMetadata(fmt::format("its file lacks the follow-up kernel {}", followUp.kernel));
         }
-        if (kinOf(found->metadata->json).follows != kernel.name) {
+        if (linksOf(found->metadata->json).follows != kernel.name) {
             throw BadMetadata(
                 fmt::format("the .kernelpin of {} does not say that it follows this kernel", found->name));
+        }
+        group.kernels.push_back(&*found);
+    }
+    for (const std::string& name :
+         group.contract.helpers ? group.contract.helpers->names : std::vector<std::string>()) {
+        const auto found = std::ranges::find(file, name, &Kernel::name);
+        if (found == file.end() || !found->metadata) {
+            throw BadMetadata(fmt::format("its file lacks the helper kernel {}", name));
+        }
+        if (!linksOf(found->metadata->json).isHelper) {
+            throw BadMetadata(fmt::format("the .kernelpin of {} does not say that it is a helper", name));
         }
         group.kernels.push_back(&*found);
     }
@@ -63,11 +75,17 @@ KernelGroup groupOf(const Kernel& kernel, std::span<const Kernel> file, std::str
 
 std::vector<const Kernel*> followUpsOf(const Kernel& kernel, std::span<const Kernel> file) {
     std::vector<const Kernel*> followUps;
-    if (kernel.metadata && file.size() > 1) {
-        for (const std::string& name : kinOf(kernel.metadata->json).followUps) {
-            const auto found = std::ranges::find(file, name, &Kernel::name);
-            if (found != file.end() && found->metadata && kinOf(found->metadata->json).follows == kernel.name) {
-                followUps.push_back(&*found);
+    if (!kernel.metadata) {
+        return followUps;
+    }
+    const Links links = linksOf(kernel.metadata->json);
+    std::set<std::string_view> names(links.followUps.begin(), links.followUps.end());
+    names.insert(links.helpers.begin(), links.helpers.end());
+    for (auto other = file.begin(); other != file.end() && !names.empty(); ++other) {
+        if (names.erase(other->name) != 0 && other->metadata) {
+            const Links own = linksOf(other->metadata->json);
+            if (links.helpers.empty() ? own.follows == kernel.name : own.isHelper) {
+                followUps.push_back(&*other);
             }
         }
     }
@@ -95,9 +113,28 @@ std::vector<Step> stepsOf(const Contract& contract, const Launch& launch) {
             }
         }
     };
+    const std::vector<HelperCall> calls = helperCallsOf(contract, launch);
+    const auto addHelpers = [&](When when) {
+        for (const HelperCall& call : calls) {
+            const std::vector<std::string>& names = contract.helpers->names;
+            const auto found = std::ranges::find(names, call.name);
+            if (found == names.end()) {
+                throw BadMetadata(
+                    fmt::format("for M={} N={} batch={} the host asks for {}, which is not among its helpers",
+                                launch.size.m, launch.size.n, launch.size.batch, call.name));
+            }
+            if ((call.role == Recipient::BetaOnly) == (when == When::Before)) {
+                steps.push_back({1 + (found - names.begin()), when, call});
+            }
+        }
+    };
     addFollowUps(When::Before);
-    steps.push_back({.kernel = 0});
+    addHelpers(When::Before);
+    if (!launch.onlyReduces) {
+        steps.push_back({.kernel = 0});
+    }
     addFollowUps(When::After);
+    addHelpers(When::After);
     return steps;
 }
 

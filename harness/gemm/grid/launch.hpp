@@ -112,13 +112,13 @@ enum class Passing {
     Inline,
     BehindPointer, ///< The host packs those of each GEMM of a group, after a table of their first workgroups.
     UserArguments, ///< The user fills a struct for each.
+    PointerArrays, ///< Inline, but A, B, C and D are arrays with a pointer for each batch.
 };
 
 /// The place of a GEMM in a grouped call, whose members share one workspace and one array of counters.
 struct Membership {
     std::uint32_t index = 0;
     std::uint64_t workspaceOffset = 0;
-    std::uint64_t flagOffset = 0;
 };
 constexpr std::uint32_t mostMembers = 8;
 
@@ -159,10 +159,13 @@ struct Launch {
     std::vector<Launch> laterMembers; ///< Of a grouped call, of which this is the first GEMM.
     /// Beyond the last tile. A host sizes the grid before the user's kernel has written the sizes.
     std::uint32_t spareWorkgroups = 0;
+    /// The bias reduction runs alone, on terms that the host has put in the workspace.
+    bool onlyReduces = false;
     bool showsCompiledXcc = false; ///< Its order of tiles is held to `Host::compiledXccs`.
     /// If this names an earlier launch, it is run only if that one reached code that none before it did.
     std::string follows;
 
+    bool isGrouped() const { return passing == Passing::BehindPointer || passing == Passing::UserArguments; }
     bool isSpecial(Special::Kind kind) const { return values == Values::Special && special.kind == kind; }
     bool isDithered() const {
         return isSpecial(Special::Kind::DitheredInput) || isSpecial(Special::Kind::DitheredOutput);

@@ -15,7 +15,7 @@ using emulator::DeviceMemory;
 
 std::string nameOf(const Element& element, const Contract& contract) {
     if (element.output == Output::BiasGradient) {
-        const bool ofA = contract.summedOperand() == Side::A;
+        const bool ofA = contract.summedOperand() != Side::B;
         return fmt::format("{}[{}={}]", nameOf(element.output), ofA ? 'm' : 'n', ofA ? element.row : element.column);
     }
     const std::string place = fmt::format("[m={}, n={}, batch={}]", element.row, element.column, element.batch);
@@ -74,7 +74,7 @@ public:
           tiles_(tilesOf(contract_, problem.launch().size)) {}
 
     std::vector<Mismatch> compare() {
-        for (std::size_t batch = 0; batch < excerpt_.batches.size(); ++batch) {
+        for (std::size_t batch = 0; batch < excerpt_.batches.size() && problem_.has(Output::D); ++batch) {
             for (std::size_t column = 0; column < excerpt_.columns.size(); ++column) {
                 compareColumn(column, batch);
             }
@@ -87,7 +87,7 @@ public:
         }
         // Each of these is reported apart, so that a known fault in it hides none in D.
         if (problem_.has(Output::BiasGradient)) {
-            compareBiasGradient();
+            contract_.sumsD() ? compareReducedTerms() : compareBiasGradient();
             report(mismatches);
         }
         // Only the last workgroup of all stores amax.
@@ -151,6 +151,21 @@ private:
                             tileOfColumn(contract_, problem_.launch().size.n, element.column)})) {
                 compareElement(element, reference_.biasGradient(line));
             }
+        }
+    }
+
+    /// The host has only the first batch summed.
+    void compareReducedTerms() {
+        const Size& size = problem_.launch().size;
+        const Layout& layout = problem_.layoutOf(Output::BiasTerms);
+        std::vector<double> all(std::size_t{size.m} * size.n);
+        readElements(memory_, layout.base, formatOf(layout.type), all);
+        std::vector<double> terms(size.n);
+        for (std::uint32_t row = 0; row < size.m; ++row) {
+            for (std::size_t column = 0; column < terms.size(); ++column) {
+                terms[column] = all[column * size.m + row];
+            }
+            compareElement({Output::BiasGradient, row}, reference_.biasGradient(terms));
         }
     }
 

@@ -4,7 +4,9 @@
 #include "harness/gemm/oracle/complex_reference.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 
 namespace kernelpin::gemm {
 namespace {
@@ -272,6 +274,29 @@ Expected Reference::biasGradient(std::size_t line) const {
         sum += operand.at(side, line, k);
     }
     return converted(formatOf(launch_.biasType), sum, sum);
+}
+
+Expected Reference::biasGradient(std::span<const double> terms) const {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    double sum = 0;
+    double reach = 0;       // No partial sum of finite terms is larger.
+    double unit = infinity; // Each of those is a whole number of it.
+    for (const double term : terms) {
+        sum += term;
+        if (std::isfinite(term) && term != 0) {
+            reach += std::abs(term);
+            const int leastBit = std::ilogb(term) - std::numeric_limits<double>::digits + 1;
+            const auto significand = static_cast<std::uint64_t>(std::scalbn(std::abs(term), -leastBit));
+            unit = std::min(unit, std::ldexp(1, leastBit + std::countr_zero(significand)));
+        }
+    }
+    if (reach > compute_.largest) {
+        return {-infinity, infinity, true}; // It overflows or not by its order.
+    }
+    // Each addition is off by at most half a unit in the last place of `reach`, here and in the kernel.
+    const bool isExact = compute_.isInteger() || std::ldexp(reach, -compute_.precision) <= unit;
+    const double slack = isExact ? 0 : 2 * std::ldexp(reach, -compute_.precision) * (terms.size() - 1);
+    return converted(formatOf(launch_.biasType), sum - slack, sum + slack);
 }
 
 Expected Reference::auxiliary(double linear) const {

@@ -40,6 +40,8 @@ public:
     Expected magnitude(double linear, double e) const;
     /// The sum along K of a row of A or a column of B, as they are stored.
     Expected biasGradient(std::size_t line) const;
+    /// The sum of a row of the terms that the kernel stored, in any order.
+    Expected biasGradient(std::span<const double> terms) const;
     Expected auxiliary(double linear) const; ///< E.
     /// A quick test of many elements: if it is true, `finish` admits each of `found`. It is false where one needs
     /// thought.

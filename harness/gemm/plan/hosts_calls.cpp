@@ -22,7 +22,7 @@ bool servesGroupsToo(const Contract& contract) {
     const Features& features = contract.features;
     return contract.batched && !contract.streamK && !contract.splitsBy(SplitAlgorithm::SingleBuffer) &&
            !features.sparse && !features.gradient && !features.amax && !features.stochasticRounding &&
-           !features.pointerArrays && std::ranges::count(contract.host->slots, Field::BatchOffset, &Slot::field) == 0;
+           !features.pointerArrays && std::ranges::count(contract.host->slots, Field::BatchOffsetD, &Slot::field) == 0;
 }
 
 /// The metadata of a kernel that describes itself may claim no more than the struct can hold.

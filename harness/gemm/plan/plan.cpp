@@ -421,7 +421,7 @@ void addAutomatic(Planner& planner) {
     }
     addCommon(planner);
     addDeclaredOrderings(planner);
-    addGroups(planner);
+    addEntries(planner);
     if (contract.promises.workOrder) {
         addOrderings(planner);
         addCarryingRows(planner);
@@ -439,10 +439,11 @@ void addAutomatic(Planner& planner) {
     addRemainders(planner);
     addCopiesOfEpilogue(planner);
     addShiftedEdges(planner);
+    addReductions(planner);
     if (runsBothWays) {
         planner.splitFromNowOn("split-");
         addCommon(planner);
-        addGroups(planner);
+        addEntries(planner);
         addCopiesOfEpilogue(planner);
         if (contract.host) {
             addLargestSizes(planner);
@@ -451,6 +452,7 @@ void addAutomatic(Planner& planner) {
     if (runsSplit) {
         addSlices(planner);
     }
+    addHelpersOfSplit(planner);
 }
 
 void addOfSize(Planner& planner, const Size& size) {

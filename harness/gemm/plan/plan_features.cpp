@@ -94,7 +94,7 @@ void addImaginaryScalars(Planner& planner) {
 }
 
 /// The sums of A or B have no batch index, and are wanted even where alpha is 0.
-void fitOperandSums(const Contract& contract, Launch& launch, Side side) {
+bool fitOperandSums(const Contract& contract, Launch& launch, Side side) {
     if (launch.ordering.split > 1) {
         launch.size.batch = 1; // The slices' sums go to the workspace even if there is no bias.
     }
@@ -103,6 +103,12 @@ void fitOperandSums(const Contract& contract, Launch& launch, Side side) {
                                                                      formatOf(contract.typeCompute).greatestExponent();
     launch.nullBias = launch.nullBias || launch.size.batch > 1 || mayOverflow;
     launch.alpha = launch.alpha == Alpha::Zero ? Alpha::ZeroWithAB : launch.alpha;
+    // With a null bias the host would pass these arguments to the conversion kernel of a problem that has no bias.
+    if (launch.ordering.split > 1 && contract.hasConversionKernel()) {
+        launch.nullBias = false;
+        return !mayOverflow;
+    }
+    return true;
 }
 
 } // namespace
@@ -111,8 +117,8 @@ bool fitFeatures(const Contract& contract, Launch& launch) {
     using enum emulator::Interleaving;
     const Features& features = contract.features;
     launch.activation = forcedActivation(contract).value_or(launch.activation);
-    if (const auto side = contract.summedOperand()) {
-        fitOperandSums(contract, launch, *side);
+    if (const auto side = contract.summedOperand(); side && !fitOperandSums(contract, launch, *side)) {
+        return false;
     }
     if (features.gradient && features.biasSource == BiasSource::D) {
         // No device has room for more terms, though D in a narrower type may fit.

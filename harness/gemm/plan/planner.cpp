@@ -75,7 +75,11 @@ void Planner::addGroup(Launch first, std::vector<Launch> later) {
         const auto index = static_cast<std::uint32_t>(first.laterMembers.size() + 1);
         member.name = fmt::format("{}-{}", name, index);
         member.ordering = first.ordering;
-        member.member = {index, workspace, std::uint64_t{index} * flagBytes(contract_, first)};
+        member.member = {index, workspace};
+        if (contract_.hasConversionKernel()) { // The first GEMM names it for all.
+            member.biasType = first.biasType;
+            member.keepsBiasType = true;
+        }
         if (member.size.n == 0 || fit(member)) {
             member.ordering = first.ordering;
             workspace += workspaceBytes(contract_, member);

@@ -41,6 +41,8 @@ public:
     void dropPrefix() { prefix_.clear(); }
     /// With none, the ways in which the kernel's solutions are called take turns.
     void passFromNowOn(std::optional<Passing> passing) { passing_ = passing; }
+    /// For a kernel whose vectors can run along either dimension. With none, the two take turns.
+    void alongNFromNowOn(std::optional<bool> alongN) { vectorsAlongN_ = alongN; }
     /// A launch's name in the plan.
     std::string nameOf(const std::string& name) const { return prefix_ + name; }
 
@@ -82,8 +84,11 @@ void addSpecialOperands(Planner& planner);
 void addFeatureLaunches(Planner& planner);
 /// Narrows a launch to what a host asks of a kernel with these features, and says whether anything is left of it.
 bool fitFeatures(const Contract& contract, Launch& launch);
-/// In plan_groups.cpp.
-void addGroups(Planner& planner);
+/// In plan_entries.cpp.
+void addEntries(Planner& planner);
+/// In plan_helpers.cpp. The first is for launches that are split, or Stream-K's.
+void addHelpersOfSplit(Planner& planner);
+void addReductions(Planner& planner);
 /// In plan_paths.cpp.
 void addCopiesOfEpilogue(Planner& planner);
 void addShiftedEdges(Planner& planner);

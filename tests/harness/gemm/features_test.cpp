@@ -119,8 +119,8 @@ private:
     }
 
     double stored(Side side, std::uint32_t line, std::uint32_t k, std::uint32_t batch) const {
-        return load(side == Side::A ? address(at_.a, at_.batchPointers.a, line, k, batch)
-                                    : address(at_.b, at_.batchPointers.b, k, line, batch),
+        return load(side == Side::A ? address(at_.a, at_.batchPointers.a.base, line, k, batch)
+                                    : address(at_.b, at_.batchPointers.b.base, k, line, batch),
                     F16);
     }
 
@@ -181,7 +181,8 @@ private:
         }
         double x = problem_.operands().alpha * sum;
         if (launch_.readsC()) {
-            x += problem_.operands().beta * load(address(at_.c, at_.batchPointers.c, m, n, batch), contract_.typeD);
+            x +=
+                problem_.operands().beta * load(address(at_.c, at_.batchPointers.c.base, m, n, batch), contract_.typeD);
         }
         x = formatOf(F32).round(x);
         if (contract_.typeE) {
@@ -193,7 +194,7 @@ private:
         if (flaw_ != Flaw::AmaxOfSixtyFourTiles || tilesOf(contract_, size_).serialOf({m / 4, n / 4, batch}) < 64) {
             amax_ = std::fmax(amax_, flaw_ == Flaw::SignedAmax ? x : std::abs(x));
         }
-        store(address(at_.d, at_.batchPointers.d, m, n, batch), contract_.typeD,
+        store(address(at_.d, at_.batchPointers.d.base, m, n, batch), contract_.typeD,
               contract_.typeD == Fp8Fnuz ? dithered(x) : x);
     }
 

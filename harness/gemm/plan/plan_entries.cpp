@@ -1,4 +1,5 @@
-// The launches that take each of a kernel's entries: for one GEMM, for a group, and for the user's structs.
+// The launches that take each of a kernel's entries: for one GEMM, for a group, for the user's structs, and for
+// pointer arrays.
 #include "harness/gemm/plan/hosts_calls.hpp"
 #include "harness/gemm/plan/planner.hpp"
 
@@ -83,9 +84,28 @@ private:
     std::string name_;
 };
 
+/// A beta-only kernel is not told that its pointers are to arrays.
+void addPointerArrays(Planner& planner) {
+    const Contract& contract = planner.contract();
+    if (!contract.convention.passesBatchOffsets || !contract.batched || !contract.calls.single ||
+        (contract.addsAtomically() && (contract.streamK || planner.splits()))) {
+        return;
+    }
+    planner.passFromNowOn(Passing::PointerArrays);
+    planner.add({{1, Some}, {0, Some}, {1, Some}, 3}, {.name = "pointers"});
+    planner.add({{1}, {1}, {2}, 2}, {.name = "pointers-beta-0", .beta = Beta::ZeroNoC, .crossingTrip = 1});
+    planner.add({{0, Some}, {0, Some}, {1}, 2}, {.name = "pointers-alpha-0", .alpha = Alpha::Zero});
+    planner.add({{0, Some}, {0, Least}, {0}, 2}, {.name = "pointers-k-0", .beta = Beta::InPlace});
+    if (contract.promises.workOrder) {
+        // The offset into an array passes 2^16 bytes.
+        planner.add({{0, Least}, {0, Least}, {0, Least}, 9001},
+                    {.name = "pointers-many", .streamKGrid = contract.streamK ? 6001U : 0U, .scope = Scope::LastTiles});
+    }
+}
+
 } // namespace
 
-void addGroups(Planner& planner) {
+void addEntries(Planner& planner) {
     const Contract& contract = planner.contract();
     for (const Passing passing : groupedPassings(contract, planner.splits())) {
         planner.passFromNowOn(passing);
@@ -96,6 +116,7 @@ void addGroups(Planner& planner) {
         planner.add({{1, Some}, {1, Least}, {1, Some}, 2}, {.name = "single"});
         planner.add({{0, Some}, {0, Some}, {0, Some}}, {.name = "single-again"});
     }
+    addPointerArrays(planner);
     planner.passFromNowOn(std::nullopt);
 }
 

@@ -1,0 +1,184 @@
+// The launches that make the host ask for each helper kernel that it can: by vector width, bias type, factor and size.
+#include "harness/gemm/grid/helper_calls.hpp"
+#include "harness/gemm/plan/planner.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <set>
+
+namespace kernelpin::gemm {
+namespace {
+
+using enum Rest;
+
+std::vector<NumberType> biasTypesOf(const Contract& contract) {
+    return contract.bias == Along::Nothing ? std::vector{NumberType::F32} : contract.biasTypes;
+}
+
+/// The least size from `from` up whose greatest divisor among 1, 2 and 4 is `width`, if the kernel claims one.
+std::optional<std::uint32_t> rowsFor(std::uint32_t width, std::uint32_t from, const Extent& extent) {
+    for (std::uint32_t step = 0; step < 4; ++step) {
+        const std::uint32_t rows = fitted(from, extent) + step * extent.multiple;
+        if (rows % width == 0 && (width == 4 || rows % (2 * width) != 0)) {
+            return rows;
+        }
+    }
+    return std::nullopt;
+}
+
+class ConversionPlanner {
+public:
+    explicit ConversionPlanner(Planner& planner)
+        : planner_(planner), contract_(planner.contract()), activations_(activationsOf(contract_)),
+          biasTypes_(biasTypesOf(contract_)) {
+        activations_.insert(activations_.begin(), Activation::None);
+    }
+
+    void addAll() {
+        for (const std::uint32_t width : {1U, 2U, 4U}) {
+            for (const std::uint32_t factor : factors()) {
+                addVariants(width, factor);
+            }
+            addGroup(width);
+        }
+    }
+
+private:
+    /// The least and the greatest that each name serves, and one beyond the last name.
+    std::set<std::uint32_t> factors() const {
+        constexpr std::uint32_t mostFactor = 64;
+        const std::uint32_t greatest = std::min(contract_.helpers->greatestFactor, mostFactor);
+        std::set<std::uint32_t> factors{2, greatest + 1};
+        for (std::uint32_t power = 4; power <= greatest; power *= 2) {
+            factors.insert({power / 2 + 1, power});
+        }
+        return factors;
+    }
+
+    /// Just large enough for vectors. The last workgroup is not full, and one has elements of two batches.
+    std::optional<Size> sizeFor(std::uint32_t width) const {
+        Size size = planner_.sizeOf({.k = {0, Some}, .batch = contract_.summedOperand() ? 1U : 2U});
+        const auto rows = rowsFor(width, std::clamp(contract_.m.tile, 16U, 128U) - 3, contract_.m);
+        if (!rows) {
+            // Any size that is small enough has no vectors.
+            return width == 1 ? std::optional(planner_.sizeOf({{0, Least}, {0, Least}, {0, Some}})) : std::nullopt;
+        }
+        size.m = *rows;
+        size.n = mostForScalarConversion / size.m / size.batch + 1;
+        return size;
+    }
+
+    /// At the least factor, each bias type meets both kinds of beta and each vector dimension, and each activation
+    /// some bias type. The other factors differ only in their sums.
+    void addVariants(std::uint32_t width, std::uint32_t factor) {
+        const std::size_t types = biasTypes_.size();
+        const std::size_t count = factor == 2 ? std::max(2 * types, activations_.size()) : types;
+        for (std::size_t index = 0; index < count; ++index) {
+            const std::optional<Size> size = sizeFor(width);
+            if (!size) {
+                return;
+            }
+            const bool isOddRound = index / types % 2 == 1;
+            Launch launch{.name = fmt::format("conversion-{}-by-{}-{}", width, factor, index),
+                          .size = *size,
+                          .beta = isOddRound ? Beta::ZeroNoC : Beta::General,
+                          .ordering = {.split = factor},
+                          .activation = activations_[index % activations_.size()],
+                          .biasType = biasTypes_[index % types],
+                          .keepsBiasType = true};
+            launch.size.k += factor > 2 ? (factor - 1) * contract_.k.tile : 0; // No slice is empty.
+            planner_.alongNFromNowOn(isOddRound);
+            planner_.add(launch);
+            planner_.alongNFromNowOn(std::nullopt);
+            if (index == 0 && (factor == 2 || contract_.sumsD())) {
+                addWithOtherPointers(launch);
+            }
+        }
+    }
+
+    void addWithOtherPointers(Launch launch) {
+        const std::string name = launch.name;
+        if (launch.ordering.split == 2 && contract_.convention.passesBatchOffsets && contract_.batched &&
+            contract_.calls.single && !contract_.addsAtomically()) {
+            launch.name = name + "-pointers";
+            planner_.passFromNowOn(Passing::PointerArrays);
+            planner_.add(launch);
+            planner_.passFromNowOn(std::nullopt);
+        }
+        launch.name = name + "-null";
+        launch.beta = Beta::InPlace;
+        launch.nullBias = launch.nullScales = true;
+        planner_.add(std::move(launch));
+    }
+
+    /// The elements of all its GEMMs count together.
+    void addGroup(std::uint32_t width) {
+        const std::optional<Size> size = sizeFor(width);
+        if (contract_.calls.grouped && size) {
+            planner_.addGroup({.name = fmt::format("conversion-{}-group", width), .size = {size->m, 1, 1, size->k}},
+                              {{.size = {size->m, 0, 1, size->k}}, {.size = *size, .beta = Beta::Zero}});
+        }
+    }
+
+    Planner& planner_;
+    const Contract& contract_;
+    std::vector<Activation> activations_;
+    std::vector<NumberType> biasTypes_;
+};
+
+/// It has a name for each bias type, unless it only fills the workspace. The host passes no stride along a dimension
+/// of size 1.
+void addBetaOnly(Planner& planner) {
+    const Contract& contract = planner.contract();
+    for (const NumberType type : biasTypesOf(contract)) {
+        planner.addForEachVectorDimension(
+            {{0, Most}, {0, Some}, {0, Some}, 3},
+            {.name = fmt::format("beta-only-{}", formatOf(type).name), .biasType = type, .keepsBiasType = true});
+    }
+    planner.add({{1, Some}, {0, Least}, {0, Some}}, {.name = "beta-only-column"});
+}
+
+} // namespace
+
+void addHelpersOfSplit(Planner& planner) {
+    const Contract& contract = planner.contract();
+    if (contract.helpers && contract.addsAtomically()) {
+        addBetaOnly(planner);
+    }
+    if (contract.hasConversionKernel()) {
+        ConversionPlanner(planner).addAll();
+    }
+}
+
+void addReductions(Planner& planner) {
+    const Contract& contract = planner.contract();
+    if (!contract.helpers || !contract.sumsD()) {
+        return;
+    }
+    // Each has a column more than its tile where it can, and the last two several trips.
+    std::vector<std::uint32_t> widths{columnsOfLargeReduction + 13, 3 * columnsOfWideReduction + 13};
+    for (std::uint32_t columns = columnsOfWideReduction - 1; columns != 0; --columns) {
+        widths.push_back(columns);
+    }
+    std::set<std::string> names;
+    for (const NumberType type : contract.biasTypes) {
+        for (const std::uint32_t width : widths) {
+            Launch launch{.size = {1, fitted(width, planner.n()), 1, 0},
+                          .alpha = Alpha::Zero,
+                          .beta = Beta::ZeroNoC,
+                          .spacing = Spacing::Dense,
+                          .biasType = type,
+                          .keepsBiasType = true,
+                          .nullScales = true,
+                          .onlyReduces = true};
+            const HelperCall call = helperCallsOf(contract, launch).back();
+            if (names.insert(call.name).second) {
+                launch.name = fmt::format("reduction-{}-{}", formatOf(type).name, launch.size.n);
+                launch.size.m = call.share + 3; // The second workgroup's last vector is cut.
+                planner.add(std::move(launch));
+            }
+        }
+    }
+}
+
+} // namespace kernelpin::gemm
