@@ -35,6 +35,20 @@ BenchmarkProblems:
       HighPrecisionAccumulate: True
       TransposeA: True
       TransposeB: False
+      OutputAmaxD: True
+      Gradient: True
+      UseBias: 1
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [32]
+
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
       Batched: True
       OutputAmaxD: True
     - ForkParameters:

@@ -41,7 +41,11 @@ Refusal checkGradientTypes(const Solution& solution) {
 }
 
 /// The host has one workspace, and none of its kernels takes a maximum.
-Refusal checkAmaxSplit(const Solution& solution) {
+Refusal checkAmaxWorkspace(const Solution& solution) {
+    if (solution.problem.sumsOfD()) {
+        return reject(Rejection::ReductionConflict, "BiasSrc", "D",
+                      "the host gives its terms and OutputAmaxD the same workspace");
+    }
     if (solution.split.streams()) {
         return reject(Rejection::ReductionConflict, "StreamK", solution.parameters.streamK,
                       "the host's workspace then has no room for OutputAmaxD");
@@ -106,7 +110,7 @@ Refusal reserveGatherLds(Solution& solution) {
 
 Refusal checkReductions(Solution& solution) {
     const config::ProblemType& problem = solution.problem;
-    if (Refusal refusal = problem.amax ? checkAmaxSplit(solution) : std::nullopt) {
+    if (Refusal refusal = problem.amax ? checkAmaxWorkspace(solution) : std::nullopt) {
         return refusal;
     }
     return problem.useBias && problem.gradient ? checkBiasGradientSplit(solution) : std::nullopt;
