@@ -67,6 +67,9 @@ std::string problemText(const solution::Solution& solution) {
         if (tile->type != tile->memoryType) {
             field(fmt::format("type_mac_{}", letter), spell(tile->type));
         }
+        if (tile->isSwizzled) {
+            field(fmt::format("swizzled_{}", letter), true);
+        }
         if (const config::Microscaling scaling = solution.scalingOf(tile->side); scaling.block > 0) {
             field(fmt::format("mx_{}", letter), spellingOf(scaling, solution.parameters.mxScaleFormat));
         }
@@ -74,7 +77,11 @@ std::string problemText(const solution::Solution& solution) {
     field("type_d", spell(problem.output));
     field("type_compute", spell(problem.compute));
     if (problem.xf32) {
-        field("xf32", true);
+        field(problem.xf32ByBf16 ? "xf32_by_bf16" : "xf32", true);
+    }
+    if (solution.sparseSide()) {
+        field("sparse", solution.sparseSide() == solution::Side::A ? 'a' : 'b');
+        field("sparse_metadata", problem.metadataAcrossK ? "across_k" : "along_k");
     }
     field("transpose_a", problem.transposeA);
     field("transpose_b", problem.transposeB);

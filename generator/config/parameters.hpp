@@ -123,6 +123,14 @@ struct Parameters {
     int ldsBlockSizePerPadMxsB;
     bool useSubtileImpl;
 
+    // For the index of a sparse input.
+    bool directToVgprSparseMetadata;
+    bool directToLdsMetadata;
+    int transposeLdsMetadata;
+    int ldsPadMetadata;
+    int ldsBlockSizePerPadMetadata;
+    int nonTemporalMetadata;
+
     bool bufferLoad;
     bool bufferStore;
     // Only Tensile has these.

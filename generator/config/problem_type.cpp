@@ -25,6 +25,7 @@ public:
         chooseTypes();
         chooseMixedInputs();
         chooseMicroscaling();
+        chooseSparsity();
         chooseInputScales();
         chooseVectors();
         chooseActivation();
@@ -78,7 +79,8 @@ private:
         problem_.xf32 = multiplied == "X";
         // For gfx950 and gfx1250, TensileLite makes xf32 out of three bf16 products.
         const bool isEmulated = target_.arch == target::Arch::Gfx950 || target_.arch == target::Arch::Gfx1250;
-        if (problem_.xf32 ? isEmulated : multiplied != "S") {
+        problem_.xf32ByBf16 = problem_.xf32 && isEmulated;
+        if (!problem_.xf32 && multiplied != "S") {
             addUnbuilt("F32XdlMathOp");
         }
         // Older configs leave the compute type narrow, and mean the accumulator's.
@@ -129,6 +131,15 @@ private:
     void chooseMicroscaling() {
         problem_.microscaling = {microscalingOf("MXBlockA", "DataTypeMXSA"),
                                  microscalingOf("MXBlockB", "DataTypeMXSB")};
+    }
+
+    void chooseSparsity() {
+        problem_.sparse = static_cast<SparseInput>(std::stoi(textOf("Sparse", "0")));
+        const std::string layout = problem_.sparse == SparseInput::None ? "0" : textOf("MetadataLayout", "0");
+        problem_.metadataAcrossK = layout == "1";
+        if (layout != "0" && layout != "1") {
+            addUnbuilt("MetadataLayout");
+        }
     }
 
     bool usesVector(std::string_view name, Direction& direction) {

@@ -83,7 +83,8 @@ constexpr auto established = std::to_array<Parameter>({
      &P::waveSeparateGlobalReadA},
     {"WaveSeparateGlobalReadB", range(0, 2), 0, "How B's tile is divided among the waves that load it.",
      &P::waveSeparateGlobalReadB},
-    {"WaveSeparateGlobalReadMetadata", range(0, 2), 0, "The same for the index of a sparse operand."},
+    {"WaveSeparateGlobalReadMetadata", range(0, 2), 0, "The same for the index of a sparse operand.",
+     Hint{"TensileLite overwrites it, so no value changes its kernel either."}},
     {"BufferLoad", flag, 1, "Load through buffer descriptors, not flat addresses."},
     {"Use64bShadowLimit", flag, 1, "Track the end of A and B in 64 bits.",
      Hint{"A descriptor covers one tile and moves with the trips, so no end is tracked."}},
@@ -94,7 +95,8 @@ constexpr auto established = std::to_array<Parameter>({
     {"DirectToLds", range(0, 3), 0, "Load straight into LDS: both operands, A alone or B alone.", &P::directToLds},
     {"DirectToVgprA", flag, 0, "Load A into the matrix instruction's registers, bypassing LDS.", &P::directToVgprA},
     {"DirectToVgprB", flag, 0, "Load B into the matrix instruction's registers, bypassing LDS.", &P::directToVgprB},
-    {"DirectToVgprSparseMetadata", flag, 0, "The same for the index of a sparse operand."},
+    {"DirectToVgprSparseMetadata", flag, 0, "The same for the index of a sparse operand.",
+     &P::directToVgprSparseMetadata},
     {"ConvertAfterDS", flag, 0, "Convert an operand to DataType after LDS, not before.", &P::convertAfterDs},
 
     // LDS.
@@ -109,9 +111,11 @@ constexpr auto established = std::to_array<Parameter>({
     {"LdsBlockSizePerPadB", ldsPadBlocks, automatic, "Bytes of B between gaps; 0 for a gap after each row.",
      &P::ldsBlockSizePerPadB},
     {.name = "LdsPadMetadata", .domain = ldsPads, .byDefault = 0,
-     .description = "Elements in each gap of a sparse operand's index.", .laterDefault = automatic},
+     .description = "Bytes in each gap of a sparse operand's index.", .field = &P::ldsPadMetadata,
+     .laterDefault = automatic},
     {.name = "LdsBlockSizePerPadMetadata", .domain = ldsPadBlocks, .byDefault = 0,
-     .description = "Bytes of that index between gaps.", .laterDefault = automatic},
+     .description = "Bytes of that index between gaps.", .field = &P::ldsBlockSizePerPadMetadata,
+     .laterDefault = automatic},
     {.name = "MaxOccupancy", .domain = range(1, 64), .byDefault = 40,
      .description = "Claim spare LDS, so that at most this many workgroups share a compute unit.",
      .field = &P::maxOccupancy, .laterDefault = 64},
@@ -145,7 +149,7 @@ constexpr auto established = std::to_array<Parameter>({
     {"NonTemporalE", cacheBits, 0, "Cache bits for E.", &P::nonTemporalE},
     {"NonTemporalWS", cacheBits, 0, "Cache bits for the workspace.",
      &P::nonTemporalWorkspace},
-    {"NonTemporalMetadata", cacheBits, 0, "Cache bits for the index of a sparse operand."},
+    {"NonTemporalMetadata", cacheBits, 0, "Cache bits for the index of a sparse operand.", &P::nonTemporalMetadata},
 
     // The launch.
     {"PreloadKernArgs", flag, 1, "Have the firmware put the first arguments in scalar registers.", &P::preloadKernArgs},
@@ -247,8 +251,9 @@ constexpr auto later = std::to_array<Parameter>({
     {"LDSSegmentInterleave", automaticOffOrOn, 0, "Put the halves of an operand in different 64 KiB parts of LDS."},
     {"LDSSegmentBRotate", offOrOn, 0, "Have half of the waves read those parts of B in the other order."},
     {"DtlPlusLdsBuf", automaticOffOrOn, automatic, "Give DirectToLds one more buffer.", &P::dtlPlusLdsBuf},
-    {"DirectToLdsMetadata", offOrOn, 1, "Extend DirectToLds to the index of a sparse operand."},
-    {"TransposeLDSMetadata", automaticOffOrOn, automatic, "TransposeLDS for that index."},
+    {"DirectToLdsMetadata", offOrOn, 1, "Extend DirectToLds to the index of a sparse operand.",
+     &P::directToLdsMetadata},
+    {"TransposeLDSMetadata", automaticOffOrOn, automatic, "TransposeLDS for that index.", &P::transposeLdsMetadata},
 
     // Microscaled types.
     {"MXLoadInst", words({"Auto", "TDM", "BufferLoad", "GlobalLoad"}), "Auto", "How data and scales are loaded.",

@@ -60,6 +60,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     };
     const bool scalesA = problem.microscaling[0].block > 0;
     const bool scalesB = problem.microscaling[1].block > 0;
+    const bool isSparse = solution.sparseSide().has_value();
     const bool activates = problem.activation != config::ActivationSet::None;
 
     word(M, "size_m");
@@ -72,6 +73,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     pointer(BlockScalesA, "MXSA", scalesA);
     pointer(B, "B");
     pointer(BlockScalesB, "MXSB", scalesB);
+    pointer(SparseIndex, "metadata", isSparse);
     pointer(Workspace, "workspace", hasFlags);
     pointer(Signals, "flags", hasFlags);
     word(LeadingD, "leading_d");
@@ -86,6 +88,8 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     word(BatchStrideB, "batch_stride_b", problem.batched);
     word(LeadingBlockScalesB, "leading_mxsb", scalesB);
     word(BatchStrideBlockScalesB, "batch_stride_mxsb", scalesB && problem.batched);
+    word(LeadingSparseIndex, "leading_metadata", isSparse);
+    word(BatchStrideSparseIndex, "batch_stride_metadata", isSparse && problem.batched);
     number(Alpha, "alpha");
     number(Beta, "beta", problem.useBeta);
     group = ArgumentGroup::Epilogue;

@@ -43,9 +43,18 @@ std::string storedTypesOf(const config::ProblemType& problem) {
                        lettersOf(problem.storedB.value_or(problem.input)));
 }
 
+/// The types, and which inputs the host has swizzled.
+std::string inputsOf(const config::ProblemType& problem) {
+    std::string text = storedTypesOf(problem) + typesOf(problem);
+    if ((problem.swizzleA || problem.swizzleB) && !text.ends_with('_')) {
+        text += '_';
+    }
+    return text + (problem.swizzleA ? "STA_" : "") + (problem.swizzleB ? "STB_" : "");
+}
+
 std::string problemName(const config::ProblemType& problem) {
-    std::string name = fmt::format("{}_{}{}{}{}", indicesOf(problem), storedTypesOf(problem), typesOf(problem),
-                                   problem.useBeta ? "B" : "", problem.highPrecisionAccumulate ? "H" : "");
+    std::string name = fmt::format("{}_{}{}{}", indicesOf(problem), inputsOf(problem), problem.useBeta ? "B" : "",
+                                   problem.highPrecisionAccumulate ? "H" : "");
     if (problem.useBias) {
         name += "_Bias";
         if (problem.biasTypes != config::defaultBiasTypes(problem)) {
@@ -65,6 +74,10 @@ std::string problemName(const config::ProblemType& problem) {
     }
     if (problem.amax) {
         name += fmt::format("_AmaxD{}", problem.amax == problem.compute ? "" : lettersOf(*problem.amax));
+    }
+    if (problem.sparse != config::SparseInput::None) {
+        name += problem.sparse == config::SparseInput::A ? "_SPA" : "_SPB";
+        name += problem.metadataAcrossK ? "ML1" : "";
     }
     name += problem.groupedGemm ? "_GG" : "";
     name += problem.stridedBatched ? "" : "_GB";

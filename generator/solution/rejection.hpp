@@ -34,6 +34,8 @@ enum class Rejection {
     FeatureNotOnTarget,
     LoadInstructionConflict,
     PackedLayout,
+    SparseLayout,
+    SwizzleLayout,
     MxScaleCombination,
     MxScaleFormat,
     MxLocalReadTooNarrow,

@@ -125,6 +125,7 @@ Refusal chooseInputCacheHints(Solution& solution) {
     config::Parameters& parameters = solution.parameters;
     if (const int common = std::exchange(parameters.nonTemporal, automatic); common != automatic) {
         parameters.nonTemporalA = parameters.nonTemporalB = parameters.nonTemporalC = parameters.nonTemporalD = common;
+        parameters.nonTemporalMetadata = common;
     }
     solution.inputs[0].cacheHints = parameters.nonTemporalA &= solution.target->cacheHintBits;
     solution.inputs[1].cacheHints = parameters.nonTemporalB &= solution.target->cacheHintBits;

@@ -75,6 +75,14 @@ Refusal chooseScaleFormat(Solution& solution);
 Refusal checkScaleReads(Solution& solution);
 Refusal placeScales(Solution& solution);
 
+// sparse.cpp
+Refusal checkSparseInput(Solution& solution);
+Refusal orderSparseDepth(Solution& solution);
+Refusal placeIndex(Solution& solution);
+
+// swizzle.cpp
+Refusal swizzleInputs(Solution& solution);
+
 // tensor_mover.cpp
 /// The most bytes between two pads that the mover's descriptor can state.
 constexpr int largestMoverBlock = 1024;

@@ -3,6 +3,7 @@
 #include "generator/kernel/scalar_math.hpp"
 #include "generator/kernel/tensor_window.hpp"
 #include "generator/solution/byte_tile.hpp"
+#include "generator/solution/swizzle.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -11,6 +12,9 @@ using enum Argument;
 using config::MxScaleFormat;
 
 TensorArguments argumentsOf(const InputTile& tile) {
+    if (tile.holdsIndex) {
+        return {SparseIndex, LeadingSparseIndex, BatchStrideSparseIndex};
+    }
     if (tile.side == Side::A) {
         return tile.holdsScales ? TensorArguments{BlockScalesA, LeadingBlockScalesA, BatchStrideBlockScalesA}
                                 : TensorArguments{A, LeadingA, BatchStrideA};
@@ -72,6 +76,18 @@ void locateElements(const LoopContext& context, const InputTile& tile, TileSourc
     }
 }
 
+/// The leading dimension that the host passes is that of the input before it was swizzled.
+void locateBands(const LoopContext& context, const InputTile& tile, TileSource& source) {
+    Builder& b = context.b;
+    addressElement(b, source.origin, context.entry, context.outputTile, argumentsOf(tile), tile.globalBytes(),
+                   b.scalar(Op::SMovB32, {0}), std::nullopt);
+    source.leadingBytes = countIn(b, {swizzlePadding(tile), solution::swizzleRowBytes * solution::swizzleBandRows},
+                                  context.entry.word(K));
+    const Reg band = countWhole(b, tile.rowGrain, context.outputTile.along(tile.side).first);
+    const Reg distance = multiplyWide(b, band, source.leadingBytes);
+    addWide(b, source.origin, distance[0], distance[1]);
+}
+
 } // namespace
 
 Reg countIn(Builder& b, solution::Grain grain, Reg count) {
@@ -82,16 +98,19 @@ TileSource locateTile(const LoopContext& context, const InputTile& tile) {
     Builder& b = context.b;
     constexpr std::array comments{"Global addresses of A", "Global addresses of B", "Global addresses of A's scales",
                                   "Global addresses of B's scales"};
-    b.comment(comments.at(static_cast<int>(tile.side) + (tile.holdsScales ? 2 : 0)));
+    b.comment(tile.holdsIndex ? "Global addresses of the index"
+                              : comments.at(static_cast<int>(tile.side) + (tile.holdsScales ? 2 : 0)));
     TileSource source{b.sgpr(2)};
     if (tile.holdsScales || context.solution.input(tile.side).isPacked()) {
         locateBytes(context, tile, source);
+    } else if (tile.isSwizzled) {
+        locateBands(context, tile, source);
     } else {
         locateElements(context, tile, source);
     }
     const int depth = tile.depthGrain.of(context.solution.depth());
     if (tile.kContiguous) {
-        source.tripBytes = depth * tile.globalBytes();
+        source.tripBytes = depth * tile.globalBytes() * (tile.isSwizzled ? solution::swizzleBandRows : 1);
     } else {
         source.tripBytes = depth == 1 ? source.leadingBytes : b.scalar(Op::SMulI32, {source.leadingBytes, depth});
     }
