@@ -14,7 +14,7 @@ constexpr int largestField = 1024;
 target::MatrixInput matrixInputOf(config::DataType type) {
     using config::DataType;
     using target::MatrixInput;
-    switch (type) {
+    switch (config::partOf(type)) {
     case DataType::F64: return MatrixInput::F64;
     case DataType::F16: return MatrixInput::F16;
     case DataType::Bf16: return MatrixInput::Bf16;
@@ -57,11 +57,9 @@ Refusal chooseWaveSize(Solution& solution) {
     const target::Target& target = *solution.target;
     int& lanes = solution.parameters.wavefrontSize;
     lanes = lanes == config::automatic ? target.waveSize : lanes;
-    if (lanes == target.waveSize) {
+    if (const target::Target* row = target.withWaves(lanes)) {
+        solution.target = row;
         return {};
-    }
-    if (target.alsoRunsWave64) {
-        return unsupported("WavefrontSize", std::to_string(lanes));
     }
     return reject(Rejection::WaveSize, "WavefrontSize", lanes,
                   fmt::format("{} runs waves of {}", target.name, target.waveSize));

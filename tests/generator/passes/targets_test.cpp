@@ -23,15 +23,17 @@ using tests::v;
 
 using Body = std::function<void(Builder&)>;
 
-ir::Program programOf(std::string_view target, const Body& body) {
-    Builder b(*target::findTarget(target));
+/// With `lanes` 0, in the target's own waves.
+ir::Program programOf(std::string_view target, const Body& body, int lanes = 0) {
+    const target::Target& row = *target::findTarget(target);
+    Builder b(lanes == 0 ? row : *row.withWaves(lanes));
     body(b);
     return b.finish();
 }
 
 /// The finished instructions, separated by semicolons.
-std::string finished(std::string_view target, const Body& body) {
-    ir::Program program = programOf(target, body);
+std::string finished(std::string_view target, const Body& body, int lanes = 0) {
+    ir::Program program = programOf(target, body, lanes);
     finishCode(program);
     std::string text = ir::print(program).substr(2);
     for (std::size_t at = text.find("\n  "); at != std::string::npos; at = text.find("\n  ", at)) {
@@ -204,6 +206,8 @@ TEST(Stalls, ATranscendentalResultDelaysItsReader) {
     };
     EXPECT_THAT(after("gfx1100", 5), EndsWith("depctr_va_vdst(0); v_mov_b32 v2, v1"));
     EXPECT_THAT(after("gfx1100", 6), Not(HasSubstr("depctr")));
+    EXPECT_THAT(after("gfx1103", 0), HasSubstr("depctr"));
+    EXPECT_THAT(after("gfx1150", 0), Not(HasSubstr("depctr")));
     EXPECT_EQ(after("gfx1201", 0), "v_exp_f32 v1, v0; v_mov_b32 v2, v1");
     EXPECT_EQ(after("gfx1250", 0), "v_exp_f32 v1, v0; v_nop; v_mov_b32 v2, v1");
     EXPECT_THAT(after("gfx1250", 1), Not(HasSubstr("v_nop")));
@@ -224,6 +228,23 @@ TEST(Stalls, Gfx1250KeepsAMatrixInstructionsRegistersForHalfItsLatency) {
     EXPECT_EQ(idleBefore(F16, 32, v(30), v(16)), 0);
     EXPECT_EQ(idleBefore(I8, 64, v(30), v(7)), 8);
     EXPECT_EQ(idleBefore(F32, 4, v(30), v(7)), 0);
+}
+
+TEST(Stalls, AWaveOf64OnGfx11WaitsForWhatOverwritesAMask) {
+    const auto rewriting = [](std::string_view target, Op writer, Reg written, int lanes = 64) {
+        const Body body = [&](Builder& b) {
+            b.emit(Op::VCndmaskB32, {v(0), v(0), v(1), s(0, lanes / 32)});
+            b.emit(writer, {written, 1, 2});
+            b.emit(Op::VMovB32, {v(2), written[0]});
+        };
+        return finished(target, body, lanes);
+    };
+    EXPECT_THAT(rewriting("gfx1100", Op::SAddU32, s(1)),
+                EndsWith("s_waitcnt_depctr depctr_sa_sdst(0); v_mov_b32 v2, s1"));
+    EXPECT_THAT(rewriting("gfx1151", Op::VCmpGtI32, s(0, 2)),
+                EndsWith("s_waitcnt_depctr depctr_va_sdst(0); v_mov_b32 v2, s0"));
+    EXPECT_THAT(rewriting("gfx1100", Op::SAddU32, s(2)), Not(HasSubstr("depctr")));
+    EXPECT_THAT(rewriting("gfx1100", Op::SAddU32, s(0), 32), Not(HasSubstr("depctr")));
 }
 
 TEST(Stalls, Gfx1201WaitsForScalarsThatTheVectorUnitHasRead) {

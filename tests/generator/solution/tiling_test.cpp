@@ -58,13 +58,18 @@ TEST(Tiling, AWorkGroupIsWholeWavesInPowersOfTwo) {
     EXPECT_EQ(codeOf(candidate), "unsupported");
 }
 
-TEST(Tiling, WavesOf64AreUnbuiltWhereTheHardwareHasThem) {
-    for (const auto& [target, code] :
-         {std::pair("gfx1100", "unsupported"), {"gfx1200", "unsupported"}, {"gfx1250", "wave-size"}}) {
+TEST(Tiling, RdnaRunsWavesOf64AndGfx1250DoesNot) {
+    const auto inWavesOf64 = [](std::string_view target) {
         Candidate candidate = singlePrecision(target);
         candidate.parameters.wavefrontSize = 64;
-        EXPECT_EQ(codeOf(candidate), code) << target;
+        return candidate;
+    };
+    for (const std::string_view target : {"gfx1100", "gfx1153", "gfx1200"}) {
+        const Kernel kernel = inWavesOf64(target).generate().kernel.value();
+        EXPECT_THAT(kernel.code, testing::AllOf(HasSubstr(target), HasSubstr(".amdhsa_wavefront_size32 0")));
+        EXPECT_THAT(kernel.metadata, HasSubstr(".wavefront_size: 64"));
     }
+    EXPECT_EQ(codeOf(inWavesOf64("gfx1250")), "wave-size");
 }
 
 TEST(Tiling, MiArchVgprLeavesTheAccumulationRegistersUnused) {
