@@ -118,7 +118,7 @@ private:
         const bool a = goesToLds("DirectToLdsA", parameters_.directToVgprA);
         const bool b = goesToLds("DirectToLdsB", parameters_.directToVgprB);
         parameters_.directToLds = a ? (b ? 1 : 2) : (b ? 3 : 0);
-        if (numberOf("BufferLoad") == 0) {
+        if (!parameters_.bufferLoad) {
             parameters_.directToLds = parameters_.useSgprForGro = parameters_.fractionalLoad = parameters_.staggerU = 0;
         }
     }
@@ -144,7 +144,7 @@ private:
              {"StoreCInUnrollInterval", "StoreCInUnrollExact", "StoreCInUnrollPostLoop"}) {
             drop(name, numberOf("StoreCInUnroll") == 0);
         }
-        drop("SuppressNoLoadLoop", parameters_.prefetchGlobalRead != 1 || splits || numberOf("BufferLoad") == 0);
+        drop("SuppressNoLoadLoop", parameters_.prefetchGlobalRead != 1 || splits || !parameters_.bufferLoad);
         drop("GlobalReadCoalesceGroupA", parameters_.directToVgprA);
         drop("GlobalReadCoalesceGroupB", parameters_.directToVgprB);
     }

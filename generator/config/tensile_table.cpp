@@ -93,8 +93,12 @@ constexpr auto ofSolution = std::to_array<Parameter>({
     mapped("DirectToLdsA", flag, 0, "Load A straight into LDS, 4 bytes a lane."),
     mapped("DirectToLdsB", flag, 0, "Load B straight into LDS, 4 bytes a lane."),
     mapped("DirectToLds", flag, 0, "The older key for both of those."),
-    {"ThreadSeparateGlobalReadA", oneOf({0, 1, 2, 4}), 0, "Spread the lanes that load a line of A over the wave."},
-    {"ThreadSeparateGlobalReadB", oneOf({0, 1, 2, 4}), 0, "Spread the lanes that load a line of B over the wave."},
+    {"BufferLoad", flag, 1, "Load A and B with buffer instructions, not global ones.", &P::bufferLoad, Role::Code, "BL"},
+    {"ThreadSeparateGlobalReadA", oneOf({0, 1, 2, 4}), 0,
+     "Cut each line of A in twice this many parts, each for one part of the wave.",
+     &P::threadSeparateGlobalReadA, Role::Code, "TSGRA"},
+    {"ThreadSeparateGlobalReadB", oneOf({0, 1, 2, 4}), 0, "The same for B.",
+     &P::threadSeparateGlobalReadB, Role::Code, "TSGRB"},
     {"GlobalReadCoalesceGroupA", flag, 1, "Neighbouring threads load neighbouring vectors of A."},
     {"GlobalReadCoalesceGroupB", flag, 1, "Neighbouring threads load neighbouring vectors of B."},
     {"GlobalReadCoalesceVectorA", flag, 1, "A vector of A is contiguous in memory."},
@@ -115,6 +119,8 @@ constexpr auto ofSolution = std::to_array<Parameter>({
     pairing("LocalWrite2A"), pairing("LocalWrite2B"), pairing("LocalRead2A"), pairing("LocalRead2B"),
 
     // The epilogue.
+    {"BufferStore", flag, 1, "Access C and D with buffer instructions, not global ones.",
+     &P::bufferStore, Role::Code, "BS"},
     mapped("StoreVectorWidth", widths, automatic, "Elements of D in one store, with a matrix instruction.",
            &P::storeVectorWidth),
     mapped("StoreRemapVectorWidth", oneOf({automatic, 0, 1, 2, 4, 8, 16}), 0,
@@ -179,8 +185,8 @@ constexpr auto ofSolution = std::to_array<Parameter>({
 
 constexpr auto sharedOfSolution = std::to_array<std::string_view>({
     "1LDSBuffer", "AssertAIGreaterThanEqual", "AssertAILessThanEqual", "AssertFree0ElementMultiple",
-    "AssertFree1ElementMultiple", "AssertSizeEqual", "AssertSizeGreaterThan", "AssertSizeLessThan", "BufferLoad",
-    "BufferStore", "CustomKernelName", "DebugStreamK", "DirectToVgprA", "DirectToVgprB", "ExpandPointerSwap",
+    "AssertFree1ElementMultiple", "AssertSizeEqual", "AssertSizeGreaterThan", "AssertSizeLessThan",
+    "CustomKernelName", "DebugStreamK", "DirectToVgprA", "DirectToVgprB", "ExpandPointerSwap",
     "ExtraLatencyForLR", "GlobalReadPerMfma", "GlobalSplitUWorkGroupMappingRoundRobin", "GroupLoadStore", "ISA",
     "InnerUnroll", "InterleaveAlpha", "LdsBlockSizePerPadA", "LdsBlockSizePerPadB", "LocalWritePerMfma", "MIArchVgpr",
     "MacroTile", "MagicDivAlg", "MatrixInstruction", "MaxOccupancy", "MaxVgprNumber", "MinVgprNumber", "NoReject",

@@ -48,6 +48,9 @@ public:
     /// The loads to LDS that follow need not have arrived at the next `count` barriers, only at the one after those.
     void crossBarriers(int count) { barriersCrossed_ = static_cast<std::uint8_t>(count); }
 
+    /// Every access through this descriptor becomes a global instruction, which is taken or dropped whole.
+    void addressGlobally(Reg descriptor) { program_.globalWindows.push_back(descriptor); }
+
     Program finish() { return std::move(program_); }
 
 private:

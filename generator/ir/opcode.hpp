@@ -142,6 +142,11 @@ enum Trait : std::uint16_t {
     X(VCvtSrBf8F32,        "v_cvt_sr_bf8_f32",          Vector,         NoLiteral) \
     X(VCvtSrFp8F32,        "v_cvt_sr_fp8_f32",          Vector,         NoLiteral) \
     X(VCvtU32F64,          "v_cvt_u32_f64",             Vector,         Plain) \
+    X(VDot2F32F16,         "v_dot2_f32_f16",            Vector,         NoLiteral) \
+    X(VDot4I32I8,          "v_dot4_i32_i8",             Vector,         NoLiteral) \
+    X(VFmaMixHighHalves,   "v_fma_mix_f32",             Vector,         NoLiteral) \
+    X(VFmaMixLowHalves,    "v_fma_mix_f32",             Vector,         NoLiteral) \
+    X(VPkFmaF16,           "v_pk_fma_f16",              Vector,         NoLiteral) \
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \
     X(VFmacF32,            "v_fmac_f32",                Vector,         ReadsResult) \

@@ -21,6 +21,8 @@ public:
             if (instruction.op == Op::Label) {
                 operand(instruction.operands[0]);
                 write(":\n");
+            } else if (instruction.isGlobal()) {
+                globalAccess(instruction);
             } else if (instruction.unit() != Unit::Marker || instruction.op == Op::Align) {
                 line(instruction);
             }
@@ -36,6 +38,16 @@ private:
         fmt::format_to(fmt::appender(text_), format, first, rest...);
     }
 
+    /// It is spelt as its buffer twin is, but a store's data follows its offset.
+    void globalAccess(Instruction access) {
+        if (access.has(NoResult)) {
+            std::swap(access.operands[0], access.operands[1]);
+        }
+        write(FMT_COMPILE("  global{}"), mnemonicOf(access, target_).substr(std::string_view("buffer").size()));
+        operands(access);
+        write("\n");
+    }
+
     void line(const Instruction& instruction) {
         write("  ");
         write(mnemonicOf(instruction, target_));
@@ -43,14 +55,18 @@ private:
             counter("vmcnt", instruction.operands[0].value);
             counter("lgkmcnt", instruction.operands[1].value);
         } else if (!instruction.publishesLds()) {
-            std::string_view separator = " ";
-            for (const Operand& each : instruction.all()) {
-                write(std::exchange(separator, ", "));
-                operand(each);
-            }
-            modifiers(instruction);
+            operands(instruction);
         }
         write("\n");
+    }
+
+    void operands(const Instruction& instruction) {
+        std::string_view separator = " ";
+        for (const Operand& each : instruction.all()) {
+            write(std::exchange(separator, ", "));
+            operand(each);
+        }
+        modifiers(instruction);
     }
 
     void counter(std::string_view name, int count) {
@@ -60,7 +76,7 @@ private:
     }
 
     void modifiers(const Instruction& instruction) {
-        if (instruction.isBuffer()) {
+        if (instruction.isBuffer() && !instruction.isGlobal()) {
             const bool hasScalarOffset = instruction.operandCount == (instruction.has(ToLds) ? 3 : 4);
             write(hasScalarOffset ? "" : (target_.family == target::Family::Gfx12 ? ", null" : ", 0"));
             write(" offen");
@@ -77,6 +93,8 @@ private:
             write(FMT_COMPILE(" src0_sel:BYTE_{}"), instruction.sourceByte);
         } else if (instruction.op == Op::GlobalPrefetch) {
             write(" scope:SCOPE_SE");
+        } else {
+            write(packedModifiers(instruction.op, target_));
         }
     }
 
@@ -87,7 +105,7 @@ private:
         } else if (value.kind == Operand::Kind::Target) {
             write(FMT_COMPILE(".L{}{}_{}"), labelPrefix_, program_.labelNames[value.value], value.value);
         } else if (value.kind == Operand::Kind::Special) {
-            constexpr std::array names{"m0", "null", "ttmp7", "ttmp9"};
+            constexpr std::array names{"m0", "null", "exec", "exec_lo", "ttmp7", "ttmp9"};
             write(names.at(value.value));
         } else if (value.isLiteral()) {
             write(FMT_COMPILE("{:#x}"), static_cast<unsigned>(value.value));

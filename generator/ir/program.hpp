@@ -31,7 +31,7 @@ struct Label {
 };
 
 /// Scalar registers that the allocator does not own.
-enum class Special : std::uint8_t { M0, Null, Ttmp7, Ttmp9 };
+enum class Special : std::uint8_t { M0, Null, Exec, ExecLo, Ttmp7, Ttmp9 };
 
 struct Operand {
     enum class Kind : std::uint8_t { Integer, Float, Register, Target, Special };
@@ -94,6 +94,8 @@ struct Instruction {
     bool has(Trait trait) const { return (infoOf(op).traits & trait) != 0; }
     bool isBranch() const { return op == Op::SBranch || op == Op::SCbranchScc0 || op == Op::SCbranchScc1; }
     bool isBuffer() const { return unit() == Unit::BufferLoad || unit() == Unit::BufferStore; }
+    /// A global instruction has only the base of a descriptor.
+    bool isGlobal() const { return isBuffer() && operands[2].reg.count == 2; }
     bool publishesLds() const { return op == Op::SBarrier || op == Op::SBarrierSignal || op == Op::LdsFence; }
     bool writesM0() const { return operands[0].is(Special::M0); }
     bool readsM0() const;
@@ -124,6 +126,7 @@ struct Program {
     std::vector<Tuple> tuples;
     std::vector<const char*> labelNames;
     std::vector<Region> regions;
+    std::vector<Reg> globalWindows; ///< Descriptors whose accesses become global instructions.
 
     int virtualRegisters() const { return tuples.empty() ? 0 : tuples.back().reg.end(); }
     /// For each label id, the index of its instruction.

@@ -24,6 +24,7 @@ constexpr Renaming renamings[]{
     {Op::SFlbitI32B32,          Family::Gfx11, "s_clz_i32_u32"},
     {Op::VAddU32,               Family::Gfx11, "v_add_nc_u32"},
     {Op::VCvtPkrtzF16F32,       Family::Gfx11, "v_cvt_pk_rtz_f16_f32"},
+    {Op::VDot4I32I8,            Family::Gfx11, "v_dot4_i32_iu8"},
     {Op::VSubU32,               Family::Gfx11, "v_sub_nc_u32"},
     {Op::VSubrevU32,            Family::Gfx11, "v_subrev_nc_u32"},
     {Op::BufferLoadUbyte,       Family::Gfx11, "buffer_load_u8"},
@@ -133,6 +134,16 @@ std::string_view mnemonicOf(const Instruction& instruction, const target::Target
 
 std::string cacheModifiers(const Instruction& instruction, const target::Target& target) {
     return target.family == Family::Gfx12 ? scopeModifiers(instruction) : flagModifiers(instruction, target.arch);
+}
+
+std::string_view packedModifiers(Op op, const target::Target& target) {
+    switch (op) {
+    case Op::VFmaMixLowHalves: return " op_sel_hi:[1,1,0]";
+    case Op::VFmaMixHighHalves: return " op_sel:[1,1,0] op_sel_hi:[1,1,0]";
+    // The negation bits say that the inputs are signed.
+    case Op::VDot4I32I8: return target.family == Family::Gfx9 ? "" : " neg_lo:[1,1,0]";
+    default: return "";
+    }
 }
 
 std::string matrixModifiers(const Instruction& instruction, const target::Target& target) {

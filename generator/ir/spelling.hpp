@@ -15,4 +15,7 @@ std::string cacheModifiers(const Instruction& instruction, const target::Target&
 /// Of a matrix instruction: the formats of its inputs and scales.
 std::string matrixModifiers(const Instruction& instruction, const target::Target& target);
 
+/// Which halves or bytes an instruction on packed inputs takes, and how. Empty for any other.
+std::string_view packedModifiers(Op op, const target::Target& target);
+
 } // namespace kernelpin::ir

@@ -1,5 +1,7 @@
 #include "generator/kernel/accumulators.hpp"
 
+#include "generator/kernel/conversion.hpp"
+
 namespace kernelpin::kernel {
 
 using ir::RegFile;
@@ -21,6 +23,15 @@ void Accumulators::clear() {
         for (int part = 0; part < tuple.count; ++part) {
             b_.emit(tuple.file == RegFile::Accumulator ? Op::VAccvgprWrite : Op::VMovB32, {tuple[part], 0});
         }
+    }
+}
+
+void Accumulators::joinHalves() {
+    b_.comment("Join the sums of even and odd K");
+    for (const Reg sums : tuples_) {
+        const Reg even = widen(b_, DataType::F16, DataType::F32, sums, 0);
+        const Reg odd = widen(b_, DataType::F16, DataType::F32, sums, 1);
+        b_.emit(Op::VAddF32, {sums, even, odd});
     }
 }
 

@@ -19,6 +19,8 @@ public:
     Accumulators(Builder& b, const Solution& solution);
 
     void clear();
+    /// Packed f16 sums keep even and odd K apart. This adds the two, and leaves an f32.
+    void joinHalves();
 
     void multiplyAdd(int fragmentA, Reg a, int fragmentB, Reg b);
     /// With the scales of A and B.

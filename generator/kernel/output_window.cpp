@@ -45,6 +45,9 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
     : b_(b), plan_(plan), tensor_(tensorOf(solution, output)), bytes_(config::bytesOf(tensor_.type)),
       rowMultiple_(solution.a().rowMultiple), descriptor_(newDescriptor(b)),
       leadingBytes_(timesPowerOfTwo(b, entry.word(tensor_.arguments.leading), bytes_)) {
+    if (!solution.parameters.bufferStore) {
+        b.addressGlobally(descriptor_);
+    }
     const TileSpan& columns = outputTile.along(Side::B);
     if (columns.stride) {
         leadingBytes_ = b.scalar(Op::SMulI32, {leadingBytes_, *columns.stride});

@@ -46,6 +46,12 @@ ThreadMap ThreadMap::operator*(int factor) const {
     return product;
 }
 
+ThreadMap ThreadMap::through(const std::function<int(int)>& function) const {
+    ThreadMap image;
+    std::ranges::transform(weights_, image.weights_.begin(), function);
+    return image;
+}
+
 int ThreadMap::at(int thread) const {
     int value = 0;
     for (int bit = 0; thread >> bit != 0; ++bit) {

@@ -2,6 +2,8 @@
 
 #include "generator/kernel/vocabulary.hpp"
 
+#include <functional>
+
 namespace kernelpin::kernel {
 
 /// A per-thread number, as a weight for each bit of the thread id. Lane layouts, wave grids and load patterns all come
@@ -13,6 +15,9 @@ public:
 
     ThreadMap operator+(const ThreadMap& other) const;
     ThreadMap operator*(int factor) const;
+
+    /// With each weight put through a function that is additive over terms with no bit in common.
+    ThreadMap through(const std::function<int(int)>& function) const;
 
     int at(int thread) const;
     /// The result is a new register.

@@ -55,8 +55,15 @@ constexpr VectorRule vectorRules[]{
 };
 constexpr int longestVectorRule = 5;
 
+/// checkMAIVALUHazards: a dot product's result is forwarded only to the addend of the same instruction.
+int afterDotProduct(const Pair& pair) {
+    const bool isDot = pair.earlier.op == Op::VDot2F32F16 || pair.earlier.op == Op::VDot4I32I8;
+    const bool touches = pair.feeds() || pair.later.result().overlaps(pair.earlier.result());
+    return isDot && touches && pair.later.op != pair.earlier.op ? 3 : 0;
+}
+
 int afterVector(const Pair& pair, Arch arch) {
-    int needed = 0;
+    int needed = afterDotProduct(pair);
     if (pair.feeds()) {
         for (const VectorRule& rule : vectorRules) {
             needed = std::max(needed, rule.applies(pair) ? rule.waitStates.at(static_cast<int>(arch)) : 0);

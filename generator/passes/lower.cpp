@@ -36,13 +36,26 @@ std::vector<Op> acquireSteps(Arch arch) {
 }
 
 /// It was a matrix instruction for the loop and the scheduler. To the hardware it is an ordinary one.
-Instruction multiplyAdd(const Instruction& product) {
+void appendMultiplyAdd(std::vector<Instruction>& code, const Instruction& product) {
     const auto& operands = product.operands;
-    Instruction plain = product.matrix->isDouble()
-                            ? Instruction(Op::VFmaF64, {operands[0], operands[1], operands[2], operands[3]})
-                            : Instruction(Op::VFmacF32, {operands[0], operands[1], operands[2]});
-    plain.comment = product.comment;
-    return plain;
+    const auto append = [&](Op op) { code.push_back({op, {operands[0], operands[1], operands[2], operands[3]}}); };
+    const std::size_t first = code.size();
+    switch (product.matrix->product) {
+    case target::Product::MixedF16:
+        append(Op::VFmaMixLowHalves);
+        append(Op::VFmaMixHighHalves);
+        break;
+    case target::Product::DotF16: append(Op::VDot2F32F16); break;
+    case target::Product::PackedF16: append(Op::VPkFmaF16); break;
+    case target::Product::DotI8: append(Op::VDot4I32I8); break;
+    case target::Product::Plain:
+        if (product.matrix->isDouble()) {
+            append(Op::VFmaF64);
+        } else {
+            code.push_back({Op::VFmacF32, {operands[0], operands[1], operands[2]}});
+        }
+    }
+    code[first].comment = product.comment;
 }
 
 } // namespace
@@ -53,8 +66,11 @@ void lower(ir::Program& program) {
     const std::vector<Instruction> old = std::exchange(code, {});
     code.reserve(old.size());
     for (const Instruction& instruction : old) {
-        const bool isMultiplyAdd = instruction.matrix != nullptr && instruction.matrix->isMultiplyAdd();
-        code.push_back(isMultiplyAdd ? multiplyAdd(instruction) : instruction);
+        if (instruction.matrix != nullptr && instruction.matrix->isMultiplyAdd()) {
+            appendMultiplyAdd(code, instruction);
+            continue;
+        }
+        code.push_back(instruction);
         if (instruction.op == Op::SBarrier && target.family == target::Family::Gfx12) {
             code.back().op = Op::SBarrierSignal;
             code.emplace_back(Op::SBarrierWait);

@@ -15,6 +15,9 @@ void dropUnreadResults(ir::Program& program);
 /// Moves each vector comparison ahead of the selection that reads it, where the target would need NOPs between them.
 void separateMasks(ir::Program& program);
 
+/// Turns each access to one of the program's `globalWindows` into a global instruction, under a mask of its own.
+void useGlobalAddresses(ir::Program& program);
+
 /// Registers of each file that a program uses. They may be more than a target has: the caller judges.
 struct RegisterCounts {
     int scalar = 0;

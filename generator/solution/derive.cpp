@@ -39,6 +39,7 @@ constexpr auto steps = std::to_array<Step>({
     {chooseGlobalReadWidths, {chooseVectorWidths, chooseLocalReadWidth}},
     {dealLoads, {chooseGlobalReadWidths}},
     {settleDirectToLds, {checkPackedRoutes, dealLoads}},
+    {checkThreadSeparation, {settleDirectToLds}},
     {chooseLoadAddressing, {dealLoads}},
     {chooseInputCacheHints},
     {checkRingShift, {dealLoads}},

@@ -43,6 +43,9 @@ bool asksDirectToLds(const Solution& solution, const InputTile& tile);
 int directLoadBytes(const Solution& solution, const InputTile& tile);
 Refusal settleDirectToLds(Solution& solution);
 
+// thread_separation.cpp
+Refusal checkThreadSeparation(Solution& solution);
+
 // split.cpp
 Refusal chooseSplit(Solution& solution);
 Refusal chooseDieMapping(Solution& solution);

@@ -23,6 +23,9 @@ public:
         : shaped_(shaped), parameters_(parameters), perRegister_(std::max(1, 4 / shaped.inputBytes())) {}
 
     Refusal run() {
+        if (Refusal refusal = findUnbuilt()) {
+            return refusal;
+        }
         orientTiles();
         shaped_.matrix->isMultiplyAdd() ? chooseThreadVectors() : chooseMatrixVectors();
         for (const InputTile& tile : shaped_.inputs) {
@@ -48,6 +51,19 @@ private:
         return tile.side == Side::A ? parameters_.globalReadVectorWidthA : parameters_.globalReadVectorWidthB;
     }
 
+    Refusal findUnbuilt() const {
+        const target::Product product = shaped_.matrix->product;
+        const bool isDot = product == target::Product::DotF16 || product == target::Product::DotI8;
+        if (const int run = parameters_.localDotLayout; run > 1 && !(isDot && run == shaped_.matrix->shape.depth)) {
+            return unsupported("LocalDotLayout", std::to_string(run));
+        }
+        // A global instruction cannot take the base of a descriptor that has part of the size in it.
+        if (shaped_.target->wideDescriptor && !(parameters_.bufferLoad && parameters_.bufferStore)) {
+            return unsupported(parameters_.bufferLoad ? "BufferStore" : "BufferLoad", "0");
+        }
+        return {};
+    }
+
     /// What TransposeLDS can say is left to it, so that each layout has one name.
     void orientTiles() {
         const bool forced = parameters_.localDotLayout > 1;
@@ -71,6 +87,8 @@ private:
             width = std::gcd(widestAccess / shaped_.inputBytes(), std::gcd(shaped_.a().waveTile, shaped_.b().waveTile));
         }
         parameters_.vectorWidthB = width;
+        // Tensile counts single elements of K, where a packed multiply-add takes a register of them.
+        parameters_.innerUnroll = std::max(1, parameters_.innerUnroll / shaped_.matrix->shape.depth);
         parameters_.storeVectorWidth = automatic;
         parameters_.localReadVectorWidth = readsAlongK_ ? shaped_.matrix->inputsPerLane() : automatic;
     }
@@ -113,17 +131,13 @@ private:
         return perThread % width == 0 && line % width == 0 ? std::optional(width) : std::nullopt;
     }
 
-    /// Steps of K in a trip, as Tensile counts them.
-    int stepsAt(int depth) const {
-        const int instruction = shaped_.matrix->isMultiplyAdd() ? 1 : shaped_.matrix->shape.depth;
-        return depth / parameters_.localSplitU / parameters_.innerUnroll / instruction;
-    }
+    int stepDepth() const { return parameters_.localSplitU * parameters_.innerUnroll * shaped_.matrix->shape.depth; }
+    int stepsAt(int depth) const { return depth / stepDepth(); }
 
     bool suits(int depth, int rule) {
         const std::optional<int> a = loadWidthAt(shaped_.a(), depth);
         const std::optional<int> b = loadWidthAt(shaped_.b(), depth);
-        const int step = parameters_.localSplitU * std::lcm(parameters_.innerUnroll, shaped_.matrix->shape.depth);
-        if (!a || !b || depth % step != 0 || stepsAt(depth) == 0 ||
+        if (!a || !b || depth % stepDepth() != 0 ||
             depth % (parameters_.prefetchLocalRead % stepsAt(depth) + 1) != 0) {
             return false;
         }

@@ -1,3 +1,4 @@
+#include "generator/solution/multiply_adds.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -91,7 +92,11 @@ Refusal checkTypes(Solution& solution) {
                       fmt::format("there is no such GEMM with DestDataType {} and ComputeDataType {}",
                                   lettersOf(problem.output), lettersOf(problem.compute)));
     }
-    if (config::bytesOf(problem.input) < 4 && !problem.highPrecisionAccumulate) {
+    if (problem.compute == F16 && solution.parameters.matrixInstruction.empty()) {
+        if (Refusal refusal = adoptHalfSums(solution)) {
+            return refusal;
+        }
+    } else if (config::bytesOf(problem.input) < 4 && !problem.highPrecisionAccumulate) {
         if (solution.target->family != target::Family::Gfx9) {
             return unsupported("HighPrecisionAccumulate", "false"); // WMMA can accumulate in 16 bits.
         }

@@ -18,6 +18,15 @@ struct MatrixShape {
     bool operator==(const MatrixShape&) const = default;
 };
 
+/// What a multiply-add does with a register of narrow inputs from each side.
+enum class Product {
+    Plain,     ///< Its inputs are not narrow.
+    MixedF16,  ///< Two multiply-adds into f32, one for each half.
+    DotF16,    ///< One dot product into f32.
+    PackedF16, ///< Each half has a sum of its own, in f16.
+    DotI8,
+};
+
 struct MatrixInstruction {
     Arch arch;
     MatrixInput first;
@@ -30,6 +39,7 @@ struct MatrixInstruction {
     int lanes = 64;
     int inputCopies = 1;      ///< gfx1100 wants the same inputs in each group of 16 lanes.
     std::string scaleFormats; ///< Modifiers that follow the choice of scales.
+    Product product = Product::Plain;
 
     bool isDouble() const { return first == MatrixInput::F64; }
     /// A fused multiply-add is the least matrix instruction: each lane is a block of one element.

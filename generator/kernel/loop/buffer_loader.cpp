@@ -22,7 +22,8 @@ constexpr int stretchBytes = 4096;
 
 int raggedUnit(const Solution& solution, const InputTile& tile) {
     const int perDword = std::max(1, 4 / tile.globalBytes());
-    const int unit = solution.target->rangeChecksEachDword ? perDword : std::max(perDword, tile.loadWidth);
+    const bool checksDwords = solution.target->rangeChecksEachDword && solution.parameters.bufferLoad;
+    const int unit = checksDwords ? perDword : std::max(perDword, tile.loadWidth);
     return !tile.kContiguous && tile.rowMultiple % tile.loadWidth != 0 && tile.rowMultiple % unit != 0 ? unit : 1;
 }
 
@@ -47,6 +48,9 @@ BufferLoader::BufferLoader(const LoopContext& context, const InputTile& tile, Lo
     rows_ = source.rows;
     leadingBytes_ = source.leadingBytes;
     descriptor_ = newDescriptor(b_);
+    if (!solution_.parameters.bufferLoad) {
+        b_.addressGlobally(descriptor_);
+    }
     cursor_.emplace(b_, context.walk, descriptor_.slice(0, 2), source.origin, source.tripBytes, tile.kContiguous);
     emitLineOffsets();
 }

@@ -135,6 +135,9 @@ void emitKLoop(Builder& b, const Solution& solution, const Entry& entry, const O
         emitTail(b, solution, path, depth, trips, summed);
     }
     b.place(summed);
+    if (solution.matrix->product == target::Product::PackedF16) {
+        accumulators.joinHalves();
+    }
     if (sums) {
         sums->deliver(entry, outputTile);
         dropProductsIfAlphaIsZero(b, entry, accumulators);

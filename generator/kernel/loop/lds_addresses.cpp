@@ -1,5 +1,7 @@
 #include "generator/kernel/loop/lds_addresses.hpp"
 
+#include "generator/solution/thread_separation.hpp"
+
 #include <stdexcept>
 
 namespace kernelpin::kernel {
@@ -42,6 +44,16 @@ LdsAddresses::LdsAddresses(Builder& b, const Solution& solution, const InputTile
             }
         }
     }
+}
+
+int LdsAddresses::unpadded(TilePoint<int> point) const {
+    return separatedOffset(solution_, tile_, point.row * strides_.row + point.depth * strides_.depth);
+}
+
+ThreadMap LdsAddresses::unpadded(const TilePoint<ThreadMap>& point) const {
+    return (point.row * strides_.row + point.depth * strides_.depth).through([&](int offset) {
+        return separatedOffset(solution_, tile_, offset);
+    });
 }
 
 Reg LdsAddresses::emitBase(Builder& b, Reg threadId, const ThreadMap& ofThread, int offset, int displacement) const {

@@ -39,10 +39,8 @@ private:
         int position;
     };
 
-    template <typename Number>
-    Number unpadded(const TilePoint<Number>& point) const {
-        return point.row * strides_.row + point.depth * strides_.depth;
-    }
+    int unpadded(TilePoint<int> point) const;
+    ThreadMap unpadded(const TilePoint<ThreadMap>& point) const;
     int crossingOf(int offset) const;
     int positionOf(int offset, int buffer) const;
     const Base* baseFor(int offset, int buffer) const;

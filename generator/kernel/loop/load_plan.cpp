@@ -2,6 +2,7 @@
 
 #include "generator/kernel/loop/byte_reader.hpp"
 #include "generator/solution/swizzle.hpp"
+#include "generator/solution/thread_separation.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -17,8 +18,13 @@ Lines dealLines(const Solution& solution, const InputTile& tile) {
     const int waves = solution.threads / waveSize;
     const int together =
         (tile.waveSeparation == solution::WaveSeparation::None ? solution.threads : waveSize) / tile.lanesPerLine;
-    const ThreadMap ofLane = ThreadMap::field(log2Of(tile.lanesPerLine), together);
     const ThreadMap wave = ThreadMap::field(log2Of(waveSize), waves);
+    ThreadMap ofLane = ThreadMap::field(log2Of(tile.lanesPerLine), together);
+    if (const int parts = linePartsOf(solution, tile); parts > 1) {
+        const int ofWave = waveSize / tile.lanesPerLine;
+        ofLane = ThreadMap::field(log2Of(tile.lanesPerLine / parts), ofWave) +
+                 ThreadMap::field(log2Of(waveSize), together / ofWave) * ofWave;
+    }
     switch (tile.waveSeparation) {
     case solution::WaveSeparation::Blocks: return {ofLane + wave * (tile.lineCount() / waves), together};
     case solution::WaveSeparation::Turns: return {ofLane * waves + wave, together * waves};
@@ -47,7 +53,10 @@ LinePoint<ThreadMap> placeInMemory(const Solution& solution, const InputTile& ti
 
 LoadPlan planSharedLoads(const Solution& solution, const InputTile& tile) {
     const Lines lines = dealLines(solution, tile);
-    LoadPlan plan{{lines.first, ThreadMap::field(0, tile.lanesPerLine) * tile.loadWidth}};
+    const int parts = linePartsOf(solution, tile);
+    const int lanesPerPart = tile.lanesPerLine / parts;
+    const ThreadMap part = ThreadMap::field(log2Of(solution.target->waveSize / parts), parts);
+    LoadPlan plan{{lines.first, (ThreadMap::field(0, lanesPerPart) + part * lanesPerPart) * tile.loadWidth}};
     for (int index = 0; index < tile.lineCount() * tile.lanesPerLine / solution.threads; ++index) {
         for (int along = 0; along < tile.lineLength(); along += tile.lanesPerLine * tile.loadWidth) {
             plan.vectors.push_back({index * lines.step, along});
