@@ -1,3 +1,4 @@
+#include "generator/solution/multiply_adds.hpp"
 #include "generator/solution/steps.hpp"
 #include "generator/target/sparse_instruction.hpp"
 
@@ -150,6 +151,9 @@ Refusal chooseMatrixInstruction(Solution& solution) {
     const bool isSparse = solution.sparseSide().has_value();
     solution.matrix = findAmong(isSparse ? target::allSparseInstructions() : target::allMatrixInstructions(),
                                 *solution.target, first, second, {field[M], field[K], field[Blocks]});
+    if (solution.matrix == nullptr && !hasInstruction) {
+        solution.matrix = packedMultiplyAddOf(solution);
+    }
     if (solution.matrix == nullptr && !hasInstruction && !isSparse) {
         return unsupported("MatrixInstruction", "[]");
     }
@@ -165,9 +169,9 @@ Refusal chooseMatrixInstruction(Solution& solution) {
         return rejectTile(solution, Rejection::RegisterOverflow,
                           fmt::format("the accumulators alone take {} registers", accumulators));
     }
-    if (solution.depth() < field[K] || solution.depth() % field[K] != 0) {
+    if (const int depth = solution.matrix->shape.depth; solution.depth() < depth || solution.depth() % depth != 0) {
         return reject(Rejection::DepthNotMatrixMultiple, "DepthU", solution.depth(),
-                      fmt::format("the matrix instruction takes {} elements of K at a time", field[K]));
+                      fmt::format("the matrix instruction takes {} elements of K at a time", depth));
     }
     for (InputTile& tile : solution.inputs) {
         tile.rows = field[M] * tile.blocks * tile.waveTile * tile.waves;
@@ -188,7 +192,8 @@ Refusal orientLds(Solution& solution) {
                       "neither A nor B is contiguous along K");
     }
     for (InputTile& tile : solution.inputs) {
-        tile.kContiguousInLds = transpose == 2 || (transpose == 1 && tile.kContiguous);
+        const bool isForced = tile.side == Side::A ? solution.parameters.unrollMajorLdsA : solution.parameters.unrollMajorLdsB;
+        tile.kContiguousInLds = isForced || transpose == 2 || (transpose == 1 && tile.kContiguous);
     }
     return {};
 }
