@@ -131,9 +131,9 @@ struct Parameters {
     int ldsBlockSizePerPadMetadata;
     int nonTemporalMetadata;
 
-    bool bufferLoad;
-    bool bufferStore;
-    // Only Tensile has these.
+    // Only Tensile's files set these.
+    bool bufferLoad = true;
+    bool bufferStore = true;
     int localDotLayout = 1;
     int fractionalLoad;
     int threadSeparateGlobalReadA;
