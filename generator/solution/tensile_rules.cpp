@@ -58,7 +58,7 @@ private:
             return unsupported("LocalDotLayout", std::to_string(run));
         }
         // A global instruction cannot take the base of a descriptor that has part of the size in it.
-        if (shaped_.target->wideDescriptor && !(parameters_.bufferLoad && parameters_.bufferStore)) {
+        if (/*TEMP*/ !(parameters_.bufferLoad && parameters_.bufferStore)) {
             return unsupported(parameters_.bufferLoad ? "BufferStore" : "BufferLoad", "0");
         }
         return {};
@@ -137,8 +137,7 @@ private:
     bool suits(int depth, int rule) {
         const std::optional<int> a = loadWidthAt(shaped_.a(), depth);
         const std::optional<int> b = loadWidthAt(shaped_.b(), depth);
-        if (!a || !b || depth % stepDepth() != 0 ||
-            depth % (parameters_.prefetchLocalRead % stepsAt(depth) + 1) != 0) {
+        if (!a || !b || depth % stepDepth() != 0 || depth % (parameters_.prefetchLocalRead % stepsAt(depth) + 1) != 0) {
             return false;
         }
         const int kept = (*a == loadWidthOf(shaped_.a()) ? 1 : 0) + (*b == loadWidthOf(shaped_.b()) ? 1 : 0);

@@ -8,8 +8,8 @@ namespace kernelpin::solution {
 
 int linePartsOf(const Solution& solution, const InputTile& tile) {
     const config::Parameters& parameters = solution.parameters;
-    return std::max(1, 2 * (tile.side == Side::A ? parameters.threadSeparateGlobalReadA
-                                                 : parameters.threadSeparateGlobalReadB));
+    return std::max(
+        1, 2 * (tile.side == Side::A ? parameters.threadSeparateGlobalReadA : parameters.threadSeparateGlobalReadB));
 }
 
 int separatedOffset(const Solution& solution, const InputTile& tile, int offset) {

@@ -192,7 +192,8 @@ Refusal orientLds(Solution& solution) {
                       "neither A nor B is contiguous along K");
     }
     for (InputTile& tile : solution.inputs) {
-        const bool isForced = tile.side == Side::A ? solution.parameters.unrollMajorLdsA : solution.parameters.unrollMajorLdsB;
+        const bool isForced =
+            tile.side == Side::A ? solution.parameters.unrollMajorLdsA : solution.parameters.unrollMajorLdsB;
         tile.kContiguousInLds = isForced || transpose == 2 || (transpose == 1 && tile.kContiguous);
     }
     return {};
