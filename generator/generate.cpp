@@ -2,6 +2,8 @@
 
 #include "generator/assembly/assembly.hpp"
 #include "generator/kernel/gemm.hpp"
+#include "generator/kernel/helpers/helper.hpp"
+#include "generator/kernel/helpers/helper_arguments.hpp"
 #include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/derive.hpp"
 #include "generator/solution/naming.hpp"
@@ -84,13 +86,31 @@ solution::Settled settledOf(const Solution& solution, const passes::RegisterCoun
             residentWorkgroups(solution, assembly::allocatedVectorRegisters(registers))};
 }
 
-assembly::FinishedKernel allocated(const Solution& solution, std::string name) {
-    ir::Program program = kernel::buildGemm(solution);
+assembly::FinishedKernel allocated(const Solution& solution, std::string name,
+                                   std::vector<kernel::ArgumentSlot> arguments, ir::Program program) {
     passes::schedule(program);
     passes::dropUnreadResults(program);
     passes::separateMasks(program);
     const passes::RegisterCounts registers = passes::allocateRegisters(program);
-    return {solution, std::move(name), std::move(program), registers};
+    return {solution, std::move(name), std::move(arguments), std::move(program), registers};
+}
+
+assembly::FinishedKernel allocated(const Solution& solution, const std::string& name) {
+    return allocated(solution, name, kernel::argumentLayout(solution), kernel::buildGemm(solution));
+}
+
+Helper emitHelper(const solution::HelperPlan& plan) {
+    assembly::FinishedKernel helper =
+        allocated(plan.solution, plan.name, kernel::helperLayout(plan), kernel::buildHelper(plan));
+    passes::finishCode(helper.program);
+    return {plan.name, plan.solution.target, instructionsText(helper, plan.name + '_'), descriptorText(helper),
+            helperMetadataText(helper)};
+}
+
+std::vector<Helper> emitHelpers(const Solution& solution) {
+    std::vector<Helper> helpers;
+    std::ranges::transform(solution::helpersOf(solution), std::back_inserter(helpers), emitHelper);
+    return helpers;
 }
 
 /// Builds a kernel, and runs the passes up to the allocation of registers.
@@ -118,27 +138,48 @@ solution::Refusal finish(assembly::FinishedKernel& kernel) {
 
 Outcome emit(const Solution& solution) {
     const std::string name = solution::kernelName(solution);
-    std::vector<assembly::FinishedKernel> kernels;
-    kernels.push_back(build(solution, name));
-    for (const solution::Stage stage : solution.split.followUps()) {
-        kernels.push_back(build(followUpOf(solution, stage), followUpName(name, stage)));
+    assembly::FinishedKernel kernel = build(solution, name);
+    if (const solution::Refusal refusal = finish(kernel)) {
+        return refused({*refusal});
     }
-    for (assembly::FinishedKernel& kernel : kernels) {
-        if (const solution::Refusal refusal = finish(kernel)) {
-            return refused({*refusal});
-        }
-    }
-    const passes::RegisterCounts& registers = kernels.front().registers;
+    std::vector<Helper> helpers = emitHelpers(solution);
+    std::vector<std::string> helperNames;
+    std::ranges::transform(helpers, std::back_inserter(helperNames), &Helper::name);
+    std::string code = assembly::headerText(*solution.target) + instructionsText(kernel, "");
+    code.append(assembly::paddingText(*solution.target)).append(descriptorText(kernel));
+    const passes::RegisterCounts& registers = kernel.registers;
     const Resources resources{registers.vector, registers.accumulator, registers.scalar, solution.ldsBytes()};
     return {Status::Accepted,
             {},
-            Kernel{name, solution::fileNameOf(name), assembly::codeText(kernels),
-                   metadataText(kernels.front(), std::span(kernels).subspan(1)), resources,
-                   kernel::takesUserArguments(solution)},
+            Kernel{name, solution::fileNameOf(name), std::move(code), metadataText(kernel, helperNames), resources,
+                   std::move(helpers), kernel::takesUserArguments(solution)},
             solution.launch,
             derivedValues(solution),
             limitsOf(solution),
+            hostSettingsOf(solution),
             settledOf(solution, registers)};
+}
+
+/// The rest of a file: the helpers' code, and the metadata up to the main kernel's.
+std::string helpersText(std::span<const Helper> helpers) {
+    std::string text;
+    for (const Helper& helper : helpers) {
+        text.append(helper.code).append(&helper == &helpers.back() ? assembly::paddingText(*helper.target) : "");
+        text += helper.descriptor;
+    }
+    text += assembly::metadataOpening;
+    for (const Helper& helper : helpers) {
+        text += helper.metadata;
+    }
+    return text;
+}
+
+std::string fileOf(const Kernel& kernel, std::span<const Helper> helpers,
+                   std::span<const solution::LaunchValues> launches) {
+    // The code of a hand-written kernel is a complete file.
+    return kernel.metadata.empty()
+               ? kernel.code
+               : kernel.code + helpersText(helpers) + kernel.metadata + assembly::launchesText(launches);
 }
 
 int registersOf(const Outcome& outcome) {
@@ -235,8 +276,22 @@ Outcome generate(const config::ProblemType& problem, const config::Parameters& p
     return generateToFit(problem, parameters, target);
 }
 
+std::vector<Helper> helpersFor(const config::ProblemType& problem, const config::Parameters& parameters,
+                               const target::Target& target) {
+    Solution solution{problem, parameters, &target};
+    return solution::chooseSplit(solution) ? std::vector<Helper>{} : emitHelpers(solution);
+}
+
 std::string assemblyFile(const Kernel& kernel, std::span<const solution::LaunchValues> launches) {
-    return kernel.code + kernel.metadata + assembly::launchesText(launches);
+    return fileOf(kernel, kernel.helpers, launches);
+}
+
+std::string assemblyFileWithoutHelpers(const Kernel& kernel, std::span<const solution::LaunchValues> launches) {
+    return fileOf(kernel, {}, launches);
+}
+
+std::string assemblyFile(const Helper& helper) {
+    return assembly::headerText(*helper.target) + helpersText({&helper, 1}).append(assembly::metadataClosing);
 }
 
 } // namespace kernelpin

@@ -3,6 +3,7 @@
 #include "generator/config/parameters.hpp"
 #include "generator/config/problem_type.hpp"
 #include "generator/solution/diagnostic.hpp"
+#include "generator/solution/host_settings.hpp"
 #include "generator/solution/launch_values.hpp"
 #include "generator/solution/limits.hpp"
 #include "generator/solution/settled.hpp"
@@ -34,12 +35,25 @@ struct Resources {
     bool operator==(const Resources&) const = default;
 };
 
+/// A kernel that TensileLite's host launches before or after a main one, and finds by a name that it makes from the
+/// problem. Many kernels can share it.
+struct Helper {
+    std::string name;
+    const target::Target* target = nullptr;
+    std::string code; ///< Its instructions.
+    std::string descriptor;
+    std::string metadata;
+
+    bool operator==(const Helper&) const = default;
+};
+
 struct Kernel {
     std::string name;
-    std::string fileName;            ///< Ends in ".s". A long name is cut and hashed.
-    std::string code;                ///< Instructions and descriptor, then those of any follow-ups. Plain LLVM syntax.
-    std::string metadata;            ///< The metadata block, short of its launch values.
-    Resources resources;             ///< Of the main kernel.
+    std::string fileName; ///< Ends in ".s". A long name is cut and hashed.
+    std::string code;     ///< Instructions and descriptor. Plain LLVM syntax.
+    std::string metadata; ///< Its item of the metadata, short of its launch values.
+    Resources resources;
+    std::vector<Helper> helpers;     ///< Each that the host can ask for.
     bool takesUserArguments = false; ///< A grouped launch may give it the user's structs.
 
     bool operator==(const Kernel&) const = default;
@@ -58,6 +72,7 @@ struct Outcome {
     solution::LaunchValues launch;
     std::vector<DerivedValue> derived;
     solution::Limits limits;
+    solution::HostSettings host;
     solution::Settled settled;
 };
 
@@ -68,7 +83,15 @@ std::string_view handWrittenName(const config::Parameters& parameters);
 Outcome generate(const config::ProblemType& problem, const config::Parameters& parameters,
                  const target::Target& target);
 
-/// The complete `.s` file of a kernel, with the launch values of every candidate that shares it.
+/// The helpers of a kernel that is not generated here, with these settings of GlobalSplitU and Stream-K.
+std::vector<Helper> helpersFor(const config::ProblemType& problem, const config::Parameters& parameters,
+                               const target::Target& target);
+
+/// The complete `.s` file of a kernel and its helpers, with the launch values of every candidate that shares it.
 std::string assemblyFile(const Kernel& kernel, std::span<const solution::LaunchValues> launches);
+
+/// A library holds each helper once, apart from the kernels.
+std::string assemblyFileWithoutHelpers(const Kernel& kernel, std::span<const solution::LaunchValues> launches);
+std::string assemblyFile(const Helper& helper);
 
 } // namespace kernelpin

@@ -7,14 +7,6 @@
 namespace kernelpin::assembly {
 namespace {
 
-std::string headerLines(const solution::Solution& solution) {
-    if (solution.stage != solution::Stage::Main) {
-        return "";
-    }
-    return fmt::format(".amdgcn_target \"amdgcn-amd-amdhsa--{}\"\n.amdhsa_code_object_version 5\n",
-                       solution.target->name);
-}
-
 std::string preloadingLine(const solution::Solution& solution) {
     const int dwords = solution.parameters.preloadKernArgs ? kernel::preloadedDwords : 0;
     return solution.target->preloadsArguments ? fmt::format("  .amdhsa_user_sgpr_kernarg_preload_length {}\n", dwords)
@@ -36,20 +28,15 @@ std::string registerFileDirective(const FinishedKernel& kernel) {
     return fmt::format(".amdhsa_accum_offset {}", accumulatorOffset(kernel.registers));
 }
 
-/// The instruction prefetcher reads past the end of the code, and must find memory there. As in LLVM, that is 16 cache
-/// lines of s_nop, or 3 of s_code_end.
-std::string_view paddingLines(const target::Target& target) {
-    return target.family == target::Family::Gfx9 ? ".p2alignl 6, 0xbf800000\n.fill 256, 4, 0xbf800000\n"
-                                                 : ".p2alignl 7, 0xbf9f0000\n.fill 96, 4, 0xbf9f0000\n";
+} // namespace
+
+std::string headerText(const target::Target& target) {
+    return fmt::format(".amdgcn_target \"amdgcn-amd-amdhsa--{}\"\n.amdhsa_code_object_version 5\n", target.name);
 }
 
-std::string kernelText(const FinishedKernel& kernel, std::string_view padding) {
+std::string instructionsText(const FinishedKernel& kernel, std::string_view labelPrefix) {
     using namespace fmt::literals;
-    const int argumentBytes = kernel::argumentBytes(kernel::argumentLayout(kernel.solution));
-    constexpr std::array<std::string_view, 3> labelPrefixes{"", "before_", "after_"};
-    const std::string_view labelPrefix = labelPrefixes.at(static_cast<int>(kernel.solution.stage));
-    return fmt::format(
-        R"({header}
+    return fmt::format(R"(
 .text
 .protected {name}
 .globl {name}
@@ -58,7 +45,22 @@ std::string kernelText(const FinishedKernel& kernel, std::string_view padding) {
 {name}:
 {instructions}.L{labels}end:
 .size {name}, .L{labels}end-{name}
-{padding}
+)",
+                       "name"_a = kernel.name, "labels"_a = labelPrefix,
+                       "instructions"_a = ir::print(kernel.program, labelPrefix));
+}
+
+/// The instruction prefetcher reads past the end of the code, and must find memory there. As in LLVM, that is 16 cache
+/// lines of s_nop, or 3 of s_code_end.
+std::string_view paddingText(const target::Target& target) {
+    return target.family == target::Family::Gfx9 ? ".p2alignl 6, 0xbf800000\n.fill 256, 4, 0xbf800000\n"
+                                                 : ".p2alignl 7, 0xbf9f0000\n.fill 96, 4, 0xbf9f0000\n";
+}
+
+std::string descriptorText(const FinishedKernel& kernel) {
+    using namespace fmt::literals;
+    return fmt::format(
+        R"(
 .rodata
 .p2align 6
 .amdhsa_kernel {name}
@@ -73,22 +75,11 @@ std::string kernelText(const FinishedKernel& kernel, std::string_view padding) {
   .amdhsa_float_denorm_mode_16_64 3
 .end_amdhsa_kernel
 )",
-        "header"_a = headerLines(kernel.solution), "labels"_a = labelPrefix, "padding"_a = padding,
         "workgroupIds"_a = workgroupIdLines(*kernel.solution.target), "name"_a = kernel.name,
-        "instructions"_a = ir::print(kernel.program, labelPrefix), "lds"_a = kernel.solution.ldsBytes(),
-        "argumentBytes"_a = argumentBytes, "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution),
-        "preloading"_a = preloadingLine(kernel.solution), "sgprs"_a = kernel.registers.scalar,
-        "vgprs"_a = allocatedVectorRegisters(kernel.registers), "registerFile"_a = registerFileDirective(kernel));
-}
-
-} // namespace
-
-std::string codeText(std::span<const FinishedKernel> kernels) {
-    std::string text;
-    for (const FinishedKernel& kernel : kernels) {
-        text += kernelText(kernel, &kernel == &kernels.back() ? paddingLines(*kernel.solution.target) : "");
-    }
-    return text;
+        "lds"_a = kernel.solution.ldsBytes(), "argumentBytes"_a = kernel::argumentBytes(kernel.arguments),
+        "userSgprs"_a = kernel::declaredUserSgprs(kernel.solution), "preloading"_a = preloadingLine(kernel.solution),
+        "sgprs"_a = kernel.registers.scalar, "vgprs"_a = allocatedVectorRegisters(kernel.registers),
+        "registerFile"_a = registerFileDirective(kernel));
 }
 
 } // namespace kernelpin::assembly

@@ -2,6 +2,7 @@
 #include "generator/kernel/argument_layout.hpp"
 #include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/convention.hpp"
+#include "generator/solution/host_settings.hpp"
 #include "generator/solution/limits.hpp"
 
 #include <fmt/format.h>
@@ -143,25 +144,18 @@ std::string streamKText(const solution::Solution& solution) {
 
 std::string slicesText(const solution::Solution& solution) {
     constexpr std::array<std::string_view, 3> algorithms{"single_buffer", "multiple_buffer", "single_kernel"};
-    const solution::Reduction reduction = solution.split.reduction;
-    const int counters = reduction == solution::Reduction::LastArrival ? solution.resultWaves() : 1;
-    return fmt::format("      global_split_u: {{algorithm: {}{}{}}}\n",
+    const int counters = std::max(1, solution::hostSettingsOf(solution).countersPerTile);
+    return fmt::format("      global_split_u: {{algorithm: {}{}}}\n",
                        algorithms.at(static_cast<int>(solution.parameters.splitAlgorithm)),
-                       reduction == solution::Reduction::AtomicsInD ? "" : ", workspace: tiles",
                        keyUnless("counters_per_tile", counters, 1));
 }
 
 /// How the work is shared among workgroups and kernels.
-std::string sharingText(const solution::Solution& solution, std::span<const FinishedKernel> followUps) {
+std::string sharingText(const solution::Solution& solution, std::span<const std::string> helpers) {
     std::string text = solution.launch.xcc > 1 ? "      xcc_mapping: true\n" : "";
     text += solution.split.hasSlices ? slicesText(solution) : "";
     text += solution.split.streams() ? streamKText(solution) : "";
-    text += followUps.empty() ? "" : "      follow_ups:\n";
-    for (const FinishedKernel& followUp : followUps) {
-        text += fmt::format("        - {{kernel: {}, when: {}}}\n", followUp.name,
-                            followUp.solution.stage == solution::Stage::Before ? "before" : "after");
-    }
-    return text;
+    return helpers.empty() ? text : text + fmt::format("      helpers: [{}]\n", fmt::join(helpers, ", "));
 }
 
 /// How the host passes the arguments.
@@ -189,7 +183,7 @@ std::string limitsText(const solution::Solution& solution) {
 /// One item of `amdhsa.kernels`, as far as LLVM knows its keys.
 std::string kernelText(const FinishedKernel& kernel) {
     const solution::Solution& solution = kernel.solution;
-    const std::vector<kernel::ArgumentSlot> arguments = kernel::argumentLayout(solution);
+    const std::vector<kernel::ArgumentSlot>& arguments = kernel.arguments;
     return fmt::format(R"(  - .name: {name}
     .symbol: {name}.kd
     .group_segment_fixed_size: {lds}
@@ -212,14 +206,13 @@ std::string kernelText(const FinishedKernel& kernel) {
 
 } // namespace
 
-std::string metadataText(const FinishedKernel& kernel, std::span<const FinishedKernel> followUps) {
-    // The main kernel comes last, so that its launches can be appended.
-    std::string text = "\n.amdgpu_metadata\n---\namdhsa.version: [1, 2]\namdhsa.kernels:\n";
-    for (const FinishedKernel& followUp : followUps) {
-        text += fmt::format("{}    .kernelpin: {{format: 1, follows: {}}}\n", kernelText(followUp), kernel.name);
-    }
-    return text + kernelText(kernel) + problemText(kernel.solution) + passingText(kernel.solution) +
-           limitsText(kernel.solution) + sharingText(kernel.solution, followUps);
+std::string helperMetadataText(const FinishedKernel& helper) {
+    return kernelText(helper) + "    .kernelpin: {format: 1, helper: true}\n";
+}
+
+std::string metadataText(const FinishedKernel& kernel, std::span<const std::string> helpers) {
+    return kernelText(kernel) + problemText(kernel.solution) + passingText(kernel.solution) +
+           limitsText(kernel.solution) + sharingText(kernel.solution, helpers);
 }
 
 std::string launchesText(std::span<const solution::LaunchValues> launches) {
@@ -231,7 +224,7 @@ std::string launchesText(std::span<const solution::LaunchValues> launches) {
                 keyUnless("split_round_robin", launch.splitRoundRobin, false) + keyUnless("xcc", launch.xcc, 1) +
                 keyUnless("xcc_group", launch.xccGroup, -1) + "}\n";
     }
-    return text + "...\n.end_amdgpu_metadata\n";
+    return text.append(metadataClosing);
 }
 
 } // namespace kernelpin::assembly

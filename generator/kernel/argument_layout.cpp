@@ -36,12 +36,11 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     const config::ProblemType& problem = solution.problem;
     const solution::Split& split = solution.split;
     const solution::Convention& convention = solution::conventionOf(solution.parameters.runtime);
-    const bool isMain = solution.stage == solution::Stage::Main;
     const bool streams = split.streams();
     const bool hasFlags = streams && !solution.parameters.streamKAtomic &&
                           (convention.passesIdleWorkspace || !solution.parameters.streamKForceDpOnly);
     const bool hasCounters = split.reduction == solution::Reduction::LastArrival;
-    const bool slicesReplaceD = isMain && split.hasSlices && split.reduction != solution::Reduction::AtomicsInD;
+    const bool slicesReplaceD = split.hasSlices && split.reduction != solution::Reduction::AtomicsInD;
     std::map<ArgumentGroup, std::vector<ArgumentSlot>> groups;
     ArgumentGroup group = ArgumentGroup::Problem;
     const auto add = [&](bool present, Argument argument, std::string_view name, int bytes, bool isPointer) {
@@ -105,8 +104,7 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     pointer(E, "E", problem.auxiliary.has_value());
     word(LeadingE, "leading_e", problem.auxiliary.has_value());
     word(BatchStrideE, "batch_stride_e", problem.auxiliary && problem.batched);
-    // The host widens bf16 arguments to f32, but not f16 ones.
-    const int activationBytes = problem.activationType == config::DataType::F16 ? 2 : config::bytesOf(problem.compute);
+    const int activationBytes = activationArgumentBytes(problem);
     add(activates, ActivationFirst, "activation_first", activationBytes, false);
     add(activates, ActivationSecond, "activation_second", activationBytes, false);
     word(Activation, "activation", activates);
@@ -142,7 +140,6 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution) {
     add(!problem.groupedGemm, BatchOffsetB, "batch_offset_b", 8, false);
     group = ArgumentGroup::Seed;
     word(Seed, "seed", problem.stochasticRounding);
-    pointer(Workspace, "workspace", !isMain);
 
     std::vector<ArgumentSlot> layout(header.begin(), header.end());
     for (const ArgumentGroup passed : convention.arguments) {

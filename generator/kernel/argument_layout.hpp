@@ -70,6 +70,9 @@ enum class Argument {
     BatchOffsetC,
     BatchOffsetA,
     BatchOffsetB,
+    BatchMode, ///< Not zero if a conversion kernel's C and D are arrays of pointers.
+    Slices,
+    GroupStarts,
     GroupArguments,
     GroupCounters,
     GroupWorkspace,
@@ -92,6 +95,11 @@ std::vector<ArgumentSlot> argumentLayout(const solution::Solution& solution);
 
 /// The arguments of a grouped launch.
 std::vector<ArgumentSlot> groupLayout();
+
+/// The host widens bf16 arguments to f32, but not f16 ones.
+inline int activationArgumentBytes(const config::ProblemType& problem) {
+    return problem.activationType == config::DataType::F16 ? 2 : config::bytesOf(problem.compute);
+}
 
 inline int argumentBytes(const std::vector<ArgumentSlot>& layout) {
     return layout.back().offset + layout.back().bytes;

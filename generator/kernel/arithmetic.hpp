@@ -40,4 +40,10 @@ private:
     DataType type_;
 };
 
+inline void clearRegisters(Builder& b, Reg tuple) {
+    for (int part = 0; part < tuple.count; ++part) {
+        b.emit(Op::VMovB32, {tuple[part], 0});
+    }
+}
+
 } // namespace kernelpin::kernel

@@ -17,9 +17,12 @@ public:
         : b_(b), problem_(problem), entry_(entry), place_(multiplyWide(b, batch, pointerBytes)) {}
 
     void emit() {
-        loadInputs();
-        // A kernel that only writes partial sums gets the workspace instead, which is never an array.
-        const bool finishesTiles = entry_.has(Argument::D);
+        const bool isMain = entry_.has(Argument::A);
+        if (isMain) {
+            loadInputs();
+        }
+        // A main kernel that only writes partial sums gets the workspace instead, which is never an array.
+        const bool finishesTiles = !isMain || entry_.has(Argument::D);
         if (finishesTiles) {
             loadOutputs();
         }
@@ -44,7 +47,9 @@ private:
     }
 
     void loadOutputs() {
-        load(Argument::D, Argument::BatchStrideD);
+        if (entry_.has(Argument::D)) {
+            load(Argument::D, Argument::BatchStrideD);
+        }
         if (problem_.useBeta) {
             const Label known = b_.label("c_known");
             b_.branchIf(Op::SCmpEqU32, entry_.magnitude(b_, Argument::Beta), 0, known);
@@ -87,12 +92,14 @@ private:
 
 void pointAtBatch(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile) {
     const bool isStrided = solution.problem.stridedBatched;
-    if (!outputTile.batch || (isStrided && !entry.has(Argument::BatchOffsetA))) {
+    if (!outputTile.batch || (isStrided && !entry.has(Argument::BatchOffsetD))) {
         return;
     }
     b.comment("The pointers of this batch");
     const Label known = b.label("batch_known");
-    if (isStrided) {
+    if (isStrided && entry.has(Argument::BatchMode)) {
+        b.branchIf(Op::SCmpEqU32, entry.word(Argument::BatchMode), 0, known);
+    } else if (isStrided) {
         b.branchIf(Op::SCmpLgU32, readField(b, entry, argumentSource), static_cast<int>(ArgumentSource::PointerArrays),
                    known);
     }

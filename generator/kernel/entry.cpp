@@ -88,7 +88,7 @@ Entry::Entry(Builder& b, const Solution& solution, std::vector<ArgumentSlot> lay
     }
     workgroupId = findWorkgroupId(b, solution);
     if (b.target().family == target::Family::Gfx12 && !solution::conventionOf(solution.parameters.runtime).flatGrid &&
-        (solution.stage != solution::Stage::Main || !solution.split.streams())) {
+        !solution.split.streams()) {
         workgroupY = b.scalar(Op::SAndB32, {ir::Special::Ttmp7, 0xffff});
         if (solution.problem.batched) {
             workgroupZ = b.scalar(Op::SLshrB32, {ir::Special::Ttmp7, 16});

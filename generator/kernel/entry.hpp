@@ -49,6 +49,7 @@ public:
     Reg address() const { return address_; }
     /// One dword of an argument. The halves of a pointer need not be neighbours.
     Reg word(Argument argument, int index = 0) const;
+    std::vector<Reg> pointer(Argument argument) const { return {word(argument, 0), word(argument, 1)}; }
     /// An argument of the compute type; a double comes as an aligned pair.
     Reg number(Builder& b, Argument argument) const;
     /// Zero exactly when an argument of the compute type is, whatever its sign.

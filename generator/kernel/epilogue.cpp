@@ -46,15 +46,32 @@ std::optional<StoreRemap> remapOf(Builder& b, const Solution& solution, const En
     return StoreRemap(b, solution, entry, held);
 }
 
+/// Where the epilogue finds its sums: in one of the first two.
+struct Sums {
+    Accumulators* accumulators = nullptr;
+    AddSums add;
+    std::optional<BatchOrigin> origin; ///< Of a thread's only vector, where the matrix instruction does not place it.
+};
+
+StorePlan planOf(const Solution& solution, const Sums& sums) {
+    if (!sums.origin) {
+        return planStores(solution);
+    }
+    return {.width = solution.parameters.storeVectorWidth, .rows = {0}, .columns = {0}, .batches = {{0, 0}}};
+}
+
 class Epilogue {
 public:
-    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile, Amax* amax)
+    Epilogue(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile, const Sums& sums,
+             Amax* amax = nullptr)
         : b_(b), solution_(solution), problem_(solution.problem), entry_(entry), outputTile_(outputTile), amax_(amax),
-          held_(planStores(solution)), remap_(remapOf(b, solution, entry, held_)),
+          sums_(sums), held_(planOf(solution, sums)), remap_(remapOf(b, solution, entry, held_)),
           plan_(remap_ ? remap_->plan() : held_), math_(b, problem_.compute),
-          d_(b, solution, entry, outputTile, plan_, Output::D), alpha_(scaledAlpha(b, solution, entry)),
-          origin_{plan_.firstRow.emit(b, entry.threadId, solution.threads),
-                  plan_.firstColumn.emit(b, entry.threadId, solution.threads)},
+          d_(b, solution, entry, outputTile, plan_, Output::D),
+          alpha_(solution.stores.scalesSums ? scaledAlpha(b, solution, entry) : Reg{}),
+          origin_(sums.origin ? *sums.origin
+                              : BatchOrigin{plan_.firstRow.emit(b, entry.threadId, solution.threads),
+                                            plan_.firstColumn.emit(b, entry.threadId, solution.threads)}),
           taken_(b, solution, held_), batch_(remap_ ? BatchRegisters(b, solution, plan_) : taken_) {
         if (problem_.useBeta) {
             c_.emplace(b, solution, entry, outputTile, plan_, Output::C);
@@ -73,10 +90,10 @@ public:
         }
     }
 
-    void emit(Accumulators& accumulators) {
+    void emit() {
         const int batches = static_cast<int>(held_.batches.size());
         if (batches == 1) {
-            takeBatch(accumulators, 0);
+            takeBatch(0);
             finishBatch();
             return;
         }
@@ -84,7 +101,7 @@ public:
         const Label loop = b_.label("next_batch");
         const Label taken = b_.label("batch_taken");
         b_.place(loop);
-        takeOneOf(accumulators, counter, 0, batches, taken);
+        takeOneOf(counter, 0, batches, taken);
         b_.place(taken);
         finishBatch();
         b_.emit(Op::SAddU32, {counter, counter, 1});
@@ -93,21 +110,21 @@ public:
 
 private:
     /// A binary search for the batch in [begin, end) that `counter` names.
-    void takeOneOf(Accumulators& accumulators, Reg counter, int begin, int end, Label taken) {
+    void takeOneOf(Reg counter, int begin, int end, Label taken) {
         if (end - begin == 1) {
-            takeBatch(accumulators, begin);
+            takeBatch(begin);
             return;
         }
         const int middle = (begin + end) / 2;
         const Label upper = b_.label("later_batch");
         b_.branchIf(Op::SCmpGtI32, counter, middle - 1, upper);
-        takeOneOf(accumulators, counter, begin, middle, taken);
+        takeOneOf(counter, begin, middle, taken);
         b_.emit(Op::SBranch, {taken});
         b_.place(upper);
-        takeOneOf(accumulators, counter, middle, end, taken);
+        takeOneOf(counter, middle, end, taken);
     }
 
-    void takeBatch(Accumulators& accumulators, int index) {
+    void takeBatch(int index) {
         const StorePlan::Batch& batch = held_.batches[index];
         const StorePlan::Batch& previous = held_.batches[std::max(0, index - 1)];
         if (batch.row != previous.row) {
@@ -116,17 +133,24 @@ private:
         if (batch.column != previous.column) {
             b_.emit(Op::VAddU32, {origin_.column, batch.column - previous.column, origin_.column});
         }
+        if (sums_.accumulators == nullptr) {
+            return;
+        }
         for (std::size_t value = 0; value < taken_.values.size(); ++value) {
             const auto [fragmentA, fragmentB, element] = batch.sources[value];
-            accumulators.copyOut(taken_.values[value], fragmentA, fragmentB, element);
+            sums_.accumulators->copyOut(taken_.values[value], fragmentA, fragmentB, element);
         }
     }
 
     void finishBatch() {
-        if (remap_) {
+        if (sums_.add) {
+            fetchSums();
+        } else if (remap_) {
             remap_->exchange(taken_.vectors, batch_.vectors);
         }
-        scaleSums();
+        if (solution_.stores.scalesSums) {
+            scaleSums();
+        }
         const BatchPlace place(b_, outputTile_, origin_, raggedReach(b_, solution_, outputTile_, plan_));
         if (c_) {
             addC(place);
@@ -161,6 +185,14 @@ private:
         }
         d_.store(place, batch_.vectors);
         pause();
+    }
+
+    void fetchSums() {
+        for (const Reg vector : batch_.vectors) {
+            clearRegisters(b_, vector);
+        }
+        const BatchPlace place(b_, outputTile_, origin_, raggedReach(b_, solution_, outputTile_, plan_));
+        sums_.add({plan_, place, batch_.vectors});
     }
 
     void scaleSums() {
@@ -241,6 +273,7 @@ private:
     const Entry& entry_;
     const OutputTile& outputTile_;
     Amax* amax_;
+    const Sums& sums_;
     StorePlan held_; ///< How the accumulators hold the results.
     std::optional<StoreRemap> remap_;
     const StorePlan& plan_; ///< How lanes hold them from alpha on.
@@ -273,7 +306,17 @@ void emitEpilogue(Builder& b, const Solution& solution, const Entry& entry, cons
     if (solution.parameters.storePriorityOpt) {
         b.emit(Op::SSetprio, {0});
     }
-    Epilogue(b, solution, entry, outputTile, amax).emit(accumulators);
+    Epilogue(b, solution, entry, outputTile, {&accumulators}, amax).emit();
+}
+
+void emitEpilogueOfSums(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                        const AddSums& addSums) {
+    Epilogue(b, solution, entry, outputTile, {.add = addSums}).emit();
+}
+
+void emitEpilogueOfVector(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                          BatchOrigin origin, const AddSums& addSums) {
+    Epilogue(b, solution, entry, outputTile, {.add = addSums, .origin = origin}).emit();
 }
 
 } // namespace kernelpin::kernel

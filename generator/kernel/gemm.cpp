@@ -48,9 +48,7 @@ void emitTile(Builder& b, const Solution& solution, const Entry& launch) {
 ir::Program buildGemm(const Solution& solution) {
     Builder b(*solution.target);
     const Entry entry(b, solution);
-    if (solution.stage != solution::Stage::Main) {
-        emitFollowUp(b, solution, entry);
-    } else if (solution.split.streams()) {
+    if (solution.split.streams()) {
         emitStreamK(b, solution, entry);
     } else {
         emitTile(b, solution, entry);

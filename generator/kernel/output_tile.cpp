@@ -63,13 +63,10 @@ Reg takeSlice(Builder& b, const Entry& entry, Reg y, OutputTile& outputTile, Reg
 /// Settles the batch and the slice. Returns the workgroup's number among those that share both.
 Reg serialInGrid(Builder& b, const Solution& solution, const Entry& entry, Reg x, OutputTile& outputTile) {
     std::optional<Reg> slices;
-    if (solution.split.hasSlices && solution.stage == solution::Stage::Main) {
+    if (solution.split.hasSlices) {
         slices = readField(b, entry, splitFactor);
     }
     const Reg position = flatPosition(b, solution, entry, x, outputTile, slices);
-    if (solution.stage != solution::Stage::Main) {
-        outputTile.number = position;
-    }
     const Reg serial = takeBatch(b, solution, position, outputTile, slices);
     if (!slices) {
         return serial;
@@ -81,19 +78,10 @@ Reg serialInGrid(Builder& b, const Solution& solution, const Entry& entry, Reg x
 /// Whether anything needs a tile's rows to be no more than the macro tile. A window may run on to the end of a line,
 /// since no lane reaches beyond the tile. It may not take in more lines, whose span could pass 32 bits.
 bool needsOwnRows(const Solution& solution, const InputTile& tile) {
-    using solution::Reduction;
-    const bool isMain = solution.stage == solution::Stage::Main;
     const bool loadsPlainLines = !tile.kContiguous && !solution.isMicroscaled() &&
                                  tile.route != solution::Route::TensorMover && raggedUnit(solution, asBytes(tile)) == 1;
-    if (isMain && !loadsPlainLines) {
-        return true;
-    }
-    const Reduction reduction = solution.split.reduction;
-    if (isMain && (reduction == Reduction::SecondKernel || reduction == Reduction::AtomicsInWorkspace)) {
-        return false; // The epilogue is a follow-up's.
-    }
     // Columns count the lines of D. The span of those bounds M so that even a vector along all of it fits a window.
-    return tile.side == Side::B;
+    return !loadsPlainLines || tile.side == Side::B;
 }
 
 /// Finds the rows and columns of a tile whose indices are known.
@@ -153,20 +141,9 @@ Reg staggerKey(Builder& b, const Entry& entry, const OutputTile& outputTile) {
 } // namespace
 
 OutputTile locateOwnTile(Builder& b, const Solution& solution, const Entry& entry) {
-    const bool isMain = solution.stage == solution::Stage::Main;
-    Reg x = entry.workgroupId;
-    if (isMain) {
-        x = entry.member ? entry.member->position : positionOnDies(b, solution, entry);
-    }
+    const Reg x = entry.member ? entry.member->position : positionOnDies(b, solution, entry);
     OutputTile outputTile = countTiles(b, solution, entry);
-    const Reg serial = serialInGrid(b, solution, entry, x, outputTile);
-    if (isMain) {
-        mapToBands(b, entry, serial, outputTile);
-    } else {
-        const auto [column, row] = divide(b, serial, outputTile.spans[0].tiles);
-        outputTile.spans[0].index = row;
-        outputTile.spans[1].index = column;
-    }
+    mapToBands(b, entry, serialInGrid(b, solution, entry, x, outputTile), outputTile);
     measureTile(b, solution, entry, outputTile);
     return outputTile;
 }
@@ -188,9 +165,6 @@ Reg tilesOfMatrix(Builder& b, const Solution& solution, Reg m, Reg n) {
 }
 
 Reg tileNumber(Builder& b, const OutputTile& outputTile) {
-    if (outputTile.number) {
-        return *outputTile.number;
-    }
     const auto& [m, n] = outputTile.spans;
     return multiplyAdd(b, outputTile.batch ? multiplyAdd(b, *outputTile.batch, n.tiles, n.index) : n.index, m.tiles,
                        m.index);

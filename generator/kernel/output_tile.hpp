@@ -17,13 +17,12 @@ struct TileSpan {
 struct OutputTile {
     std::array<TileSpan, 2> spans;
     std::optional<Reg> batch;
-    std::optional<Reg> slice;  ///< Of K, under GlobalSplitU.
-    std::optional<Reg> number; ///< The tile's, where that is simply the workgroup's.
+    std::optional<Reg> slice; ///< Of K, under GlobalSplitU.
 
     const TileSpan& along(Side side) const { return spans[static_cast<int>(side)]; }
 };
 
-/// Turns the workgroup's place in the grid into a tile. A main kernel takes them in WorkGroupMapping's order.
+/// Turns the workgroup's place in the grid into a tile, in WorkGroupMapping's order.
 OutputTile locateOwnTile(Builder& b, const Solution& solution, const Entry& entry);
 
 /// The tile that workgroup number `serial` would have in a flat grid of one workgroup a tile.

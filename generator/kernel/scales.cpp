@@ -71,6 +71,19 @@ std::optional<Reg> scaleBeforeNarrowing(Builder& b, const Solution& solution, co
     return loadScale(b, solution, entry, scaleOf(tile));
 }
 
+std::optional<Reg> inverseOfLoopScales(Builder& b, const Solution& solution, const Entry& entry) {
+    std::optional<Reg> product;
+    for (const InputTile& tile : solution.inputs) {
+        if (const std::optional<Reg> scale = scaleBeforeNarrowing(b, solution, entry, tile)) {
+            // A scale of zero has left sums of zero, which any finite factor keeps.
+            b.scalar(Op::SAndB32, {*scale, 0x7fffffff});
+            const Reg inverse = b.vector(Op::VRcpF32, {b.scalar(Op::SCselectB32, {*scale, 1.0F})});
+            product = product ? b.vector(Op::VMulF32, {*product, inverse}) : inverse;
+        }
+    }
+    return product;
+}
+
 Reg scaledAlpha(Builder& b, const Solution& solution, const Entry& entry) {
     std::vector<Argument> pointers;
     for (const InputTile& tile : solution.inputs) {

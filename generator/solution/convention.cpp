@@ -19,7 +19,11 @@ constexpr auto rows = std::to_array<Convention>({
      .flatGrid = false,
      .passesIdleWorkspace = true,
      .firstStreamK = 1,
-     .countersPerGemm = 40'960},
+     .countersPerGemm = 40'960,
+     .passesIdleFactorDim = true,
+     .convertsBatchMode = false,
+     .marksFnuz = false,
+     .namesEachEvenWidth = true},
     {.release = config::Release::Five,
      .name = "5.0",
      .token = "RT5",
@@ -27,7 +31,11 @@ constexpr auto rows = std::to_array<Convention>({
      .flatGrid = true,
      .passesIdleWorkspace = false,
      .firstStreamK = 3,
-     .countersPerGemm = 409'600},
+     .countersPerGemm = 409'600,
+     .passesIdleFactorDim = false,
+     .convertsBatchMode = true,
+     .marksFnuz = true,
+     .namesEachEvenWidth = false},
 });
 
 } // namespace

@@ -32,6 +32,10 @@ struct Convention {
     bool passesIdleWorkspace;                 ///< Stream-K has a workspace and flags even if it splits no tile.
     int firstStreamK;                         ///< It refuses the modes below this.
     int countersPerGemm;                      ///< The 32-bit counters that each GEMM of a group has to itself.
+    bool passesIdleFactorDim;                 ///< A conversion kernel gets it with any factors of alpha.
+    bool convertsBatchMode;                   ///< A conversion kernel is told whether C and D are arrays of pointers.
+    bool marksFnuz;                           ///< In a helper's name, those 8-bit floats end in N.
+    bool namesEachEvenWidth;                  ///< Below 32 columns, the bias reduction's name follows N.
 };
 
 /// One for each release of TensileLite, in order.

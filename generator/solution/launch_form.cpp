@@ -23,9 +23,6 @@ Refusal checkGroup(Solution& solution) {
     if (problem.sumsOfD()) {
         return lacks("no kernel runs after a group to sum D into the gradient of the bias");
     }
-    if (solution.split.reduction == Reduction::SecondKernel) {
-        return unsupported("GroupedGemm", "1");
-    }
     return {};
 }
 
@@ -45,7 +42,7 @@ Refusal checkPointerArrays(Solution& solution) {
     if (solution.split.reduction == Reduction::LastArrival) {
         return refuse("the host gives MultipleBufferSingleKernel no arrays for C and D");
     }
-    if (!solution.split.followUps().empty() || solution.problem.sumsOfD()) {
+    if (solution.problem.sumsOfD() || (solution.problem.sumsInput() && solution.split.hasSlices)) {
         return unsupported("StridedBatched", "0");
     }
     return {};

@@ -1,6 +1,7 @@
 #include "generator/solution/limits.hpp"
 
 #include "generator/solution/byte_tile.hpp"
+#include "generator/solution/helpers.hpp"
 #include "generator/solution/swizzle.hpp"
 
 namespace kernelpin::solution {
@@ -38,9 +39,17 @@ Limits limitsOf(const Solution& solution) {
     // tail's window takes in all of that line.
     const std::int64_t inputSpan = solution.parameters.kRingShift ? outOfRangeOffset : bufferReach;
     Limits limits{.sizes = {largestArgument, largestArgument, problem.batched ? largestArgument : 1, largestArgument},
-                  .workgroups =
-                      mostWorkgroups(solution.threads, !split.streams() || split.reduction == Reduction::AtomicsInD),
+                  .workgroups = mostWorkgroups(solution.threads, !split.streams()),
                   .tileSpans = {inputSpan, inputSpan, bufferReach}};
+    const int columns = solution.b().rows;
+    if (split.hasSlices || split.addsAtomically()) {
+        const int tileBytes = solution.a().rows * columns * config::bytesOf(problem.compute);
+        limits.workgroups = std::min(limits.workgroups, largestWorkspace / tileBytes);
+    }
+    if (split.hasConversion() || split.addsAtomically()) {
+        // A helper's tile may have more columns than the macro tile.
+        limits.tileSpans[Limits::Outputs] = bufferReach / helperThreads * std::min(columns, helperThreads);
+    }
     if (split.streams()) {
         limits.iterations = largestArgument;
         // A segment's length is rounded up to whole trips.
@@ -57,10 +66,11 @@ Limits limitsOf(const Solution& solution) {
         limitLoads(limits, solution, *solution.index);
     }
     for (const config::DataType type : {problem.output, problem.auxiliary.value_or(problem.output)}) {
-        limitLine(limits, Limits::M, {}, config::bytesOf(type), solution.b().rows, bufferReach);
+        limitLine(limits, Limits::M, {}, config::bytesOf(type), columns, limits.tileSpans[Limits::Outputs]);
     }
     if (problem.sumsOfD()) {
-        limitLine(limits, Limits::M, {}, config::bytesOf(problem.compute), solution.b().rows, bufferReach);
+        limitLine(limits, Limits::M, {}, config::bytesOf(problem.compute), std::max(columns, reductionColumns),
+                  bufferReach);
     }
     return limits;
 }

@@ -15,6 +15,9 @@ constexpr std::int64_t bufferReach = std::int64_t{1} << 32;
 /// An offset that no descriptor reaches, and that an instruction's own offset cannot carry past 32 bits.
 constexpr unsigned outOfRangeOffset = 0xffff0000;
 
+/// GlobalSplitU's slices and the helpers' elements are counted in 32 bits. The host allows far less.
+constexpr std::int64_t largestWorkspace = std::int64_t{1} << 31;
+
 /// The problems for which a kernel is right. Its metadata and a library's predicates both come from here.
 struct Limits {
     enum Axis : std::uint8_t { M, N, Batch, K };
@@ -26,7 +29,7 @@ struct Limits {
     std::array<std::int64_t, 3> tileSpans{}; ///< A leading dimension times a tile's lines is fewer bytes than this.
 };
 
-/// A dispatch counts its threads in 32 bits. A Stream-K kernel with no follow-up has no grid of tiles, and only
+/// A dispatch counts its threads in 32 bits. A Stream-K kernel has no grid of tiles, and only
 /// numbers them.
 constexpr std::int64_t mostWorkgroups(int threads, bool hasGridOfTiles) {
     return largestArgument / (hasGridOfTiles ? threads : 1);

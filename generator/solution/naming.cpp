@@ -145,10 +145,6 @@ std::string kernelName(const Solution& solution) {
     return name;
 }
 
-std::string followUpName(const std::string& kernelName, Stage stage) {
-    return kernelName + (stage == Stage::Before ? "_init" : "_reduce");
-}
-
 std::string fileNameOf(const std::string& kernelName) {
     constexpr std::size_t longest = 64;
     constexpr std::size_t kept = 48;

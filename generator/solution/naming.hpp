@@ -9,8 +9,6 @@ namespace kernelpin::solution {
 /// TensileLite's scheme, over resolved values: problem, macro tile, instruction, then the parameters off their default.
 std::string kernelName(const Solution& solution);
 
-std::string followUpName(const std::string& kernelName, Stage stage);
-
 /// A name of more than 64 characters keeps its first 48, and a hash stands for the whole.
 std::string fileNameOf(const std::string& kernelName);
 

@@ -115,10 +115,11 @@ struct StoreSetup {
     /// Of a wave's piece of LDS: lanes that write a column each then fall on different banks.
     static constexpr LdsPadding remapPadding{16, 128};
 
-    int batchValues = 0;   ///< The most results that a lane has in hand.
-    bool wavesMeet = true; ///< All waves of a workgroup run the epilogue together, so it may hold a barrier.
-    bool addsToD = false;  ///< Results are added to D atomically, not stored.
-    int remapOffset = 0;   ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
+    int batchValues = 0;    ///< The most results that a lane has in hand.
+    bool wavesMeet = true;  ///< All waves of a workgroup run the epilogue together, so it may hold a barrier.
+    bool addsToD = false;   ///< Results are added to D atomically, not stored.
+    bool scalesSums = true; ///< By alpha, and the scales that go with it.
+    int remapOffset = 0;    ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
     int remapWaveBytes = 0;
     int ldsBytes = 0;    ///< Up to the end of the last piece.
     int gatherBytes = 0; ///< Where the waves gather amax or the sums of an input. It lies over the tiles.
@@ -145,7 +146,6 @@ struct Solution {
     StoreSetup stores;
     LaunchValues launch;
     Split split;
-    Stage stage = Stage::Main;
 
     const InputTile& a() const { return inputs[0]; }
     const InputTile& b() const { return inputs[1]; }
@@ -189,14 +189,14 @@ struct Solution {
     int resultWaves() const { return a().waves * b().waves; }
     bool isComplex() const { return config::isComplex(problem.input); }
     /// Of a real result, or of either part of a complex one.
-    int registersPerPart() const { return matrix->isDouble() ? 2 : 1; }
+    int registersPerPart() const { return config::bytesOf(config::partOf(problem.compute)) == 8 ? 2 : 1; }
     int registersPerResult() const { return registersPerPart() * (isComplex() ? 2 : 1); }
 };
 
-/// The solution as one of its follow-up kernels sees it: the same tile and epilogue, and no K loop.
-Solution followUpOf(Solution solution, Stage stage);
+/// The solution whose D is the workspace, with sums of this type as they are.
+Solution sumsOf(Solution solution, config::DataType type);
 
-/// The solution whose epilogue adds one scaled share of K to D. The other terms are there already.
+/// The solution whose epilogue adds one scaled share of K to D, or to the workspace. The helpers see to the rest.
 Solution termOf(Solution solution);
 
 /// The bias types that a kernel can be given at run time. A pair of input types is not one of them.

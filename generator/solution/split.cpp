@@ -94,15 +94,36 @@ Refusal chooseStreamK(Solution& solution) {
 }
 
 Refusal checkAtomics(const Solution& solution) {
-    const Reduction reduction = solution.split.reduction;
-    if ((reduction != Reduction::AtomicsInD && reduction != Reduction::AtomicsInWorkspace) ||
-        solution.sumType() != DataType::F64 || solution.target->addsDoublesAtomically) {
+    if (!solution.split.addsAtomically() || config::partOf(solution.problem.compute) != DataType::F64 ||
+        solution.target->addsDoublesAtomically) {
         return {};
     }
     const std::string cause = fmt::format("{} cannot add f64 atomically", solution.target->name);
     return solution.split.streams()
                ? reject(Rejection::AtomicsNotOnTarget, "StreamKAtomic", 1, cause)
                : reject(Rejection::AtomicsNotOnTarget, "GlobalSplitUAlgorithm", "SingleBuffer", cause);
+}
+
+/// What the host leaves out of its calls to the beta-only and conversion kernels.
+Refusal checkHelperArguments(const Solution& solution) {
+    const config::ProblemType& problem = solution.problem;
+    if (solution.split.hasConversion() && problem.auxiliary && !problem.stridedBatched) {
+        return reject(Rejection::PointerArraysConflict, "UseE", 1,
+                      "the host gives the conversion kernel no array for E");
+    }
+    if (solution.split.reduction != Reduction::AtomicsInWorkspace) {
+        return {};
+    }
+    const auto refuse = [](std::string_view cause) {
+        return reject(Rejection::AtomicsNeedPlainOutput, "GlobalSplitUAlgorithm", "SingleBuffer", cause);
+    };
+    if (problem.output == problem.compute && problem.activation == config::ActivationSet::None) {
+        return refuse("with no activation and a D of the compute type, the host has the sums meet in D, not in E");
+    }
+    if (problem.useScaleCD && problem.useBeta) {
+        return refuse("the sums meet in the workspace, and the host gives the kernel that puts C there no scale");
+    }
+    return {};
 }
 
 } // namespace
@@ -116,8 +137,9 @@ Refusal chooseSplit(Solution& solution) {
     if (reduction != Reduction::FixUp) {
         parameters.debugStreamK = 0;
     }
-    const bool hasWorkspace = reduction != Reduction::None && reduction != Reduction::AtomicsInD;
-    parameters.nonTemporalWorkspace &= hasWorkspace ? solution.target->cacheHintBits : 0;
+    const bool storesSums = reduction != Reduction::None && !solution.split.addsAtomically();
+    parameters.nonTemporalWorkspace &= storesSums ? solution.target->cacheHintBits : 0;
+    refusal = refusal ? refusal : checkHelperArguments(solution);
     return refusal ? refusal : checkAtomics(solution);
 }
 
@@ -142,18 +164,25 @@ Refusal chooseDieMapping(Solution& solution) {
     return {};
 }
 
-Solution followUpOf(Solution solution, Stage stage) {
-    solution.stage = stage;
-    solution.threads = solution.resultWaves() * solution.target->waveSize;
-    solution.ldsBuffers = solution.splitLdsBytes = solution.claimedLdsBytes = 0;
-    solution.stores.ldsBytes -= std::exchange(solution.stores.remapOffset, 0);
+Solution sumsOf(Solution solution, config::DataType type) {
+    const config::ProblemType& problem = solution.problem;
+    solution.problem = {
+        .input = problem.input, .output = type, .compute = type, .batched = problem.batched, .useBeta = false};
+    solution.parameters.nonTemporalD = solution.parameters.nonTemporalWorkspace;
+    solution.stores.scalesSums = false;
     return solution;
 }
 
 Solution termOf(Solution solution) {
-    solution.problem.useBeta = false;
-    solution.problem.useBias = false;
+    config::ProblemType& problem = solution.problem;
+    problem.useBeta = problem.useBias = false;
     solution.stores.addsToD = true;
+    if (solution.split.hasConversion()) {
+        problem.output = problem.compute;
+        problem.activation = config::ActivationSet::None;
+        problem.auxiliary.reset();
+        problem.useScaleCD = false;
+    }
     return solution;
 }
 

@@ -38,10 +38,7 @@ PartialSums::PartialSums(Builder& b, const Solution& solution, const Entry& entr
 }
 
 void PartialSums::forEachPiece(const Accumulators& accumulators, const std::function<void(Reg, Address)>& access) {
-    // An atomic takes one value a lane.
-    const bool isAtomic = solution_.split.reduction == solution::Reduction::AtomicsInWorkspace;
-    const int registers = isAtomic ? solution_.registersPerResult()
-                                   : std::min<int>(widestAccess / registerBytes, accumulators.tuples().front().count);
+    const int registers = std::min<int>(widestAccess / registerBytes, accumulators.tuples().front().count);
     Address address{b_.vector(Op::VLshlrevB32, {log2Of(registers * registerBytes), lane_}), 0};
     for (const Reg tuple : accumulators.tuples()) {
         for (int first = 0; first < tuple.count; first += registers) {
@@ -60,15 +57,9 @@ void PartialSums::store(const Accumulators& accumulators) {
     });
 }
 
-void PartialSums::addAtomically(const Accumulators& accumulators) {
-    forEachPiece(accumulators, [&](Reg piece, Address address) {
-        addToBuffer(b_, solution_.sumType(), piece, descriptor_, address);
-    });
-}
-
 void PartialSums::addPiece(Reg sum, Reg loaded) {
-    Arithmetic math(b_, solution_.sumType());
-    const int registers = solution_.registersPerResult();
+    Arithmetic math(b_, config::partOf(solution_.sumType()));
+    const int registers = solution_.registersPerPart();
     for (int first = 0; first < sum.count; first += registers) {
         const Reg own = sum.slice(first, registers);
         if (own.file == ir::RegFile::Vector) {
@@ -106,10 +97,6 @@ void PartialSums::addTo(Accumulators& accumulators) {
     while (!pending.empty()) {
         addOldest();
     }
-}
-
-void PartialSums::moveToNextTile() {
-    addWide(b_, descriptor_, tileBytes(solution_), 0);
 }
 
 } // namespace kernelpin::kernel

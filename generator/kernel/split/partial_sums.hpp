@@ -16,19 +16,16 @@ struct Seat {
     Reg lane;
 };
 
-/// One wave's part of a tile of the workspace. It holds the accumulators in register order, not in rows and columns:
-/// only the same wave of another workgroup ever reads them, so every access is dense and needs no edge test.
+/// One wave's part of a tile of Stream-K's workspace. It holds the accumulators in register order, not in rows and
+/// columns: only the same wave of another workgroup ever reads them, so every access is dense and needs no edge test.
 class PartialSums {
 public:
     /// Emits the descriptor for tile number `tile` of the workspace.
     PartialSums(Builder& b, const Solution& solution, const Entry& entry, const Seat& seat, Reg tile);
 
     void store(const Accumulators& accumulators);
-    /// Adds the accumulators to the workspace, which others are adding to as well.
-    void addAtomically(const Accumulators& accumulators);
     /// Adds the workspace to the accumulators.
     void addTo(Accumulators& accumulators);
-    void moveToNextTile();
 
 private:
     void forEachPiece(const Accumulators& accumulators, const std::function<void(Reg, Address)>& access);

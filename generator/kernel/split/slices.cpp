@@ -1,41 +1,27 @@
 #include "generator/kernel/split/slices.hpp"
 
-#include "generator/kernel/epilogue.hpp"
 #include "generator/kernel/launch_words.hpp"
 #include "generator/kernel/scalar_math.hpp"
+#include "generator/kernel/scales.hpp"
 #include "generator/kernel/split/signal.hpp"
+#include "generator/kernel/split/workspace.hpp"
 
 namespace kernelpin::kernel {
 namespace {
 
 using solution::Reduction;
 
-/// The slices of a tile are neighbours in the workspace. They are added in order, so every launch rounds alike.
-void addSlices(Builder& b, const Solution& solution, const Entry& entry, const Seat& seat, Reg tile,
-               Accumulators& accumulators) {
-    b.comment("Add up the slices");
-    const Reg left = readField(b, entry, splitFactor);
-    PartialSums sums(b, solution, entry, seat, b.scalar(Op::SMulI32, {tile, left}));
-    const Label next = b.label("next_slice");
-    b.place(next);
-    sums.addTo(accumulators);
-    sums.moveToNextTile();
-    b.emit(Op::SSubU32, {left, left, 1});
-    b.branchIf(Op::SCmpGtI32, left, 0, next);
-}
-
 /// Each wave has a counter of its own, so no wave ever waits for another.
-void finishIfLast(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
-                  const Seat& seat, Reg tile, Accumulators& accumulators) {
+void finishIfLast(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile) {
     b.comment("The last wave to arrive finishes this part of the tile");
     const Label done = b.label("not_last");
+    const Seat seat(b, solution, entry);
     const Reg slices = readField(b, entry, splitFactor);
-    Signal counter(b, entry, seat, multiplyAdd(b, tile, solution.resultWaves(), seat.wave));
+    Signal counter(b, entry, seat, multiplyAdd(b, tileNumber(b, outputTile), solution.resultWaves(), seat.wave));
     b.branchIf(Op::SCmpLgU32, b.scalar(Op::SAddU32, {counter.countArrival(), 1}), slices, done);
     counter.consume(slices);
-    accumulators.clear();
-    addSlices(b, solution, entry, seat, tile, accumulators);
-    emitEpilogue(b, solution, entry, outputTile, accumulators);
+    emitEpilogueOfSums(b, solution, entry, outputTile,
+                       [&](const SumBatch& batch) { addSlices(b, solution, entry, outputTile, slices, batch); });
     b.place(done);
 }
 
@@ -63,45 +49,30 @@ DepthShare shareOfSlice(Builder& b, const Solution& solution, const Entry& entry
     return {b.scalar(Op::SMulI32, {firstTrip, depth}), multiplyAdd(b, ownTrips, depth, ownTail), stride};
 }
 
-void deliverSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
-                  Accumulators& accumulators) {
-    const Reduction reduction = solution.split.reduction;
-    if (reduction == Reduction::AtomicsInD) {
-        emitEpilogue(b, termOf(solution), entry, outputTile, accumulators);
-        return;
-    }
+void storeSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                Accumulators& accumulators) {
     b.comment("The partial sums go to the workspace");
-    const Seat seat(b, solution, entry);
-    const Reg tile = tileNumber(b, outputTile);
-    if (reduction == Reduction::AtomicsInWorkspace) {
-        PartialSums(b, solution, entry, seat, tile).addAtomically(accumulators);
-        return;
+    Solution sums = sumsOf(solution, solution.sumType());
+    Entry arguments = withSliceAsD(b, solution, entry, outputTile.slice);
+    // A conversion kernel applies both scales, since its name does not say whether the K loop has.
+    if (const auto inverse = solution.split.hasConversion() ? inverseOfLoopScales(b, solution, entry) : std::nullopt) {
+        sums.stores.scalesSums = true;
+        arguments = arguments.with(Argument::Alpha, {*inverse});
     }
-    const Reg place = multiplyAdd(b, tile, readField(b, entry, splitFactor), *outputTile.slice);
-    PartialSums(b, solution, entry, seat, place).store(accumulators);
-    if (reduction == Reduction::LastArrival) {
-        finishIfLast(b, solution, entry, outputTile, seat, tile, accumulators);
-    }
+    emitEpilogue(b, sums, arguments, outputTile, accumulators);
 }
 
-void emitFollowUp(Builder& b, const Solution& solution, const Entry& entry) {
-    Accumulators accumulators(b, solution);
-    const OutputTile outputTile = locateOwnTile(b, solution, entry);
-    const Reduction reduction = solution.split.reduction;
-    if (reduction == Reduction::SecondKernel) {
-        const Seat seat(b, solution, entry);
-        addSlices(b, solution, entry, seat, tileNumber(b, outputTile), accumulators);
-    } else if (reduction == Reduction::AtomicsInWorkspace) {
-        const Seat seat(b, solution, entry);
-        PartialSums sum(b, solution, entry, seat, tileNumber(b, outputTile));
-        if (solution.stage == solution::Stage::Before) {
-            sum.store(accumulators);
-            return;
-        }
-        sum.addTo(accumulators);
+void deliverSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                  Accumulators& accumulators) {
+    if (solution.split.addsAtomically()) {
+        const bool addsToD = solution.split.reduction == Reduction::AtomicsInD;
+        emitEpilogue(b, termOf(solution), addsToD ? entry : withSliceAsD(b, solution, entry), outputTile, accumulators);
+        return;
     }
-    // Before atomics in D the sums are still zero, so this writes the terms that do not depend on them.
-    emitEpilogue(b, solution, entry, outputTile, accumulators);
+    storeSlice(b, solution, entry, outputTile, accumulators);
+    if (solution.split.reduction == Reduction::LastArrival) {
+        finishIfLast(b, solution, entry, outputTile);
+    }
 }
 
 } // namespace kernelpin::kernel

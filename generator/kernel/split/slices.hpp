@@ -10,11 +10,12 @@ namespace kernelpin::kernel {
 /// The part of K in this workgroup's slice.
 DepthShare shareOfSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile);
 
+/// Stores the accumulators in the tile's slice of the workspace.
+void storeSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                Accumulators& accumulators);
+
 /// Does with a slice's sums what GlobalSplitUAlgorithm asks for, up to and including any epilogue.
 void deliverSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
                   Accumulators& accumulators);
-
-/// The body of a follow-up kernel, whose workgroups have a tile each.
-void emitFollowUp(Builder& b, const Solution& solution, const Entry& entry);
 
 } // namespace kernelpin::kernel
