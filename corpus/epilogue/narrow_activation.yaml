@@ -27,7 +27,7 @@ BenchmarkProblems:
       TransposeA: True
       TransposeB: False
       Activation: True
-      ActivationType: hipblaslt_all
+      ActivationType: all
       ActivationComputeDataType: B
       UseE: True
     - ForkParameters:

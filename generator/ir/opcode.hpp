@@ -149,6 +149,7 @@ enum Trait : std::uint16_t {
     X(VPkFmaF16,           "v_pk_fma_f16",              Vector,         NoLiteral) \
     X(VFmaF32,             "v_fma_f32",                 Vector,         NoLiteral) \
     X(VFmaF64,             "v_fma_f64",                 Vector,         NoLiteral) \
+    X(VFmaMixF32,          "v_fma_mix_f32",             Vector,         NoLiteral) \
     X(VFmacF32,            "v_fmac_f32",                Vector,         ReadsResult) \
     X(VLshlAddU32,         "v_lshl_add_u32",            Vector,         NoLiteral) \
     X(VLshlOrB32,          "v_lshl_or_b32",             Vector,         NoLiteral) \
@@ -227,6 +228,7 @@ enum Trait : std::uint16_t {
 ///   two inputs and the addend, and then a scale for each input if it takes scales.
 /// - `SparseMfma` takes the sum, the sparse input, the dense one and the index.
 /// - A buffer access takes data (unless it loads to LDS), a vector offset, a descriptor, and perhaps a scalar offset.
+/// - `VFmaMixF32` takes its first source as the f16 that starts at `Instruction::sourceByte`, and the others as f32.
 /// - `GlobalPrefetch` takes a vector offset and a base. It cannot fault, and no counter waits for it.
 /// - `SBarrier` publishes LDS: every earlier access has finished by then, loads to LDS included.
 /// - `LdsFence` does the same where one wave has no need of a barrier.

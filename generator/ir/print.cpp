@@ -91,6 +91,8 @@ private:
             write(matrixModifiers(instruction, target_));
         } else if (instruction.has(SelectsByte)) {
             write(FMT_COMPILE(" src0_sel:BYTE_{}"), instruction.sourceByte);
+        } else if (instruction.op == Op::VFmaMixF32) {
+            write(FMT_COMPILE(" op_sel:[{},0,0] op_sel_hi:[1,0,0]"), instruction.sourceByte / 2);
         } else if (instruction.op == Op::GlobalPrefetch) {
             write(" scope:SCOPE_SE");
         } else {

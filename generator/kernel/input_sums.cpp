@@ -26,12 +26,16 @@ InputSums::InputSums(Builder& b, const Solution& solution)
 void InputSums::add(int fragment, Reg elements) {
     const Reg sum = sums_.at(fragment);
     for (int index = 0; index < elements.count * 4 / config::bytesOf(tile_.type); ++index) {
-        b_.emit(Op::VAddF32, {sum, widen(b_, tile_.type, DataType::F32, elements, index), sum});
+        if (tile_.type == DataType::F16) {
+            b_.emit(Op::VFmaMixF32, {sum, elements[index / 2], 1.0F, sum}).sourceByte = index % 2 * 2;
+        } else {
+            b_.emit(Op::VAddF32, {sum, widen(b_, tile_.type, DataType::F32, elements, index), sum});
+        }
     }
 }
 
 std::vector<Reg> InputSums::gather(Reg threadId) {
-    // A line of LDS has one part of K for every row. Threads that hold the same part write the same values.
+    // A line of LDS has one part of K for every row.
     const int threads = solution_.threads;
     const int splits = solution_.parameters.localSplitU;
     const int depthLanes = solution_.matrix->depthLanes();
@@ -39,10 +43,19 @@ std::vector<Reg> InputSums::gather(Reg threadId) {
         inputDepthOfThread(solution_, 1) + ThreadMap::field(log2Of(threads / splits), splits) * depthLanes;
     const Reg own = ((inputRowOfThread(solution_, tile_) + part * tile_.rows) * sumBytes).emit(b_, threadId, threads);
     meetOtherWaves(b_, solution_);
+    // Waves that differ only along the other side have the same sums, so the first of them writes.
+    const Label written = b_.label("sums_written");
+    const bool isA = tile_.side == Side::A;
+    if (const int copies = (isA ? solution_.b() : solution_.a()).waves; copies > 1) {
+        const int waveBits = (copies - 1) * solution_.target->waveSize * (isA ? solution_.a().waves : 1);
+        b_.scalar(Op::SAndB32, {b_.scalar(Op::VReadfirstlaneB32, {threadId}), waveBits});
+        b_.emit(Op::SCbranchScc1, {written});
+    }
     for (int fragment = 0; fragment < tile_.waveTile; ++fragment) {
         writeLds(b_, {sums_[fragment], 0, sumBytes}, {own, inputRowOfFragment(solution_, tile_, fragment) * sumBytes},
                  sumBytes);
     }
+    b_.place(written);
     meetOtherWaves(b_, solution_);
 
     std::vector<Reg> totals;
