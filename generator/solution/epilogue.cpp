@@ -36,8 +36,7 @@ Refusal checkGradientTypes(const Solution& solution) {
     // The sum is of the input as it is stored, and the K loop has only what conversion has left of it.
     const bool losesBits =
         tile.memoryType != tile.type && config::bytesOf(tile.memoryType) >= config::bytesOf(tile.type);
-    return losesBits || problem.xf32ByBf16 ? Refusal(unsupported("BiasSrc", lettersOf(problem.biasSource)))
-                                           : std::nullopt;
+    return losesBits ? Refusal(unsupported("BiasSrc", lettersOf(problem.biasSource))) : std::nullopt;
 }
 
 /// The host has one workspace, and none of its kernels takes a maximum.

@@ -29,6 +29,10 @@ constexpr auto spares = std::to_array<Spare>({
      "GlobalReadVectorWidthB: 2, PrefetchGlobalRead: 2"},
     {"gfx942", "DataType: H, GroupedGemm: True", "MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 1, 1], DepthU: 32"},
     {"gfx950", "DataType: H, TransposeA: False", "MatrixInstruction: [16, 16, 32, 1, 1, 1, 1, 2, 2], DepthU: 64"},
+    {"gfx942", "DataType: H, Sparse: 1",
+     "MatrixInstruction: [16, 16, 32, 1, 1, 4, 1, 1, 1], DepthU: 64, LdsPadMetadata: 4, LdsBlockSizePerPadMetadata: 64"},
+    {"gfx942", "DataType: H, Sparse: 1",
+     "MatrixInstruction: [16, 16, 32, 1, 1, 2, 1, 1, 1], DepthU: 64, DirectToLds: 2, GlobalReadVectorWidthA: 2"},
     {"gfx950", scaledBytes, "MatrixInstruction: [16, 16, 128, 1, 1, 2, 2, 1, 1], DepthU: 256"},
     {"gfx1250", scaledBytes,
      "MatrixInstruction: [16, 16, 128, 1, 1, 4, 4, 2, 2], DepthU: 256, TDMInst: 3, LdsPadMXSA: 16, LdsPadMXSB: 16, "

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/target/matrix_instruction.hpp"
+#include "generator/target/sparse_instruction.hpp"
 #include "tests/generator/candidate.hpp"
 
 #include <random>
@@ -13,7 +13,8 @@ public:
     explicit RandomCandidates(unsigned seed) : engine_(seed) {}
 
     Candidate next() {
-        const target::MatrixInstruction& matrix = chooseInstruction();
+        const bool isSparse = engine_() % 10 == 0;
+        const target::MatrixInstruction& matrix = isSparse ? chooseSparseInstruction() : chooseInstruction();
         Candidate candidate;
         candidate.target = &target::allTargets()[static_cast<int>(matrix.arch)];
         chooseProblem(candidate.problem, matrix);
@@ -29,10 +30,13 @@ public:
             candidate.parameters.depthU *= 2;
         }
         chooseDataPaths(candidate.problem, candidate.parameters);
-        chooseMoverAndScales(candidate);
+        isSparse ? chooseSparsity(candidate) : chooseMoverAndScales(candidate);
         chooseBufferRing(candidate);
         chooseReductions(candidate.problem);
-        chooseLaunchForm(candidate);
+        if (!isSparse) {
+            chooseLaunchForm(candidate);
+            chooseSwizzles(candidate);
+        }
         return candidate;
     }
 
@@ -61,6 +65,34 @@ private:
         }
     }
 
+    const target::MatrixInstruction& chooseSparseInstruction() {
+        const auto instructions = target::allSparseInstructions();
+        return instructions[engine_() % instructions.size()];
+    }
+
+    void chooseSparsity(Candidate& candidate) {
+        config::Parameters& p = candidate.parameters;
+        candidate.problem.sparse = p.sourceSwap ? config::SparseInput::B : config::SparseInput::A;
+        candidate.problem.metadataAcrossK = coin();
+        p.directToVgprA = p.directToVgprB = p.bAddrInterleave = p.kRingShift = false;
+        p.ldsTrInst = candidate.target->hasTransposingReads && coin();
+        p.directToLdsMetadata = oneOf({false, true, true});
+        oneTimeIn(4, p.directToVgprSparseMetadata, {true});
+        oneTimeIn(3, p.transposeLdsMetadata, {0, 1});
+        oneTimeIn(2, p.ldsPadMetadata, {-1, -1, 1, 2, 4, 16});
+        oneTimeIn(3, p.ldsBlockSizePerPadMetadata, {-1, 16, 96});
+        oneTimeIn(8, p.nonTemporalMetadata, {1, 4});
+    }
+
+    void chooseSwizzles(Candidate& candidate) {
+        config::ProblemType& problem = candidate.problem;
+        config::Parameters& p = candidate.parameters;
+        oneTimeIn(8, problem.swizzleA, {problem.transposeA});
+        oneTimeIn(12, problem.swizzleB, {!problem.transposeB});
+        p.directToVgprA |= problem.swizzleA && oneOf({false, true, true});
+        p.directToVgprB |= problem.swizzleB && coin();
+    }
+
     void chooseTypes(config::ProblemType& problem, const target::MatrixInstruction& matrix) {
         using enum config::DataType;
         using Input = target::MatrixInput;
@@ -69,6 +101,11 @@ private:
             problem.output = output;
             problem.compute = compute;
         };
+        const bool makesXf32 = matrix.arch == target::Arch::Gfx950 || matrix.arch == target::Arch::Gfx1250;
+        if (makesXf32 && matrix.first == Input::Bf16 && coin()) {
+            problem.xf32 = problem.xf32ByBf16 = true;
+            return set(F32, F32, F32);
+        }
         switch (matrix.first) {
         case Input::F32: return set(F32, F32, F32);
         case Input::Xf32: problem.xf32 = true; return set(F32, F32, F32);
@@ -202,7 +239,7 @@ private:
         oneTimeIn<std::optional<config::DataType>>(3, problem.inputB, {F6, F4});
         problem.output = oneOf({F32, F16, Bf16});
         problem.compute = F32;
-        problem.xf32 = p.bAddrInterleave = p.kRingShift = false;
+        problem.xf32 = problem.xf32ByBf16 = p.bAddrInterleave = p.kRingShift = false;
         problem.storedA = problem.storedB = problem.auxiliary = std::nullopt;
         problem.biasTypes = problem.useBias ? config::defaultBiasTypes(problem) : std::vector<config::DataType>{};
         if (coin()) {

@@ -69,7 +69,7 @@ TEST(Table, TheProblemTypeStartsAtTheDefaultsOfItsRows) {
 
 TEST(Parameters, DefaultsWrittenOutChangeNothing) {
     EXPECT_EQ(parametersFrom("DepthU: [16], WorkGroup: [[16, 16, 1]], GlobalSplitU: [1], GlobalReadPerMfma: [1.0], "
-                             "MaxOccupancy: [40], LdsPadMetadata: [-1], BufferLoad: [1], MatrixInstruction: [[]]"),
+                             "MaxOccupancy: [40], LdsPadMetadata: [0], BufferLoad: [1], MatrixInstruction: [[]]"),
               defaultParameters());
     EXPECT_THAT(nameTokens(defaultParameters()), IsEmpty());
 }
@@ -178,8 +178,7 @@ TEST(ProblemType, WhatIsNotBuiltIsNamed) {
         {"DataType: s, F32XdlMathOp: b, UseScaleAB: ''", "F32XdlMathOp=B"},
         {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
         {activated + "UseE: true, DataTypeE: c", "DataTypeE=C"},
-        {"DataType: s, Sparse: 1, GroupedGemm: true, Gradient: true, OutputAmaxD: true, StochasticRounding: true",
-         "Gradient=1 GroupedGemm=1 OutputAmaxD=1 Sparse=1 StochasticRounding=1"},
+        {"DataType: h, Sparse: 1, MetadataLayout: 2", "MetadataLayout=2"},
         {activated + "ActivationComputeDataType: h", "ActivationComputeDataType=H"},
         {activated + "ActivationComputeDataType: d", ""},
     };

@@ -53,5 +53,18 @@ TEST_F(LoadPlan, CoalescedLoadsShareALine) {
     EXPECT_THAT(loadsOf(sampleThread), ElementsAre(std::pair(18, 8), std::pair(18, 40)));
 }
 
+TEST(Swizzle, ABandHasSixteenBytesOfEachRowInTurn) {
+    solution::InputTile tile{.memoryType = config::DataType::F16};
+    tile.isSwizzled = true;
+    const auto placeOf = [&](int row, int depth) {
+        const auto [line, position] = kernel::placeInMemory(tile, {row, depth});
+        return std::pair(line, position);
+    };
+    EXPECT_EQ(placeOf(0, 7), std::pair(0, 7));
+    EXPECT_EQ(placeOf(1, 0), std::pair(0, 8));
+    EXPECT_EQ(placeOf(0, 8), std::pair(0, 128));
+    EXPECT_EQ(placeOf(35, 43), std::pair(2, 5 * 128 + 3 * 8 + 3));
+}
+
 } // namespace
 } // namespace kernelpin::tests
