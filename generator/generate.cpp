@@ -91,6 +91,7 @@ assembly::FinishedKernel allocated(const Solution& solution, std::string name,
     passes::schedule(program);
     passes::dropUnreadResults(program);
     passes::separateMasks(program);
+    passes::useGlobalAddresses(program);
     const passes::RegisterCounts registers = passes::allocateRegisters(program);
     return {solution, std::move(name), std::move(arguments), std::move(program), registers};
 }

@@ -1,4 +1,5 @@
 #include "generator/assembly/assembly.hpp"
+#include "generator/solution/multiply_adds.hpp"
 #include "generator/kernel/argument_layout.hpp"
 #include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/convention.hpp"
@@ -76,7 +77,7 @@ std::string problemText(const solution::Solution& solution) {
         }
     }
     field("type_d", spell(problem.output));
-    field("type_compute", spell(problem.compute));
+    field("type_compute", spell(solution::sumsInHalves(problem) ? config::DataType::F16 : problem.compute));
     if (problem.xf32) {
         field(problem.xf32ByBf16 ? "xf32_by_bf16" : "xf32", true);
     }

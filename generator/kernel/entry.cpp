@@ -1,5 +1,7 @@
 #include "generator/kernel/entry.hpp"
 
+#include "generator/solution/multiply_adds.hpp"
+
 #include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/convention.hpp"
 
@@ -81,7 +83,7 @@ Entry::Entry(Builder& b, const Solution& solution)
     : Entry(b, solution, solution.problem.groupedGemm ? groupLayout() : argumentLayout(solution)) {}
 
 Entry::Entry(Builder& b, const Solution& solution, std::vector<ArgumentSlot> layout)
-    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), compute_(solution.problem.compute),
+    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), compute_(solution::sumsInHalves(solution.problem) ? DataType::F16 : solution.problem.compute),
       layout_(std::move(layout)), address_(b.entryRegisters(ir::RegFile::Scalar, 0, 2)) {
     if (b.target().needsEntrySequence) {
         emitEntrySequence(b, threadId);
@@ -216,6 +218,9 @@ Reg Entry::word(Argument argument, int index) const {
 }
 
 Reg Entry::number(Builder& b, Argument argument) const {
+    if (compute_ == DataType::F16) {
+        return b.vector(Op::VCvtF32F16, {word(argument)});
+    }
     if (compute_ != DataType::F64) {
         return word(argument);
     }
@@ -226,6 +231,9 @@ Reg Entry::number(Builder& b, Argument argument) const {
 }
 
 Reg Entry::magnitude(Builder& b, Argument argument) const {
+    if (compute_ == DataType::F16) {
+        return b.scalar(Op::SAndB32, {word(argument), 0x7fff});
+    }
     if (compute_ == DataType::I32) {
         return word(argument);
     }

@@ -1,5 +1,7 @@
 #include "generator/solution/naming.hpp"
 
+#include "generator/solution/multiply_adds.hpp"
+
 #include "generator/solution/convention.hpp"
 
 #include <fmt/format.h>
@@ -20,7 +22,7 @@ std::string indicesOf(const config::ProblemType& problem) {
 }
 
 std::string typesOf(const config::ProblemType& problem) {
-    if (problem.input == problem.output && problem.compute != config::DataType::F32) {
+    if (sumsInHalves(problem) || (problem.input == problem.output && problem.compute != config::DataType::F32)) {
         return std::string(lettersOf(problem.input));
     }
     if (problem.input == config::DataType::F32) {

@@ -58,7 +58,7 @@ private:
             return unsupported("LocalDotLayout", std::to_string(run));
         }
         // A global instruction cannot take the base of a descriptor that has part of the size in it.
-        if (/*TEMP*/ !(parameters_.bufferLoad && parameters_.bufferStore)) {
+        if (shaped_.target->wideDescriptor && !(parameters_.bufferLoad && parameters_.bufferStore)) {
             return unsupported(parameters_.bufferLoad ? "BufferStore" : "BufferLoad", "0");
         }
         return {};
