@@ -254,6 +254,10 @@ std::string_view toString(Status status) {
 }
 
 std::string_view handWrittenName(const config::Parameters& parameters) {
+    // Tensile's hand-written kernels take its own arguments, which no runtime here passes.
+    if (parameters.release == config::Release::Tensile) {
+        return "";
+    }
     const auto found = std::ranges::find(parameters.unbuilt, "CustomKernelName", &config::UnbuiltSetting::name);
     return found != parameters.unbuilt.end() ? std::string_view(found->value) : "";
 }
@@ -269,7 +273,9 @@ Outcome generate(const config::ProblemType& problem, const config::Parameters& p
     if (parameters.release == config::Release::Tensile) {
         const auto adjusted = solution::applyTensileRules(problem, parameters, target);
         const auto* own = std::get_if<config::Parameters>(&adjusted);
-        return own != nullptr ? generateToFit(problem, *own, target) : refused({std::get<1>(adjusted)});
+        Outcome outcome = own != nullptr ? generateToFit(problem, *own, target) : refused({std::get<1>(adjusted)});
+        solution::nameTensile(outcome.diagnostics);
+        return outcome;
     }
     if (parameters.depthU == config::automatic) {
         return generateDeepest(problem, parameters, target);

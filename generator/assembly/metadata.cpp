@@ -1,10 +1,10 @@
 #include "generator/assembly/assembly.hpp"
-#include "generator/solution/multiply_adds.hpp"
 #include "generator/kernel/argument_layout.hpp"
 #include "generator/kernel/user_arguments.hpp"
 #include "generator/solution/convention.hpp"
 #include "generator/solution/host_settings.hpp"
 #include "generator/solution/limits.hpp"
+#include "generator/solution/multiply_adds.hpp"
 
 #include <fmt/format.h>
 

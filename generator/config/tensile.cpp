@@ -83,6 +83,7 @@ public:
         for (int* block : {&parameters_.ldsBlockSizePerPadA, &parameters_.ldsBlockSizePerPadB}) {
             *block = *block == automatic ? numberOf("LdsBlockSizePerPad") : *block;
         }
+        choosePersistence();
         dropMootSettings();
     }
 
@@ -131,13 +132,22 @@ private:
         }
     }
 
+    /// The runtime picks the grid of a persistent kernel, as Tensile's does for -1. By default that is one workgroup
+    /// for each compute unit.
+    void choosePersistence() {
+        const int workgroups = numberOf("PersistentKernel");
+        if (workgroups != 0 && parameters_.globalSplitU == 1 && parameters_.workGroupMapping >= -1) {
+            refuse("PersistentKernel", workgroups > 1 || parameters_.streamK != 0);
+            parameters_.tileStrategy = TileStrategy::DataParallel;
+        }
+    }
+
     /// Tensile turns each of these off, or sets it itself, unless the others give it something to do.
     void dropMootSettings() {
         const bool splits = parameters_.globalSplitU > 1;
-        const bool persists = numberOf("PersistentKernel") != 0 && !splits && parameters_.workGroupMapping >= -1;
+        const bool persists = parameters_.tileStrategy != TileStrategy::None;
         for (const std::string_view name :
-             {"PersistentKernel", "PersistentKernelAlongBatch", "PrefetchAcrossPersistent",
-              "PrefetchAcrossPersistentMode", "MagicDivAlg"}) {
+             {"PrefetchAcrossPersistent", "PrefetchAcrossPersistentMode", "MagicDivAlg"}) {
             drop(name, !persists);
         }
         for (const std::string_view name :

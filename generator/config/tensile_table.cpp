@@ -31,6 +31,12 @@ consteval Parameter strideAssertion(std::string_view name) {
             .laterDefault = "[[0,1]]"};
 }
 
+/// A kernel that relies on no promise is right wherever the promise holds.
+consteval Parameter promise(std::string_view name, const Domain& values, Default byDefault,
+                            std::string_view description) {
+    return {name, values, byDefault, description, Hint{"The kernel is right whether it holds or not."}};
+}
+
 consteval Parameter pairing(std::string_view name) {
     return {name, flag, 1, "Let one instruction access two addresses.", Hint{"Each access has one address."}};
 }
@@ -141,8 +147,10 @@ constexpr auto ofSolution = std::to_array<Parameter>({
     {"DelayRemainingArguments", flag, 0, "Fetch the other arguments after the first loads.",
      Hint{"Each argument is waited for where it is first used."}},
     {"WorkGroupMappingType", words({"B", "Z"}), "B", "Walk the tiles in bands, or in Z order."},
-    {"PersistentKernel", range(automatic, 512), 0, "Launch this many workgroups for each compute unit."},
-    {"PersistentKernelAlongBatch", flag, 0, "Those workgroups go on from one batch to the next."},
+    mapped("PersistentKernel", range(automatic, 512), 0,
+           "Launch this many workgroups for each compute unit. 1 and -1 are built, as StreamKForceDPOnly."),
+    {"PersistentKernelAlongBatch", flag, 0, "Those workgroups go on from one batch to the next.",
+     Hint{"They always do."}},
     {"PrefetchAcrossPersistentMode", offOrOn, 0, "Merge the next tile's first loads into the last trip."},
     {"PackBatchDims", range(0, 2), 0, "Let a tile span batches."},
     {"PackSummationDims", offOrOn, 0, "Walk all summed indices in one loop."},
@@ -165,12 +173,17 @@ constexpr auto ofSolution = std::to_array<Parameter>({
            "As in TensileLite.", &P::assertSummationElementMultiple),
     {"AssertMinApproxSize", range(automatic, 3), automatic, "The sizes hold a whole vector.",
      Hint{"Tensile overwrites it, and a kernel here takes any size."}},
-    {"AssertSizeMultiple", anything, "[]", "Factors of sizes, by index."},
+    promise("AssertSizeEqual", anything, "[]", "Exact sizes, by index."),
+    promise("AssertSizeGreaterThan", anything, "[]", "Lower bounds of sizes, by index."),
+    promise("AssertSizeLessThan", anything, "[]", "Upper bounds of sizes, by index."),
+    promise("AssertSizeMultiple", anything, "[]", "Factors of sizes, by index."),
+    promise("AssertAIGreaterThanEqual", number, -1, "The least arithmetic intensity of a problem."),
+    promise("AssertAILessThanEqual", number, -1, "The greatest arithmetic intensity of a problem."),
     strideAssertion("AssertStrideAEqual"), strideAssertion("AssertStrideBEqual"),
     strideAssertion("AssertStrideCEqual"), strideAssertion("AssertStrideDEqual"),
-    {"AssertAlphaValue", signs, 0, "The value of alpha."},
-    {"AssertBetaValue", signs, 0, "The value of beta."},
-    {"AssertCEqualsD", flag, 0, "C is D."},
+    promise("AssertAlphaValue", signs, 0, "The value of alpha."),
+    promise("AssertBetaValue", signs, 0, "The value of beta."),
+    promise("AssertCEqualsD", flag, 0, "C is D."),
 
     // The rest.
     {"ReplacementKernel", flag, 0, "Use a hand-written kernel of the same name."},
@@ -184,8 +197,7 @@ constexpr auto ofSolution = std::to_array<Parameter>({
 });
 
 constexpr auto sharedOfSolution = std::to_array<std::string_view>({
-    "1LDSBuffer", "AssertAIGreaterThanEqual", "AssertAILessThanEqual", "AssertFree0ElementMultiple",
-    "AssertFree1ElementMultiple", "AssertSizeEqual", "AssertSizeGreaterThan", "AssertSizeLessThan",
+    "1LDSBuffer", "AssertFree0ElementMultiple", "AssertFree1ElementMultiple",
     "CustomKernelName", "DebugStreamK", "DirectToVgprA", "DirectToVgprB", "ExpandPointerSwap",
     "ExtraLatencyForLR", "GlobalReadPerMfma", "GlobalSplitUWorkGroupMappingRoundRobin", "GroupLoadStore", "ISA",
     "InnerUnroll", "InterleaveAlpha", "LdsBlockSizePerPadA", "LdsBlockSizePerPadB", "LocalWritePerMfma", "MIArchVgpr",

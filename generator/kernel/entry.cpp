@@ -83,7 +83,8 @@ Entry::Entry(Builder& b, const Solution& solution)
     : Entry(b, solution, solution.problem.groupedGemm ? groupLayout() : argumentLayout(solution)) {}
 
 Entry::Entry(Builder& b, const Solution& solution, std::vector<ArgumentSlot> layout)
-    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)), compute_(solution::sumsInHalves(solution.problem) ? DataType::F16 : solution.problem.compute),
+    : threadId(b.entryRegisters(ir::RegFile::Vector, 0, 1)),
+      compute_(solution::sumsInHalves(solution.problem) ? DataType::F16 : solution.problem.compute),
       layout_(std::move(layout)), address_(b.entryRegisters(ir::RegFile::Scalar, 0, 2)) {
     if (b.target().needsEntrySequence) {
         emitEntrySequence(b, threadId);

@@ -1,4 +1,5 @@
 // A load straight to LDS puts the lanes of a wave side by side, 4 or 16 bytes each, and changes nothing on the way.
+#include "generator/solution/dword_tile.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -46,7 +47,7 @@ bool isStagedInstead(const Solution& solution, const InputTile& tile) {
         (tile.kContiguous != tile.kContiguousInLds || tile.loadWidth * tile.globalBytes() == 8)) {
         return true;
     }
-    return !tile.kContiguous && tile.globalBytes() < 4;
+    return solution.parameters.release != config::Release::Tensile && !tile.kContiguous && tile.globalBytes() < 4;
 }
 
 } // namespace
@@ -63,7 +64,8 @@ int directLoadBytes(const Solution& solution, const InputTile& tile) {
 Refusal settleDirectToLds(Solution& solution) {
     int& operands = solution.parameters.directToLds;
     for (InputTile& tile : solution.inputs) {
-        const std::string obstacle = tile.route == Route::DirectToLds ? obstacleTo(solution, tile) : "";
+        const std::string obstacle =
+            tile.route == Route::DirectToLds ? obstacleTo(solution, asDirectLoads(solution, tile)) : "";
         if (obstacle.empty()) {
             continue;
         }

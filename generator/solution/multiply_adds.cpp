@@ -16,8 +16,8 @@ Refusal adoptHalfSums(Solution& solution) {
                                     .useBeta = problem.useBeta,
                                     .supportUserArgs = problem.supportUserArgs,
                                     .stridedBatched = problem.stridedBatched};
-    if (problem != plain || parameters.globalSplitU > 1 ||
-        parameters.streamK != 0 || parameters.tileStrategy != config::TileStrategy::None) {
+    if (problem != plain || parameters.globalSplitU > 1 || parameters.streamK != 0 ||
+        parameters.tileStrategy != config::TileStrategy::None) {
         return unsupported("HighPrecisionAccumulate", "false");
     }
     problem.compute = config::DataType::F32;

@@ -1,5 +1,6 @@
 #include "generator/solution/tensile_rules.hpp"
 
+#include "generator/solution/derive.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -176,19 +177,41 @@ private:
     bool readsAlongK_ = false;
 };
 
+/// Beside an instruction of four numbers, a WorkGroup that is narrower than the instruction counts as that wide.
+void widenWorkGroup(config::Parameters& parameters) {
+    auto& [threadsM, threadsN] = parameters.workGroup;
+    if (parameters.matrixInstruction.size() == 4 && threadsM < parameters.matrixInstruction[0]) {
+        const int size = parameters.matrixInstruction[0];
+        threadsN = std::max(1, threadsM * threadsN / size);
+        threadsM = size;
+    }
+}
+
+/// An automatic pad is given up where LDS has no room for it.
+void dropPadsToFit(const config::ProblemType& problem, config::Parameters& parameters, const target::Target& target) {
+    for (int* pad : {&parameters.ldsPadA, &parameters.ldsPadB}) {
+        const auto derived = derive(problem, parameters, target);
+        const auto* diagnostics = std::get_if<std::vector<Diagnostic>>(&derived);
+        if (diagnostics == nullptr ||
+            diagnostics->front().code != allRejections()[static_cast<int>(Rejection::LdsOverflow)].code) {
+            return;
+        }
+        *pad = *pad == automatic ? 0 : *pad;
+    }
+}
+
 } // namespace
 
 std::variant<config::Parameters, Diagnostic>
-applyTensileRules(const config::ProblemType& problem, const config::Parameters& asked, const target::Target& target) {
-    config::Parameters parameters = asked;
-    parameters.release = config::Release::Four;
+applyTensileRules(const config::ProblemType& problem, config::Parameters parameters, const target::Target& target) {
+    widenWorkGroup(parameters);
     Solution shaped{problem, parameters, &target};
-    shaped.parameters.depthU = asked.depthU < 0 ? deepest : asked.depthU;
+    shaped.parameters.depthU = parameters.depthU < 0 ? deepest : parameters.depthU;
     shaped.inputs[1].side = Side::B;
     shaped.inputs[0].kContiguous = problem.transposeA;
     shaped.inputs[1].kContiguous = !problem.transposeB;
     const config::Parameters unadjusted = shaped.parameters;
-    if (!problem.unbuilt.empty() || !asked.unbuilt.empty()) {
+    if (!problem.unbuilt.empty() || !parameters.unbuilt.empty()) {
         return unadjusted;
     }
     for (const auto step : {checkTypes, shapeWorkgroup, splitWorkgroup, chooseMatrixInstruction}) {
@@ -199,7 +222,16 @@ applyTensileRules(const config::ProblemType& problem, const config::Parameters& 
     if (Refusal refusal = Rules(shaped, parameters).run()) {
         return *refusal;
     }
+    dropPadsToFit(problem, parameters, target);
     return parameters;
+}
+
+void nameTensile(std::vector<Diagnostic>& diagnostics) {
+    for (Diagnostic& each : diagnostics) {
+        if (each.code == unsupportedCode) {
+            each.message = fmt::format("{} {}: valid in Tensile, but not built here.", each.parameter, each.value);
+        }
+    }
 }
 
 } // namespace kernelpin::solution

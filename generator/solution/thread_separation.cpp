@@ -38,6 +38,9 @@ Refusal checkThreadSeparation(Solution& solution) {
                           fmt::format("the {} lanes that load a line must be in one wave, and make {} parts",
                                       tile.lanesPerLine, parts));
         }
+        if (tile.route == Route::DirectToLds && tile.globalBytes() > 4) {
+            return reject(Rejection::DirectToLdsLayout, name, value, "several lanes already share each element");
+        }
         const bool keepsReadsWhole = tile.kContiguous && tile.lanesPerLine * tile.loadWidth == tile.lineLength() &&
                                      tile.lineLength() / parts >= solution.readRun;
         if (tile.route == Route::DirectToLds && !keepsReadsWhole) {

@@ -9,6 +9,7 @@
 #include "generator/kernel/loop/staged_loader.hpp"
 #include "generator/kernel/loop/tensor_mover.hpp"
 #include "generator/solution/byte_tile.hpp"
+#include "generator/solution/dword_tile.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -22,8 +23,9 @@ std::shared_ptr<TileLoader> loaderOf(const LoopContext& context, const InputTile
         return makeHalfPatchLoader(context, tile);
     }
     if (tile.route != Route::TensorMover) {
-        return tile.route == Route::DirectToLds ? makeDirectLoader(context, asBytes(tile))
-                                                : makeStagedLoader(context, asBytes(tile));
+        return tile.route == Route::DirectToLds
+                   ? makeDirectLoader(context, asBytes(asDirectLoads(context.solution, tile)))
+                   : makeStagedLoader(context, asBytes(tile));
     }
     if (!other || context.solution.waves() == 1) {
         return makeTensorMover(context, {asBytes(tile)});

@@ -68,9 +68,11 @@ void locateElements(const LoopContext& context, const InputTile& tile, TileSourc
     const TensorArguments tensor = argumentsOf(tile);
     const TileSpan& span = context.outputTile.along(tile.side);
     const std::optional<Reg> first = span.first;
-    addressElement(b, source.origin, context.entry, context.outputTile, tensor, tile.globalBytes(),
+    // The strides count whole elements, even where the loader counts parts of them.
+    const int bytes = (tile.holdsIndex ? tile : context.solution.input(tile.side)).globalBytes();
+    addressElement(b, source.origin, context.entry, context.outputTile, tensor, bytes,
                    tile.kContiguous ? std::nullopt : first, tile.kContiguous ? first : std::nullopt);
-    source.leadingBytes = timesPowerOfTwo(b, context.entry.word(tensor.leading), tile.globalBytes());
+    source.leadingBytes = timesPowerOfTwo(b, context.entry.word(tensor.leading), bytes);
     if (span.stride) {
         source.leadingBytes = b.scalar(Op::SMulI32, {source.leadingBytes, *span.stride});
     }
