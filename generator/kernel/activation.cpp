@@ -214,6 +214,7 @@ void emitActivation(Builder& b, const Solution& solution, const Entry& entry, st
     const Label done = b.label("activated");
     b.comment("Activation");
     if (problem.activationType) {
+        b.branchIf(Op::SCmpEqU32, selector, 0, done);
         roundTo(b, *problem.activationType, values);
     }
     std::vector<std::pair<const ActivationInfo*, Label>> cases;
