@@ -179,7 +179,8 @@ TEST(ProblemType, WhatIsNotBuiltIsNamed) {
         {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
         {activated + "UseE: true, DataTypeE: c", "DataTypeE=C"},
         {"DataType: h, Sparse: 1, MetadataLayout: 2", "MetadataLayout=2"},
-        {activated + "ActivationComputeDataType: h", "ActivationComputeDataType=H"},
+        {"DataType: f8, ComputeDataType: s, Activation: true, ActivationType: all, ActivationComputeDataType: f8",
+         "ActivationComputeDataType=F8"},
         {activated + "ActivationComputeDataType: d", ""},
     };
     for (const auto& [type, unbuilt] : cases) {
