@@ -75,9 +75,6 @@ Refusal checkBiasGradientSplit(const Solution& solution) {
         return reject(Rejection::ReductionConflict, "GlobalSplitUAlgorithm", "MultipleBufferSingleKernel",
                       "the slices' sums of A or B are added up by a second kernel");
     }
-    if (parameters.globalSplitU > 1) {
-        return unsupported("GlobalSplitU", std::to_string(parameters.globalSplitU));
-    }
     return {};
 }
 
