@@ -172,7 +172,8 @@ std::vector<FactorLine> factorLines(const Contract& contract, Side side, int par
                                       ? input.stored.hasNan()
                                       : input.stored.round(value) == value ||
                                             (std::isinf(value) && input.stored.family == NumberFormat::Family::Ieee);
-            return !isStored || (multiplied != value && !takesAny) ||
+            const bool roundsAtRandom = input.isDithered && std::abs(value) < input.multiplied.largest;
+            return !isStored || (multiplied != value && (!takesAny || roundsAtRandom)) ||
                    (hasParts && (std::abs(value) < 1) != (part == 0)) ||
                    (contract.flushing.hitsFactorsOf(input.multiplied.type) && input.multiplied.isSubnormal(multiplied));
         });

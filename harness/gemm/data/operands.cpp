@@ -207,9 +207,10 @@ private:
         return matrix;
     }
 
-    /// Only a scale that is no power of two shows whether it was applied before an input was narrowed.
+    /// Only a scale that is no power of two shows whether it was applied before an input was narrowed. But it leaves
+    /// something to round, and no sum may rest on a random rounding.
     double inputScale(const Input& input, double usual) const {
-        return contract_.promises.narrowing && input.scalesFirst ? -3 : usual;
+        return contract_.promises.narrowing && input.scalesFirst && !input.isDithered ? -3 : usual;
     }
 
     void makeScales() {
