@@ -22,6 +22,7 @@ constexpr auto rows = std::to_array<Convention>({
      .countersPerGemm = 40'960,
      .passesIdleFactorDim = true,
      .convertsBatchMode = false,
+     .slicesStreamK = false,
      .marksFnuz = false,
      .namesEachEvenWidth = true},
     {.release = config::Release::Five,
@@ -34,6 +35,7 @@ constexpr auto rows = std::to_array<Convention>({
      .countersPerGemm = 409'600,
      .passesIdleFactorDim = false,
      .convertsBatchMode = true,
+     .slicesStreamK = true,
      .marksFnuz = true,
      .namesEachEvenWidth = false},
 });

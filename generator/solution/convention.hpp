@@ -34,8 +34,9 @@ struct Convention {
     int countersPerGemm;                      ///< The 32-bit counters that each GEMM of a group has to itself.
     bool passesIdleFactorDim;                 ///< A conversion kernel gets it with any factors of alpha.
     bool convertsBatchMode;                   ///< A conversion kernel is told whether C and D are arrays of pointers.
-    bool marksFnuz;                           ///< In a helper's name, those 8-bit floats end in N.
-    bool namesEachEvenWidth;                  ///< Below 32 columns, the bias reduction's name follows N.
+    bool slicesStreamK;      ///< Where tiles are few, it may give Stream-K a slice for each workgroup, and no flags.
+    bool marksFnuz;          ///< In a helper's name, those 8-bit floats end in N.
+    bool namesEachEvenWidth; ///< Below 32 columns, the bias reduction's name follows N.
 };
 
 /// One for each release of TensileLite, in order.

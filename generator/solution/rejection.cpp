@@ -73,7 +73,8 @@ constexpr RejectionInfo rejections[]{
     {StreamKSettingsConflict, "stream-k-settings-conflict",
      "Two Stream-K settings, or the two names of one, contradict each other."},
     {AtomicsNeedPlainOutput, "atomics-need-plain-output",
-     "`StreamKAtomic` needs a D of the compute type, with no activation and no E."},
+     "`StreamKAtomic` needs a D of the compute type, with no activation and no E. "
+     "`SingleBuffer` cannot scale C in the workspace, or write E beside a plain D."},
     {AtomicsNotOnTarget, "atomics-not-on-target", "The target has no atomic addition for the compute type."},
     {ReductionConflict, "reduction-conflict",
      "`OutputAmaxD` or the gradient of a bias does not go with this way of splitting K or of storing D."},
@@ -82,7 +83,8 @@ constexpr RejectionInfo rejections[]{
     {GroupLacksArgument, "group-lacks-argument",
      "A grouped launch has no argument, or no further kernel, for something that the candidate needs."},
     {PointerArraysConflict, "pointer-arrays-conflict",
-     "`StridedBatched` is off with no batches, with block scales, or with `MultipleBufferSingleKernel`."},
+     "`StridedBatched` is off with no batches, with block scales, with `MultipleBufferSingleKernel`, "
+     "or with E in a conversion kernel."},
     {LdsPadMisaligned, "lds-pad-misaligned", "LDS padding would split or misalign an access."},
     {OneLdsBufferWithoutPrefetch, "one-lds-buffer-without-prefetch",
      "`1LDSBuffer` is on, but without `PrefetchGlobalRead` there is no second buffer to give up."},

@@ -1,3 +1,4 @@
+#include "generator/solution/convention.hpp"
 #include "generator/solution/steps.hpp"
 
 #include <fmt/format.h>
@@ -89,6 +90,7 @@ Refusal chooseStreamK(Solution& solution) {
     solution.split.streamK = static_cast<StreamK>(parameters.streamK);
     if (!parameters.streamKForceDpOnly) {
         solution.split.reduction = parameters.streamKAtomic ? Reduction::AtomicsInD : Reduction::FixUp;
+        solution.split.mayBeSliced = !parameters.streamKAtomic && conventionOf(parameters.runtime).slicesStreamK;
     }
     return {};
 }

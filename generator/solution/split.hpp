@@ -20,6 +20,7 @@ struct Split {
     bool hasSlices = false; ///< GlobalSplitU is above 1.
     StreamK streamK = StreamK::Off;
     Reduction reduction = Reduction::None;
+    bool mayBeSliced = false; ///< A launch of Stream-K may ask for slices and the conversion kernel, not the fix-up.
 
     bool streams() const { return streamK != StreamK::Off; }
     /// Whether Stream-K splits only some tiles, and deals out the others whole.
@@ -28,7 +29,7 @@ struct Split {
         return reduction == Reduction::AtomicsInD || reduction == Reduction::AtomicsInWorkspace;
     }
     bool hasConversion() const {
-        return reduction == Reduction::SecondKernel || reduction == Reduction::AtomicsInWorkspace;
+        return mayBeSliced || reduction == Reduction::SecondKernel || reduction == Reduction::AtomicsInWorkspace;
     }
 };
 

@@ -7,7 +7,9 @@
 #include "generator/kernel/local_split.hpp"
 #include "generator/kernel/loop/k_loop.hpp"
 #include "generator/kernel/scalar_math.hpp"
+#include "generator/kernel/scales.hpp"
 #include "generator/kernel/split/signal.hpp"
+#include "generator/kernel/split/slices.hpp"
 #include "generator/kernel/split/stream_schedule.hpp"
 
 namespace kernelpin::kernel {
@@ -38,6 +40,9 @@ public:
 
         skipLaterSplits(b_, solution_, entry_.threadId, delivered);
         const Entry delivering = entry_.reloaded(b_);
+        if (solution_.split.mayBeSliced) {
+            endWithSliceIfAsked(delivering, outputTile, accumulators);
+        }
         if (solution_.split.reduction == Reduction::FixUp) {
             handOverUnlessFirst(delivering, segment, accumulators, delivered);
             collectFromOthers(delivering, segment, accumulators);
@@ -47,6 +52,9 @@ public:
         emitEpilogue(b_, addsToD ? termOf(solution_) : solution_, delivering, outputTile, accumulators);
 
         b_.place(delivered);
+        if (solution_.split.mayBeSliced && solution_.parameters.localSplitU > 1) {
+            endIfSliced(finished);
+        }
         // With no prefetch, each trip and the tail have a barrier of their own before they write.
         if (solution_.parameters.prefetchGlobalRead > 0) {
             b_.comment("The next segment writes to LDS that other waves may still be reading");
@@ -68,6 +76,19 @@ private:
         return DepthShare{first,
                           b_.scalar(Op::SMinU32, {b_.scalar(Op::SMulI32, {segment.trips, solution_.depth()}), rest})};
     }
+
+    void endWithSliceIfAsked(const Entry& entry, OutputTile outputTile, Accumulators& accumulators) {
+        const Label hasFlags = b_.label("has_flags");
+        b_.scalar(Op::SOrB32, {entry.word(Argument::Signals, 0), entry.word(Argument::Signals, 1)});
+        b_.emit(Op::SCbranchScc1, {hasFlags});
+        outputTile.slice = schedule_.slice(entry);
+        storeSlice(b_, solution_, entry, outputTile, accumulators);
+        b_.emit(Op::SEndpgm);
+        b_.place(hasFlags);
+    }
+
+    /// The waves that hold no results end here too, or they would take the same slice again.
+    void endIfSliced(Label finished) { branchIfNull(b_, entry_.reloaded(b_), Argument::Signals, finished); }
 
     Reg bitOf(const Seat& seat) { return b_.scalar(Op::SLshlB32, {1, seat.wave}); }
 

@@ -3,6 +3,7 @@
 #include "generator/kernel/die_mapping.hpp"
 #include "generator/kernel/output_tile.hpp"
 #include "generator/kernel/scalar_math.hpp"
+#include "generator/kernel/scales.hpp"
 
 namespace kernelpin::kernel {
 namespace {
@@ -93,7 +94,41 @@ void StreamSchedule::testForWholeTile() {
     }
 }
 
+/// The host then passes the slices of a tile in place of the split tiles.
+Reg StreamSchedule::slice(const Entry& entry) {
+    return divide(b_, workgroup_, entry.word(Argument::SplitTiles)).remainder;
+}
+
+Segment StreamSchedule::takeSlice(const Entry& entry, Label finished) {
+    b_.comment("With no flags, a workgroup has one slice of one tile. The grid may have some to spare");
+    const Reg slices = entry.word(Argument::SplitTiles);
+    const Reg perTile = entry.word(Argument::TripsPerTile);
+    const Reg each = entry.word(Argument::TripsPerWorkgroup);
+    const auto [tile, own] = divide(b_, workgroup_, slices);
+    b_.branchIf(Op::SCmpLeU32, totalTrips(b_, solution_, entry), b_.scalar(Op::SMulI32, {tile, perTile}), finished);
+    const Reg extra = b_.scalar(Op::SSubU32, {perTile, b_.scalar(Op::SMulI32, {each, slices})});
+    return {tile, evenStart(b_, own, each, extra), evenCount(b_, own, each, extra)};
+}
+
 Segment StreamSchedule::take(const Entry& entry, Label finished) {
+    if (!solution_.split.mayBeSliced) {
+        return takeFromRanges(entry, finished);
+    }
+    const Label sliced = b_.label("sliced");
+    const Label taken = b_.label("segment_taken");
+    branchIfNull(b_, entry, Argument::Signals, sliced);
+    const Segment segment = takeFromRanges(entry, finished);
+    b_.emit(Op::SBranch, {taken});
+    b_.place(sliced);
+    const Segment other = takeSlice(entry, finished);
+    for (const auto member : {&Segment::tile, &Segment::first, &Segment::trips}) {
+        b_.emit(Op::SMovB32, {segment.*member, other.*member});
+    }
+    b_.place(taken);
+    return segment;
+}
+
+Segment StreamSchedule::takeFromRanges(const Entry& entry, Label finished) {
     b_.comment("The next segment");
     Range range = split_ ? *split_ : *whole_;
     if (split_ && whole_) {
