@@ -81,7 +81,8 @@ public:
     template <typename Enum>
     Enum choice(const std::string& key, std::initializer_list<std::string_view> names) {
         const json& value = at(key);
-        const auto* const found = std::ranges::find(names, value.is_string() ? value.get<std::string>() : "");
+        // LLVM's assembler makes a number of a name such as "5.0", even in quotes.
+        const auto* const found = std::ranges::find(names, value.is_string() ? value.get<std::string>() : value.dump());
         if (found == names.end()) {
             reject(key, value, fmt::format("one of {}", fmt::join(names, ", ")));
         }

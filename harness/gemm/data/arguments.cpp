@@ -109,8 +109,8 @@ private:
         case SparseMetadata: return placement_.sparseMetadata.base;
         case Workspace:
         case FollowUpWorkspace: return placement_.workspace.base;
-        case Flags:
-        case Counters: return pointerTo(placement_.flags);
+        case Flags: return placement_.flags.base;
+        case Counters: return pointerTo(placement_.flags.base != 0 ? placement_.flags : placement_.amaxCounter);
         case LeadingD: return d_.leading;
         case BatchStrideD: return d_.batchStride;
         case LeadingC: return c_.leading;
