@@ -16,6 +16,9 @@ using namespace fmt::literals;
 
 std::string_view spellingOf(DataType type, const target::Target& target) {
     const bool fnuz = target.float8 == target::Float8Format::Fnuz;
+    if (config::isComplex(type)) {
+        return type == DataType::C32 ? "c32" : "c64";
+    }
     if (config::bitsOf(type) < 8) {
         return type == DataType::F4 ? "fp4" : (type == DataType::F6 ? "fp6" : "bf6");
     }
@@ -87,6 +90,12 @@ std::string problemText(const solution::Solution& solution) {
     }
     field("transpose_a", problem.transposeA);
     field("transpose_b", problem.transposeB);
+    if (problem.conjugateA) {
+        field("conjugate_a", true);
+    }
+    if (problem.conjugateB) {
+        field("conjugate_b", true);
+    }
     field("batched", problem.batched);
     field("use_beta", problem.useBeta);
     field("bias", problem.useBias ? static_cast<int>(problem.biasDirection) : 0);

@@ -14,8 +14,8 @@ using enum DataType;
 constexpr auto names = std::to_array<DataTypeName>({
     {"S", "Float", F32},
     {"D", "Double", F64},
-    {"C", "ComplexFloat"},
-    {"Z", "ComplexDouble"},
+    {"C", "ComplexFloat", C32},
+    {"Z", "ComplexDouble", C64},
     {"H", "Half", F16},
     {"4xi8", "Int8x4"},
     {"I", "Int32", I32},

@@ -30,8 +30,8 @@ constexpr auto established = std::to_array<Parameter>({
     {"SilentHighPrecisionAccumulate", flag, 0, "Leave that out of the name."},
     {"StochasticRounding", flag, 0, "Round at random where A, B or D is converted to an 8-bit float.",
      &ProblemType::stochasticRounding},
-    {"ComplexConjugateA", flag, 0, "Conjugate A."},
-    {"ComplexConjugateB", flag, 0, "Conjugate B."},
+    {"ComplexConjugateA", flag, 0, "Conjugate A, if it is complex.", &ProblemType::conjugateA},
+    {"ComplexConjugateB", flag, 0, "Conjugate B, if it is complex.", &ProblemType::conjugateB},
     {"Sparse", range(0, 2), 0, "A (1) or B (2) is 2:4 sparse.", Interpreted{}},
 
     {"TransposeA", flag, 0, "K is the contiguous index of A.", &ProblemType::transposeA},

@@ -222,13 +222,15 @@ Reg Entry::number(Builder& b, Argument argument) const {
     if (compute_ == DataType::F16) {
         return b.vector(Op::VCvtF32F16, {word(argument)});
     }
-    if (compute_ != DataType::F64) {
+    const int words = registersFor(config::bytesOf(compute_));
+    if (words == 1) {
         return word(argument);
     }
-    const Reg pair = b.sgpr(2);
-    b.emit(Op::SMovB32, {pair[0], word(argument, 0)});
-    b.emit(Op::SMovB32, {pair[1], word(argument, 1)});
-    return pair;
+    const Reg tuple = b.sgpr(words);
+    for (int index = 0; index < words; ++index) {
+        b.emit(Op::SMovB32, {tuple[index], word(argument, index)});
+    }
+    return tuple;
 }
 
 Reg Entry::magnitude(Builder& b, Argument argument) const {
@@ -238,9 +240,13 @@ Reg Entry::magnitude(Builder& b, Argument argument) const {
     if (compute_ == DataType::I32) {
         return word(argument);
     }
-    const bool isDouble = compute_ == DataType::F64;
-    const Reg top = b.scalar(Op::SAndB32, {word(argument, isDouble ? 1 : 0), 0x7fffffff});
-    return isDouble ? b.scalar(Op::SOrB32, {top, word(argument, 0)}) : top;
+    const bool isDouble = config::partOf(compute_) == DataType::F64;
+    const auto ofPart = [&](int first) {
+        const Reg top = b.scalar(Op::SAndB32, {word(argument, first + (isDouble ? 1 : 0)), 0x7fffffff});
+        return isDouble ? b.scalar(Op::SOrB32, {top, word(argument, first)}) : top;
+    };
+    const Reg real = ofPart(0);
+    return config::isComplex(compute_) ? b.scalar(Op::SOrB32, {real, ofPart(isDouble ? 2 : 1)}) : real;
 }
 
 } // namespace kernelpin::kernel

@@ -110,8 +110,8 @@ void addBetaOnly(std::vector<HelperPlan>& plans, const Solution& main) {
     }
 }
 
-/// The host takes the widest vector that divides M and has at most 16 bytes of the input's type. In a group it takes
-/// 4 for the wider types, whatever M is.
+/// The host takes the widest vector that divides M. That is at most 2 for types of 8 bytes or more, but in a group it
+/// takes 4 for those, whatever M is.
 void addConversions(std::vector<HelperPlan>& plans, const Solution& main) {
     const config::ProblemType& problem = main.problem;
     const int factor = main.split.reduction == Reduction::AtomicsInWorkspace ? 1 : HostSettings{}.globalSplitUPGR;
@@ -119,7 +119,7 @@ void addConversions(std::vector<HelperPlan>& plans, const Solution& main) {
     // The terms of a gradient stay in the compute type, and the host leaves them out if the bias is null.
     for (const Bias bias : problem.sumsOfD() ? std::vector<Bias>{std::nullopt, problem.compute} : biasesOf(problem)) {
         for (const int width : {1, 2, 4}) {
-            if (width > widest && !problem.groupedGemm) {
+            if (width > std::max(widest, 2) && !problem.groupedGemm) {
                 continue;
             }
             Solution helper = helperSolution(main, bias);

@@ -18,7 +18,8 @@ std::string indicesOf(const config::ProblemType& problem) {
     const char depth = problem.batched ? 'l' : 'k';
     const std::string a = problem.transposeA ? std::string{depth, 'i'} : std::string{'i', depth};
     const std::string b = problem.transposeB ? std::string{'j', depth} : std::string{depth, 'j'};
-    return fmt::format("Cij{0}_A{1}{0}_B{2}{0}", batch, a, b);
+    return fmt::format("Cij{0}_A{1}{0}{3}_B{2}{0}{4}", batch, a, b, problem.conjugateA ? "C" : "",
+                       problem.conjugateB ? "C" : "");
 }
 
 std::string typesOf(const config::ProblemType& problem) {

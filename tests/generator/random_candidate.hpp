@@ -36,6 +36,7 @@ public:
         if (!isSparse) {
             chooseLaunchForm(candidate);
             chooseSwizzles(candidate);
+            chooseComplex(candidate.problem);
         }
         return candidate;
     }
@@ -129,6 +130,26 @@ private:
         }
         oneTimeIn(3, problem.activation, {config::ActivationSet::All, config::ActivationSet::HipblasltAll});
         chooseScalesAndAuxiliary(problem);
+    }
+
+    /// A complex problem keeps the layout, and has none of the epilogue's features.
+    void chooseComplex(config::ProblemType& problem) {
+        using enum config::DataType;
+        if ((problem.input != F32 && problem.input != F64) || problem.xf32 || engine_() % 3 != 0) {
+            return;
+        }
+        const config::DataType type = problem.input == F32 ? C32 : C64;
+        problem = {.input = type,
+                   .output = type,
+                   .compute = type,
+                   .transposeA = problem.transposeA,
+                   .transposeB = problem.transposeB,
+                   .batched = problem.batched,
+                   .useBeta = problem.useBeta,
+                   .groupedGemm = problem.groupedGemm,
+                   .stridedBatched = problem.stridedBatched,
+                   .conjugateA = coin(),
+                   .conjugateB = coin()};
     }
 
     void chooseScalesAndAuxiliary(config::ProblemType& problem) {
