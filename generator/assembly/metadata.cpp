@@ -174,7 +174,8 @@ std::string passingText(const solution::Solution& solution) {
     text += kernel::takesUserArguments(solution) ? "      user_arguments: true\n" : "";
     text += solution.problem.stridedBatched ? "" : "      pointer_arrays: true\n";
     if (solution.parameters.runtime != config::Release::Four) {
-        text += fmt::format("      runtime: \"{}\"\n", solution::conventionOf(solution.parameters.runtime).name);
+        // Without the tag, the assembler makes a number even of quoted digits.
+        text += fmt::format("      runtime: !str {}\n", solution::conventionOf(solution.parameters.runtime).name);
     }
     return text;
 }

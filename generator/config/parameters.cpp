@@ -71,6 +71,7 @@ std::array<Parameters, 3> defaultsOfEachRelease() {
     for (const Release release : {Release::Four, Release::Five, Release::Tensile}) {
         Parameters& parameters = all[static_cast<std::size_t>(release)];
         parameters.release = release;
+        parameters.runtime = release == Release::Five ? Release::Five : Release::Four;
         const auto storeDefault = [&](const Parameter& row) {
             if (const int* number = std::get_if<int>(&defaultOf(row, release))) {
                 store(parameters, row, {*number});
