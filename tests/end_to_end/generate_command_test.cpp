@@ -71,6 +71,19 @@ TEST_F(GenerateCommand, TakesAProblemAndASample) {
     EXPECT_THAT(missing.err, HasSubstr("there is no problem 2"));
 }
 
+TEST_F(GenerateCommand, TakesTheRuntimeFromTheFileUnlessItIsNamed) {
+    const auto isForFive = [&](std::vector<std::string> more) {
+        EXPECT_EQ(generate(std::move(more)).status, ExitStatus::Success);
+        return candidates().at(0)["kernel"].get<std::string>().find("_RT5") != std::string::npos;
+    };
+    EXPECT_FALSE(isForFive({}));
+    EXPECT_TRUE(isForFive({"--runtime", "5.0"}));
+    support::writeFile(config, "GlobalParameters: {MinimumRequiredVersion: 5.0.0}\n" + readFile(config));
+    EXPECT_TRUE(isForFive({}));
+    EXPECT_FALSE(isForFive({"--runtime", "4.33"}));
+    EXPECT_EQ(generate({"--runtime", "6"}).status, ExitStatus::BadInput);
+}
+
 TEST_F(GenerateCommand, GivesTheSameKernelsAfterLintHasFixedTheConfig) {
     support::writeFile(config, "BenchmarkProblems:\n- - {DataType: s, TransposeA: 1}\n  - ForkParameters:\n"
                                "    - SourceSwap: [0]\n    - SourceSwap: [1]\n"

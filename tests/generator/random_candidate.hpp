@@ -307,6 +307,7 @@ private:
 
     void chooseLaunchForm(Candidate& candidate) {
         config::ProblemType& problem = candidate.problem;
+        oneTimeIn(3, candidate.parameters.runtime, {config::Release::Five});
         oneTimeIn(6, problem.groupedGemm, {true});
         oneTimeIn(4, problem.supportUserArgs, {false});
         if (problem.batched) {
