@@ -199,7 +199,7 @@ TEST(HostsCalls, HaveOnlyTheValuesThatTheHostCanPass) {
     EXPECT_THAT(valuesOf(&Ordering::staggerU), ElementsAre(8));
     EXPECT_THAT(valuesOf(&Ordering::split), testing::IsSupersetOf({1, 2, 4}));
     EXPECT_THAT(valuesOf(&Ordering::workGroupMapping), Contains(-3));
-    contract.host->takesUsersSplit = contract.host->takesUsersMapping = false;
+    contract.host->takesUsersSplit = contract.host->takesUsersMapping = contract.split->runsUnsplit = false;
     EXPECT_THAT(valuesOf(&Ordering::split), ElementsAre(4));
     EXPECT_THAT(valuesOf(&Ordering::workGroupMapping), ElementsAre(6));
 }
