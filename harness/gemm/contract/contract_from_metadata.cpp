@@ -537,8 +537,8 @@ std::optional<Contract> contractFromMetadata(std::string_view metadataJson) {
     }
     fields.requireAllRead();
     requirePlainIfComplex(contract);
-    if (!contract.isComplex() && contract.typeCompute != NumberType::F32 && contract.typeCompute != NumberType::F64 &&
-        contract.typeCompute != NumberType::I32) {
+    constexpr std::array computeTypes{NumberType::F16, NumberType::F32, NumberType::F64, NumberType::I32};
+    if (!contract.isComplex() && std::ranges::count(computeTypes, contract.typeCompute) == 0) {
         throw NotExecutable(fmt::format("the reference does not compute in {}", formatOf(contract.typeCompute).name));
     }
     return contract;

@@ -19,7 +19,7 @@ void mapArguments(DeviceMemory& memory, std::uint64_t address, std::span<const s
 DeviceCall::DeviceCall(const Contract& contract, const Launch& launch) {
     members_.emplace_back(contract, launch);
     for (const Launch& member : launch.laterMembers) {
-        if (member.size.n != 0) {
+        if (workgroupsOfMember(contract, member) != 0) {
             members_.emplace_back(contract, member);
         }
     }
@@ -31,7 +31,7 @@ std::vector<Member> DeviceCall::allMembers() const {
     std::vector<Member> all{{first().launch(), first().operands(), first().placement()}};
     auto problem = members_.begin();
     for (const Launch& launch : first().launch().laterMembers) {
-        if (launch.size.n == 0) {
+        if (workgroupsOfMember(first().contract(), launch) == 0) {
             all.push_back({launch, noOperands, nullPointers});
         } else {
             ++problem;

@@ -18,7 +18,7 @@ public:
 
     DeviceCall(const Contract& contract, const Launch& launch);
 
-    /// Without those that have no columns.
+    /// Without those that are empty.
     const std::deque<DeviceProblem>& members() const { return members_; }
     const DeviceProblem& first() const { return members_.front(); }
 

@@ -35,9 +35,9 @@ Range normalRangeOf(const Input& input) {
             std::min(input.stored.greatestExponent(), input.multiplied.greatestExponent())};
 }
 
-/// The same, narrowed so that the product of two is normal in f32.
+/// The same, narrowed so that the product of two is normal in f32, or in f16 where that is the compute type.
 Range factorRangeOf(const Contract& contract, Side side) {
-    constexpr int reach = 62;
+    const int reach = contract.typeCompute == NumberType::F16 ? 6 : 62;
     const Range range = normalRangeOf(Input(contract, side));
     return {std::max(range.least, -reach), std::min(range.most, reach)};
 }

@@ -24,6 +24,13 @@ public:
             return;
         }
         addMixed("", 8, 0);
+        if (!contract_.host) {
+            const Size size = planner_.sizeOf({{0, Some}, {0, Some}, {0, Some}});
+            planner_.addGroup({.name = name_ + "-hollow", .size = size},
+                              {{.size = {0, size.n, 1, size.k}},
+                               {.size = {size.m, size.n, contract_.batched ? 0U : 1U, size.k}},
+                               {.size = size}});
+        }
         if (!planner_.splits()) {
             addMixed("-again", 2, 4);
             planner_.add({{1, Some}, {0, Some}, {1, Some}}, {.name = name_ + "-of-1"});

@@ -55,35 +55,40 @@ private:
         return factors;
     }
 
+    /// Any size that is small enough has no vectors.
+    Size smallSize() const {
+        return {fitted(23, contract_.m), fitted(7, planner_.n()), 1, planner_.sizeOf({.k = {0, Some}}).k};
+    }
+
     /// Just large enough for vectors. The last workgroup is not full, and one has elements of two batches.
     std::optional<Size> sizeFor(std::uint32_t width) const {
         Size size = planner_.sizeOf({.k = {0, Some}, .batch = contract_.summedOperand() ? 1U : 2U});
         const auto rows = rowsFor(width, std::clamp(contract_.m.tile, 16U, 128U) - 3, contract_.m);
         if (!rows) {
-            // Any size that is small enough has no vectors.
-            return width == 1 ? std::optional(planner_.sizeOf({{0, Least}, {0, Least}, {0, Some}})) : std::nullopt;
+            return width == 1 ? std::optional(smallSize()) : std::nullopt;
         }
         size.m = *rows;
         size.n = mostForScalarConversion / size.m / size.batch + 1;
         return size;
     }
 
-    /// At the least factor, each bias type meets both kinds of beta and each vector dimension, and each activation
-    /// some bias type. The other factors differ only in their sums.
+    /// At the least factor, each bias type meets each activation, both kinds of beta and each vector dimension. The
+    /// other factors differ only in their sums.
     void addVariants(std::uint32_t width, std::uint32_t factor) {
         const std::size_t types = biasTypes_.size();
-        const std::size_t count = factor == 2 ? std::max(2 * types, activations_.size()) : types;
+        const std::size_t count = types * (factor == 2 ? std::max<std::size_t>(activations_.size(), 2) : 1);
         for (std::size_t index = 0; index < count; ++index) {
-            const std::optional<Size> size = sizeFor(width);
+            const std::size_t round = index / types;
+            const std::optional<Size> size = width == 1 && round > 0 ? smallSize() : sizeFor(width);
             if (!size) {
                 return;
             }
-            const bool isOddRound = index / types % 2 == 1;
+            const bool isOddRound = round % 2 == 1;
             Launch launch{.name = fmt::format("conversion-{}-by-{}-{}", width, factor, index),
                           .size = *size,
                           .beta = isOddRound ? Beta::ZeroNoC : Beta::General,
                           .ordering = {.split = factor},
-                          .activation = activations_[index % activations_.size()],
+                          .activation = activations_[round % activations_.size()],
                           .biasType = biasTypes_[index % types],
                           .keepsBiasType = true};
             launch.size.k += factor > 2 ? (factor - 1) * contract_.k.tile : 0; // No slice is empty.

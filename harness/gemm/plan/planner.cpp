@@ -80,7 +80,7 @@ void Planner::addGroup(Launch first, std::vector<Launch> later) {
             member.biasType = first.biasType;
             member.keepsBiasType = true;
         }
-        if (member.size.n == 0 || fit(member)) {
+        if (workgroupsOfMember(contract_, member) == 0 || fit(member)) {
             member.ordering = first.ordering;
             workspace += workspaceBytes(contract_, member);
             first.laterMembers.push_back(std::move(member));

@@ -53,7 +53,7 @@ public:
     void add(const Shape& shape, Launch launch);
     /// Its size is rounded up to what the kernel takes, and cut to its limits.
     void add(Launch launch);
-    /// One call for several GEMMs. Later ones may have no columns.
+    /// One call for several GEMMs. Later ones may be empty.
     void addGroup(Launch first, std::vector<Launch> later);
     /// Once for each dimension that the kernel's vectors can run along. The second has `-along-n` after its name.
     void addForEachVectorDimension(const Shape& shape, const Launch& launch);
