@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Debian 12's packages for building kernelpin and running the gate.
 packages=(
     g++ cmake ninja-build ccache pkgconf git gcovr llvm-22 lld-22
-    libcli11-dev libdtl-dev libelf-dev libfmt-dev libgmock-dev libgtest-dev libpugixml-dev libxxhash-dev
-    libyaml-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
+    libcli11-dev libdtl-dev libelf-dev libfmt-dev libgmock-dev libgtest-dev libmsgpack-cxx-dev libpugixml-dev
+    libxxhash-dev libyaml-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 # What finds the dependencies of a Debian package.
 packaging_packages=(dpkg-dev file)

@@ -1,4 +1,4 @@
-# A bias along N. A branch's name leaves out the direction, so a number tells it from the other.
+# A bias along N alone. Its kernel is pinned, but no library takes it: a runtime would choose it for a bias along M.
 MinimumRequiredVersion: 5.0.0
 ArchitectureName: gfx950
 ProblemType: {OperationType: GEMM, DataType: 4, DestDataType: 4, ComputeDataType: 0, HighPrecisionAccumulate: true,

@@ -1,5 +1,5 @@
 # Rows just beyond each limit, which select another solution or none. Their baseline also pins the sizes just below.
-MinimumRequiredVersion: 5.0.0
+MinimumRequiredVersion: 4.33.0
 ScheduleName: gfx1201
 ArchitectureName: gfx1201
 CUCount: null

@@ -152,7 +152,7 @@ ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
     const auto forRuntime = [&](const config::ProblemType& problem, config::Parameters parameters,
                                 const target::Target& target) {
         parameters.runtime = options.runtime.value_or(parameters.runtime);
-        return generate(problem, parameters, target);
+        return options.generate(problem, parameters, target);
     };
     const std::vector<corpus::CaseResult> results = corpus::generateCases(
         cases,

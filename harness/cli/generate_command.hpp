@@ -2,6 +2,7 @@
 
 #include "generator/config/parameters.hpp"
 #include "harness/cli/program.hpp"
+#include "harness/corpus/generation.hpp"
 
 #include <cstdint>
 #include <filesystem>
@@ -17,6 +18,7 @@ struct GenerateOptions {
     std::optional<std::string> problem; ///< "2" for every size group of a problem, "2.1" for one.
     std::optional<std::uint64_t> sample;
     std::optional<config::Release> runtime; ///< In place of the one that the file is written for.
+    corpus::GenerateFunction generate = kernelpin::generate;
     unsigned jobs = 0;
     bool quiet = false;
     std::filesystem::path json;

@@ -95,12 +95,12 @@ Json toJson(const CreateReport& report) {
         }
         solutions.push_back(std::move(entry));
     }
-    return {{"format", formatVersion},          {"written", !report.outputs.empty()},
-            {"logic_files", report.files},      {"built", report.solutions.size() - report.dropped()},
-            {"dropped", report.dropped()},      {"distinct_solutions", report.distinctSolutions},
-            {"kernels", report.kernels},        {"collisions", report.collisions},
-            {"warnings", report.warnings},      {"outputs", report.outputs},
-            {"solutions", std::move(solutions)}};
+    return {{"format", formatVersion},     {"written", !report.outputs.empty()},
+            {"logic_files", report.files}, {"built", report.solutions.size() - report.dropped()},
+            {"dropped", report.dropped()}, {"distinct_solutions", report.distinctSolutions},
+            {"kernels", report.kernels},   {"collisions", report.collisions},
+            {"warnings", report.warnings}, {"outputs", report.outputs},
+            {"runtime", report.runtime},   {"solutions", std::move(solutions)}};
 }
 
 void printSolution(const SolutionReport& each, bool isDropped, std::ostream& out) {
@@ -130,11 +130,12 @@ std::string reasonForFailure(const CreateReport& report, bool keepsGoing) {
 
 std::string summaryOf(const CreateReport& report) {
     const std::size_t built = report.solutions.size() - report.dropped();
-    return fmt::format("library create: {} of {} ({}) from {}; {} dropped, {} merged; {}; {} listed in {}\n", built,
-                       counted(report.solutions.size(), "solution"),
-                       support::percentage(built, report.solutions.size()), counted(report.files, "logic file"),
-                       report.dropped(), built - report.distinctSolutions, counted(report.kernels, "kernel"),
-                       counted(report.outputs.size(), "file"), (report.folder / library::manifestName).string());
+    return fmt::format(
+        "library create: {} of {} ({}) from {}; {} dropped, {} merged; {}; {} for the runtime of {} listed in {}\n",
+        built, counted(report.solutions.size(), "solution"), support::percentage(built, report.solutions.size()),
+        counted(report.files, "logic file"), report.dropped(), built - report.distinctSolutions,
+        counted(report.kernels, "kernel"), counted(report.outputs.size(), "file"), report.runtime,
+        (report.folder / library::manifestName).string());
 }
 
 } // namespace
@@ -187,6 +188,12 @@ ExitStatus runLibraryVerify(const LibraryVerifyOptions& options, const Console& 
                                        "that spans 2 GiB. `library select` refuses those, but a runtime would not: "
                                        "build the library again",
                                        counted(inspection.withoutLimits, "solution")));
+    }
+    if (inspection.unsafe != 0) {
+        warnings.push_back(
+            fmt::format("a runtime would give a wrong D for {} with GlobalSplitU or Stream-K, and overrun the "
+                        "workspace, since an earlier kernelpin built this library: build it again",
+                        counted(inspection.unsafe, "solution")));
     }
     for (const std::string& warning : warnings) {
         console.err << "warning: " << warning << '\n';

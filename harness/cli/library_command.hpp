@@ -12,7 +12,7 @@ namespace kernelpin::cli {
 /// The flags that need no interpreting go straight into `create`.
 struct LibraryCreateOptions {
     library::CreateOptions create;
-    std::string runtime = "HIP";
+    std::string language = "HIP";
     std::vector<std::string> architectures;
     std::string format = "msgpack";
     std::string codeObjectVersion = "default";

@@ -6,6 +6,7 @@
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
 #include "harness/verify/verify.hpp"
+#include "library/compose/device.hpp"
 #include "library/inspect/bench_line.hpp"
 #include "library/inspect/launch.hpp"
 #include "library/select/select.hpp"
@@ -14,6 +15,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 namespace kernelpin::cli {
 namespace {
@@ -122,9 +124,10 @@ public:
             showLaunch(launch.description());
             addRunnersUp();
             showPassedOver();
+            warnOfRuntime(launch.description());
             isWell = (!options_.runs || execute(launch)) && launch.description().brokenClaims.empty();
         } else if (!selection_.leftToModel.empty()) {
-            line("solution", "unknown: a Prediction table leaves the choice to a model that kernelpin lacks");
+            line("solution", "unknown: its logic file leaves the choice to a model that kernelpin lacks");
             line("candidates", fmt::format("{}; --solution_index takes one", fmt::join(selection_.leftToModel, ", ")));
             json_["left_to_model"] = selection_.leftToModel;
             showPassedOver();
@@ -209,18 +212,16 @@ private:
 
     void showLaunch(const gemm::LaunchDescription& launch) {
         const library::SizeMapping& mapping = selection_.solution->mapping;
-        line("tiles",
-             fmt::format("{} of {}x{}, DepthU {}{}", launch.tiles, mapping.macroTile[0], mapping.macroTile[1],
-                         mapping.depthU,
-                         mapping.globalSplitU > 1 ? fmt::format(", K in {} slices", mapping.globalSplitU) : ""));
+        line("tiles", fmt::format("{} of {}x{}, DepthU {}{}", launch.tiles, mapping.macroTile[0], mapping.macroTile[1],
+                                  mapping.depthU,
+                                  mapping.slices() > 1 ? fmt::format(", K in {} slices", mapping.globalSplitU) : ""));
         if (launch.streamKGrid) {
             line("Stream-K", fmt::format("a predicted grid of {} workgroups, which share {} of the tiles",
                                          *launch.streamKGrid, launch.splitTiles.value_or(launch.tiles)));
         }
         for (const gemm::DispatchDescription& each : launch.dispatches) {
-            const std::string_view suffix =
-                std::string_view(each.kernel)
-                    .substr(std::min(each.kernel.size(), selection_.solution->kernelName.size()));
+            const std::string& own = selection_.solution->kernelName;
+            const std::string suffix = each.kernel.starts_with(own) ? each.kernel.substr(own.size()) : each.kernel;
             line("launch",
                  fmt::format("{} workgroups of {} threads, {} bytes of LDS{}", fmt::join(each.workgroups, " x "),
                              each.threads, each.ldsBytes, suffix.empty() ? "" : fmt::format(" ({})", suffix)));
@@ -232,6 +233,17 @@ private:
             line("wrong choice", "the kernel itself refuses this call: " + claim);
         }
         json_["launch"] = toJson(launch);
+    }
+
+    void warnOfRuntime(const gemm::LaunchDescription& launch) const {
+        if (built_.isUnsafe(*selection_.solution)) {
+            console_.err << "warning: a runtime would give a wrong D with this solution, since an earlier kernelpin "
+                            "built this library: build it again\n";
+        }
+        if (std::cmp_greater(launch.workspaceBytes, query().workspaceBytes)) {
+            console_.err << "warning: the solution needs more than --workspace, and no predicate tests that for "
+                            "Stream-K or amax\n";
+        }
     }
 
     void showPassedOver() {

@@ -23,6 +23,7 @@
 #include "harness/cli/verify_command.hpp"
 #include "harness/lint/reference.hpp"
 #include "harness/support/printable.hpp"
+#include "library/hand_written/hand_written.hpp"
 
 #include <CLI/CLI.hpp>
 #include <map>
@@ -80,6 +81,16 @@ void addRuntimeOption(CLI::App& app, std::optional<config::Release>& runtime) {
         ->check(CLI::IsMember(releases));
 }
 
+CLI::Option* addCustomKernelsOption(CLI::App& app, corpus::GenerateFunction& generate) {
+    return app
+        .add_option_function<std::string>(
+            "--custom-kernels",
+            [&generate](const std::string& folder) { generate = library::withHandWritten(folder, generate); },
+            "The folder of the hand-written kernels that solutions name")
+        ->type_name("DIR")
+        ->check(CLI::ExistingDirectory.description(""));
+}
+
 void declareGenerate(Program& program) {
     auto [app, options] = program.add(program.app, "generate", "Write the kernels of one config", runGenerate);
     app.add_option("CONFIG", options.config, "A TensileLite config")->required();
@@ -89,6 +100,7 @@ void declareGenerate(Program& program) {
     app.add_option("--sample", options.sample, "A seeded choice of this many candidates from each size group")
         ->check(CLI::Range(1, 1'000'000));
     addRuntimeOption(app, options.runtime);
+    addCustomKernelsOption(app, options.generate);
 }
 
 void addLlvmOption(CLI::App& app, std::filesystem::path& folder) {
@@ -325,6 +337,7 @@ void addRunOptions(CLI::App& app, RunOptions& options) {
     app.add_option("--kernels", options.kernels, "Pin the kernels of this folder, bundle or library")
         ->type_name("DIR")
         ->excludes(corpus, sample, generator);
+    addCustomKernelsOption(app, options.generate)->excludes(generator, "--kernels");
     app.add_option("--shard", options.shardName, "Run the I-th of N parts, counting from 1")->type_name("I/N");
     app.add_flag("--allow-empty", options.allowsEmpty, "Let a case give no kernel");
     app.add_flag("--no-verify", options.skipsVerification, "Do not execute the kernels");
@@ -447,7 +460,7 @@ void declareLibraryCreate(Program& program, CLI::App& parent) {
     library::CreateOptions& create = options.create;
     app.add_option("LOGIC_DIR", create.logic, "A folder with logic files in or below it, or one file")->required();
     app.add_option("OUT_DIR", create.output, "The library goes into its folder `library`")->required();
-    app.add_option("RUNTIME", options.runtime, "The only runtime is HIP")->check(CLI::IsMember({"HIP"}));
+    app.add_option("RUNTIME", options.language, "The only language is HIP")->check(CLI::IsMember({"HIP"}));
     app.add_option("--architecture,--arch", options.architectures,
                    "Only these targets, as in 'gfx90a;gfx942'; by default, all")
         ->allow_extra_args(false);
@@ -457,6 +470,8 @@ void declareLibraryCreate(Program& program, CLI::App& parent) {
         ->check(CLI::Range(0, 3))
         ->capture_default_str();
     app.add_flag("--keep-going", create.keepsGoing, "Leave out the kernels that cannot be built, and report each");
+    addRuntimeOption(app, create.runtime);
+    addCustomKernelsOption(app, create.generate);
     app.add_option("--library-format", options.format, "Of the master library")
         ->check(CLI::IsMember({"msgpack", "yaml"}))
         ->capture_default_str();

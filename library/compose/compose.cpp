@@ -15,9 +15,12 @@ struct Group {
     std::string metric;
     std::vector<LogicPart*> parts;
 
-    bool serves(const Logic& logic, const ProblemRecord& other) const {
-        return hardware == logic.hardware && metric == logic.metric && problem.operation() == other.operation() &&
-               typePredicates(problem) == typePredicates(other);
+    /// The last two have predicates only in each solution. Tables of their own keep one's rows from hiding another's.
+    bool serves(const Logic& logic, const ProblemRecord& other, const Runtime& runtime) const {
+        const auto keyOf = [&](const ProblemRecord& type) {
+            return std::tuple(type.operation(), typePredicates(type, runtime), type.outputAmaxD, type.biasSrcWhiteList);
+        };
+        return hardware == logic.hardware && metric == logic.metric && keyOf(problem) == keyOf(other);
     }
 
     /// A device's own tuning comes before the general one, a special metric before the usual one, and a plain kernel
@@ -29,7 +32,7 @@ struct Group {
     }
 };
 
-std::vector<Group> groupsOf(std::span<LogicPart> parts) {
+std::vector<Group> groupsOf(std::span<LogicPart> parts, const Runtime& runtime) {
     std::vector<Group> groups;
     for (LogicPart& part : parts) {
         part.indices.assign(part.derivations.size(), std::nullopt);
@@ -37,7 +40,7 @@ std::vector<Group> groupsOf(std::span<LogicPart> parts) {
             const Logic& logic = *part.logic;
             const ProblemRecord problem = recordOf(logic.problemType());
             const auto group =
-                std::ranges::find_if(groups, [&](const Group& each) { return each.serves(logic, problem); });
+                std::ranges::find_if(groups, [&](const Group& each) { return each.serves(logic, problem, runtime); });
             (group != groups.end() ? *group : groups.emplace_back(logic.hardware, problem, logic.metric))
                 .parts.push_back(&part);
         }
@@ -48,9 +51,12 @@ std::vector<Group> groupsOf(std::span<LogicPart> parts) {
 
 class Composer {
 public:
+    explicit Composer(const Runtime& runtime) : runtime_(runtime), library_{.runtime = runtime.release} {}
+
     Library run(std::span<LogicPart> parts) {
-        for (const Group& group : groupsOf(parts)) {
-            Branch branch{uniqueName(group), group.hardware, group.problem.operation(), typePredicates(group.problem)};
+        for (const Group& group : groupsOf(parts, runtime_)) {
+            Branch branch{uniqueName(group), group.hardware, group.problem.operation(),
+                          typePredicates(group.problem, runtime_)};
             branch.metric = group.metric;
             std::map<std::string, int> indicesByName;
             std::map<Matching, SizeTable> tables;
@@ -88,7 +94,7 @@ private:
             if (!part.derivations[position]) {
                 continue;
             }
-            Solution solution = solutionOf(*part.logic, problem, position, *part.derivations[position]);
+            Solution solution = solutionOf(*part.logic, problem, position, *part.derivations[position], runtime_);
             const auto [place, isNew] = indicesByName.emplace(solution.name, next);
             part.indices[position] = place->second;
             if (isNew) {
@@ -109,6 +115,7 @@ private:
         }
     }
 
+    const Runtime& runtime_;
     Library library_;
     std::map<std::string, int> nextIndices_;
     std::map<std::string, int> nameUses_;
@@ -127,8 +134,8 @@ std::string nameOf(const Hardware& hardware, const ProblemRecord& problem, std::
                        hardware.computeUnits != 0 ? fmt::format("_CU{}", hardware.computeUnits) : "", hardware.target);
 }
 
-Library compose(std::span<LogicPart> parts) {
-    return Composer().run(parts);
+Library compose(std::span<LogicPart> parts, const Runtime& runtime) {
+    return Composer(runtime).run(parts);
 }
 
 } // namespace kernelpin::library

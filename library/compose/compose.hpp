@@ -33,6 +33,6 @@ struct LogicPart {
 
 /// Merges logic files, and gives their solutions indices that count up from each architecture's first: by branch, then
 /// by the order of `parts`, then by place in the file.
-Library compose(std::span<LogicPart> parts);
+Library compose(std::span<LogicPart> parts, const Runtime& runtime);
 
 } // namespace kernelpin::library

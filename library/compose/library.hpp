@@ -1,8 +1,10 @@
 // A kernel library, as its master files describe it.
 #pragma once
 
+#include "generator/solution/settled.hpp"
 #include "library/compose/predicate.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string>
@@ -27,13 +29,41 @@ struct SizeMapping {
     int workGroupMapping = 0;
     int workGroupMappingXCC = 1;
     int workGroupMappingXCCGroup = 0;
-    int globalSplitU = 1; ///< 0 with Stream-K.
+    int globalSplitU = 1; ///< Under Stream-K, it says only whether the host runs the beta-only kernel.
+    int globalSplitUPGR = 0;
     bool globalSplitUCoalesced = false;
     bool globalSplitUWorkGroupMappingRoundRobin = false;
     int globalAccumulation = 0;
     int workspaceSizePerElemC = 0;
+    int workspaceSizePerElemBias = 0;
     int streamK = 0;
     int streamKAtomic = 0;
+    std::string CustomKernelName;
+
+    // Only the runtime of 5.0 reads these, most of them for its cost model.
+    int streamKForceDPOnly = 0;
+    int synchronizerSizePerWG = 0;
+    int CUOccupancy = 0;
+    int PrefetchGlobalRead = 0;
+    int nonTemporalA = 0;
+    int nonTemporalB = 0;
+    int NonTemporalD = 0;
+    int WaveSeparateGlobalReadA = 0;
+    int WaveSeparateGlobalReadB = 0;
+    int UnrollLoopSwapGlobalReadOrder = 0;
+    bool DirectToVgprA = false;
+    bool DirectToVgprB = false;
+    bool DirectToLdsA = false;
+    bool DirectToLdsB = false;
+    int NumLoadsCoalescedA = 0;
+    int NumLoadsCoalescedB = 0;
+    std::array<int, 2> WaveGroup{};
+    int VectorWidthA = 0;
+    int VectorWidthB = 0;
+    int LocalSplitU = 0;
+
+    /// The workgroups that GlobalSplitU gives a tile.
+    int slices() const { return streamK != 0 ? 1 : std::max(globalSplitU, 1); }
 
     bool operator==(const SizeMapping&) const = default;
 };
@@ -48,6 +78,11 @@ struct Solution {
     ProblemRecord problem;
     std::vector<Predicate> predicates;
     SizeMapping mapping;
+    solution::ArgumentSupport arguments;
+    config::Release runtime = config::Release::Four;
+    /// The kernels that the host may launch before and after. It works their names out, so a master does not record
+    /// them.
+    std::vector<std::string> helpers;
 
     bool operator==(const Solution&) const = default;
 };
@@ -68,6 +103,7 @@ struct Branch {
 struct Library {
     std::vector<Branch> branches; ///< In the order in which they are asked.
     std::map<int, Solution> solutions;
+    config::Release runtime = config::Release::Four;
 
     bool operator==(const Library&) const = default;
 };

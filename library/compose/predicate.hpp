@@ -26,6 +26,13 @@ struct Query {
     bool isDeterministic = false;
     std::string metric{usualMetric};
 
+    struct Member {
+        Size size;
+        std::array<std::int64_t, 4> leading{};
+    };
+    /// The other GEMMs of a group. The first alone picks the row of a table, and a solution must serve them all.
+    std::vector<Member> others;
+
     /// `leading`, with the dense ones filled in.
     std::array<std::int64_t, 4> leadingDimensions() const;
 };
@@ -33,12 +40,15 @@ struct Query {
 /// The predicates of TensileLite's runtime that a library of ours can hold.
 enum class Test {
     TypesEqual,
+    TypesEqualByInput,
     HighPrecisionAccumulate,
     Activation,
     ActivationComputeType,
+    ActivationNoGuard,
     UseGradient,
     UseBias,
     UseE,
+    DataTypeE,
     StridedBatched,
     GroupedGemm,
     UseScaleAB,
@@ -46,9 +56,17 @@ enum class Test {
     UseScaleAlphaVec,
     Sparse,
     F32XdlMathOp,
+    SupportDeviceUserArguments,
+    SwizzleTensorA,
+    SwizzleTensorB,
+    MxBlockA,
+    MxBlockB,
+    DataTypeMxsA,
+    DataTypeMxsB,
     OperationIdentifierEqual,
     BetaZero,
     BiasDataTypeWhiteList,
+    BiasSrcWhiteList,
     AmaxDCheck,
     ActivationEnumWhiteList,
     Free0SizeMultiple,
@@ -65,7 +83,10 @@ enum class Test {
     NLessThan,
     BatchLessThan,
     KLessThan,
+    KGreaterThan,
     GlobalSplitUCheckMinK,
+    SynchronizerSizeCheck,
+    TreeReduction,
     WorkspaceCheck,
     DeterministicMode,
     WorkgroupMappingXccCheck,
@@ -85,7 +106,7 @@ struct Predicate {
 };
 
 /// How a master library writes a predicate's operands.
-enum class Operands { None, Flag, Number, Numbers, Word, Words, LoadSpans };
+enum class Operands { None, Flag, Number, Numbers, Word, Words, LoadSpans, ShallowOrLarge };
 
 struct TestDescription {
     Test test;
@@ -94,10 +115,14 @@ struct TestDescription {
     std::string_view demand;  ///< `{0}` and `{1}` are operands, `{all}` is all of them, `{flag}` is "on" or "off".
     std::size_t count = 0;    ///< Of a list, if it is fixed.
     std::optional<int> index; ///< Which of the problem's indices of one kind it is about.
+    std::optional<config::Release> runtime; ///< If only one knows it.
 };
 
 std::span<const TestDescription> testDescriptions();
 const TestDescription& describe(Test test);
+
+/// WorkgroupNumberCheck holds a count of tiles, times a factor, to this.
+constexpr std::int64_t mostNumberedWorkgroups = 1 << 24;
 
 /// What KRingShiftTailWrapOnly packs into its one number.
 struct RingShift {

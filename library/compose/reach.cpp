@@ -1,5 +1,6 @@
 #include "library/compose/reach.hpp"
 
+#include "generator/solution/convention.hpp"
 #include "generator/target/target.hpp"
 
 #include <algorithm>
@@ -23,19 +24,20 @@ std::int64_t mostWorkgroupsOf(const SizeMapping& mapping) {
     return solution::mostWorkgroups(std::max(mapping.workGroup[0], 1), hasGridOfTiles(mapping));
 }
 
-/// No axis alone may take more workgroups than a grid has. On gfx12 the runtime launches a grid of three dimensions,
-/// and the workgroup ids along y and z have 16 bits.
+/// No axis alone may take more workgroups than a grid has. On gfx12 the older runtime launches a grid of three
+/// dimensions, and the workgroup ids along y and z have 16 bits.
 std::array<std::int64_t, 4> launchableSizes(const Solution& solution, const Limits& limits) {
     std::array sizes = limits.sizes;
     constexpr std::int64_t ids = 1 << 16;
     const SizeMapping& mapping = solution.mapping;
-    const int slices = std::max(mapping.globalSplitU, 1);
+    const int slices = mapping.slices();
     const std::array steps{mapping.macroTile[0], mapping.macroTile[1], 1};
     for (const Limits::Axis axis : {Limits::M, Limits::N, Limits::Batch}) {
         sizes.at(axis) = std::min(sizes.at(axis), limits.workgroups / slices * steps.at(axis));
     }
     const target::Target* target = target::findTarget(solution.hardware.target);
-    if (target != nullptr && target->family == target::Family::Gfx12 && hasGridOfTiles(mapping)) {
+    if (target != nullptr && target->family == target::Family::Gfx12 && hasGridOfTiles(mapping) &&
+        !solution::conventionOf(solution.runtime).flatGrid) {
         sizes[Limits::N] = std::min(sizes[Limits::N], ids / slices * mapping.macroTile[1]);
         sizes[Limits::Batch] = std::min(sizes[Limits::Batch], ids);
     }
@@ -51,17 +53,6 @@ struct SpanOperands {
     std::int64_t lines;
     std::int64_t extra;
 };
-
-/// The limits of the kernels that declare none. They mark an access as out of range with its offset's top bit, compare
-/// counts as signed numbers, and multiply a count of tiles by WorkGroupMapping.
-Limits undeclaredLimits(const SizeMapping& mapping) {
-    constexpr std::int64_t half = bufferReach / 2;
-    const std::int64_t band = std::max<std::int64_t>(std::abs(std::int64_t{mapping.workGroupMapping}), 1);
-    return {.sizes = {half - 1, half - 1, half - 1, half - 1},
-            .workgroups = std::min(mostWorkgroupsOf(mapping), largestArgument / band),
-            .iterations = half - 1,
-            .tileSpans = {half, half, half}};
-}
 
 /// Without the limits, a library records only that tiles are interleaved. The lanes that load a line bound how many.
 int undeclaredInterleave(const Solution& solution) {
@@ -88,6 +79,15 @@ void checkBatchStrides(const Query& query, std::vector<std::string>& demands) {
 }
 
 } // namespace
+
+Limits undeclaredLimits(const SizeMapping& mapping) {
+    constexpr std::int64_t half = bufferReach / 2;
+    const std::int64_t band = std::max<std::int64_t>(std::abs(std::int64_t{mapping.workGroupMapping}), 1);
+    return {.sizes = {half - 1, half - 1, half - 1, half - 1},
+            .workgroups = std::min(mostWorkgroupsOf(mapping), largestArgument / band),
+            .iterations = half - 1,
+            .tileSpans = {half, half, half}};
+}
 
 std::vector<Predicate> limitPredicates(const Solution& solution, const Limits& limits, int interleave) {
     const SizeMapping& mapping = solution.mapping;
@@ -135,7 +135,7 @@ std::vector<std::string> unmetLimits(const Solution& solution, const Query& quer
     // The runtime has no predicate for a product of sizes.
     const Size& size = query.size;
     const double tiles = stepsOver(size.m, mapping.macroTile[0]) * stepsOver(size.n, mapping.macroTile[1]) * size.batch;
-    if (tiles * std::max(mapping.globalSplitU, 1) > limits.workgroups) {
+    if (tiles * mapping.slices() > limits.workgroups) {
         demands.push_back(
             fmt::format("at most {} {}", limits.workgroups, mapping.streamK != 0 ? "tiles" : "workgroups"));
     }

@@ -9,6 +9,10 @@
 
 namespace kernelpin::library {
 
+/// The limits of the kernels that declare none. They mark an access as out of range with its offset's top bit, compare
+/// counts as signed numbers, and multiply a count of tiles by WorkGroupMapping.
+solution::Limits undeclaredLimits(const SizeMapping& mapping);
+
 /// The predicates that keep the runtime within a kernel's limits. Up to `interleave` tiles share their columns.
 std::vector<Predicate> limitPredicates(const Solution& solution, const solution::Limits& limits, int interleave);
 

@@ -1,6 +1,6 @@
 #include "library/compose/solution_record.hpp"
 
-#include "generator/config/table.hpp"
+#include "library/compose/device.hpp"
 #include "library/compose/reach.hpp"
 
 #include <algorithm>
@@ -11,8 +11,8 @@ namespace {
 
 using enum Test;
 
-/// The runtime's numbers for where partial sums go.
-enum Accumulation { Unsplit, SingleBuffer, MultipleBuffer, SingleKernel, StreamKPartials };
+/// The runtime's globalAccumulation for slices that are added in a fixed order.
+constexpr int multipleBuffer = 2;
 
 /// TensileLite gives no slice of a split less of K than this.
 constexpr int leastSliceDepth = 32;
@@ -27,7 +27,13 @@ Predicate withWord(Test test, const std::string& word) {
 
 std::vector<std::string> activationsOf(const ProblemRecord& problem) {
     using Names = std::vector<std::string>;
+    if (problem.useGradient) {
+        return {"None", "Dgelu"};
+    }
     const bool isAll = problem.activationType == "All";
+    if (problem.activationComputeDataType == "BFloat16") {
+        return isAll ? Names{"None", "Abs"} : Names{"None"};
+    }
     Names names = isAll ? Names{"None", "Abs", "Clippedrelu", "Leakyrelu", "Relu"} : Names{"None", "Relu"};
     if (problem.computeType == "Float") {
         const Names curves = isAll ? Names{"Gelu", "Sigmoid", "Tanh", "Geluscaling", "Silu"} : Names{"Gelu"};
@@ -36,25 +42,36 @@ std::vector<std::string> activationsOf(const ProblemRecord& problem) {
     return names;
 }
 
-Accumulation accumulationOf(const config::Settings& settings, const Derivation& derivation) {
-    if (derivation.value("StreamK") != 0) {
-        return derivation.value("StreamKAtomic") != 0 ? Unsplit : StreamKPartials;
-    }
-    const config::Value* set = find(settings, "GlobalSplitUAlgorithm");
-    const std::string algorithm = set != nullptr ? toString(*set) : "MultipleBuffer";
-    return derivation.launch.split <= 1                ? Unsplit
-           : algorithm == "MultipleBuffer"             ? MultipleBuffer
-           : algorithm == "MultipleBufferSingleKernel" ? SingleKernel
-                                                       : SingleBuffer;
+/// The parameters that today's runtime feeds to its cost model.
+void addModelInputs(SizeMapping& mapping, const solution::Settled& settled) {
+    const config::Parameters& parameters = settled.parameters;
+    mapping.CUOccupancy = settled.occupancy;
+    mapping.PrefetchGlobalRead = parameters.prefetchGlobalRead;
+    mapping.nonTemporalA = parameters.nonTemporalA;
+    mapping.nonTemporalB = parameters.nonTemporalB;
+    mapping.NonTemporalD = parameters.nonTemporalD;
+    mapping.WaveSeparateGlobalReadA = parameters.waveSeparateGlobalReadA;
+    mapping.WaveSeparateGlobalReadB = parameters.waveSeparateGlobalReadB;
+    mapping.UnrollLoopSwapGlobalReadOrder = static_cast<int>(parameters.swapReadOrder);
+    mapping.DirectToVgprA = parameters.directToVgprA;
+    mapping.DirectToVgprB = parameters.directToVgprB;
+    // 1 is both inputs, 2 is A alone and 3 is B alone.
+    mapping.DirectToLdsA = std::array{false, true, true, false}.at(parameters.directToLds);
+    mapping.DirectToLdsB = std::array{false, true, false, true}.at(parameters.directToLds);
+    mapping.NumLoadsCoalescedA = std::max(parameters.numLoadsCoalescedA, 1);
+    mapping.NumLoadsCoalescedB = std::max(parameters.numLoadsCoalescedB, 1);
+    mapping.WaveGroup = settled.waveGroup;
+    mapping.VectorWidthA = parameters.vectorWidthA;
+    mapping.VectorWidthB = parameters.vectorWidthB;
+    mapping.LocalSplitU = parameters.localSplitU;
 }
 
-SizeMapping mappingOf(const Logic& logic, const config::Settings& settings, const config::Parameters& parameters,
-                      const ProblemRecord& problem, const Derivation& derivation) {
+SizeMapping mappingOf(const Derivation& derivation) {
     const solution::LaunchValues& launch = derivation.launch;
-    const int threads = derivation.value("NumThreads");
+    const solution::HostSettings& host = derivation.host;
     const int storeWidth = derivation.value("StoreVectorWidth");
-    SizeMapping mapping{.waveNum = threads / logic.target()->waveSize,
-                        .workGroup = {threads, 1, 1},
+    SizeMapping mapping{.waveNum = derivation.settled.waves,
+                        .workGroup = {derivation.value("NumThreads"), 1, 1},
                         .macroTile = {derivation.value("MacroTile0"), derivation.value("MacroTile1"), 1},
                         .grvwA = derivation.value("GlobalReadVectorWidthA"),
                         .grvwB = derivation.value("GlobalReadVectorWidthB"),
@@ -67,25 +84,39 @@ SizeMapping mappingOf(const Logic& logic, const config::Settings& settings, cons
                         .workGroupMapping = launch.workGroupMapping,
                         .workGroupMappingXCC = launch.xcc,
                         .workGroupMappingXCCGroup = launch.xccGroup,
-                        .globalSplitU = derivation.value("StreamK") != 0 ? 0 : launch.split,
+                        .globalSplitU = host.globalSplitU,
+                        .globalSplitUPGR = host.globalSplitUPGR,
                         .globalSplitUCoalesced = launch.splitCoalesced,
                         .globalSplitUWorkGroupMappingRoundRobin = launch.splitRoundRobin,
-                        .globalAccumulation = accumulationOf(settings, derivation),
-                        .workspaceSizePerElemC = bytesOf(problem.computeType),
+                        .globalAccumulation = host.globalAccumulation,
+                        .workspaceSizePerElemC = host.workspaceSizePerElemC,
+                        .workspaceSizePerElemBias = host.workspaceSizePerElemBias,
                         .streamK = derivation.value("StreamK"),
-                        .streamKAtomic = derivation.value("StreamKAtomic")};
-    const std::vector<int>& instruction = parameters.matrixInstruction;
+                        .streamKAtomic = derivation.value("StreamKAtomic"),
+                        .CustomKernelName = std::string(handWrittenName(derivation.settled.parameters)),
+                        .streamKForceDPOnly = derivation.value("StreamKForceDPOnly"),
+                        .synchronizerSizePerWG = host.countersPerTile};
+    const std::vector<int>& instruction = derivation.settled.parameters.matrixInstruction;
     std::copy_n(instruction.begin(), std::min(instruction.size(), mapping.matrixInstruction.size()),
                 mapping.matrixInstruction.begin());
+    addModelInputs(mapping, derivation.settled);
     return mapping;
 }
 
-void addProblemPredicates(Solution& solution) {
+/// The runtime's number for the order of block scales.
+int scaleFormatOf(config::MxScaleFormat format) {
+    return format == config::MxScaleFormat::HostPreSwizzle    ? 1
+           : format == config::MxScaleFormat::InMemorySwizzle ? 2
+                                                              : 0;
+}
+
+void addProblemPredicates(Solution& solution, const Runtime& runtime) {
     const ProblemRecord& problem = solution.problem;
     std::vector<Predicate>& all = solution.predicates;
-    all = typePredicates(problem);
+    all = typePredicates(problem, runtime);
     all.push_back(withWord(OperationIdentifierEqual, problem.operation()));
     all.push_back({BiasDataTypeWhiteList, {}, problem.biasDataTypeWhiteList});
+    all.push_back(withNumber(BiasSrcWhiteList, problem.biasSrcWhiteList.front()));
     all.push_back(withNumber(AmaxDCheck, problem.outputAmaxD));
     if (!problem.useBeta) {
         all.push_back({BetaZero});
@@ -95,16 +126,17 @@ void addProblemPredicates(Solution& solution) {
     }
 }
 
-void addSizePredicates(Solution& solution, const config::Parameters& parameters, const Derivation& derivation) {
+void addSizePredicates(Solution& solution, const Derivation& derivation) {
     const SizeMapping& mapping = solution.mapping;
     const auto addAbove = [&](int least, Test test, std::int64_t number) {
         if (number > least) {
             solution.predicates.push_back(withNumber(test, number));
         }
     };
-    addAbove(1, Free0SizeMultiple, parameters.assertFree0ElementMultiple);
-    addAbove(1, Free1SizeMultiple, parameters.assertFree1ElementMultiple);
-    addAbove(1, BoundSizeMultiple, parameters.assertSummationElementMultiple);
+    const auto [multipleOfM, multipleOfN, multipleOfK] = derivation.settled.sizeMultiples;
+    addAbove(1, Free0SizeMultiple, multipleOfM);
+    addAbove(1, Free1SizeMultiple, multipleOfN);
+    addAbove(1, BoundSizeMultiple, multipleOfK);
     addAbove(0, Free1SizeDivByValueLowbitGT1, derivation.value("AssertFree1DivByMT1LowbitGT1"));
     const RingShift ring{derivation.value("KRingShiftCacheLineBytes"), mapping.depthU, mapping.macroTile[1],
                          derivation.value("LVCB"), bytesOf(solution.problem.bType)};
@@ -115,34 +147,63 @@ void addSizePredicates(Solution& solution, const config::Parameters& parameters,
     const int alongN = solution.problem.transB ? mapping.grvwB : 0;
     addAbove(0, LeadingFree0SizesGreaterOrEqual, std::max(alongM, 1));
     addAbove(0, LeadingFree1SizesGreaterOrEqual, std::max(alongN, 1));
-    std::ranges::copy(limitPredicates(solution, derivation.limits, std::max(derivation.value("LVCB"), 1)),
+    const solution::Limits limits = derivation.settled.ownArguments ? undeclaredLimits(mapping) : derivation.limits;
+    std::ranges::copy(limitPredicates(solution, limits, std::max(derivation.value("LVCB"), 1)),
                       std::back_inserter(solution.predicates));
+}
+
+/// Today's runtime reduces in parallel when a tile has 64 trips or more, and there are four compute units for each.
+/// It has no test for a least number of tiles, so this counts the elements of D.
+Predicate treeReductionOf(const Solution& solution) {
+    constexpr int mostTrips = 63;
+    constexpr int unitsForEachTile = 4;
+    constexpr std::int64_t greatestFactor = 0x7FFF;
+    const SizeMapping& mapping = solution.mapping;
+    const std::int64_t elements = std::int64_t{std::max(computeUnitsOf(solution.hardware) / unitsForEachTile, 1)} *
+                                  mapping.macroTile[0] * mapping.macroTile[1];
+    return {TreeReduction,
+            {mostTrips * mapping.depthU + 1, std::min(mostNumberedWorkgroups / elements, greatestFactor)}};
+}
+
+void addStreamPredicates(Solution& solution, const Runtime& runtime) {
+    std::vector<Predicate>& all = solution.predicates;
+    if (!runtime.streamsEmptySums) {
+        all.push_back(withNumber(KGreaterThan, 0));
+    }
+    if (runtime.mayReduceInParallel && solution.mapping.streamKForceDPOnly == 0) {
+        all.push_back(treeReductionOf(solution));
+    }
 }
 
 void addSplitPredicates(Solution& solution) {
     const SizeMapping& mapping = solution.mapping;
     std::vector<Predicate>& all = solution.predicates;
-    if (mapping.globalSplitU > 1) {
-        const int slices = mapping.globalAccumulation == SingleBuffer ? 1 : mapping.globalSplitU;
+    const bool isSplit = mapping.slices() > 1;
+    if (isSplit) {
         all.push_back({GlobalSplitUCheckMinK, {leastSliceDepth, mapping.globalSplitU}});
-        all.push_back({WorkspaceCheck, {mapping.workspaceSizePerElemC, 0, slices}});
     }
-    if (mapping.globalAccumulation == SingleBuffer || mapping.globalAccumulation == SingleKernel ||
-        mapping.streamKAtomic != 0) {
+    if (mapping.synchronizerSizePerWG != 0) {
+        all.push_back(
+            {SynchronizerSizeCheck,
+             {mapping.macroTile[0], mapping.macroTile[1], mapping.synchronizerSizePerWG, 1, 1, mapping.globalSplitU}});
+    }
+    if ((isSplit && mapping.globalAccumulation != multipleBuffer) || mapping.streamKAtomic != 0) {
         all.push_back(withNumber(DeterministicMode, 0));
     }
     if (mapping.workGroupMappingXCC > 1) {
         all.push_back({WorkgroupMappingXccCheck, {mapping.workGroupMappingXCC, mapping.workGroupMappingXCCGroup}});
     }
+    all.push_back(workspacePredicate(mapping));
 }
 
 /// The kernel's name, then every launch value, so that no two solutions of a kernel have one name.
 std::string nameOf(const std::string& kernelName, const SizeMapping& mapping) {
     std::string name =
         fmt::format("{}_GSU{}_GSUC{:d}_GSUWGMRR{:d}_SU{}_SUM{}_SUSS{}_WGM{}_WGMXCC{}_WGMXCCG{}", kernelName,
-                    mapping.globalSplitU, mapping.globalSplitUCoalesced, mapping.globalSplitUWorkGroupMappingRoundRobin,
-                    mapping.staggerU, mapping.staggerUMapping, mapping.staggerStrideShift, mapping.workGroupMapping,
-                    mapping.workGroupMappingXCC, mapping.workGroupMappingXCCGroup);
+                    mapping.streamK != 0 ? 0 : mapping.globalSplitU, mapping.globalSplitUCoalesced,
+                    mapping.globalSplitUWorkGroupMappingRoundRobin, mapping.staggerU, mapping.staggerUMapping,
+                    mapping.staggerStrideShift, mapping.workGroupMapping, mapping.workGroupMappingXCC,
+                    mapping.workGroupMappingXCCGroup);
     std::ranges::replace(name, '-', 'n');
     return name;
 }
@@ -154,36 +215,81 @@ int Derivation::value(std::string_view name) const {
     return found != derived.end() ? found->value : 0;
 }
 
-std::vector<Predicate> typePredicates(const ProblemRecord& problem) {
-    return {{TypesEqual, {}, {problem.aType, problem.bType, problem.cType, problem.dType, problem.computeInputType}},
-            withNumber(HighPrecisionAccumulate, problem.highPrecisionAccumulate),
-            withWord(Activation, problem.activationType),
-            withWord(ActivationComputeType, problem.activationComputeDataType),
-            withNumber(UseGradient, problem.useGradient),
-            withNumber(UseBias, problem.useBias),
-            withNumber(UseE, problem.useE),
-            withNumber(StridedBatched, problem.stridedBatched),
-            withNumber(GroupedGemm, problem.groupedGemm),
-            withWord(UseScaleAB, problem.useScaleAB),
-            withNumber(UseScaleCD, problem.useScaleCD),
-            withNumber(UseScaleAlphaVec, problem.useScaleAlphaVec),
-            withNumber(Sparse, 0),
-            withWord(F32XdlMathOp, problem.f32XdlMathOp)};
+Derivation derivationOf(const Outcome& outcome) {
+    const Kernel& kernel = *outcome.kernel;
+    Derivation derivation{kernel.name,     outcome.launch, outcome.derived,          outcome.limits,
+                          outcome.settled, outcome.host,   kernel.takesUserArguments};
+    std::ranges::transform(kernel.helpers, std::back_inserter(derivation.helpers), &Helper::name);
+    return derivation;
+}
+
+std::vector<Predicate> typePredicates(const ProblemRecord& problem, const Runtime& runtime) {
+    std::vector<Predicate> all{
+        {TypesEqual, {}, {problem.aType, problem.bType, problem.cType, problem.dType, problem.computeInputType}},
+        {TypesEqualByInput,
+         {},
+         {problem.aType, problem.bType, problem.cType, problem.dType, problem.computeInputTypeA,
+          problem.computeInputTypeB}},
+        withNumber(HighPrecisionAccumulate, problem.highPrecisionAccumulate),
+        withWord(Activation, problem.activationType),
+        withWord(ActivationComputeType, problem.activationComputeDataType),
+        withNumber(ActivationNoGuard, problem.activationNoGuard),
+        withNumber(UseGradient, problem.useGradient),
+        withNumber(UseBias, problem.useBias),
+        withNumber(UseE, problem.useE),
+        withWord(DataTypeE, problem.eType),
+        withNumber(StridedBatched, problem.stridedBatched),
+        withNumber(GroupedGemm, problem.groupedGemm),
+        withWord(UseScaleAB, problem.useScaleAB),
+        withNumber(UseScaleCD, problem.useScaleCD),
+        withNumber(UseScaleAlphaVec, problem.useScaleAlphaVec),
+        withNumber(Sparse, problem.sparse),
+        withWord(F32XdlMathOp, problem.f32XdlMathOp),
+        withNumber(SupportDeviceUserArguments, problem.supportDeviceUserArguments),
+        withNumber(SwizzleTensorA, problem.swizzleTensorA),
+        withNumber(SwizzleTensorB, problem.swizzleTensorB),
+        withNumber(MxBlockA, problem.mxBlockA),
+        withNumber(MxBlockB, problem.mxBlockB)};
+    if (problem.mxBlockA != 0) {
+        all.push_back(withWord(DataTypeMxsA, problem.mxTypeA));
+    }
+    if (problem.mxBlockB != 0) {
+        all.push_back(withWord(DataTypeMxsB, problem.mxTypeB));
+    }
+    std::erase_if(all, [&](const Predicate& each) {
+        return describe(each.test).runtime.value_or(runtime.release) != runtime.release;
+    });
+    return all;
+}
+
+Predicate workspacePredicate(const SizeMapping& mapping) {
+    return {WorkspaceCheck, {mapping.workspaceSizePerElemC, mapping.workspaceSizePerElemBias, mapping.globalSplitU}};
 }
 
 Solution solutionOf(const Logic& logic, const ProblemRecord& problem, std::size_t position,
-                    const Derivation& derivation) {
-    const config::Settings& settings = logic.solutions.at(position).settings;
-    const config::Parameters parameters = config::toParameters(settings, logic.release);
+                    const Derivation& derivation, const Runtime& runtime) {
+    // A kernel of ours staggers K only if it was built to.
+    const solution::ArgumentSupport generated{.staggerU = derivation.launch.staggerU != 0};
     Solution solution{.logicIndex = static_cast<int>(position),
                       .kernelName = derivation.kernelName,
                       .hardware = logic.hardware,
                       .problem = problem,
-                      .mapping = mappingOf(logic, settings, parameters, problem, derivation)};
+                      .mapping = mappingOf(derivation),
+                      .arguments = derivation.settled.ownArguments.value_or(generated),
+                      .runtime = runtime.release,
+                      .helpers = derivation.helpers};
     solution.name = nameOf(solution.kernelName, solution.mapping);
-    addProblemPredicates(solution);
-    addSizePredicates(solution, parameters, derivation);
+    addProblemPredicates(solution, runtime);
+    addSizePredicates(solution, derivation);
+    if (solution.mapping.streamK != 0) {
+        addStreamPredicates(solution, runtime);
+    }
     addSplitPredicates(solution);
+
+    // hipBLASLt asks every grouped solution for user arguments, even for a call that then passes none. So the predicate
+    // follows the problem type, and this makes the runtime refuse the launches that would go wrong.
+    solution.problem.supportDeviceUserArguments &= derivation.takesUserArguments && derivation.helpers.empty();
+    solution.problem.mxScaleFormat = scaleFormatOf(derivation.settled.parameters.mxScaleFormat);
     return solution;
 }
 

@@ -5,12 +5,14 @@
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/text.hpp"
+#include "harness/toolchain/batch.hpp"
 #include "harness/toolchain/joined_assembly.hpp"
+#include "library/create/sources.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <map>
 #include <mutex>
-#include <set>
 
 namespace kernelpin::library {
 namespace fs = std::filesystem;
@@ -20,28 +22,6 @@ using Solutions = std::vector<const Solution*>;
 
 /// Starting the assembler costs more than a kernel does.
 constexpr std::size_t batchSize = 8;
-
-void replaceOnce(std::string& text, std::string_view from, std::string_view to) {
-    if (const std::size_t at = text.find(from); at != std::string::npos) {
-        text.replace(at, from.size(), to);
-    }
-}
-
-std::string sourceOf(const Plan& plan, const Solutions& solutions, int codeObjectVersion) {
-    std::set<solution::LaunchValues> launches;
-    for (const Solution* solution : solutions) {
-        const Origin origin = plan.originOf(solution->index);
-        launches.insert(plan.parts()[origin.part].derivations[origin.position]->launch);
-    }
-    const Outcome outcome = plan.generate(plan.originOf(solutions.front()->index));
-    std::string text = assemblyFile(*outcome.kernel, std::vector(launches.begin(), launches.end()));
-    // The versions differ in the hidden arguments, which no kernel of ours takes.
-    if (codeObjectVersion == 4) {
-        replaceOnce(text, ".amdhsa_code_object_version 5", ".amdhsa_code_object_version 4");
-        replaceOnce(text, "amdhsa.version: [1, 2]", "amdhsa.version: [1, 1]");
-    }
-    return text;
-}
 
 class Tally {
 public:
@@ -61,11 +41,12 @@ private:
     std::mutex mutex_;
 };
 
-/// Kernels of one code object that become one object file.
+/// Kernels or helpers of one code object that are assembled together.
 struct Batch {
     const CodeObjectPlan* object = nullptr;
     std::span<const Solutions> kernels;
     std::string stem;
+    std::string outputs; ///< An object file on each line.
     std::vector<AssemblyFailure> failures;
 };
 
@@ -85,18 +66,22 @@ public:
         : plan_(plan), llvm_(llvm), staging_(staging), options_(options) {}
 
     void assemble(Batch& batch) const {
-        const support::ProcessResult whole = runAssembler(batch, batch.kernels);
-        if (whole.succeeded()) {
+        if (batch.kernels.empty()) {
+            assembleHelpers(batch);
             return;
         }
+        // The assembler is told the wave size, and a hand-written kernel leaves macros and symbols behind.
+        std::map<std::string, std::vector<Piece>> runs;
         for (const Solutions& kernel : batch.kernels) {
-            if (const support::ProcessResult alone = runAssembler(batch, {&kernel, 1}); !alone.succeeded()) {
-                batch.failures.push_back(
-                    {kernel.front(), fmt::format("LLVM cannot assemble the kernel: {}.", firstComplaint(alone))});
-            }
+            Piece piece{kernel.front(), kernelSource(plan_, kernel, options_.codeObjectVersion, Helpers::Named)};
+            const std::string run = !piece.solution->mapping.CustomKernelName.empty()
+                                        ? fmt::format("_{}", piece.solution->index)
+                                    : toolchain::asksForWideWaves(piece.source) ? "_wide"
+                                                                                : "";
+            runs[batch.stem + run].push_back(std::move(piece));
         }
-        if (batch.failures.empty()) {
-            throw support::InputError(fmt::format("{}: llvm-mc failed: {}", batch.object->file, firstComplaint(whole)));
+        for (const auto& [stem, pieces] : runs) {
+            assemblePieces(batch, stem, pieces);
         }
     }
 
@@ -113,18 +98,67 @@ public:
     }
 
 private:
-    support::ProcessResult runAssembler(const Batch& batch, std::span<const Solutions> kernels) const {
-        toolchain::JoinedAssembly joined;
-        for (const Solutions& kernel : kernels) {
-            joined.append(sourceOf(plan_, kernel, options_.codeObjectVersion));
+    struct Piece {
+        const Solution* solution = nullptr;
+        std::string source;
+    };
+
+    /// Joining renames local labels, which only our own kernels are known to bear.
+    static std::string textOf(std::span<const Piece> pieces) {
+        if (pieces.size() == 1) {
+            return pieces.front().source;
         }
-        const std::string source = batch.stem + ".s";
-        support::writeFile(staging_.scratch() / source, joined.text());
-        support::ProcessResult run = llvm_.run("llvm-mc",
-                                               {"-triple=amdgcn-amd-amdhsa", "-filetype=obj",
-                                                "-mcpu=" + batch.object->target, source, "-o", batch.stem + ".o"},
-                                               {.folder = staging_.scratch()});
+        toolchain::JoinedAssembly joined;
+        for (const Piece& piece : pieces) {
+            joined.append(piece.source);
+        }
+        return joined.text();
+    }
+
+    void assembleHelpers(Batch& batch) const {
+        const CodeObjectPlan& object = *batch.object;
+        std::map<std::string, std::vector<Piece>> runs;
+        for (const std::string& name : object.helpers) {
+            Piece piece{nullptr, helperSource(plan_.helper(object.target, name), options_.codeObjectVersion)};
+            runs[batch.stem + (toolchain::asksForWideWaves(piece.source) ? "_wide" : "")].push_back(std::move(piece));
+        }
+        if (runs.empty()) {
+            runs[batch.stem].push_back({nullptr, emptySource(object.target, options_.codeObjectVersion)});
+        }
+        for (const auto& [stem, pieces] : runs) {
+            if (const support::ProcessResult run = runAssembler(batch, stem, pieces); !run.succeeded()) {
+                throw support::InputError(fmt::format("{}: llvm-mc failed: {}", object.file, firstComplaint(run)));
+            }
+        }
+    }
+
+    void assemblePieces(Batch& batch, const std::string& stem, std::span<const Piece> pieces) const {
+        const support::ProcessResult whole = runAssembler(batch, stem, pieces);
+        if (whole.succeeded()) {
+            return;
+        }
+        for (const Piece& piece : pieces) {
+            if (const support::ProcessResult alone = runAssembler(batch, stem, {&piece, 1}); !alone.succeeded()) {
+                batch.failures.push_back(
+                    {piece.solution, fmt::format("LLVM cannot assemble the kernel: {}.", firstComplaint(alone))});
+            }
+        }
+        if (batch.failures.empty()) {
+            throw support::InputError(fmt::format("{}: llvm-mc failed: {}", batch.object->file, firstComplaint(whole)));
+        }
+    }
+
+    support::ProcessResult runAssembler(Batch& batch, const std::string& stem, std::span<const Piece> pieces) const {
+        const std::string source = stem + ".s";
+        support::writeFile(staging_.scratch() / source, textOf(pieces));
+        std::vector<std::string> arguments{
+            "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-mcpu=" + batch.object->target, source, "-o", stem + ".o"};
+        if (toolchain::asksForWideWaves(pieces.front().source)) {
+            arguments.emplace_back("-mattr=+wavefrontsize64");
+        }
+        support::ProcessResult run = llvm_.run("llvm-mc", std::move(arguments), {.folder = staging_.scratch()});
         fs::remove(staging_.scratch() / source);
+        batch.outputs += stem + ".o\n";
         return run;
     }
 
@@ -140,14 +174,15 @@ std::vector<AssemblyFailure> buildCodeObjects(const Plan& plan, std::span<const 
                                               const toolchain::Llvm& llvm, const Staging& staging,
                                               const EmissionOptions& options) {
     std::vector<Batch> batches;
-    std::vector<std::string> inputs(objects.size());
     std::size_t kernelCount = 0;
     for (std::size_t index = 0; index < objects.size(); ++index) {
         const std::span<const Solutions> kernels = objects[index].kernels;
         for (std::size_t first = 0; first < kernels.size(); first += batchSize) {
             batches.push_back({&objects[index], kernels.subspan(first, std::min(batchSize, kernels.size() - first)),
                                std::to_string(batches.size())});
-            inputs[index] += batches.back().stem + ".o\n";
+        }
+        if (kernels.empty()) {
+            batches.push_back({&objects[index], {}, std::to_string(batches.size())});
         }
         kernelCount += kernels.size();
     }
@@ -159,7 +194,9 @@ std::vector<AssemblyFailure> buildCodeObjects(const Plan& plan, std::span<const 
         tally.add(batches[index].kernels.size());
     });
     std::vector<AssemblyFailure> failures;
+    std::vector<std::string> inputs(objects.size());
     for (Batch& batch : batches) {
+        inputs[batch.object - objects.data()] += batch.outputs;
         std::ranges::move(batch.failures, std::back_inserter(failures));
     }
     if (failures.empty()) {
@@ -170,11 +207,13 @@ std::vector<AssemblyFailure> buildCodeObjects(const Plan& plan, std::span<const 
 }
 
 void writeSources(const Plan& plan, const fs::path& folder, const EmissionOptions& options) {
-    const std::vector<CodeObjectPlan> kernels = codeObjectsOf(plan.library(), {.mergesFiles = false});
+    std::vector<CodeObjectPlan> kernels = codeObjectsOf(plan.library(), {.mergesFiles = false});
+    std::erase_if(kernels, [](const CodeObjectPlan& object) { return object.kernels.empty(); });
     Tally tally(options, kernels.size());
     support::parallelFor(kernels.size(), options.jobs, [&](std::size_t index) {
-        support::writeFile((folder / kernels[index].file).replace_extension(".s"),
-                           sourceOf(plan, kernels[index].kernels.front(), options.codeObjectVersion));
+        support::writeFile(
+            (folder / kernels[index].file).replace_extension(".s"),
+            kernelSource(plan, kernels[index].kernels.front(), options.codeObjectVersion, Helpers::Included));
         tally.add(1);
     });
 }

@@ -31,7 +31,7 @@ std::vector<AssemblyFailure> buildCodeObjects(const Plan& plan, std::span<const 
                                               const toolchain::Llvm& llvm, const Staging& staging,
                                               const EmissionOptions& options);
 
-/// Writes a complete `.s` file for each kernel.
+/// Writes a complete `.s` file for each kernel, with its helpers.
 void writeSources(const Plan& plan, const std::filesystem::path& folder, const EmissionOptions& options);
 
 } // namespace kernelpin::library

@@ -35,7 +35,7 @@ public:
     CreateReport run() {
         // A missing LLVM should show before the long part.
         const auto llvm = options_.stage == Stage::Library ? std::make_unique<toolchain::Llvm>(options_.llvm) : nullptr;
-        Plan plan(readFiles(), {options_.jobs, options_.generate, options_.progress("deriving")});
+        Plan plan(readFiles(), {options_.jobs, options_.generate, options_.progress("deriving")}, options_.runtime);
         if (mayGoOn(plan)) {
             const Staging staging(report_.folder);
             staging.reset();
@@ -135,6 +135,9 @@ private:
         for (const Branch& branch : library.branches) {
             add(options_.layout.isLazy, fileOf(branch.name));
         }
+        for (const auto& [file, branches] : indexMapsOf(library, options_.layout)) {
+            add(true, file);
+        }
         for (const CodeObjectPlan& object : codeObjectsOf(library, options_.layout)) {
             add(true, object.file);
         }
@@ -178,6 +181,9 @@ private:
                                    clientConfigText(master, objects, options_.layout));
             }
         }
+        for (const auto& [file, branches] : indexMapsOf(library, options_.layout)) {
+            writeIndexMap(folder / file, branches);
+        }
         if (options_.writesSolutionIndex) {
             support::writeFile(folder / solutionIndexName, solutionIndexText(library, options_.layout));
         }
@@ -205,6 +211,7 @@ private:
                 }
             }
         }
+        report_.runtime = runtimeOf(plan.library().runtime).name();
         report_.files = plan.parts().size();
         report_.distinctSolutions = plan.library().solutions.size();
         report_.kernels = kernels.size();

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct CreateOptions {
     std::vector<std::string> architectures; ///< Empty: all.
     Stage stage = Stage::Library;
     Layout layout;
+    std::optional<config::Release> runtime; ///< By default, the files choose.
     int codeObjectVersion = 5;
     std::string version;
     std::string embeddingName; ///< Empty: no embedding.
@@ -53,6 +55,7 @@ struct SolutionReport {
 
 struct CreateReport {
     std::size_t files = 0;
+    std::string_view runtime;
     std::vector<SolutionReport> solutions; ///< In the order of the files.
     std::size_t distinctSolutions = 0;
     std::size_t kernels = 0;

@@ -14,6 +14,8 @@ namespace kernelpin::library {
 namespace fs = std::filesystem;
 namespace {
 
+using Json = nlohmann::json;
+
 class Loader {
 public:
     Loader(const fs::path& output, const std::function<bool(const Branch&)>& isWanted) : isWanted_(isWanted) {
@@ -47,6 +49,7 @@ private:
 
     void loadMaster(const std::string& file) {
         MasterContent master = read(file);
+        built_.followsHost = built_.followsHost && master.followsHost;
         const std::set<int> own = addSolutions(file, master.solutions, "");
         for (Branch& branch : master.branches) {
             if (branch.name.empty()) {
@@ -72,6 +75,7 @@ private:
             layout.mergesFiles = built_.manifest.contains(codeObjectOf(solution, branch, layout));
             built_.codeObjects.emplace(index, codeObjectOf(solution, branch, layout));
             indices.insert(index);
+            built_.library.runtime = solution.runtime;
             if (!built_.library.solutions.emplace(index, std::move(solution)).second) {
                 addFault(file, fmt::format("a second solution has the index {}", index));
             }
@@ -123,8 +127,27 @@ BuiltLibrary loadLibrary(const fs::path& output, const std::function<bool(const 
     return Loader(output, isWanted).run();
 }
 
+std::vector<std::string> helpersOf(const toolchain::Kernel& kernel) {
+    if (!kernel.metadata) {
+        return {};
+    }
+    std::vector<std::string> names;
+    const auto addList = [&](const std::string& text, const std::string& place) {
+        const Json metadata = Json::parse(text);
+        const Json::json_pointer path(place);
+        for (const Json& name : metadata.contains(path) ? metadata[path] : Json()) {
+            names.push_back(name.is_string() ? name.get<std::string>() : name.dump());
+        }
+    };
+    addList(kernel.metadata->json, "/.kernelpin/helpers");
+    addList(kernel.metadata->fileJson, fmt::format("/{}", handWrittenHelpersKey));
+    return names;
+}
+
 std::optional<std::size_t> launchIndexOf(const toolchain::Kernel& kernel, const SizeMapping& mapping) {
-    using Json = nlohmann::json;
+    if (!mapping.CustomKernelName.empty()) {
+        return 0;
+    }
     const Json metadata = Json::parse(kernel.metadata ? kernel.metadata->json : "{}");
     const Json::json_pointer path("/.kernelpin/launches");
     const Json launches = metadata.contains(path) ? metadata[path] : Json::array();
@@ -135,8 +158,7 @@ std::optional<std::size_t> launchIndexOf(const toolchain::Kernel& kernel, const 
         };
         if (has("work_group_mapping", mapping.workGroupMapping, 1) && has("stagger_u", mapping.staggerU, 0) &&
             has("stagger_shift", mapping.staggerStrideShift, 0) && has("stagger_mapping", mapping.staggerUMapping, 0) &&
-            has("split", std::max(mapping.globalSplitU, 1), 1) &&
-            has("split_coalesced", mapping.globalSplitUCoalesced, false) &&
+            has("split", mapping.slices(), 1) && has("split_coalesced", mapping.globalSplitUCoalesced, false) &&
             has("split_round_robin", mapping.globalSplitUWorkGroupMappingRoundRobin, false) &&
             has("xcc", mapping.workGroupMappingXCC, 1) && has("xcc_group", mapping.workGroupMappingXCCGroup, -1)) {
             return index;

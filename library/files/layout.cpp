@@ -1,6 +1,7 @@
 #include "library/files/layout.hpp"
 
 #include "generator/solution/naming.hpp"
+#include "library/compose/runtime.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -11,6 +12,22 @@ namespace kernelpin::library {
 namespace {
 
 constexpr std::string_view stem = "TensileLibrary";
+
+/// A runtime that loads lazily opens this file whether or not a solution needs it.
+std::vector<CodeObjectPlan> helperObjectsOf(const Library& library, const Layout& layout) {
+    std::map<std::string, std::set<std::string>> namesByTarget;
+    for (const auto& [index, solution] : library.solutions) {
+        if (layout.isLazy || !solution.helpers.empty()) {
+            namesByTarget[solution.hardware.target].insert(solution.helpers.begin(), solution.helpers.end());
+        }
+    }
+    std::vector<CodeObjectPlan> objects;
+    objects.reserve(namesByTarget.size());
+    for (auto& [target, names] : namesByTarget) {
+        objects.push_back({.file = helperFileOf(target), .target = target, .helpers = std::move(names)});
+    }
+    return objects;
+}
 
 } // namespace
 
@@ -45,7 +62,24 @@ std::vector<CodeObjectPlan> codeObjectsOf(const Library& library, const Layout& 
             (isNewKernel ? object.kernels.emplace_back() : object.kernels[kernel->second]).push_back(&solution);
         }
     }
+    std::ranges::move(helperObjectsOf(library, layout), std::back_inserter(objects));
     return objects;
+}
+
+std::string helperFileOf(std::string_view target) {
+    return fmt::format("Kernels.so-000-{}.hsaco", target);
+}
+
+std::map<std::string, std::span<const Branch>> indexMapsOf(const Library& library, const Layout& layout) {
+    if (!layout.isLazy || !runtimeOf(library.runtime).mapsIndices) {
+        return {};
+    }
+    // Earlier revisions of that runtime read one file for all targets.
+    std::map<std::string, std::span<const Branch>> files{{"TensileLiteLibrary_lazy_Mapping.dat", library.branches}};
+    for (const Master& master : mastersOf(library, layout)) {
+        files.emplace(fmt::format("TensileLiteLibrary_lazy_{}_Mapping.dat", master.target), master.branches);
+    }
+    return files;
 }
 
 std::string codeObjectOf(const Solution& solution, const std::string& branch, const Layout& layout) {

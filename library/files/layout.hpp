@@ -4,6 +4,8 @@
 #include "harness/support/names.hpp"
 #include "library/compose/library.hpp"
 
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +40,7 @@ struct CodeObjectPlan {
     std::string target;
     /// The solutions of each of its kernels, in the order of their indices.
     std::vector<std::vector<const Solution*>> kernels;
+    std::set<std::string> helpers; ///< Only in the file of `helperFileOf`, which has no other kernels.
 };
 
 std::vector<Master> mastersOf(const Library& library, const Layout& layout);
@@ -45,6 +48,12 @@ std::vector<CodeObjectPlan> codeObjectsOf(const Library& library, const Layout& 
 
 /// The code object of a solution. `branch` is the name of its branch.
 std::string codeObjectOf(const Solution& solution, const std::string& branch, const Layout& layout);
+
+/// The code object with the kernels that a host launches before and after a solution's own.
+std::string helperFileOf(std::string_view target);
+
+/// The files that tell a runtime which lazily loaded file has an index, each with its branches.
+std::map<std::string, std::span<const Branch>> indexMapsOf(const Library& library, const Layout& layout);
 
 /// Whether a file is a master, and not what a lazy one loads.
 bool isMasterFile(std::string_view file);

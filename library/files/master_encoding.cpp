@@ -8,10 +8,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <endian.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <yaml.h>
+
+#define MSGPACK_NO_BOOST
+#include <msgpack/pack.hpp>
 
 namespace kernelpin::library {
 namespace {
@@ -19,7 +21,7 @@ namespace {
 using config::Node;
 using Json = nlohmann::json;
 
-constexpr std::string_view formatVersion = "1";
+constexpr int formatVersion = 2;
 constexpr const char* formatKey = "kernelpinFormat";
 constexpr std::string_view yamlHeading = "# kernelpin library, format ";
 
@@ -89,30 +91,39 @@ private:
     yaml_event_t event_{};
 };
 
-/// The library encodes only whole values, so the heads of the maps and lists around a long list are written here.
-void writeMessagePack(const Json& value, const LongLists& lists, std::string& bytes) {
-    constexpr char list32 = '\xDD';
-    constexpr char map32 = '\xDF';
-    const LongLists::List* list = lists.find(value);
-    if (list == nullptr && !value.is_structured()) {
-        Json::to_msgpack(value, bytes);
-        return;
-    }
-    const std::uint32_t size = htobe32(list != nullptr ? list->size : value.size());
-    bytes.append(1, value.is_object() ? map32 : list32).append(reinterpret_cast<const char*>(&size), sizeof size);
-    if (list != nullptr) {
-        for (std::size_t index = 0; index < list->size; ++index) {
-            Json::to_msgpack(list->itemAt(index), bytes);
+/// Whole values go through the JSON library. The packer opens the maps and lists around a long list.
+class MessagePackWriter {
+public:
+    MessagePackWriter(const LongLists& lists, std::string& bytes) : lists_(lists), bytes_(bytes) {}
+
+    void writeValue(const Json& value) {
+        if (const LongLists::List* list = lists_.find(value)) {
+            packer_.pack_array(list->size);
+            for (std::size_t index = 0; index < list->size; ++index) {
+                Json::to_msgpack(list->itemAt(index), bytes_);
+            }
+        } else if (value.is_object()) {
+            packer_.pack_map(value.size());
+            for (const auto& member : value.items()) {
+                writeValue(member.key());
+                writeValue(member.value());
+            }
+        } else if (value.is_array()) {
+            packer_.pack_array(value.size());
+            std::ranges::for_each(value, [&](const Json& item) { writeValue(item); });
+        } else {
+            Json::to_msgpack(value, bytes_);
         }
-        return;
     }
-    for (const auto& member : value.items()) {
-        if (value.is_object()) {
-            Json::to_msgpack(Json(member.key()), bytes);
-        }
-        writeMessagePack(member.value(), lists, bytes);
-    }
-}
+
+    /// What the packer asks of a stream.
+    void write(const char* data, std::size_t size) { bytes_.append(data, size); }
+
+private:
+    const LongLists& lists_;
+    std::string& bytes_;
+    msgpack::packer<MessagePackWriter> packer_{*this};
+};
 
 /// A row of a size table takes about ten, and one master file may hold the rows of many logic files.
 constexpr std::size_t maxMasterValues = 50'000'000;
@@ -158,12 +169,15 @@ Json readYaml(std::string_view text) {
     return master;
 }
 
-void requireFormat(std::string_view format) {
-    if (format != formatVersion) {
-        throw support::InputError(format.empty() ? "kernelpin did not write it"
-                                                 : fmt::format("it has format {}, and this kernelpin reads format {}",
-                                                               format, formatVersion));
+int formatOf(std::string_view text) {
+    for (int version = 1; version <= formatVersion; ++version) {
+        if (text == std::to_string(version)) {
+            return version;
+        }
     }
+    throw support::InputError(
+        text.empty() ? "kernelpin did not write it"
+                     : fmt::format("it has format {}, and this kernelpin reads up to format {}", text, formatVersion));
 }
 
 } // namespace
@@ -183,22 +197,23 @@ std::string encodeMaster(Json master, const LongLists& lists, Format format) {
         bytes = fmt::format("{}{}\n", yamlHeading, formatVersion);
         YamlWriter(lists, bytes).writeDocument(master);
     } else {
-        master[formatKey] = Json::parse(formatVersion);
-        writeMessagePack(master, lists, bytes);
+        master[formatKey] = formatVersion;
+        MessagePackWriter(lists, bytes).writeValue(master);
     }
     return bytes;
 }
 
-Json decodeMaster(std::string_view bytes, Format format) {
+std::pair<Json, int> decodeMaster(std::string_view bytes, Format format) {
     if (format == Format::Yaml) {
         const std::string_view line = bytes.substr(0, bytes.find('\n'));
         const std::size_t start = line.find(yamlHeading);
-        requireFormat(start == std::string_view::npos ? "" : support::trimmed(line.substr(start + yamlHeading.size())));
-        return readYaml(bytes);
+        const int version =
+            formatOf(start == std::string_view::npos ? "" : support::trimmed(line.substr(start + yamlHeading.size())));
+        return {readYaml(bytes), version};
     }
     Json master = support::readMessagePack(bytes, maxMasterValues);
-    requireFormat(master.contains(formatKey) ? master[formatKey].dump() : "");
-    return master;
+    const int version = formatOf(master.contains(formatKey) ? master[formatKey].dump() : "");
+    return {std::move(master), version};
 }
 
 } // namespace kernelpin::library

@@ -9,6 +9,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace kernelpin::library {
@@ -33,7 +34,7 @@ private:
 
 std::string encodeMaster(nlohmann::json master, const LongLists& lists, Format format);
 
-/// Throws a std::exception with the cause, to which the caller adds the file's name.
-nlohmann::json decodeMaster(std::string_view bytes, Format format);
+/// The master and its format version. Throws a std::exception with the cause, to which the caller adds the file's name.
+std::pair<nlohmann::json, int> decodeMaster(std::string_view bytes, Format format);
 
 } // namespace kernelpin::library

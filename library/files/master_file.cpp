@@ -7,6 +7,7 @@
 #include "library/files/master_encoding.hpp"
 #include "library/files/master_records.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,12 @@ namespace fs = std::filesystem;
 namespace {
 
 using Json = nlohmann::json;
+
+/// In the format before, kernels split K by a protocol of their own.
+constexpr int firstFormatForHosts = 2;
+
+/// What stands for a performance metric that the runtime has no predicate for, and would refuse to load.
+constexpr std::string_view neverAsked = "FalsePred";
 
 constexpr support::Names<Matching, matchingNames.size()> matchings{matchingNames};
 
@@ -55,7 +62,9 @@ Json writeRow(const SizeTable& table, const Row& row) {
 }
 
 Json writeTable(const SizeTable& table, LongLists& lists) {
-    Json node = typed(table.hasSizes() ? "Matching" : nameOf(table.matching));
+    Json node = typed(table.hasSizes()                    ? "Matching"
+                      : table.matching == Matching::Model ? "FreeSize"
+                                                          : nameOf(table.matching));
     node["table"] =
         lists.add({table.rows.size(), [&table](std::size_t index) { return writeRow(table, table.rows[index]); }});
     for (const std::string_view property : {"FreeSizeA", "FreeSizeB", "BatchSize", "BoundSize"}) {
@@ -72,15 +81,15 @@ Json writeTable(const SizeTable& table, LongLists& lists) {
 Json writeTables(const Branch& branch, LongLists& lists) {
     Json node = rowsOf("Problem");
     for (const SizeTable& table : branch.tables) {
-        const bool findsNearest =
-            table.hasSizes() && table.matching != Matching::Equality && table.matching != Matching::Range;
-        const std::string predicate = findsNearest ? "TruePred" : fmt::format("{}Matching", nameOf(table.matching));
+        // The solutions of a model that we lack are listed like those of FreeSize, and only this tells the two apart.
+        const bool hasPredicate = table.matching < Matching::GridBased || table.matching == Matching::FreeSize;
+        const std::string predicate = hasPredicate ? fmt::format("{}Matching", nameOf(table.matching)) : "TruePred";
         addRow(node, typed(predicate), writeTable(table, lists));
     }
     return node;
 }
 
-Json writeTree(std::span<const Branch> branches, bool isLazy, LongLists& lists) {
+Json writeTree(std::span<const Branch> branches, const Runtime& runtime, bool isLazy, LongLists& lists) {
     Json root = rowsOf("Hardware");
     const Hardware* hardware = nullptr;
     for (const Branch& branch : branches) {
@@ -93,12 +102,16 @@ Json writeTree(std::span<const Branch> branches, bool isLazy, LongLists& lists) 
         if (metrics.is_null()) {
             metrics = rowsOf("Problem");
         }
-        const Json metric = typed(branch.metric == usualMetric ? "TruePred" : branch.metric);
+        const Json metric =
+            typed(branch.metric == usualMetric                              ? "TruePred"
+                  : std::ranges::count(runtime.metrics, branch.metric) != 0 ? std::string_view(branch.metric)
+                                                                            : neverAsked);
         if (metrics["rows"].empty() || metrics["rows"].back()["predicate"] != metric) {
             addRow(metrics, metric, rowsOf("Problem"));
         }
-        Json& leaf = addRow(metrics["rows"].back()["library"], writePredicates(branch.predicates),
-                            isLazy ? typed("Placeholder") : writeTables(branch, lists));
+        Json& leaf =
+            addRow(metrics["rows"].back()["library"], writePredicates(branch.predicates, runtime, branch.hardware),
+                   isLazy ? typed("Placeholder") : writeTables(branch, lists));
         if (isLazy) {
             leaf["value"] = branch.name;
         }
@@ -139,7 +152,10 @@ void readLeaf(const Json& node, Branch& branch) {
         return;
     }
     for (const Json& row : node.at("rows")) {
-        branch.tables.push_back(readTable(row.at("library")));
+        SizeTable& table = branch.tables.emplace_back(readTable(row.at("library")));
+        if (table.matching == Matching::FreeSize && row.at("predicate").at("type") == "TruePred") {
+            table.matching = Matching::Model;
+        }
     }
 }
 
@@ -156,7 +172,9 @@ std::vector<Branch> readTree(const Json& root) {
                 const auto name = metric.at("predicate").at("type").get<std::string>();
                 for (const Json& type : metric.at("library").at("rows")) {
                     branches.push_back({"", hardware, operation.key(), readPredicates(type.at("predicate"))});
-                    branches.back().metric = name == "TruePred" ? usualMetric : name;
+                    branches.back().metric = name == "TruePred"   ? usualMetric
+                                             : name == neverAsked ? "of its logic file"
+                                                                  : std::string_view(name);
                     readLeaf(type.at("library"), branches.back());
                 }
             }
@@ -186,7 +204,7 @@ void writeMaster(const fs::path& folder, const Master& master, const Library& li
         support::writeFile(folder / (stem + std::string(formatExtensions[layout.format])),
                            encodeMaster(std::move(file), lists, layout.format));
     };
-    write(master.stem, writeTree(master.branches, layout.isLazy, lists),
+    write(master.stem, writeTree(master.branches, runtimeOf(library.runtime), layout.isLazy, lists),
           layout.isLazy ? std::span<const Branch>() : master.branches);
     if (layout.isLazy) {
         for (const Branch& branch : master.branches) {
@@ -195,11 +213,21 @@ void writeMaster(const fs::path& folder, const Master& master, const Library& li
     }
 }
 
+void writeIndexMap(const fs::path& path, std::span<const Branch> branches) {
+    Json names;
+    for (const Branch& branch : branches) {
+        names[std::to_string(branch.solutions.front())] = branch.name;
+    }
+    std::string bytes;
+    Json::to_msgpack(names, bytes);
+    support::writeFile(path, bytes);
+}
+
 MasterContent readMaster(const fs::path& path) {
     const std::string bytes = support::readFile(path);
     try {
-        const Json file = decodeMaster(bytes, formatExtensions.parse(path.extension().string()));
-        MasterContent content{.branches = readTree(file.at("library"))};
+        const auto [file, format] = decodeMaster(bytes, formatExtensions.parse(path.extension().string()));
+        MasterContent content{.branches = readTree(file.at("library")), .followsHost = format >= firstFormatForHosts};
         for (const Json& record : file.at("solutions")) {
             content.solutions.push_back(readSolution(record));
         }

@@ -5,6 +5,7 @@
 #include "library/files/layout.hpp"
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,14 @@ namespace kernelpin::library {
 void writeMaster(const std::filesystem::path& folder, const Master& master, const Library& library,
                  const Layout& layout, const std::string& version);
 
+/// Writes the name of each branch under its first index.
+void writeIndexMap(const std::filesystem::path& path, std::span<const Branch> branches);
+
 struct MasterContent {
     std::vector<Solution> solutions;
     /// A branch with a name has its tables in the file of that name. Such a file gives one branch, with only tables.
     std::vector<Branch> branches;
+    bool followsHost = true; ///< Otherwise a runtime would launch its split solutions wrongly.
 };
 
 /// Throws InputError.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "library/compose/library.hpp"
+#include "library/compose/runtime.hpp"
 
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
@@ -13,7 +14,8 @@ nlohmann::json writeHardware(const Hardware& hardware);
 Hardware readHardware(const nlohmann::json& predicate);
 
 /// Their conjunction.
-nlohmann::json writePredicates(const std::vector<Predicate>& predicates);
+nlohmann::json writePredicates(const std::vector<Predicate>& predicates, const Runtime& runtime,
+                               const Hardware& hardware);
 std::vector<Predicate> readPredicates(const nlohmann::json& predicate);
 
 nlohmann::json writeSolution(const Solution& solution);

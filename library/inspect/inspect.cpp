@@ -13,10 +13,19 @@
 #include <fmt/core.h>
 #include <map>
 #include <ranges>
+#include <set>
 
 namespace kernelpin::library {
 namespace fs = std::filesystem;
 namespace {
+
+/// By the runtime's own rule: around a split that no single kernel finishes, and after a gradient with a bias from D.
+bool launchesHelper(const Solution& solution) {
+    constexpr int singleKernel = 3;
+    const ProblemRecord& problem = solution.problem;
+    return (solution.mapping.globalSplitU > 1 && solution.mapping.globalAccumulation != singleKernel) ||
+           (problem.useGradient && problem.useBias != 0 && problem.biasSrcWhiteList.front() == tensorD);
+}
 
 class Inspector {
 public:
@@ -37,6 +46,8 @@ public:
         result_.files = built_.manifest.size();
         result_.solutions = built_.library.solutions.size();
         result_.withoutLimits = std::ranges::count_if(built_.library.solutions | std::views::values, lacksLimits);
+        result_.unsafe = std::ranges::count_if(built_.library.solutions | std::views::values,
+                                               [&](const Solution& each) { return built_.isUnsafe(each); });
         result_.exactSizes = tryExactSizes(built_.library);
         return std::move(result_);
     }
@@ -97,12 +108,42 @@ private:
             if (!cause.empty()) {
                 add(DefectKind::AbsentKernel, file,
                     fmt::format("the kernel of solution {} {}: {}", solution->index, cause, solution->kernelName));
+            } else {
+                checkHelpers(*solution, *kernel->second);
+            }
+        }
+    }
+
+    /// A helper that is absent is reported once, for the first solution that needs it.
+    void checkHelpers(const Solution& solution, const toolchain::Kernel& kernel) {
+        const std::string file = helperFileOf(solution.hardware.target);
+        const std::vector<std::string> names = helpersOf(kernel);
+        if (names.empty()) {
+            if (built_.followsHost && launchesHelper(solution)) {
+                add(DefectKind::AbsentHelper, file,
+                    fmt::format("the runtime launches a helper for solution {}, whose kernel has none",
+                                solution.index));
+            }
+            return;
+        }
+        const auto [place, isNew] = helpers_.try_emplace(file);
+        if (isNew) {
+            const toolchain::CodeObject object = readObject(file);
+            for (const toolchain::Kernel& helper : object.kernels) {
+                place->second.insert(object.target == solution.hardware.target ? helper.name : "");
+            }
+        }
+        for (const std::string& name : names) {
+            if (place->second.insert(name).second) {
+                add(DefectKind::AbsentHelper, file,
+                    fmt::format("a helper of solution {} is absent: {}", solution.index, name));
             }
         }
     }
 
     BuiltLibrary built_;
     Inspection result_;
+    std::map<std::string, std::set<std::string>> helpers_; ///< By file: those that it has, or was blamed for.
 };
 
 } // namespace

@@ -18,8 +18,9 @@ struct ExactSizes {
 /// Asks the library for the size of every row of its Equality tables.
 ExactSizes tryExactSizes(const Library& library);
 
-enum class DefectKind { Missing, Extra, Altered, Unreadable, AbsentKernel };
-constexpr support::Names<DefectKind, 5> defectNames{{"missing", "extra", "altered", "unreadable", "absent-kernel"}};
+enum class DefectKind { Missing, Extra, Altered, Unreadable, AbsentKernel, AbsentHelper };
+constexpr support::Names<DefectKind, 6> defectNames{
+    {"missing", "extra", "altered", "unreadable", "absent-kernel", "absent-helper"}};
 
 struct Defect {
     DefectKind kind = DefectKind::Missing;
@@ -30,6 +31,7 @@ struct Inspection {
     std::size_t files = 0;
     std::size_t solutions = 0;
     std::size_t withoutLimits = 0; ///< Solutions whose predicates admit more than their kernels can do.
+    std::size_t unsafe = 0;        ///< Solutions that split K by a protocol which no runtime follows.
     std::vector<Defect> defects;
     ExactSizes exactSizes;
 };

@@ -4,6 +4,7 @@
 #include "harness/support/files.hpp"
 #include "harness/toolchain/code_object.hpp"
 #include "harness/toolchain/loader.hpp"
+#include "library/files/layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -36,6 +37,9 @@ gemm::Call callOf(const Query& query) {
             call.bias = type;
         }
     }
+    if (problem.activationType == "Dgelu") {
+        call.activation = gemm::Activation::DGelu;
+    }
     for (const gemm::Activation activation : gemm::activationsIn(gemm::ActivationSet::All, NumberType::F32)) {
         if (config::equalsIgnoringCase(gemm::nameOf(activation), problem.activationType)) {
             call.activation = activation;
@@ -51,7 +55,7 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
       call_(callOf(query)) {
     const std::string bytes = support::readFile(path_);
     try {
-        const toolchain::CodeObject object = toolchain::readCodeObject(bytes);
+        toolchain::CodeObject object = toolchain::readCodeObject(bytes);
         const auto kernel = std::ranges::find(object.kernels, kernelName_, &toolchain::Kernel::name);
         const auto launchIndex =
             kernel != object.kernels.end() ? launchIndexOf(*kernel, solution.mapping) : std::nullopt;
@@ -60,6 +64,11 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
                 fmt::format("the kernel of solution {} is absent; `library verify` says more", solution.index));
         }
         call_.launchIndex = *launchIndex;
+        if (!helpersOf(*kernel).empty()) {
+            helperPath_ = built.folder / helperFileOf(solution.hardware.target);
+            std::ranges::move(toolchain::readCodeObject(support::readFile(helperPath_)).kernels,
+                              std::back_inserter(object.kernels));
+        }
         description_ = gemm::describeCall(object.kernels, kernelName_, call_);
     } catch (const std::runtime_error& error) {
         throw InputError(fmt::format("{}: {}", path_.string(), error.what()));
@@ -67,12 +76,18 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
 }
 
 run::KernelResult Launch::run(const std::filesystem::path& llvm) const {
-    const toolchain::Source source = toolchain::readSource(path_);
-    const std::vector<toolchain::LoadResult> loaded = toolchain::loadKernels(toolchain::Llvm(llvm), {&source, 1});
-    if (!loaded.front().error.empty()) {
-        throw InputError(loaded.front().error);
+    std::vector sources{toolchain::readSource(path_)};
+    if (!helperPath_.empty()) {
+        sources.push_back(toolchain::readSource(helperPath_));
     }
-    return gemm::runCall(loaded.front().kernels, kernelName_, call_);
+    std::vector<toolchain::Kernel> kernels;
+    for (toolchain::LoadResult& loaded : toolchain::loadKernels(toolchain::Llvm(llvm), sources)) {
+        if (!loaded.error.empty()) {
+            throw InputError(loaded.error);
+        }
+        std::ranges::move(loaded.kernels, std::back_inserter(kernels));
+    }
+    return gemm::runCall(kernels, kernelName_, call_);
 }
 
 } // namespace kernelpin::library

@@ -21,6 +21,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    std::filesystem::path helperPath_; ///< Empty if the kernel has no helpers.
     std::string kernelName_;
     gemm::Call call_;
     gemm::LaunchDescription description_;

@@ -122,10 +122,7 @@ private:
                                                   logic_.release, float8Numbers(), remarks_);
         logic_.problem = read.settings;
         std::ranges::copy(read.faults, std::back_inserter(logic_.faults));
-        // The master library has no place for scales, and its runtime asks only for problems with a batch index.
-        for (const std::string_view name : {"MXBlockA", "MXBlockB"}) {
-            requireBuilt(isOff(node[name]), name, textOf(node[name]));
-        }
+        // The runtime asks only for problems with a batch index.
         requireBuilt(!isOff(node["Batched"]), "Batched", "0");
         for (const RepeatedProblem& repeated : repeated_) {
             auto [settings, faults] = readProblemType(repeated.node, logic_.release, float8Numbers(), remarks_);
@@ -153,11 +150,16 @@ private:
         const Node& distance = root["Library"].is(Kind::Map) ? root["Library"]["distance"] : root["Distance"];
         const bool namesTable = !type.is(Kind::Null) && type.text != "Matching";
         const std::string name = namesTable ? type.text : distance.is(Kind::Null) ? "Euclidean" : distance.text;
-        requireBuilt(!namesTable || isOff(distance) || distance.text == name, "Distance", textOf(distance));
         const auto* known = std::ranges::find(matchingNames, name);
-        requireBuilt(known != matchingNames.end(), "LibraryType", name);
         const Matching matching =
-            known != matchingNames.end() ? static_cast<Matching>(known - matchingNames.begin()) : Matching::FreeSize;
+            known != matchingNames.end() ? static_cast<Matching>(known - matchingNames.begin()) : Matching::Model;
+        if (matching == Matching::Model) {
+            logic_.table = table_.finish(matching, logic_.solutions.size());
+            remarks_.loseModel(name, (namesTable ? type : distance).position.line);
+            return;
+        }
+        require(!root["ExactLogic"].is(Kind::Map), root["ExactLogic"], "a table of this kind is a list of rows");
+        requireBuilt(!namesTable || isOff(distance) || distance.text == name, "Distance", textOf(distance));
         const std::string_view usualOrder = matching == Matching::Range ? "[0,1,2,3,4,5,6,7]" : "[2,3,0,1]";
         for (const Node* order : {&root["Library"]["indexOrder"], &root["IndexOrder"]}) {
             requireBuilt(isOff(*order) || textOf(*order) == usualOrder, "IndexOrder", textOf(*order));

@@ -123,7 +123,8 @@ Node streamLogic(std::string_view text, const NodeReader& readSolution, const No
     require(defaults.is(Kind::Null) || defaults.position < solutions.position, defaults,
             "DefaultSolution must come before Solutions");
     for (const Node* list : {&solutions, &map["ExactLogic"], &map["Library"]["table"]}) {
-        require(list->items.empty() && (list->is(Kind::List) || list->is(Kind::Null)), *list,
+        // A model stands in the place of the table, and may be a map.
+        require(list->items.empty() && !list->is(Kind::Scalar), *list,
                 "this must be a list that is written out where it is used");
     }
     return map;

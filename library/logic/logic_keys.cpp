@@ -18,8 +18,8 @@ struct InertValue {
 
 /// A name in `derived` also stands for itself with one of these after it.
 constexpr auto tensors = std::to_array<Name>({"Metadata", "MXSA", "MXSB", "A", "B"});
-/// The tensors of sparse and microscaled problems. No library has those, so their parameters steer nothing.
-constexpr auto absentTensors = std::span(tensors).first<3>();
+/// The parameters of MX scales only lay them out, which is done again.
+constexpr auto scaleTensors = std::span(tensors).subspan<1, 2>();
 
 constexpr config::Domain derivedWidths = config::domain::oneOf({config::automatic, 1, 2, 3, 4, 6, 8, 16});
 
@@ -103,10 +103,8 @@ bool isDerived(std::span<const Name> derived, Name name) {
 }
 
 LogicKey classifyParameter(config::Section section, const config::Parameter& row) {
-    const bool isOfAbsentTensor =
-        std::ranges::any_of(absentTensors, [&](Name each) { return row.name.ends_with(each); });
-    if (section == config::Section::Solution &&
-        (isOfAbsentTensor || std::ranges::count(filledInParameters, row.name) != 0)) {
+    const bool isOfScales = std::ranges::any_of(scaleTensors, [&](Name each) { return row.name.ends_with(each); });
+    if (section == config::Section::Solution && (isOfScales || std::ranges::count(filledInParameters, row.name) != 0)) {
         return {KeyKind::Derived};
     }
     const bool mayBeSettled = (std::holds_alternative<config::Unbuilt>(row.field) || row.isHint()) &&

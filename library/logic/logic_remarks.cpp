@@ -16,6 +16,12 @@ int Remarks::settleDieCount(int dies, int line) {
     return settled;
 }
 
+void Remarks::loseModel(const std::string& kind, int line) {
+    changes_.push_back({line, fmt::format("a library of ours cannot hold a {} table: its kernels are built, and a "
+                                          "runtime reaches them only by index",
+                                          kind)});
+}
+
 std::vector<LogicWarning> Remarks::warnings() const {
     if (unknownKeys_.empty()) {
         return changes_;

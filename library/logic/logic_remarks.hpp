@@ -14,6 +14,8 @@ public:
     void ignoreUnknown(const std::string& key, int line) { unknownKeys_.try_emplace(key, line); }
     /// The WorkGroupMappingXCC to launch with. Kernels take the lowest set bit of a field of 6 bits.
     int settleDieCount(int dies, int line);
+    /// The file chooses its solutions by a kind of table that is not built here.
+    void loseModel(const std::string& kind, int line);
 
     /// A file repeats its keys in every solution, so one warning names all the unknown ones.
     std::vector<LogicWarning> warnings() const;

@@ -145,6 +145,10 @@ ReadSettings readProblemType(const Node& map, Release release, Float8Numbers num
     return read;
 }
 
+ReadSettings readParameters(const Node& map, Remarks& remarks) {
+    return readSettings(map, Section::Solution, Release::Four, Float8Numbers::Fnuz, remarks);
+}
+
 LogicSolution readSolution(const Node& map, Release release, Remarks& remarks) {
     require(map.is(Node::Kind::Map), map, "a solution is a map of parameters");
     ReadSettings read = readSettings(map, Section::Solution, release, Float8Numbers::Fnuz, remarks);
@@ -152,6 +156,11 @@ LogicSolution readSolution(const Node& map, Release release, Remarks& remarks) {
     std::erase_if(read.settings, [&](const config::Setting& each) { return isAlwaysDefault(each, release); });
     if (release == Release::Tensile && find(read.settings, "GlobalSplitUAlgorithm") == nullptr) {
         assign(read.settings, {"GlobalSplitUAlgorithm", {std::string("SingleBuffer")}});
+    }
+    // We settle how a generated kernel takes its arguments, but cannot for a hand-written one.
+    if (find(read.settings, "CustomKernelName") != nullptr) {
+        assign(read.settings,
+               {"InternalSupportParams", *config::readValue(map["InternalSupportParams"], config::domain::anything)});
     }
     read.settings.shrink_to_fit();
     return {.line = map.position.line,

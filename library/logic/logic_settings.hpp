@@ -22,6 +22,9 @@ enum class Float8Numbers { Fnuz, OfTarget };
 
 ReadSettings readProblemType(const config::Node& map, config::Release release, Float8Numbers numbers, Remarks& remarks);
 
+/// The parameters of a hand-written kernel's own config, with those that are at their defaults.
+ReadSettings readParameters(const config::Node& map, Remarks& remarks);
+
 /// Leaves to the caller the solution's own ProblemType, and any setting that is a default in only some releases.
 LogicSolution readSolution(const config::Node& map, config::Release release, Remarks& remarks);
 

@@ -28,6 +28,16 @@ std::int64_t wholeNumber(const Node& node, std::string_view what) {
 }
 
 void TableReader::add(const Node& row) {
+    try {
+        if (!fault_) {
+            read(row);
+        }
+    } catch (const config::ConfigError& error) {
+        fault_ = error;
+    }
+}
+
+void TableReader::read(const Node& row) {
     const bool isPair = row.items.size() == 2 && row.items[0]->items.size() >= 3 && !row.items[1]->items.empty();
     require(isPair, row, "a row is [[M, N, batch, K], [solution, speed]]");
     const std::vector<Node::Pointer>& key = row.items[0]->items;
@@ -61,6 +71,16 @@ void TableReader::add(const Node& row) {
 }
 
 SizeTable TableReader::finish(Matching matching, std::size_t solutions) {
+    SizeTable table{matching};
+    if (!table.hasSizes()) {
+        for (std::size_t position = 0; position < solutions; ++position) {
+            table.rows.push_back({.solution = static_cast<int>(position)});
+        }
+        return table;
+    }
+    if (fault_) {
+        throw config::ConfigError(*fault_);
+    }
     const bool hasRanges = matching == Matching::Range;
     const std::optional<config::Position>& misfit = hasRanges ? firstNonRange_ : firstNonSize_;
     require(!misfit, {.position = misfit.value_or(config::Position())}, "{} to {}",
@@ -79,13 +99,7 @@ SizeTable TableReader::finish(Matching matching, std::size_t solutions) {
             row.greatest = {};
         }
     }
-    SizeTable table{matching, std::move(rows_)};
-    if (!table.hasSizes()) {
-        table.rows.clear();
-        for (std::size_t position = 0; position < solutions; ++position) {
-            table.rows.push_back({.solution = static_cast<int>(position)});
-        }
-    }
+    table.rows = std::move(rows_);
     return table;
 }
 

@@ -25,10 +25,11 @@ enum class Matching {
     Euclidean,  ///< These three: with the nearest M, N and K.
     Manhattan,
     Ratio,
+    Model,    ///< Never: its logic file has a model, such as a decision tree, that a library of ours does not keep.
     FreeSize, ///< Never. Its solutions are asked for by index.
 };
-constexpr std::array<std::string_view, 8> matchingNames{"Equality",  "Range",     "Prediction", "GridBased",
-                                                        "Euclidean", "Manhattan", "Ratio",      "FreeSize"};
+constexpr std::array<std::string_view, 9> matchingNames{"Equality",  "Range", "Prediction", "GridBased", "Euclidean",
+                                                        "Manhattan", "Ratio", "Model",      "FreeSize"};
 
 std::string_view nameOf(Matching matching);
 
@@ -58,7 +59,7 @@ struct SizeTable {
     bool operator==(const SizeTable&) const = default;
 
     /// Whether rows have keys. If not, there is one for each solution.
-    bool hasSizes() const { return matching != Matching::Prediction && matching != Matching::FreeSize; }
+    bool hasSizes() const { return matching != Matching::Prediction && matching < Matching::Model; }
     /// Whether the batch count is part of a row's key.
     bool seesBatch() const {
         return matching == Matching::Equality || matching == Matching::Range || matching == Matching::GridBased;

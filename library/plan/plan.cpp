@@ -25,6 +25,20 @@ void addDifferingNames(const config::Settings& left, const config::Settings& rig
     }
 }
 
+/// Keeps one copy of each helper, since thousands of solutions ask for the same few.
+class HelperPool {
+public:
+    const Helper* share(Helper helper) {
+        std::string digest = support::longHexDigest(assemblyFile(helper));
+        const std::scoped_lock lock(mutex_);
+        return &helpers_.try_emplace(std::move(digest), std::move(helper)).first->second;
+    }
+
+private:
+    std::mutex mutex_;
+    std::map<std::string, Helper> helpers_;
+};
+
 } // namespace
 
 /// One run of the generator, for all the solutions that are written alike.
@@ -35,10 +49,12 @@ struct Plan::Trial {
     Derivation derivation;
     std::string fileName;
     std::string codeDigest;
+    std::vector<const Helper*> helpers;
 };
 
-Plan::Plan(std::span<const corpus::LogicFile> files, const corpus::GenerationOptions& options)
-    : generate_(options.generate) {
+Plan::Plan(std::span<const corpus::LogicFile> files, const corpus::GenerationOptions& options,
+           std::optional<config::Release> runtime)
+    : generate_(options.generate), runtime_(runtime ? &runtimeOf(*runtime) : nullptr) {
     for (const corpus::LogicFile& file : files) {
         parts_.push_back({file.name, file.logic});
         parts_.back().derivations.resize(file.logic->solutions.size());
@@ -51,8 +67,34 @@ Plan::Plan(std::span<const corpus::LogicFile> files, const corpus::GenerationOpt
                                             file.name, file.logic->metric));
         }
     }
+    if (runtime_ == nullptr) {
+        chooseRuntime();
+    }
     deriveAll(options);
     recompose();
+}
+
+void Plan::chooseRuntime() {
+    runtime_ = &runtimes().front();
+    const LogicPart* neediest = nullptr;
+    for (const LogicPart& part : parts_) {
+        if (const Runtime& needed = runtimeFor(*part.logic); &needed > runtime_) {
+            runtime_ = &needed;
+            neediest = &part;
+        }
+    }
+    const auto older = std::ranges::find_if(
+        parts_, [&](const LogicPart& part) { return &runtimeOf(part.logic->release) != runtime_; });
+    if (neediest != nullptr && older != parts_.end()) {
+        warnings_.push_back(fmt::format(
+            "{} has a version before {}, but {} needs the runtime of that one. A library has one runtime, so this is "
+            "built for {}; --runtime chooses",
+            older->name, runtime_->name(), &*older == neediest ? "its content" : neediest->name, runtime_->name()));
+    }
+}
+
+config::Parameters Plan::parametersAt(Origin origin) const {
+    return config::toParameters(solutionAt(origin).settings, parts_[origin.part].logic->release);
 }
 
 std::string Plan::describe(Origin origin) const {
@@ -61,20 +103,27 @@ std::string Plan::describe(Origin origin) const {
 
 Outcome Plan::generate(Origin origin) const {
     const Logic& logic = *parts_[origin.part].logic;
-    return generate_(logic.problemType(), config::toParameters(solutionAt(origin).settings, logic.release),
-                     *logic.target());
+    config::Parameters parameters = parametersAt(origin);
+    adapt(parameters, *runtime_);
+    return generate_(logic.problemType(), parameters, *logic.target());
 }
 
-void Plan::deriveAll(const corpus::GenerationOptions& options) {
+std::vector<Plan::Trial> Plan::trialsOf() {
     std::vector<Trial> trials;
     std::map<std::string, std::size_t> trialsByInput;
     for (std::size_t part = 0; part < parts_.size(); ++part) {
         const Logic& logic = *parts_[part].logic;
         const std::string common = fmt::format("{}\n{}\n{}\n", logic.hardware.target, static_cast<int>(logic.release),
                                                toString(logic.problem));
+        const std::optional<solution::Diagnostic> unwelcome =
+            logic.faults.empty() ? refusalOf(*runtime_, logic) : std::nullopt;
         for (std::size_t position = 0; position < logic.solutions.size(); ++position) {
             if (std::optional<Outcome> refusal = logic.refusal(position)) {
                 drops_.push_back({{part, position}, refusal->status, std::move(refusal->diagnostics)});
+                continue;
+            }
+            if (unwelcome) {
+                drops_.push_back({{part, position}, Status::Unsupported, {*unwelcome}});
                 continue;
             }
             const std::string input = support::longHexDigest(common + toString(logic.solutions[position].settings));
@@ -82,7 +131,12 @@ void Plan::deriveAll(const corpus::GenerationOptions& options) {
             (isNew ? trials.emplace_back() : trials[place->second]).origins.push_back({part, position});
         }
     }
+    return trials;
+}
 
+void Plan::deriveAll(const corpus::GenerationOptions& options) {
+    std::vector<Trial> trials = trialsOf();
+    HelperPool pool;
     std::mutex progressMutex;
     std::size_t done = 0;
     support::parallelFor(trials.size(), options.jobs, [&](std::size_t index) {
@@ -90,10 +144,17 @@ void Plan::deriveAll(const corpus::GenerationOptions& options) {
         Outcome outcome = generate(trial.origins.front());
         trial.status = outcome.status;
         trial.diagnostics = std::move(outcome.diagnostics);
-        if (outcome.kernel) {
-            trial.derivation = {outcome.kernel->name, outcome.launch, std::move(outcome.derived), outcome.limits};
-            trial.fileName = outcome.kernel->fileName;
-            trial.codeDigest = support::longHexDigest(assemblyFile(*outcome.kernel, {}));
+        if (const auto refusal = outcome.kernel ? refusalOf(*runtime_, outcome.settled) : std::nullopt) {
+            trial.status = Status::Unsupported;
+            trial.diagnostics = {*refusal};
+        } else if (outcome.kernel) {
+            Kernel& kernel = *outcome.kernel;
+            trial.derivation = derivationOf(outcome);
+            trial.fileName = kernel.fileName;
+            trial.codeDigest = support::longHexDigest(assemblyFileWithoutHelpers(kernel, {}));
+            for (Helper& helper : kernel.helpers) {
+                trial.helpers.push_back(pool.share(std::move(helper)));
+            }
         }
         if (options.progress) {
             const std::scoped_lock lock(progressMutex);
@@ -101,7 +162,8 @@ void Plan::deriveAll(const corpus::GenerationOptions& options) {
         }
     });
 
-    for (const Trial& trial : trials) {
+    for (Trial& trial : trials) {
+        admitHelpers(trial);
         for (const Origin origin : trial.origins) {
             if (trial.status == Status::Accepted) {
                 parts_[origin.part].derivations[origin.position] = trial.derivation;
@@ -112,6 +174,46 @@ void Plan::deriveAll(const corpus::GenerationOptions& options) {
         }
     }
     findCollisions(trials);
+    reportRemarks(trials);
+}
+
+/// The host's name for a helper leaves out some of what its code depends on, such as the compute type of i8 inputs.
+void Plan::admitHelpers(Trial& trial) {
+    const Origin origin = trial.origins.front();
+    const std::string& target = parts_[origin.part].logic->hardware.target;
+    for (const Helper* helper : trial.helpers) {
+        const auto held = helpers_.find({target, helper->name});
+        if (held != helpers_.end() && held->second.helper != *helper) {
+            trial.status = Status::Unsupported;
+            trial.diagnostics = {
+                {"helper-collision", "", "",
+                 fmt::format("The runtime would launch the kernel {} with it, but {} needs other code under that name.",
+                             helper->name, describe(held->second.owner))}};
+            return;
+        }
+    }
+    for (const Helper* helper : trial.helpers) {
+        if (!helpers_.contains({target, helper->name})) {
+            helpers_.emplace(std::pair(target, helper->name), OwnedHelper{*helper, origin});
+        }
+    }
+}
+
+/// A file may have thousands of solutions that are changed alike, so one warning counts them.
+void Plan::reportRemarks(std::span<const Trial> trials) {
+    std::map<std::pair<std::size_t, std::string>, std::size_t> counts;
+    for (const Trial& trial : trials) {
+        config::Parameters parameters = parametersAt(trial.origins.front());
+        const std::string remark = adapt(parameters, *runtime_);
+        for (const Origin origin : trial.origins) {
+            if (trial.status == Status::Accepted && !remark.empty()) {
+                ++counts[{origin.part, remark}];
+            }
+        }
+    }
+    for (const auto& [key, count] : counts) {
+        warnings_.push_back(fmt::format("{}: in {} of its solutions, {}", parts_[key.first].name, count, key.second));
+    }
 }
 
 void Plan::compareWithFile(Origin origin, const Derivation& derivation) {
@@ -170,7 +272,7 @@ void Plan::dropKernel(const Solution& solution, const std::string& cause) {
 }
 
 void Plan::recompose() {
-    library_ = compose(parts_);
+    library_ = compose(parts_, *runtime_);
     origins_.clear();
     std::map<Origin, std::size_t> lostRows;
     for (std::size_t part = 0; part < parts_.size(); ++part) {

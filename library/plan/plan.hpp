@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,8 +32,10 @@ struct Drop {
 
 class Plan {
 public:
-    /// Generates each distinct solution once, and keeps none of the code.
-    Plan(std::span<const corpus::LogicFile> files, const corpus::GenerationOptions& options);
+    /// Generates each distinct solution once, and keeps only the code of helpers. Without a runtime, the library is
+    /// for the oldest that all the files allow.
+    Plan(std::span<const corpus::LogicFile> files, const corpus::GenerationOptions& options,
+         std::optional<config::Release> runtime = {});
 
     const Library& library() const { return library_; }
     const std::vector<LogicPart>& parts() const { return parts_; }
@@ -49,6 +52,9 @@ public:
     std::string describe(Origin origin) const;
     /// Generates a solution's kernel again.
     Outcome generate(Origin origin) const;
+    const Helper& helper(const std::string& target, const std::string& name) const {
+        return helpers_.at({target, name}).helper;
+    }
 
     /// Leaves out every solution of a kernel that turned out not to assemble. Call `recompose` afterwards.
     void dropKernel(const Solution& solution, const std::string& cause);
@@ -56,16 +62,27 @@ public:
 
 private:
     struct Trial;
+    struct OwnedHelper {
+        Helper helper;
+        Origin owner; ///< The first solution that needs it.
+    };
 
     const LogicSolution& solutionAt(Origin origin) const {
         return parts_[origin.part].logic->solutions[origin.position];
     }
+    void chooseRuntime();
+    config::Parameters parametersAt(Origin origin) const;
+    std::vector<Trial> trialsOf();
     void deriveAll(const corpus::GenerationOptions& options);
+    void admitHelpers(Trial& trial);
+    void reportRemarks(std::span<const Trial> trials);
     void findCollisions(std::span<const Trial> trials);
     void compareWithFile(Origin origin, const Derivation& derivation);
 
     corpus::GenerateFunction generate_;
+    const Runtime* runtime_ = nullptr;
     std::vector<LogicPart> parts_;
+    std::map<std::pair<std::string, std::string>, OwnedHelper> helpers_; ///< By target and name.
     Library library_;
     std::map<int, Origin> origins_;
     std::vector<Drop> drops_;

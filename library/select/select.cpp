@@ -1,31 +1,14 @@
 #include "library/select/select.hpp"
 
+#include "library/compose/device.hpp"
 #include "library/compose/reach.hpp"
 
 #include <algorithm>
-#include <array>
 #include <fmt/format.h>
 #include <set>
 
 namespace kernelpin::library {
 namespace {
-
-struct Device {
-    std::string_view target;
-    int computeUnits;
-};
-
-/// One die of an MI250X, MI300X, MI355X, RX 7900 XTX, RX 7800 XT, RX 7600, RX 9060 XT, RX 9070 XT.
-/// For gfx1250 it is an assumption.
-constexpr auto devices = std::to_array<Device>({{"gfx90a", 110},
-                                                {"gfx942", 304},
-                                                {"gfx950", 256},
-                                                {"gfx1100", 96},
-                                                {"gfx1101", 60},
-                                                {"gfx1102", 32},
-                                                {"gfx1200", 32},
-                                                {"gfx1201", 64},
-                                                {"gfx1250", 256}});
 
 std::vector<std::string> unmetDemands(const Hardware& hardware, const std::vector<Predicate>& predicates,
                                       const Query& query) {
@@ -48,6 +31,18 @@ std::string objectionOf(const std::vector<std::string>& demands) {
     return demands.empty() ? "" : fmt::format("needs {}", fmt::join(demands, "; and "));
 }
 
+std::string objectionToOne(const Solution& solution, const Query& query) {
+    std::vector<std::string> demands = unmetDemands(solution.hardware, solution.predicates, query);
+    // The older runtime has no predicate for these two, though a kernel would misread alpha or miswrite E.
+    const ProblemRecord& own = solution.problem;
+    if (own.computeType != query.problem.computeType || (own.useE && own.eType != query.problem.eType)) {
+        demands.push_back(
+            fmt::format("the compute type {}{}", own.computeType, own.useE ? " and E in " + own.eType : ""));
+    }
+    std::ranges::move(unmetLimits(solution, query), std::back_inserter(demands));
+    return objectionOf(demands);
+}
+
 class Selector {
 public:
     Selector(const Library& library, const Query& query) : library_(library), query_(query) {}
@@ -59,6 +54,9 @@ public:
                 branch.hardware.target == query_.hardware.target && branch.operation == operation) {
                 askBranch(branch);
             }
+        }
+        if (selection_.solution == nullptr && selection_.leftToModel.empty()) {
+            selection_.leftToModel = std::move(leftToLostModel_);
         }
         return std::move(selection_);
     }
@@ -76,9 +74,17 @@ private:
         }
         for (const SizeTable& table : branch.tables) {
             if (table.matching == Matching::Prediction) {
-                if (leavesToModel(table)) {
+                addServing(table, selection_.leftToModel);
+                if (!selection_.leftToModel.empty()) {
                     return;
                 }
+                continue;
+            }
+            if (table.matching == Matching::Model) {
+                addServing(table, leftToLostModel_);
+                selection_.passedOver.push_back(
+                    {"a table of " + branch.name,
+                     "lacks its logic file's model, so its solutions are asked for by index"});
                 continue;
             }
             bool hasRow = false;
@@ -100,13 +106,12 @@ private:
         }
     }
 
-    bool leavesToModel(const SizeTable& table) {
+    void addServing(const SizeTable& table, std::vector<int>& indices) {
         for (const Row& row : table.rows) {
             if (serves(table, row)) {
-                selection_.leftToModel.push_back(row.solution);
+                indices.push_back(row.solution);
             }
         }
-        return !selection_.leftToModel.empty();
     }
 
     bool serves(const SizeTable& table, const Row& row) {
@@ -126,6 +131,7 @@ private:
     const Query& query_;
     Selection selection_;
     std::set<int> refused_;
+    std::vector<int> leftToLostModel_;
 };
 
 } // namespace
@@ -135,28 +141,21 @@ Selection select(const Library& library, const Query& query) {
 }
 
 std::string objectionTo(const Solution& solution, const Query& query) {
-    std::vector<std::string> demands = unmetDemands(solution.hardware, solution.predicates, query);
-    // The runtime has no predicate for these two, though a kernel would misread alpha or miswrite E.
-    const ProblemRecord& own = solution.problem;
-    if (own.computeType != query.problem.computeType || (own.useE && own.eType != query.problem.eType)) {
-        demands.push_back(
-            fmt::format("the compute type {}{}", own.computeType, own.useE ? " and E in " + own.eType : ""));
+    Query member = query;
+    std::string objection = objectionToOne(solution, member);
+    for (auto other = query.others.begin(); objection.empty() && other != query.others.end(); ++other) {
+        member.size = other->size;
+        member.leading = other->leading;
+        objection = objectionToOne(solution, member);
     }
-    std::ranges::move(unmetLimits(solution, query), std::back_inserter(demands));
-    return objectionOf(demands);
+    return objection;
 }
 
 Query fullQuery(const Hardware& hardware, const ProblemRecord& problem, const Size& size) {
-    const int computeUnits = hardware.computeUnits != 0 ? hardware.computeUnits : usualComputeUnits(hardware.target);
-    Query query{{hardware.target, computeUnits}, problem, size};
-    query.problem.activationType = problem.activationType != "None" ? "Relu" : "None";
+    Query query{{hardware.target, computeUnitsOf(hardware)}, problem, size};
+    query.problem.activationType = problem.activationType == "None" ? "None" : problem.useGradient ? "Dgelu" : "Relu";
     query.problem.useBias = problem.biasDataTypeWhiteList.empty() ? 0 : problem.useBias;
     return query;
-}
-
-int usualComputeUnits(std::string_view target) {
-    const auto* found = std::ranges::find(devices, target, &Device::target);
-    return found != devices.end() ? found->computeUnits : 1;
 }
 
 } // namespace kernelpin::library

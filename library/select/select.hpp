@@ -23,6 +23,7 @@ struct Selection {
     std::vector<PassedOver>
         passedOver; ///< In the order of asking. Branches for other targets or transposes are left out.
     /// If asking came to a Prediction table, it ends there: these are the solutions that its model would choose among.
+    /// So are those of a model that the library could not keep, if nothing else serves.
     std::vector<int> leftToModel;
 };
 
@@ -36,8 +37,5 @@ std::string objectionTo(const Solution& solution, const Query& query);
 /// A call of this size that uses every feature of a problem type. Unless `hardware` says otherwise, the device is the
 /// target's usual one.
 Query fullQuery(const Hardware& hardware, const ProblemRecord& problem, const Size& size);
-
-/// The compute units of the best-known device of a target.
-int usualComputeUnits(std::string_view target);
 
 } // namespace kernelpin::library

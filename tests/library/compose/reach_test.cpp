@@ -47,8 +47,8 @@ TEST_F(LibraryReach, IsRightUpToEachLimitAndOffersNothingBeyond) {
 TEST_F(LibraryReach, NamesANumberThatNoArgumentHolds) {
     write("one.yaml", {});
     ASSERT_TRUE(ends(create(), 0));
-    EXPECT_TRUE(ends(select({"--size", "1,4294967296,1,1"}), 2, {"--sizen takes a whole number from 0 to 4294967295"}));
-    EXPECT_TRUE(ends(select({"--size", "1,1,1,1", "--ldd", "4294967296"}), 2, {"--ldd takes"}));
+    EXPECT_TRUE(ends(select({"--size", "1,4294967296,1,1"}), 2, {"--sizen: Value 4294967296 not in range"}));
+    EXPECT_TRUE(ends(select({"--size", "1,1,1,1", "--ldd", "4294967296"}), 2, {"--ldd: Value"}));
 }
 
 TEST_F(LibraryReach, HoldsALibraryWithoutLimitsToSpansOf2GiB) {

@@ -1,4 +1,5 @@
 #include "harness/support/process.hpp"
+#include "harness/toolchain/code_object.hpp"
 #include "library/files/built_library.hpp"
 #include "tests/library/library_workspace.hpp"
 
@@ -185,17 +186,45 @@ TEST_F(LibraryVerify, FindsMissingExtraAndAlteredFilesAndAbsentKernels) {
     EXPECT_TRUE(ends(verify(), 1, {"TensileLibrary.dat: cannot read the library"}));
 }
 
+TEST_F(LibraryCreate, PutsEachHelperOnceWhereTheRuntimeLooks) {
+    write("one.yaml", {.solutionKeys = {", GlobalSplitU: 2", ", DepthU: 32, GlobalSplitU: 4"}, .rows = ""});
+    ASSERT_TRUE(ends(create(), 0));
+    EXPECT_THAT(toolchain::kernelNamesIn(support::readFile("out/library/Kernels.so-000-gfx942.hsaco")),
+                ElementsAre("Cijk_SH_PostGSU2_VW1", "Cijk_SH_PostGSU2_VW2", "Cijk_SH_PostGSU2_VW4"));
+    EXPECT_EQ(toolchain::kernelNamesIn(support::readFile("out/library/TensileLibrary_gfx942.co")).size(), 2);
+    EXPECT_TRUE(ends(verify(), 0));
+    EXPECT_TRUE(ends(run({"verify", "out"}), 0, {"2 passed"}));
+
+    write("one.yaml", {});
+    ASSERT_TRUE(ends(create({"--lazy-library-loading"}, "plain"), 0));
+    EXPECT_TRUE(ends(run({"verify", "plain"}), 0, {"1 passed"}));
+    fs::copy("plain/library/Kernels.so-000-gfx942.hsaco", "out/library", fs::copy_options::overwrite_existing);
+    library::writeManifest("out/library", library::manifestOf("out/library"));
+    EXPECT_TRUE(ends(verify(), 1, {"is absent: Cijk_SH_PostGSU2_VW4 [absent-helper]", "3 findings"}));
+}
+
+TEST_F(LibraryCreate, RefusesTwoHelpersWithOneName) {
+    const std::string types = ", DataType: 8, DestDataType: 8, ComputeDataType: ";
+    const std::vector<std::string> split{", MatrixInstruction: [16, 16, 32, 1], DepthU: 32, GlobalSplitU: 2"};
+    write("a.yaml", {.problemKeys = types + "6", .solutionKeys = split, .rows = ""});
+    write("b.yaml", {.problemKeys = types + "0", .solutionKeys = split, .rows = ""});
+    EXPECT_TRUE(
+        ends(create(), 1,
+             {"b.yaml:6: solution 0 cannot be built", "a.yaml:6: solution 0 needs other code", "[helper-collision]"}));
+}
+
 TEST_F(LibraryVerify, RefusesALaterFormat) {
     write("one.yaml", {});
     ASSERT_TRUE(ends(create({"--library-format", "yaml"}), 0));
     const auto renumber = [](const fs::path& path) {
-        support::writeFile(path, replaceAll(support::readFile(path), "format 1", "format 2"));
+        support::writeFile(
+            path, replaceAll(replaceAll(support::readFile(path), "format 2", "format 3"), "format 1", "format 3"));
     };
     renumber("out/library/TensileLibrary.yaml");
-    EXPECT_TRUE(ends(select({"--size", "1,1,1,1"}), 2, {"it has format 2"}));
+    EXPECT_TRUE(ends(select({"--size", "1,1,1,1"}), 2, {"it has format 3"}));
     renumber("out/library/TensileManifest.txt");
-    EXPECT_TRUE(ends(verify(), 2, {"this manifest has format 2"}));
-    EXPECT_TRUE(ends(create(), 2, {"this manifest has format 2"}));
+    EXPECT_TRUE(ends(verify(), 2, {"this manifest has format 3"}));
+    EXPECT_TRUE(ends(create(), 2, {"this manifest has format 3"}));
     EXPECT_TRUE(ends(verify("logic"), 2, {"there is no library/TensileManifest.txt"}));
 }
 

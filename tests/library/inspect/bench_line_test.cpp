@@ -44,10 +44,30 @@ TEST(BenchLine, NamesTypesAsALibraryDoes) {
     EXPECT_EQ(typesOf("-r f64_r"), "Double Double Double Double Double");
     EXPECT_EQ(typesOf("--a_type f8_fnuz_r --b_type=bf8_fnuz_r"), "Float8 BFloat8 Half Float8BFloat8 Float");
     EXPECT_EQ(typesOf("-r f8_fnuz_r", "gfx950").substr(0, 11), "Float8_fnuz");
-    EXPECT_EQ(typesOf("--a_type f8_r"), "Float8 Half Half Half Float");
+    EXPECT_EQ(typesOf("--a_type f8_r"), "Float8 Half Half Float8 Float");
+    EXPECT_EQ(typesOf("--a_type f8_r --compute_type f32_f16_r"), "Float8 Half Half Half Float");
     EXPECT_EQ(typesOf("-r f32_r --compute_type f32_bf16_r"), "Float Float Float BFloat16 Float");
     EXPECT_EQ(read("-r f32_r --compute_type xf32_r").query.problem.f32XdlMathOp, "XFloat32");
     EXPECT_EQ(read("--scaleA --scaleB v").query.problem.useScaleAB, "Vector");
+}
+
+TEST(BenchLine, TakesGroupsGradientsAndBlockScales) {
+    const Query group = read("--grouped_gemm -m 1 -n 2 -k 3 --lda 9 -m 4 -n 5 -k 6 --lda 10 --batch_count 2").query;
+    EXPECT_EQ(group.size, (Size{1, 2, 2, 3}));
+    ASSERT_EQ(group.others.size(), 1);
+    EXPECT_EQ(group.others[0].size, (Size{4, 5, 2, 6}));
+    EXPECT_EQ(group.others[0].leading[0], 10);
+    EXPECT_EQ(read("-m 1 -m 4").query.size.m, 4);
+
+    const ProblemRecord gradient =
+        read("--gradient --activation_type gelu --bias_vector --bias_source B").query.problem;
+    EXPECT_EQ(gradient.activationType, "Dgelu");
+    EXPECT_THAT(gradient.biasSrcWhiteList, ElementsAre(tensorB));
+
+    const ProblemRecord scaled = read("--scaleA 3 --scaleB 6 --splitk 0 --adaptive_runs 2").query.problem;
+    EXPECT_TRUE(scaled.mxBlockA == 32 && scaled.mxBlockB == 16 && scaled.mxTypeB == "Float8" &&
+                scaled.useScaleAB.empty());
+    EXPECT_EQ(read(benchLineOf("Cijk_AlikC_Bljk_CB")).query.problem.operation(), "Contraction_l_AlikC_Bljk_Cijk_Dijk");
 }
 
 TEST(BenchLine, FollowsFromTheNameOfAProblemType) {
@@ -62,16 +82,16 @@ TEST(BenchLine, FollowsFromTheNameOfAProblemType) {
 
 TEST(BenchLine, NamesWhatItCannotTake) {
     for (const auto& [line, cause] :
-         std::vector<std::pair<std::string, std::string>>{{"-m many", "--sizem takes a whole number"},
-                                                          {"-n 99999999999", "--sizen takes a whole number"},
-                                                          {"-k", "--sizek takes a whole number"},
-                                                          {"--transA Q", "--transA takes N or T"},
-                                                          {"--a_type", "--a_type takes a type"},
+         std::vector<std::pair<std::string, std::string>>{{"-m many", "--sizem: Value many not in range"},
+                                                          {"-n 99999999999", "--sizen: Value 99999999999 not in range"},
+                                                          {"-k", "--sizek: 1 required"},
+                                                          {"--transA Q", "--transA: Q not in"},
+                                                          {"--a_type", "--a_type: 1 required"},
                                                           {"--a_type f17_r", "--a_type takes a type"},
-                                                          {"--scaleA 3", "block scales"},
-                                                          {"--splitk 4", "--splitk is not built"},
-                                                          {"--bias_vector stray", "--bias_vector takes no value"},
-                                                          {"--rnu", "--rnu is an option neither"},
+                                                          {"--scaleA 9", "--scaleA: 9 not in"},
+                                                          {"--splitk 4", "--splitk: is refused by the runtime"},
+                                                          {"--bias_vector stray", "--bias_vector = stray"},
+                                                          {"--rnu", "'--rnu' is neither"},
                                                           {"-m 1 2", "'2' is neither"}}) {
         EXPECT_THAT([&line = line] { read(line); }, ThrowsMessage<support::InputError>(HasSubstr(cause)));
     }

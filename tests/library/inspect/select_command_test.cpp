@@ -65,6 +65,13 @@ TEST_F(LibrarySelect, AsksRangesThenSaysThatAModelChoosesAndPassesOverOtherMetri
     }
 }
 
+TEST_F(LibrarySelect, BuildsTheKernelsOfAModelThatItLacks) {
+    write("tree.yaml", {.rows = "{tree: []}", .matching = "DecisionTree"});
+    ASSERT_TRUE(ends(create(), 0, {"1 of 1 solution", "cannot hold a DecisionTree table"}));
+    EXPECT_TRUE(ends(select({"--transA", "T"}), 1, {"a model that kernelpin lacks", "candidates   621281280;"}));
+    EXPECT_TRUE(ends(select({"--transA", "T", "--solution_index", "621281280"}), 0));
+}
+
 TEST_F(LibrarySelect, ShowsAndRunsSplitLaunches) {
     write("one.yaml", {.solutionKeys = {", MIWaveTile: [4, 6], MIWaveGroup: [2, 2], DepthU: 32, StreamK: 3",
                                         ", GlobalSplitU: 2", ", GlobalSplitU: 4"},
@@ -74,7 +81,7 @@ TEST_F(LibrarySelect, ShowsAndRunsSplitLaunches) {
     EXPECT_TRUE(
         ends(select({"--transA", "T", "--size", "6144,931,1,1280"}), 0, {"a predicted grid of 300 workgroups"}));
     EXPECT_TRUE(ends(select({"--transA", "T", "--size", "20,20,1,200", "--run"}), 0,
-                     {"K in 4 slices", "16 x 1 x 1 workgroups", "(_reduce)", "run          passed"}));
+                     {"K in 4 slices", "16 x 1 x 1 workgroups", "(Cijk_SH_PostGSU2_VW1)", "run          passed"}));
 }
 
 TEST_F(LibrarySelect, RunsTheCodeThatWasBuilt) {

@@ -71,11 +71,19 @@ TEST(Logic, IgnoresNoKeyInSilence) {
     EXPECT_EQ(faultsOf({.solutionKeys = {", ProblemType: {DataType: 7, Batched: true}"}}),
               "problem-mismatch:ProblemType=DataType=B ");
     EXPECT_EQ(faultsOf({.problemKeys = ", UseBais: 1"}), "unsupported:UseBais=1 ");
-    EXPECT_EQ(faultsOf({.problemKeys = ", MXBlockA: 32"}), "unsupported:MXBlockA=32 ");
+    EXPECT_EQ(faultsOf({.problemKeys = ", MXBlockA: 32"}), "");
     EXPECT_EQ(faultsOf({.architecture = "gfx908"}), "unsupported:Architecture=gfx908 ");
     EXPECT_EQ(faultsOf({.architecture = "{Architecture: gfx942, IsAPU: 1}"}), "unsupported:IsAPU=1 ");
-    EXPECT_EQ(faultsOf({.matching = "DecisionTree"}), "unsupported:LibraryType=DecisionTree ");
     EXPECT_EQ(faultsOf({.matching = "true"}), "unsupported:Fp16AltImpl=1 ");
+}
+
+TEST(Logic, KeepsTheSolutionsOfAModelThatItCannotKeep) {
+    const Logic logic =
+        readLogic(LogicText{.solutionKeys = {"", ""}, .rows = "{tree: [1]}", .matching = "DecisionTree"}.text());
+    EXPECT_FALSE(logic.refusal(1));
+    EXPECT_EQ(logic.table.matching, Matching::Model);
+    EXPECT_EQ(logic.table.rows.size(), 2);
+    EXPECT_THAT(logic.warnings.at(0).message, testing::HasSubstr("cannot hold a DecisionTree table"));
 }
 
 TEST(Logic, WarnsOnceOfUnknownKeysThatCannotChangeTheResult) {

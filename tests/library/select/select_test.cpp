@@ -16,19 +16,18 @@ using tests::LogicText;
 
 constexpr int first942 = 621281280;
 
-Library libraryOf(const std::vector<LogicText>& files) {
+Library libraryOf(const std::vector<LogicText>& files, config::Release runtime = config::Release::Four) {
     std::vector<LogicPart> parts;
     for (const LogicText& file : files) {
         LogicPart& part = parts.emplace_back("", std::make_shared<Logic>(readLogic(file.text())));
         for (const LogicSolution& solution : part.logic->solutions) {
-            const Outcome outcome =
-                generate(part.logic->problemType(), config::toParameters(solution.settings), *part.logic->target());
-            part.derivations.push_back(outcome.kernel ? std::optional(Derivation{outcome.kernel->name, outcome.launch,
-                                                                                 outcome.derived, outcome.limits})
-                                                      : std::nullopt);
+            config::Parameters parameters = config::toParameters(solution.settings);
+            adapt(parameters, runtimeOf(runtime));
+            const Outcome outcome = generate(part.logic->problemType(), parameters, *part.logic->target());
+            part.derivations.push_back(outcome.kernel ? std::optional(derivationOf(outcome)) : std::nullopt);
         }
     }
-    return compose(parts);
+    return compose(parts, runtimeOf(runtime));
 }
 
 Query queryFor(const Library& library, int index, const Size& size) {
@@ -160,6 +159,40 @@ std::string objectionOfFirst(const Library& library, const Size& size, std::arra
     Query query = queryFor(library, index, size);
     query.leading = leading;
     return objectionTo(solution, query);
+}
+
+TEST(Select, KeepsStreamKFromTheCallsThatItsRuntimeLaunchesWrongly) {
+    const LogicText logic{.solutionKeys = {", DepthU: 16, StreamK: 3"}};
+    EXPECT_THAT(objectionOfFirst(libraryOf({logic}), {16, 16, 1, 0}), HasSubstr("K to be more than 0"));
+    EXPECT_EQ(objectionOfFirst(libraryOf({logic}), {16, 16, 1, 1 << 20}), "");
+
+    // 304 compute units are four for each of 76 tiles.
+    const Library later = libraryOf({logic}, config::Release::Five);
+    EXPECT_EQ(objectionOfFirst(later, {16, 16, 1, 0}), "");
+    EXPECT_EQ(objectionOfFirst(later, {16, 16, 1, 63 * 16}), "");
+    EXPECT_THAT(objectionOfFirst(later, {16, 16, 1, 63 * 16 + 1}), HasSubstr("in parallel"));
+    EXPECT_THAT(objectionOfFirst(later, {16, 16, 76, 63 * 16 + 1}), HasSubstr("in parallel"));
+    EXPECT_EQ(objectionOfFirst(later, {16, 16, 77, 63 * 16 + 1}), "");
+}
+
+TEST(Select, HoldsEveryGemmOfAGroupToThePredicates) {
+    const Library library =
+        libraryOf({{.problemKeys = ", GroupedGemm: true", .solutionKeys = {", AssertFree0ElementMultiple: 8"}}});
+    Query query = queryFor(library, first942, {64, 64, 1, 64});
+    query.others = {{{8, 0, 1, 5}}};
+    EXPECT_EQ(indexFor(library, query), 0);
+    query.others.push_back({{9, 1, 1, 5}});
+    EXPECT_EQ(indexFor(library, query), -1);
+}
+
+TEST(Select, CountsTheTermsOfABiasGradientInTheWorkspace) {
+    const Library library =
+        libraryOf({{.problemKeys = ", UseBias: 1, Gradient: true, UseE: true, Activation: true, ActivationType: all"}});
+    Query query = queryFor(library, first942, {64, 64, 1, 64});
+    query.workspaceBytes = 64 * 64 * 4;
+    EXPECT_EQ(indexFor(library, query), 0);
+    --query.workspaceBytes;
+    EXPECT_EQ(indexFor(library, query), -1);
 }
 
 TEST(Reach, AGridHoldsNoMoreThreadsThan32BitsCount) {

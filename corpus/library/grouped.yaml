@@ -1,0 +1,14 @@
+# A grouped GEMM, in which N may be 0. The runtime must refuse user arguments to the solution that has helpers.
+MinimumRequiredVersion: 4.33.0
+ArchitectureName: gfx90a
+ProblemType: {OperationType: GEMM, DataType: 4, DestDataType: 4, ComputeDataType: 0, HighPrecisionAccumulate: true,
+              TransposeA: true, TransposeB: false, UseBeta: true, Batched: true,
+              GroupedGemm: true}
+DefaultSolution: {MatrixInstruction: [16, 16, 16, 1], MIWaveTile: [1, 1], MIWaveGroup: [1, 1], DepthU: 16}
+Solutions:
+  - {SolutionIndex: 0}
+  - {SolutionIndex: 1, GlobalSplitU: 2}
+ExactLogic:
+  - [[32, 0, 1, 32], [0, 1.0]]
+  - [[32, 32, 1, 512], [1, 1.0]]
+LibraryType: Euclidean
