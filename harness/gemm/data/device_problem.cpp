@@ -3,8 +3,10 @@
 #include "harness/gemm/data/sparse.hpp"
 #include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
+#include "harness/gemm/grid/helper_tiles.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace kernelpin::gemm {
@@ -45,7 +47,8 @@ bool DeviceProblem::has(Output output) const {
     case Output::BiasTerms:
         return storesBias && contract_.sumsD() && !(contract_.host && storesToWorkspace(contract_, launch_));
     case Output::BiasGradient:
-        return storesBias && (contract_.summedOperand() || (contract_.helpers && excerpt_.isWhole()));
+        // Which workgroup of a helper has which sum is not known.
+        return storesBias && (contract_.summedOperand() ? ofHelpers_.empty() : contract_.helpers && excerpt_.isWhole());
     case Output::Amax: return contract_.features.amax;
     }
     return true;
@@ -137,13 +140,17 @@ void DeviceProblem::mapInputs(DeviceMemory& memory) const {
 }
 
 void DeviceProblem::mapPointerArrays(DeviceMemory& memory) const {
+    std::set batches(excerpt_.batches.begin(), excerpt_.batches.end());
+    for (const ElementRun& run : ofHelpers_) {
+        batches.insert(run.batch);
+    }
     const auto mapArray = [&](std::string_view name, const PointerArray& array, const Layout& layout) {
         if (array.base == 0) {
             return;
         }
         memory.map("the pointers to " + std::string(name), array.base, launch_.size.batch * sizeof array.base,
                    Access::ReadOnly);
-        for (const std::uint32_t batch : excerpt_.batches) {
+        for (const std::uint32_t batch : batches) {
             const std::uint64_t pointer = layout.addressOfRun(0, batch) - array.offset;
             memory.write(array.base + batch * sizeof pointer, std::as_bytes(std::span(&pointer, 1)));
         }
@@ -249,6 +256,11 @@ void DeviceProblem::upload(DeviceMemory& memory, const std::optional<Element>& l
     mapInputs(memory);
     mapPointerArrays(memory);
     mapScratch(memory);
+    if (const Layout& sums = placement_.bias;
+        contract_.summedOperand() && sums.base != 0 && !has(Output::BiasGradient)) {
+        memory.map(std::string(nameOf(Output::BiasGradient)), sums.base, sums.bytes, Access::ReadWrite);
+        memory.allowPoison(sums.base);
+    }
     if (launch_.onlyReduces) {
         const Window window = windowOf(Output::BiasTerms);
         if (!termsAreInWorkspace) {

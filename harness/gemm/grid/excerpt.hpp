@@ -1,6 +1,5 @@
 #pragma once
 
-#include "harness/gemm/grid/helper_calls.hpp"
 #include "harness/gemm/grid/segments.hpp"
 
 #include <cstdint>
@@ -32,10 +31,6 @@ struct Excerpt {
 /// Throws NotExecutable if the kernel keeps no known order, or even one tile takes too much.
 Excerpt excerptOf(const Contract& contract, const Launch& launch);
 
-/// Of an excerpt that is not whole: the workgroups of a beta-only or conversion kernel that have some of its elements.
-std::vector<std::uint64_t> workgroupsOf(const HelperCall& call, const Contract& contract, const Launch& launch,
-                                        const Excerpt& excerpt);
-
 /// Consecutive elements of one column of D.
 struct ElementRun {
     std::uint32_t row = 0;
@@ -44,7 +39,7 @@ struct ElementRun {
     std::uint32_t length = 0;
 };
 
-/// All that those workgroups have, within the excerpt and beyond it.
-std::vector<ElementRun> elementsOfHelpers(const Contract& contract, const Launch& launch, const Excerpt& excerpt);
+/// The columns of the tiles with this index along N.
+Indices columnsOfTile(const Contract& contract, std::uint32_t n, std::uint32_t tile);
 
 } // namespace kernelpin::gemm
