@@ -19,7 +19,7 @@ protected:
 - - {DataType: s}
   - ForkParameters: [MatrixInstruction: &mi [[16, 16, 4, 1, 1, 1, 1, 1, 1]], DepthU: [32, 3], GlobalSplitU: [1, -1]]
   - ForkParameters: [MatrixInstruction: *mi, DepthU: [32], WorkGroupMapping: [3]]
-- - {DataType: c}
+- - {DataType: i64}
 )");
     }
 

@@ -170,14 +170,14 @@ TEST(ProblemType, AScaleTypeCountsOnlyBesideItsBlock) {
 TEST(ProblemType, WhatIsNotBuiltIsNamed) {
     const std::string activated = "DataType: h, ComputeDataType: s, Activation: true, ActivationType: all, ";
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"DataType: c", "DataType=C"},
-        {"DataType: h, DataTypeA: f8, DataTypeB: c", "DataTypeB=C"},
+        {"DataType: i64", "DataType=I64"},
+        {"DataType: h, DataTypeA: f8, DataTypeB: i64", "DataTypeB=I64"},
         {"DataType: f8b8, DataTypeA: f8, DataTypeB: b8", ""},
         {"DataType: s, UseBias: 2, UseScaleAlphaVec: 5", "UseScaleAlphaVec=5"},
         {"DataType: s, UseBias: 1, BiasDataTypeList: [s, x]", "BiasDataTypeList=[S,X]"},
         {"DataType: s, F32XdlMathOp: b, UseScaleAB: ''", "F32XdlMathOp=B"},
         {"DataType: s, UseE: true, BiasSrc: A, NoSuchKey: 1", ""},
-        {activated + "UseE: true, DataTypeE: c", "DataTypeE=C"},
+        {activated + "UseE: true, DataTypeE: i64", "DataTypeE=I64"},
         {"DataType: h, Sparse: 1, MetadataLayout: 2", "MetadataLayout=2"},
         {"DataType: f8, ComputeDataType: s, Activation: true, ActivationType: all, ActivationComputeDataType: f8",
          "ActivationComputeDataType=F8"},

@@ -13,6 +13,9 @@ inline constexpr Target wave32Targets[] = {Target::Gfx1100, Target::Gfx1201, Tar
 /// One of each family.
 inline constexpr Target mainTargets[] = {Target::Gfx90a,  Target::Gfx942,  Target::Gfx950,
                                          Target::Gfx1100, Target::Gfx1201, Target::Gfx1250};
+/// Those of the tables of values. gfx1151 has rows only for the instructions that gfx1100 lacks.
+inline constexpr Target tableTargets[] = {Target::Gfx90a,  Target::Gfx942,  Target::Gfx950, Target::Gfx1100,
+                                          Target::Gfx1151, Target::Gfx1201, Target::Gfx1250};
 
 /// A few instructions, and what makes them a kernel.
 ///

@@ -3,7 +3,6 @@
 #include "harness/emulator/isa/decode_kernel.hpp"
 #include "harness/support/files.hpp"
 #include "harness/toolchain/llvm.hpp"
-#include "tests/harness/emulator/value_table.hpp"
 #include "tests/harness/emulator/value_test.hpp"
 #include "tests/harness/emulator/valueless_opcodes.hpp"
 

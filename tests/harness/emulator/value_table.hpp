@@ -11,10 +11,6 @@
 
 namespace kernelpin::emulator::testing {
 
-/// gfx1151 runs only the rows that name it: those of the instructions that gfx1100 lacks.
-inline constexpr Target tableTargets[] = {Target::Gfx90a,  Target::Gfx942,  Target::Gfx950, Target::Gfx1100,
-                                          Target::Gfx1151, Target::Gfx1201, Target::Gfx1250};
-
 /// Where each thing that a table can name lies among the dwords of one case.
 namespace slot {
 constexpr unsigned vgprs = 0;  ///< v16 to v31.
