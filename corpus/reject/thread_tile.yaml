@@ -23,8 +23,8 @@ BenchmarkProblems:
               - {MatrixInstruction: [1, 1, 1, 64, 8, 1, 1, 1, 1]}
 
   - - OperationType: GEMM
-      DataType: H
-      DestDataType: H
+      DataType: B
+      DestDataType: B
       ComputeDataType: S
       HighPrecisionAccumulate: True
       TransposeA: False

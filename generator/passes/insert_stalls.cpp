@@ -90,7 +90,7 @@ Registers registersOf(Reg reg) {
 
 /// fixVALUMaskWriteHazard. On gfx11 a wave of 64 reads a lane mask in two passes. The next value of those registers may
 /// then not be forwarded, and its readers must wait for the write.
-/// Such waves have one more hazard, fixVALUPartialForwardingHazard, which needs a write to EXEC. No kernel has one.
+/// Such waves have one more hazard, fixVALUPartialForwardingHazard, which `useGlobalAddresses` meets where it writes EXEC.
 class MaskWrites {
 public:
     void step(const Instruction& instruction, std::vector<Instruction>& before) {
@@ -135,7 +135,7 @@ private:
 class ScalarWrites {
 public:
     void step(const Instruction& instruction, std::vector<Instruction>& before) {
-        if (instruction.isBuffer() || instruction.unit() == Unit::ScalarLoad) {
+        if ((instruction.isBuffer() && !instruction.isGlobal()) || instruction.unit() == Unit::ScalarLoad) {
             byScalar_ = byVector_ = {};
         }
         const bool isVector = usesVectorUnit(instruction);

@@ -2,6 +2,7 @@
 
 #include "generator/target/sparse_instruction.hpp"
 #include "tests/generator/candidate.hpp"
+#include "tests/generator/random_tensile_candidate.hpp"
 
 #include <random>
 
@@ -28,6 +29,10 @@ public:
             candidate.parameters.workGroup = oneOf<std::array<int, 2>>({{8, 8}, {16, 4}, {4, 32}, {16, 16}, {128, 1}});
             candidate.parameters.threadTile = {oneOf({1, 2, 3, 4}), oneOf({1, 2, 4})};
             candidate.parameters.depthU *= 2;
+            choosePackedInputs(candidate);
+        }
+        if (!isSparse && engine_() % 10 == 0) {
+            return asTensiles(candidate, engine_);
         }
         chooseDataPaths(candidate.problem, candidate.parameters);
         isSparse ? chooseSparsity(candidate) : chooseMoverAndScales(candidate);
@@ -69,6 +74,16 @@ private:
     const target::MatrixInstruction& chooseSparseInstruction() {
         const auto instructions = target::allSparseInstructions();
         return instructions[engine_() % instructions.size()];
+    }
+
+    void choosePackedInputs(Candidate& candidate) {
+        using enum config::DataType;
+        config::ProblemType& problem = candidate.problem;
+        if (problem.input == F32 && coin()) {
+            problem.input = oneOf({F16, I8});
+            problem.output = problem.input == F16 ? oneOf({F16, F32}) : oneOf({I32, F16});
+            candidate.parameters.depthU *= 4;
+        }
     }
 
     void chooseSparsity(Candidate& candidate) {

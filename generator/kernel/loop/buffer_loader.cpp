@@ -176,8 +176,9 @@ BufferLoader::TailOffsets BufferLoader::openTail(Reg depthLeft) {
     }
     offsets.position = plan_.ofThread.position.emit(b_, threadId_, solution_.threads);
     // Any integer times zero is zero, so one input's zeros are enough: B's if its lines run across K, or else A's.
+    // That saving is made only beside matrix instructions.
     const bool otherHasZeros = tile_.side == Side::B || !solution_.b().kContiguous;
-    if (solution_.sumType() != DataType::I32 || !otherHasZeros) {
+    if (solution_.sumType() != DataType::I32 || solution_.matrix->isMultiplyAdd() || !otherHasZeros) {
         offsets.edge.emplace(b_, depthLeft, offsets.position);
         offsets.edge->inside(0); // The window's arithmetic fills the wait states after it.
     }
