@@ -22,6 +22,8 @@ BenchmarkProblems:
               - {DepthU: 4, ThreadTile: [6, 4], FractionalLoad: 1}
               - {DepthU: 8, GlobalSplitU: 2, GlobalSplitUSummationAssignmentRoundRobin: False}
               - {DepthU: 8, PersistentKernel: -1}
+              - {DepthU: 16, WorkGroup: [4, 4, 4]}
+              - {DepthU: 16, WorkGroup: [8, 4, 4], GlobalSplitU: 2}
               - {DepthU: 8, GlobalSplitU: 3, GlobalSplitUAlgorithm: MultipleBuffer, PersistentKernel: 4}
 
   - - OperationType: GEMM

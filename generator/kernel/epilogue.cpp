@@ -5,6 +5,7 @@
 #include "generator/kernel/activation.hpp"
 #include "generator/kernel/arithmetic.hpp"
 #include "generator/kernel/gradient.hpp"
+#include "generator/kernel/local_split.hpp"
 #include "generator/kernel/output_tensor.hpp"
 #include "generator/kernel/row_vector.hpp"
 #include "generator/kernel/scales.hpp"
@@ -70,7 +71,9 @@ public:
           d_(b, solution, entry, outputTile, plan_, Output::D),
           alpha_(solution.stores.scalesSums ? scaledAlpha(b, solution, entry) : Reg{}),
           origin_(sums.origin ? *sums.origin
-                              : BatchOrigin{plan_.firstRow.emit(b, entry.threadId, solution.threads),
+                              : BatchOrigin{rowOfFirstSplit(b, solution, entry.threadId,
+                                                            plan_.firstRow.emit(b, entry.threadId, solution.threads),
+                                                            outputTile.along(Side::A).rows),
                                             plan_.firstColumn.emit(b, entry.threadId, solution.threads)}),
           taken_(b, solution, held_), batch_(remap_ ? BatchRegisters(b, solution, plan_) : taken_) {
         if (problem_.useBeta) {

@@ -50,14 +50,20 @@ void reduceSplits(Builder& b, const Solution& solution, Reg threadId, Accumulato
     // A row of LDS has one quad of every thread beyond the first split. As many rows as fit go in each round.
     const int splits = solution.parameters.localSplitU;
     const int perSplit = solution.threads / splits;
-    const int rowBytes = (solution.threads - perSplit) * widestAccess;
+    // If the first split shares its wave with others, it writes along with them.
+    const int firstWriter = perSplit < solution.target->waveSize ? 0 : perSplit;
+    const int rowBytes = (solution.threads - firstWriter) * widestAccess;
     const auto rows = static_cast<std::size_t>(std::min(solution.splitLdsBytes, 1 << 16) / rowBytes);
     const int width = solution.registersPerPart();
 
     b.comment("Add up the splits of K");
     const Reg firstThread = b.scalar(Op::VReadfirstlaneB32, {threadId});
-    const Reg readAddress = (ThreadMap::field(0, solution.threads) * widestAccess).emit(b, threadId, solution.threads);
-    const Reg writeAddress = b.vector(Op::VSubrevU32, {perSplit * widestAccess, readAddress});
+    const auto addressAmong = [&](int threads) {
+        return (ThreadMap::field(0, threads) * widestAccess).emit(b, threadId, solution.threads);
+    };
+    const Reg readAddress = addressAmong(firstWriter == 0 ? perSplit : solution.threads);
+    const Reg writeAddress = firstWriter == 0 ? addressAmong(solution.threads)
+                                              : b.vector(Op::VSubrevU32, {perSplit * widestAccess, readAddress});
     const std::vector<std::vector<Reg>> quads = quadsOf(accumulators);
     b.emit(Op::SBarrier);
     for (std::span rest(quads); !rest.empty();) {
@@ -65,7 +71,9 @@ void reduceSplits(Builder& b, const Solution& solution, Reg threadId, Accumulato
         rest = rest.subspan(round.size());
 
         const Label written = b.label("split_written");
-        b.branchIf(Op::SCmpLtI32, firstThread, perSplit, written);
+        if (firstWriter > 0) {
+            b.branchIf(Op::SCmpLtI32, firstThread, firstWriter, written);
+        }
         for (int row = 0; row < std::ssize(round); ++row) {
             writeLds(b, {gather(b, round[row]), 0, widestAccess}, {writeAddress, row * rowBytes}, widestAccess);
         }
@@ -78,8 +86,8 @@ void reduceSplits(Builder& b, const Solution& solution, Reg threadId, Accumulato
             const Reg sums = gather(b, round[row]);
             for (int split = 1; split < splits; ++split) {
                 const Reg part = b.vgpr(sums.count);
-                readLds(b, part, widestAccess, {readAddress, row * rowBytes + (split - 1) * perSplit * widestAccess},
-                        widestAccess);
+                readLds(b, part, widestAccess,
+                        {readAddress, row * rowBytes + (split * perSplit - firstWriter) * widestAccess}, widestAccess);
                 for (int index = 0; index < std::ssize(round[row]); index += width) {
                     const Reg sum = sums.slice(index, width);
                     b.emit(additionOf(solution), {sum, sum, part.slice(index, width)});
@@ -92,6 +100,15 @@ void reduceSplits(Builder& b, const Solution& solution, Reg threadId, Accumulato
             b.emit(Op::SBarrier);
         }
     }
+}
+
+Reg rowOfFirstSplit(Builder& b, const Solution& solution, Reg threadId, Reg row, Reg rows) {
+    const int perSplit = solution.threads / solution.parameters.localSplitU;
+    if (perSplit >= solution.target->waveSize) {
+        return row;
+    }
+    const Reg beyond = b.vector(Op::VMovB32, {b.scalar(Op::SAddU32, {rows, solution.a().rows})});
+    return b.vector(Op::VCndmaskB32, {beyond, row, b.mask(Op::VCmpGtU32, perSplit, threadId)});
 }
 
 void skipLaterSplits(Builder& b, const Solution& solution, Reg threadId, Label target) {

@@ -90,7 +90,8 @@ Registers registersOf(Reg reg) {
 
 /// fixVALUMaskWriteHazard. On gfx11 a wave of 64 reads a lane mask in two passes. The next value of those registers may
 /// then not be forwarded, and its readers must wait for the write.
-/// Such waves have one more hazard, fixVALUPartialForwardingHazard, which `useGlobalAddresses` meets where it writes EXEC.
+/// Such waves have one more hazard, fixVALUPartialForwardingHazard, which `useGlobalAddresses` meets where it writes
+/// EXEC.
 class MaskWrites {
 public:
     void step(const Instruction& instruction, std::vector<Instruction>& before) {

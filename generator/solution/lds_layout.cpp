@@ -110,7 +110,9 @@ Refusal reserveSplitLds(Solution& solution) {
     // The sums go in several rounds rather than cost occupancy. A round moves 16 bytes or more of each later thread.
     const int splits = solution.parameters.localSplitU;
     if (splits > 1) {
-        const int leastBytes = solution.threads / splits * (splits - 1) * widestAccess;
+        const int perSplit = solution.threads / splits;
+        const int leastBytes =
+            (solution.threads - (perSplit < solution.target->waveSize ? 0 : perSplit)) * widestAccess;
         solution.splitLdsBytes = std::max(leastBytes, solution.ldsBufferBytes);
     }
     return {};

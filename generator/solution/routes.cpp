@@ -68,7 +68,7 @@ Refusal dealLoads(Solution& solution, InputTile& tile) {
 
 Refusal splitWorkgroup(Solution& solution) {
     const int splits = solution.parameters.localSplitU;
-    if (splits > 1 && (!isPowerOfTwo(splits) || solution.threads < solution.target->waveSize)) {
+    if (!isPowerOfTwo(splits)) {
         return unsupported("LocalSplitU", std::to_string(splits));
     }
     solution.threads *= splits;

@@ -40,17 +40,19 @@ std::vector<int> nineNumbers(const config::Parameters& parameters) {
     if (field.size() > BlocksM) {
         return field;
     }
+    // Under LocalSplitU a split may be only part of a wave.
+    const auto [threadsM, threadsN] = parameters.workGroup;
+    const int lanes = std::min(parameters.wavefrontSize, threadsM * threadsN);
     if (field.empty()) {
-        field = {1, 1, 1, parameters.wavefrontSize};
+        field = {1, 1, 1, lanes};
     }
     // WorkGroup's first number counts rows of instructions, and ThreadTile's second counts columns.
-    const auto [threadsM, threadsN] = parameters.workGroup;
     const auto share = [](int whole, int parts) { return parts > 0 && whole % parts == 0 ? whole / parts : 0; };
     const int spanM = share(threadsM, field[M]);
     const int blocksM = std::min(spanM, field[Blocks]);
     const int wavesM = share(spanM, blocksM);
     field.insert(field.end(), {blocksM, parameters.threadTile[0], share(parameters.threadTile[1], field[N]), wavesM,
-                               share(share(threadsM * threadsN, parameters.wavefrontSize), wavesM)});
+                               share(share(threadsM * threadsN, lanes), wavesM)});
     return field;
 }
 
@@ -80,7 +82,9 @@ Refusal checkCounts(const Solution& solution, const std::vector<int>& field) {
                           fmt::format("that is {} threads, and a workgroup holds whole waves of {}, up to {} threads",
                                       threads, waveSize, mostThreads));
         }
-        if (!isPowerOfTwo(threadsM * threadsN) || threadsM * threadsN < waveSize) {
+        const bool maySplitWave = parameters.release == config::Release::Tensile &&
+                                  parameters.matrixInstruction.empty() && parameters.storeRemapVectorWidth == 0;
+        if (!isPowerOfTwo(threadsM * threadsN) || (threadsM * threadsN < waveSize && !maySplitWave)) {
             return unsupported("WorkGroup", text);
         }
     }
@@ -133,7 +137,7 @@ Refusal shapeWorkgroup(Solution& solution) {
     b.waveTile = field[WaveTileN];
     a.rowMultiple = parameters.assertFree0ElementMultiple;
     b.rowMultiple = parameters.assertFree1ElementMultiple;
-    solution.threads = a.waves * b.waves * waveSize;
+    solution.threads = a.waves * b.waves * (parameters.matrixInstruction.empty() ? field[Blocks] : waveSize);
     return {};
 }
 
@@ -149,8 +153,9 @@ Refusal chooseMatrixInstruction(Solution& solution) {
         std::swap(first, second);
     }
     const bool isSparse = solution.sparseSide().has_value();
-    solution.matrix = findAmong(isSparse ? target::allSparseInstructions() : target::allMatrixInstructions(),
-                                *solution.target, first, second, {field[M], field[K], field[Blocks]});
+    solution.matrix =
+        findAmong(isSparse ? target::allSparseInstructions() : target::allMatrixInstructions(), *solution.target, first,
+                  second, {field[M], field[K], hasInstruction ? field[Blocks] : solution.target->waveSize});
     if (solution.matrix == nullptr && !hasInstruction) {
         solution.matrix = packedMultiplyAddOf(solution);
     }

@@ -182,8 +182,9 @@ private:
     void checkItems(const Node& root) {
         for (const auto& [key, value] : root.entries) {
             const std::string_view name = key->text;
-            // Tensile 4.42 passes over the ranges that its older releases wrote.
-            const bool isRetired = logic_.release == config::Release::Tensile && name == "RangeLogic";
+            // Tensile 4.42 passes over the ranges and the lists of tiles that its older releases selected by.
+            const bool isRetired =
+                logic_.release == config::Release::Tensile && (name == "RangeLogic" || name == "TileSelectionIndices");
             if (!isRetired && std::ranges::count(descriptiveItems, name) + std::ranges::count(readItems, name) == 0) {
                 requireBuilt(isOff(*value), name, textOf(*value));
             }

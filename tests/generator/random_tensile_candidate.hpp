@@ -34,6 +34,10 @@ inline Candidate asTensiles(const Candidate& model, std::mt19937& engine) {
     candidate.parameters = toParameters(settings, config::Release::Tensile);
     candidate.parameters.matrixInstruction = model.parameters.matrixInstruction;
     candidate.parameters.workGroup = model.parameters.workGroup;
+    if (model.parameters.matrixInstruction.empty() && engine() % 4 == 0) {
+        candidate.parameters.workGroup = {4, 4};
+        candidate.parameters.localSplitU = 8;
+    }
     candidate.parameters.threadTile = model.parameters.threadTile;
     candidate.parameters.wavefrontSize = model.parameters.wavefrontSize;
     candidate.parameters.sourceSwap = model.parameters.sourceSwap;

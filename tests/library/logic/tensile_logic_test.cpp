@@ -27,10 +27,11 @@ TEST(TensileLogic, HasTensilesTypeNumbers) {
 }
 
 TEST(TensileLogic, KeysMeanWhatTheyDoInAConfig) {
-    const Logic logic = readLogic(LogicText{
-        .solutionKeys = {std::string(ofTensile) +
-                         ", KernelLanguage: Assembly, VectorWidth: 2, VectorWidthA: 8, DirectToLds: true, "
-                         "DirectToLdsA: false, DirectToLdsB: true, AssertStrideAEqual: {0: 1}"}}.text());
+    const Logic logic = readLogic(
+        LogicText{.solutionKeys = {std::string(ofTensile) +
+                                   ", KernelLanguage: Assembly, VectorWidth: 2, VectorWidthA: 8, DirectToLds: true, "
+                                   "DirectToLdsA: false, DirectToLdsB: true, AssertStrideAEqual: {0: 1}"}}
+            .text());
     EXPECT_FALSE(logic.refusal(0));
     EXPECT_THAT(logic.warnings, testing::IsEmpty());
     const config::Parameters parameters = parametersOf(logic);
@@ -41,7 +42,8 @@ TEST(TensileLogic, KeysMeanWhatTheyDoInAConfig) {
 }
 
 TEST(TensileLogic, ASourceKernelIsUnsupported) {
-    const Logic logic = readLogic(LogicText{.solutionKeys = {std::string(ofTensile) + ", KernelLanguage: Source"}}.text());
+    const Logic logic =
+        readLogic(LogicText{.solutionKeys = {std::string(ofTensile) + ", KernelLanguage: Source"}}.text());
     EXPECT_THAT(parametersOf(logic).unbuilt, testing::ElementsAre(config::UnbuiltSetting{"KernelLanguage", "Source"}));
 }
 
