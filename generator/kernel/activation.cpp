@@ -220,8 +220,7 @@ void emitActivation(Builder& b, const Solution& solution, const Entry& entry, st
     std::vector<std::pair<const ActivationInfo*, Label>> cases;
     for (const ActivationInfo& info : activations) {
         if ((info.inHipblasltSet || problem.activation == config::ActivationSet::All) &&
-            (!info.needsF32 || problem.compute == DataType::F32) &&
-            (info.activation == Activation::Abs || problem.activationType != DataType::Bf16)) {
+            (!info.needsF32 || (problem.compute == DataType::F32 && problem.activationType != DataType::Bf16))) {
             cases.emplace_back(&info, b.label(info.name));
             b.branchIf(Op::SCmpEqU32, selector, static_cast<int>(info.activation), cases.back().second);
         }

@@ -20,7 +20,7 @@ constexpr auto steps = std::to_array<Step>({
     {chooseMatrixInstruction, {checkSparseInput, shapeWorkgroup}},
     {orderSparseDepth, {chooseMatrixInstruction}},
     {chooseNarrowInstruction, {chooseMatrixInstruction}},
-    {chooseSplit},
+    {chooseSplit, {checkEpilogueTypes}},
     {checkGroup, {chooseSplit}},
     {checkPointerArrays, {chooseSplit}},
     {chooseDieMapping},

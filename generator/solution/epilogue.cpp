@@ -19,7 +19,7 @@ Refusal checkAmaxTypes(const config::ProblemType& problem) {
     return {};
 }
 
-Refusal checkGradientTypes(const Solution& solution) {
+Refusal checkGradient(const Solution& solution) {
     const config::ProblemType& problem = solution.problem;
     if (problem.compute != F32 || problem.activationType) {
         return reject(Rejection::TypeCombination, "Gradient", "true",
@@ -27,6 +27,11 @@ Refusal checkGradientTypes(const Solution& solution) {
     }
     if (!problem.sumsInput()) {
         return {};
+    }
+    // As in TensileLite, this holds whatever the factor, so it comes before a factor of 1 resets the algorithm.
+    if (solution.parameters.splitAlgorithm == config::SplitAlgorithm::MultipleBufferSingleKernel) {
+        return reject(Rejection::ReductionConflict, "GlobalSplitUAlgorithm", "MultipleBufferSingleKernel",
+                      "the slices' sums of A or B are added up by a second kernel");
     }
     const InputTile& tile = solution.summedInput();
     if (tile.type == I8 || tile.isPacked() || solution.isMicroscaled()) {
@@ -70,11 +75,6 @@ Refusal checkBiasGradientSplit(const Solution& solution) {
         return reject(Rejection::ReductionConflict, "GlobalSplitUAlgorithm", "SingleBuffer",
                       "the gradient of a bias needs a buffer for each slice");
     }
-    if (parameters.globalSplitU > 1 && parameters.splitAlgorithm != config::SplitAlgorithm::MultipleBuffer &&
-        solution.problem.sumsInput()) {
-        return reject(Rejection::ReductionConflict, "GlobalSplitUAlgorithm", "MultipleBufferSingleKernel",
-                      "the slices' sums of A or B are added up by a second kernel");
-    }
     return {};
 }
 
@@ -85,7 +85,7 @@ Refusal checkEpilogueTypes(Solution& solution) {
     if (Refusal refusal = problem.amax ? checkAmaxTypes(problem) : std::nullopt) {
         return refusal;
     }
-    return problem.gradient ? checkGradientTypes(solution) : std::nullopt;
+    return problem.gradient ? checkGradient(solution) : std::nullopt;
 }
 
 Refusal reserveGatherLds(Solution& solution) {
