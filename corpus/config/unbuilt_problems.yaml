@@ -8,7 +8,7 @@ GlobalParameters:
   DebugKernel: True
 
 BenchmarkProblems:
-  - - {OperationType: GEMM, DataType: c}
+  - - {OperationType: GEMM, DataType: i64}
   - - OperationType: GEMM
       DataType: h
       ComputeDataType: s
