@@ -33,6 +33,7 @@ constexpr auto spares = std::to_array<Spare>({
      "MatrixInstruction: [16, 16, 32, 1, 1, 4, 1, 1, 1], DepthU: 64, LdsPadMetadata: 4, LdsBlockSizePerPadMetadata: 64"},
     {"gfx942", "DataType: H, Sparse: 1",
      "MatrixInstruction: [16, 16, 32, 1, 1, 2, 1, 1, 1], DepthU: 64, DirectToLds: 2, GlobalReadVectorWidthA: 2"},
+    {"gfx942", "DataType: C, ComputeDataType: C", "MatrixInstruction: [16, 16, 4, 1, 1, 1, 1, 1, 1], DepthU: 8"},
     {"gfx950", scaledBytes, "MatrixInstruction: [16, 16, 128, 1, 1, 2, 2, 1, 1], DepthU: 256"},
     {"gfx1250", scaledBytes,
      "MatrixInstruction: [16, 16, 128, 1, 1, 4, 4, 2, 2], DepthU: 256, TDMInst: 3, LdsPadMXSA: 16, LdsPadMXSB: 16, "
