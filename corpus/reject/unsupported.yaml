@@ -34,7 +34,7 @@ BenchmarkProblems:
       TransposeB: False
       UseBeta: True
       Batched: True
-      Sparse: 1
+      UseInitialStridesAB: True
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 2, 2, 2]]
         - DepthU: [32]

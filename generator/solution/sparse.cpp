@@ -88,13 +88,13 @@ Refusal routeThroughLds(Solution& solution, InputTile& index) {
     index.kContiguousInLds = index.kContiguous && parameters.transposeLdsMetadata != 0;
     parameters.transposeLdsMetadata = index.kContiguousInLds == index.kContiguous ? automatic : 0;
     const bool mayLoadToLds = canLoadToLds(solution, index);
-    parameters.directToLdsMetadata |= !mayLoadToLds;
     index.route = mayLoadToLds && parameters.directToLdsMetadata ? Route::DirectToLds : Route::Staged;
     const int perThread = std::max(1, index.rows * index.depth / solution.threads);
     dealWithSpareLines(solution, index, index.route == Route::DirectToLds ? dword : perThread);
     if (Refusal refusal = padIndex(parameters, index)) {
         return refusal;
     }
+    parameters.directToLdsMetadata |= !mayLoadToLds || parameters.ldsPadMetadata > 0;
     placeInLds(solution, index);
     return {};
 }

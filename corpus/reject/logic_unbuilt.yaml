@@ -4,7 +4,7 @@
 - gfx942
 - [Device 0049]
 - &problem {OperationType: GEMM, DataType: 4, DestDataType: 4, ComputeDataType: 0, HighPrecisionAccumulate: true,
-            TransposeA: true, TransposeB: false, UseBeta: true, Batched: true, Sparse: 1}
+            TransposeA: true, TransposeB: false, UseBeta: true, Batched: true, UseInitialStridesAB: true}
 - - &first {MatrixInstruction: [16, 16, 32, 1], MIWaveTile: [1, 1], MIWaveGroup: [1, 1], DepthU: 32, ProblemType: *problem}
   - {<<: *first, DepthU: 64}
 - [2, 3, 0, 1]
