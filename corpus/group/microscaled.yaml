@@ -1,6 +1,6 @@
 # A microscaled kernel loads its GEMM's arguments a second time, for the epilogue.
 TestParameters:
-  marks: [skip-gfx90a, skip-gfx942, skip-gfx1100, skip-gfx1201]
+  marks: [skip-gfx90a, skip-gfx942]
 
 BenchmarkProblems:
   - - {OperationType: GEMM, DataType: F8, DestDataType: S, ComputeDataType: S, HighPrecisionAccumulate: True,
@@ -8,4 +8,3 @@ BenchmarkProblems:
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 128, 1, 1, 2, 2, 1, 1]]
         - DepthU: [256]
-        - WavefrontSize: [-1]
