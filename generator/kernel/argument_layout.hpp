@@ -70,7 +70,8 @@ enum class Argument {
     BatchOffsetC,
     BatchOffsetA,
     BatchOffsetB,
-    BatchMode, ///< Not zero if a conversion kernel's C and D are arrays of pointers.
+    BatchMode,    ///< Not zero if a conversion kernel's C and D are arrays of pointers.
+    BatchPadding, ///< The elements that round each of their batches up to whole workgroups.
     Slices,
     GroupStarts,
     GroupArguments,

@@ -65,7 +65,7 @@ Reg evenCount(Builder& b, Reg taker, Reg each, Reg extra) {
     return b.scalar(Op::SAddcU32, {each, 0});
 }
 
-Division divide(Builder& b, Reg dividend, Reg divisor) {
+Reg divideInLanes(Builder& b, Reg dividend, Reg divisor) {
     // (dividend + 1/2) / divisor is never within 2^-33 of a whole number, relative to its size. One Newton step takes
     // v_rcp_f64 well past that, so truncation gives the quotient with no correction.
     const Reg bottom = b.vector(Op::VCvtF64U32, {divisor}, 2);
@@ -73,7 +73,11 @@ Division divide(Builder& b, Reg dividend, Reg divisor) {
     const Reg top = b.vector(Op::VAddF64, {b.vector(Op::VCvtF64U32, {dividend}, 2), 0.5F}, 2);
     const Reg correction = b.vector(Op::VFmaF64, {-bottom, estimate, 2.0F}, 2);
     const Reg ratio = b.vector(Op::VMulF64, {b.vector(Op::VMulF64, {top, estimate}, 2), correction}, 2);
-    const Reg quotient = b.scalar(Op::VReadfirstlaneB32, {b.vector(Op::VCvtU32F64, {ratio})});
+    return b.vector(Op::VCvtU32F64, {ratio});
+}
+
+Division divide(Builder& b, Reg dividend, Reg divisor) {
+    const Reg quotient = b.scalar(Op::VReadfirstlaneB32, {divideInLanes(b, dividend, divisor)});
     return {quotient, b.scalar(Op::SSubU32, {dividend, b.scalar(Op::SMulI32, {quotient, divisor})})};
 }
 

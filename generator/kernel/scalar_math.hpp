@@ -35,5 +35,7 @@ struct Division {
 };
 
 Division divide(Builder& b, Reg dividend, Reg divisor);
+/// The quotient in a vector register, so each lane may have a dividend of its own.
+Reg divideInLanes(Builder& b, Reg dividend, Reg divisor);
 
 } // namespace kernelpin::kernel

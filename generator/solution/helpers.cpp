@@ -123,8 +123,7 @@ void addConversions(std::vector<HelperPlan>& plans, const Solution& main) {
                 continue;
             }
             Solution helper = helperSolution(main, bias);
-            helper.parameters.storeVectorWidth = std::min(width, widest);
-            helper.inputs[0].rowMultiple = width > widest ? 1 : width;
+            helper.parameters.storeVectorWidth = helper.inputs[0].rowMultiple = width > widest ? 1 : width;
             plans.push_back(
                 {HelperKind::Conversion, conversionName(helper, bias, factor, width), helper, helperThreads * width});
         }

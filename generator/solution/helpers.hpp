@@ -15,7 +15,7 @@ enum class HelperKind {
     BiasReduction, ///< Sums each row of D's dense copy into the gradient of the bias.
 };
 
-/// Of a workgroup of the beta-only and conversion kernels. Its tile has no more columns than this.
+/// Of a workgroup of the beta-only and conversion kernels.
 constexpr int helperThreads = 256;
 /// The most columns that a workgroup of the bias reduction reads at a time.
 constexpr int reductionColumns = 32;

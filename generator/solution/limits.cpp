@@ -47,8 +47,9 @@ Limits limitsOf(const Solution& solution) {
         limits.workgroups = std::min(limits.workgroups, largestWorkspace / tileBytes);
     }
     if (split.hasConversion() || split.addsAtomically()) {
-        // A helper's tile may have more columns than the macro tile.
-        limits.tileSpans[Limits::Outputs] = bufferReach / helperThreads * std::min(columns, helperThreads);
+        // A helper's wave may have a column for each lane.
+        const int lanes = solution.target->waveSize;
+        limits.tileSpans[Limits::Outputs] = bufferReach / lanes * std::min(columns, lanes);
     }
     if (split.streams()) {
         limits.iterations = largestArgument;

@@ -90,7 +90,8 @@ Refusal chooseStreamK(Solution& solution) {
     solution.split.streamK = static_cast<StreamK>(parameters.streamK);
     if (!parameters.streamKForceDpOnly) {
         solution.split.reduction = parameters.streamKAtomic ? Reduction::AtomicsInD : Reduction::FixUp;
-        solution.split.mayBeSliced = !parameters.streamKAtomic && conventionOf(parameters.runtime).slicesStreamK;
+        solution.split.mayBeSliced = !parameters.streamKAtomic && solution.split.dealsWholeTiles() &&
+                                     conventionOf(parameters.runtime).slicesStreamK;
     }
     return {};
 }

@@ -140,7 +140,7 @@ std::vector<ArgumentSlot> conversionLayout(const solution::Solution& solution) {
                      (convention.passesIdleFactorDim || problem.scaleAlphaVecDirection == Direction::Either)));
     if (convention.convertsBatchMode && !problem.groupedGemm) {
         layout.word(BatchMode, "batch_mode");
-        layout.word(Unread, "idle_threads_per_batch");
+        layout.word(BatchPadding, "batch_padding");
         layout.align(8);
         layout.add(BatchOffsetD, "batch_offset_d", 8);
         layout.add(BatchOffsetC, "batch_offset_c", 8);

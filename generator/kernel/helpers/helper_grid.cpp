@@ -8,79 +8,77 @@
 namespace kernelpin::kernel {
 namespace {
 
-constexpr std::array sizeArguments{Argument::M, Argument::N};
 constexpr int threadBits = log2Of(solution::helperThreads);
-
-/// A count above zero, divided by 2^bits and rounded up.
-Reg piecesOf(Builder& b, Reg count, Operand bits) {
-    return b.scalar(Op::SAddU32, {b.scalar(Op::SLshrB32, {b.scalar(Op::SSubU32, {count, 1}), bits}), 1});
-}
-
-Reg timesBatches(Builder& b, const Entry& entry, Reg first, Reg second) {
-    const Reg product = b.scalar(Op::SMulI32, {first, second});
-    return entry.has(Argument::Batches) ? b.scalar(Op::SMulI32, {product, entry.word(Argument::Batches)}) : product;
-}
 
 } // namespace
 
 HelperGrid::HelperGrid(Builder& b, const solution::HelperPlan& plan, const Entry& entry, Reg workgroup)
-    : b_(b), solution_(plan.solution), entry_(entry), workgroup_(workgroup) {
-    b.comment("The shape of a tile");
-    const int widthBits = log2Of(solution_.parameters.storeVectorWidth);
-    const Reg elements = timesBatches(b, entry, entry.word(Argument::M), entry.word(Argument::N));
-    workgroups_ = piecesOf(b, elements, log2Of(plan.elements));
+    : b_(b), plan_(plan), entry_(entry), workgroup_(workgroup),
+      batchElements_(b.scalar(Op::SMulI32, {entry.word(Argument::M), entry.word(Argument::N)})),
+      batchItems_(entry.has(Argument::BatchPadding)
+                      ? b.scalar(Op::SAddU32, {batchElements_, entry.word(Argument::BatchPadding)})
+                      : batchElements_) {}
 
-    // The top bit of 2v - 1 is at the logarithm of v, rounded up.
-    const Reg vectors = piecesOf(b, entry.word(Argument::M), widthBits);
-    const Reg zeros = b.scalar(Op::SFlbitI32B32, {b.scalar(Op::SSubU32, {timesPowerOfTwo(b, vectors, 2), 1})});
-    const Reg laneBits = b.scalar(Op::SMinU32, {b.scalar(Op::SSubU32, {31, zeros}), threadBits});
-    sideBits_ = {b.scalar(Op::SAddU32, {laneBits, widthBits}), b.scalar(Op::SSubU32, {threadBits, laneBits})};
-    for (const int side : {0, 1}) {
-        tiles_[side] = piecesOf(b, entry.word(sizeArguments[side]), sideBits_[side]);
-    }
-    origin_ = {b.vector(Op::VLshlrevB32, {widthBits, b.vector(Op::VBfeU32, {entry.threadId, 0, laneBits})}),
-               b.vector(Op::VLshrrevB32, {laneBits, entry.threadId})};
+Reg HelperGrid::workgroups() {
+    const Reg items = plan_.solution.problem.batched
+                          ? b_.scalar(Op::SMulI32, {batchItems_, entry_.word(Argument::Batches)})
+                          : batchItems_;
+    return divideByConstant(b_, b_.scalar(Op::SAddU32, {items, plan_.elements - 1}), plan_.elements);
 }
 
-OutputTile HelperGrid::locate(const Entry& entry, Reg number) {
+std::pair<OutputTile, BatchOrigin> HelperGrid::locate(const Entry& entry, Reg position, Reg count) {
+    const Reg rows = entry.word(Argument::M);
+    const auto [column, row] = divide(b_, position, rows);
     OutputTile outputTile;
     auto& [m, n] = outputTile.spans;
-    const Division alongM = divide(b_, number, tiles_[0]);
-    m.index = alongM.remainder;
-    n.index = alongM.quotient;
-    if (solution_.problem.batched) {
-        const Division alongN = divide(b_, n.index, tiles_[1]);
-        n.index = alongN.remainder;
-        outputTile.batch = alongN.quotient;
-    }
-    for (const int side : {0, 1}) {
-        TileSpan& span = outputTile.spans[side];
-        span.tiles = tiles_[side];
-        span.first = b_.scalar(Op::SLshlB32, {span.index, sideBits_[side]});
-        span.rows = b_.scalar(Op::SSubU32, {entry.word(sizeArguments[side]), span.first});
-    }
-    n.rows = b_.scalar(Op::SMinU32, {n.rows, b_.scalar(Op::SLshlB32, {1, sideBits_[1]})});
-    return outputTile;
+    m.first = b_.scalar(Op::SMovB32, {0});
+    m.rows = rows;
+    n.first = column;
+    n.rows = b_.scalar(Op::SMinU32, {b_.scalar(Op::SSubU32, {entry.word(Argument::N), column}), b_.target().waveSize});
+
+    const Reg lane = b_.vector(Op::VAndB32, {b_.target().waveSize - 1, entry.threadId});
+    const Reg inRun = b_.vector(Op::VLshlrevB32, {log2Of(plan_.solution.parameters.storeVectorWidth), lane});
+    const Reg inTile = b_.vector(Op::VAddU32, {row, inRun});
+    const Reg ownColumn = divideInLanes(b_, inTile, rows);
+    const Reg ownRow = b_.vector(Op::VSubU32, {inTile, b_.vector(Op::VMulLoU32, {rows, ownColumn})});
+    // Lanes beyond the run get a row beyond M, which masks them.
+    const Reg isInRun = b_.mask(Op::VCmpGtU32, count, inRun);
+    return {outputTile, {b_.vector(Op::VCndmaskB32, {b_.vector(Op::VMovB32, {rows}), ownRow, isInRun}), ownColumn}};
 }
 
 void HelperGrid::forEachTile(const Body& body) {
-    const Label next = b_.label("next_tile");
-    if (entry_.has(Argument::BatchMode)) {
-        b_.comment("With arrays of pointers, the host rounds each batch up to whole workgroups");
-        const Label needed = b_.label("needed");
-        b_.branchIf(Op::SCmpLtU32, workgroup_, workgroups_, needed);
-        b_.emit(Op::SEndpgm);
-        b_.place(needed);
-    }
-    const Reg tiles = timesBatches(b_, entry_, tiles_[0], tiles_[1]);
-    const Reg number = b_.scalar(Op::SMovB32, {workgroup_});
+    b_.comment("The elements of this wave");
+    const Solution& solution = plan_.solution;
+    const int waveSize = b_.target().waveSize;
+    const int each = plan_.elements / solution.threads;
+    const Reg thread =
+        multiplyAdd(b_, workgroup_, solution.threads, b_.scalar(Op::VReadfirstlaneB32, {entry_.threadId}));
+    const auto [batch, position] = divide(b_, timesPowerOfTwo(b_, thread, each), batchItems_);
+    const Operand batches = solution.problem.batched ? Operand(entry_.word(Argument::Batches)) : 1;
+    const Reg left = b_.scalar(Op::SMovB32, {waveSize * each});
+    const Label next = b_.label("next_run");
+    const Label done = b_.label("runs_done");
     b_.place(next);
+    b_.branchIf(Op::SCmpLeU32, batches, batch, done);
+    if (entry_.has(Argument::BatchPadding)) {
+        b_.branchIf(Op::SCmpLeU32, batchElements_, position, done);
+    }
+    const Reg most = b_.scalar(Op::SMinU32, {left, waveSize * solution.parameters.storeVectorWidth});
+    const Reg count = b_.scalar(Op::SMinU32, {most, b_.scalar(Op::SSubU32, {batchElements_, position})});
+
     const Entry entry = entry_.reloaded(b_);
-    const OutputTile outputTile = locate(entry, number);
-    pointAtBatch(b_, solution_, entry, outputTile);
-    body(entry, outputTile, origin_);
-    b_.emit(Op::SAddU32, {number, number, workgroups_});
-    b_.branchIf(Op::SCmpLtU32, number, tiles, next);
+    auto [outputTile, origin] = locate(entry, position, count);
+    outputTile.batch = solution.problem.batched ? std::optional(batch) : std::nullopt;
+    pointAtBatch(b_, solution, entry, outputTile);
+    body(entry, outputTile, origin);
+
+    b_.emit(Op::SAddU32, {position, position, count});
+    b_.emit(Op::SCmpEqU32, {position, batchItems_});
+    b_.emit(Op::SCselectB32, {position, 0, position});
+    b_.emit(Op::SAddcU32, {batch, batch, 0});
+    b_.emit(Op::SSubU32, {left, left, count});
+    b_.branchIf(Op::SCmpLgU32, left, 0, next);
+    b_.place(done);
 }
 
 std::pair<Entry, Reg> findInTable(Builder& b, const solution::HelperPlan& plan, const Entry& launch) {

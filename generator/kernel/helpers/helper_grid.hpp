@@ -9,9 +9,9 @@
 
 namespace kernelpin::kernel {
 
-/// The host sizes a helper's grid by the elements of D. A buffer descriptor needs a rectangle, so D is cut into tiles
-/// with a vector for each thread, as tall as M allows. Partial tiles make those more than the workgroups, which take
-/// them in turn.
+/// The host's grid has a vector of D for each thread, counting along M, then N, then the batches. A buffer descriptor
+/// covers only one batch, so a wave goes through its vectors in runs that end with a batch. A run's tile is all of M,
+/// from the run's first column on.
 class HelperGrid {
 public:
     /// Gets the arguments for the tile's batch, the tile, and the thread's place in it.
@@ -20,20 +20,18 @@ public:
     /// `workgroup` counts from the first of this GEMM.
     HelperGrid(Builder& b, const solution::HelperPlan& plan, const Entry& entry, Reg workgroup);
 
-    Reg workgroups() const { return workgroups_; }
+    Reg workgroups();
     void forEachTile(const Body& body);
 
 private:
-    OutputTile locate(const Entry& entry, Reg number);
+    std::pair<OutputTile, BatchOrigin> locate(const Entry& entry, Reg position, Reg count);
 
     Builder& b_;
-    const Solution& solution_;
+    const solution::HelperPlan& plan_;
     const Entry& entry_;
     Reg workgroup_;
-    Reg workgroups_;
-    std::array<Reg, 2> sideBits_; ///< log2 of a tile's rows and columns.
-    std::array<Reg, 2> tiles_;    ///< Along M and N.
-    BatchOrigin origin_;
+    Reg batchElements_;
+    Reg batchItems_; ///< With any padding that the host adds to the grid.
 };
 
 /// For a grouped conversion kernel: the arguments of this workgroup's GEMM, and its number among that GEMM's.
