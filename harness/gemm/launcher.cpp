@@ -2,7 +2,6 @@
 
 #include "harness/gemm/contract/convention.hpp"
 #include "harness/gemm/data/claims.hpp"
-#include "harness/gemm/grid/helper_tiles.hpp"
 #include "harness/gemm/host_steps.hpp"
 #include "harness/gemm/launch_text.hpp"
 #include "harness/gemm/oracle/comparison.hpp"
@@ -162,7 +161,7 @@ std::vector<std::string> Launcher::launchNames() const {
 }
 
 void Launcher::addHelper(const DeviceCall& call, const Step& step, Workload& workload) const {
-    constexpr std::uint64_t sparePasses = 16;
+    constexpr std::uint64_t sparePasses = 2;
     const DeviceProblem& problem = call.first();
     const Launch& launch = problem.launch();
     const HelperCall& helper = *step.helper;
@@ -173,23 +172,18 @@ void Launcher::addHelper(const DeviceCall& call, const Step& step, Workload& wor
                                 .firmwarePreloads = launch.firmwarePreloads,
                                 .policy = group_.contract.policy,
                                 .interleaving = launch.interleaving};
-    std::uint64_t passes = helper.workgroups;
-    if (problem.excerpt().isWhole()) {
-        for (const DeviceProblem& member : call.members()) {
-            passes += helper.role == Recipient::Reduction ? 0 : HelperTiles(helper, member.launch().size).count();
+    if (!problem.excerpt().isWhole()) {
+        if (helper.role != Recipient::Reduction) { // That needs whole rows.
+            dispatch.only = workgroupsOf(helper, group_.contract, launch, problem.excerpt());
         }
-    } else if (helper.role == Recipient::Reduction) {
-        return; // It needs whole rows.
-    } else {
-        const HelperTiles tiles(helper, launch.size);
-        dispatch.only = tiles.workgroupsFor(group_.contract, problem.excerpt());
-        passes = tiles.countFor(dispatch.only.size());
-    }
-    if (passes == 0) {
-        return;
+        if (dispatch.only.empty()) {
+            return;
+        }
     }
     const std::uint64_t trips = helper.role == Recipient::Reduction ? launch.size.n : launch.ordering.split;
-    dispatch.stepLimit = passes * (helper.threads / smallestWave) * kernel.listing.size() * (trips + sparePasses);
+    // Where a batch has one element, a wave may take its lanes one after another.
+    dispatch.stepLimit = (dispatch.only.empty() ? helper.workgroups : dispatch.only.size()) * helper.threads *
+                         kernel.listing.size() * (trips + sparePasses);
     call.uploadForHelper(workload.memory, helper.role, *kernel.metadata);
     workload.steps.emplace_back(KernelStep{*step.kernel, std::move(dispatch)});
 }

@@ -3,7 +3,6 @@
 #include "harness/gemm/data/sparse.hpp"
 #include "harness/gemm/data/swizzle.hpp"
 #include "harness/gemm/grid/grid.hpp"
-#include "harness/gemm/grid/helper_tiles.hpp"
 
 #include <algorithm>
 #include <set>

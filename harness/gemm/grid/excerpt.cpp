@@ -169,8 +169,47 @@ Excerpt excerptOf(const Contract& contract, const Launch& launch) {
     return excerpt;
 }
 
-Indices columnsOfTile(const Contract& contract, std::uint32_t n, std::uint32_t tile) {
-    return indicesOf({tile}, contract.n, n, interleavedTiles(contract, n));
+std::vector<std::uint64_t> workgroupsOf(const HelperCall& call, const Contract& contract, const Launch& launch,
+                                        const Excerpt& excerpt) {
+    const Size& size = launch.size;
+    const std::uint64_t batchItems = std::uint64_t{size.m} * size.n + call.paddingOf(size);
+    Serials workgroups;
+    for (const std::uint64_t serial : call.role == Recipient::BetaOnly ? excerpt.touchedTiles : excerpt.finishedTiles) {
+        const Tile tile = tilesOf(contract, size).tileAt(serial);
+        const std::uint64_t top = std::uint64_t{tile.m} * contract.m.tile;
+        const std::uint64_t last = std::min<std::uint64_t>(top + contract.m.tile, size.m) - 1;
+        for (const std::uint64_t column : indicesOf({tile.n}, contract.n, size.n, interleavedTiles(contract, size.n))) {
+            const std::uint64_t start = tile.batch * batchItems + column * size.m;
+            for (std::uint64_t each = (start + top) / call.share; each <= (start + last) / call.share; ++each) {
+                workgroups.insert(each);
+            }
+        }
+    }
+    return {workgroups.begin(), workgroups.end()};
+}
+
+std::vector<ElementRun> elementsOfHelpers(const Contract& contract, const Launch& launch, const Excerpt& excerpt) {
+    const Size& size = launch.size;
+    const std::uint64_t batchElements = std::uint64_t{size.m} * size.n;
+    std::vector<ElementRun> runs;
+    for (const HelperCall& call : excerpt.isWhole() ? std::vector<HelperCall>() : helperCallsOf(contract, launch)) {
+        if (call.role == Recipient::Reduction) {
+            continue;
+        }
+        const std::uint64_t batchItems = batchElements + call.paddingOf(size);
+        for (const std::uint64_t workgroup : workgroupsOf(call, contract, launch, excerpt)) {
+            const std::uint64_t end = std::min((workgroup + 1) * call.share, batchItems * size.batch);
+            for (std::uint64_t item = workgroup * call.share; item < end && item % batchItems < batchElements;) {
+                ElementRun run{.row = static_cast<std::uint32_t>(item % batchItems % size.m),
+                               .column = static_cast<std::uint32_t>(item % batchItems / size.m),
+                               .batch = static_cast<std::uint32_t>(item / batchItems)};
+                run.length = std::min<std::uint64_t>(size.m - run.row, end - item);
+                item += run.length;
+                runs.push_back(run);
+            }
+        }
+    }
+    return runs;
 }
 
 } // namespace kernelpin::gemm

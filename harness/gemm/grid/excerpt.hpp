@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/gemm/grid/helper_calls.hpp"
 #include "harness/gemm/grid/segments.hpp"
 
 #include <cstdint>
@@ -31,6 +32,10 @@ struct Excerpt {
 /// Throws NotExecutable if the kernel keeps no known order, or even one tile takes too much.
 Excerpt excerptOf(const Contract& contract, const Launch& launch);
 
+/// Of an excerpt that is not whole: the workgroups of a beta-only or conversion kernel that have some of its elements.
+std::vector<std::uint64_t> workgroupsOf(const HelperCall& call, const Contract& contract, const Launch& launch,
+                                        const Excerpt& excerpt);
+
 /// Consecutive elements of one column of D.
 struct ElementRun {
     std::uint32_t row = 0;
@@ -39,7 +44,7 @@ struct ElementRun {
     std::uint32_t length = 0;
 };
 
-/// The columns of the tiles with this index along N.
-Indices columnsOfTile(const Contract& contract, std::uint32_t n, std::uint32_t tile);
+/// All that those workgroups have, within the excerpt and beyond it.
+std::vector<ElementRun> elementsOfHelpers(const Contract& contract, const Launch& launch, const Excerpt& excerpt);
 
 } // namespace kernelpin::gemm

@@ -1,6 +1,5 @@
 // The names, grids and arguments of the host's helper kernels. The expected ones are worked out from its source.
 #include "harness/gemm/data/device_call.hpp"
-#include "harness/gemm/grid/helper_tiles.hpp"
 #include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/gemm/oracle/reference.hpp"
 #include "tests/harness/gemm/contracts.hpp"
