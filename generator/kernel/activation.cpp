@@ -4,33 +4,63 @@
 #include "generator/kernel/conversion.hpp"
 
 #include <numbers>
-#include <stdexcept>
 
 namespace kernelpin::kernel {
 namespace {
 
-/// The values are TensileLite's selectors.
-enum class Activation { Abs = 1, ClippedRelu, Gelu, LeakyRelu, Relu, Sigmoid, Tanh, Dgelu, GeluScaling, Silu };
+enum class Activation {
+    Abs,
+    Clamp,
+    ClippedRelu,
+    CappedRelu, ///< What clippedrelu has become: its zero is held to the upper bound too.
+    Gelu,
+    GeluScaling,
+    LeakyRelu,
+    Relu,
+    Sigmoid,
+    Silu,
+    Swish,
+    Tanh,
+    Dgelu,
+    Drelu,
+};
+
+/// How one release of the host asks for an activation.
+struct Selector {
+    int value = 0; ///< 0, which selects none, if it does not know this one.
+    bool inHipblasltSet = false;
+};
 
 struct ActivationInfo {
     Activation activation;
     const char* name;
     int arguments;
     bool needsF32;
-    bool inHipblasltSet;
+    std::array<Selector, 2> selectors; ///< For each `Release`.
 };
 
-constexpr ActivationInfo activations[]{
-    {Activation::Relu, "relu", 0, false, true},
-    {Activation::Gelu, "gelu", 0, true, true},
-    {Activation::Abs, "abs", 0, false, false},
-    {Activation::ClippedRelu, "clipped_relu", 2, false, false},
-    {Activation::LeakyRelu, "leaky_relu", 1, false, false},
-    {Activation::Sigmoid, "sigmoid", 0, true, false},
-    {Activation::Tanh, "tanh", 2, true, false},
-    {Activation::GeluScaling, "gelu_scaling", 1, true, false},
-    {Activation::Silu, "silu", 0, true, false},
-};
+// clang-format off
+constexpr auto activations = std::to_array<ActivationInfo>({
+    {Activation::Relu,        "relu",         0, false, {{{5, true}, {5, true}}}},
+    {Activation::Gelu,        "gelu",         0, true,  {{{3, true}, {3, true}}}},
+    {Activation::Abs,         "abs",          0, false, {{{1},       {1}}}},
+    {Activation::ClippedRelu, "clipped_relu", 2, false, {{{2},       {}}}},
+    {Activation::CappedRelu,  "clipped_relu", 2, false, {{{},        {2}}}},
+    {Activation::LeakyRelu,   "leaky_relu",   1, false, {{{4},       {4}}}},
+    {Activation::Sigmoid,     "sigmoid",      0, true,  {{{6},       {6, true}}}},
+    {Activation::Tanh,        "tanh",         2, true,  {{{7},       {7}}}},
+    {Activation::GeluScaling, "gelu_scaling", 1, true,  {{{9},       {10}}}},
+    {Activation::Silu,        "silu",         0, true,  {{{10},      {11, true}}}},
+    {Activation::Swish,       "swish",        1, true,  {{{},        {12}}}},
+    {Activation::Clamp,       "clamp",        2, false, {{{},        {13, true}}}},
+});
+
+/// What a gradient has in their place.
+constexpr auto slopes = std::to_array<ActivationInfo>({
+    {Activation::Dgelu,       "dgelu",        0, true,  {{{8, true}, {8, true}}}},
+    {Activation::Drelu,       "drelu",        0, true,  {{{},        {9, true}}}},
+});
+// clang-format on
 
 constexpr float log2e = std::numbers::log2e_v<float>;
 
@@ -44,13 +74,20 @@ public:
     using Values = std::vector<Reg>;
     static constexpr std::size_t width = 4;
 
-    Formula(Builder& b, DataType type, std::span<const Reg> values, std::array<Reg, 2> arguments)
-        : b_(b), math_(b, type), x_(values.begin(), values.end()), first_(arguments[0]), second_(arguments[1]) {}
+    Formula(Builder& b, const config::ProblemType& problem, std::span<const Reg> values, std::array<Reg, 2> arguments)
+        : b_(b), math_(b, problem.compute), guards_(!problem.activationNoGuard), x_(values.begin(), values.end()),
+          first_(arguments[0]), second_(arguments[1]) {}
 
     void emit(Activation activation) {
         switch (activation) {
         case Activation::Abs: forEach([&](int i) { math_.takeAbsolute(x_[i]); }); break;
-        case Activation::Relu: forEach([&](int i) { math_.clampAtZero(x_[i]); }); break;
+        case Activation::Relu: forEach([&](int i) { math_.clampBelow(x_[i], 0); }); break;
+        case Activation::Clamp:
+            forEach([&](int i) { math_.clampAbove(x_[i], second_); });
+            forEach([&](int i) { math_.clampBelow(x_[i], first_); });
+            break;
+        case Activation::CappedRelu: cappedRelu(); break;
+        case Activation::Swish: swish(); break;
         case Activation::ClippedRelu: clippedRelu(); break;
         case Activation::LeakyRelu: leakyRelu(); break;
         case Activation::Sigmoid: sigmoid(); break;
@@ -61,32 +98,9 @@ public:
             gateBy(geluExponent());
             update(Op::VMulF32, first_, x_);
             break;
-        case Activation::Dgelu: throw std::logic_error("dgelu is no activation of a result");
+        case Activation::Dgelu: geluSlope(); break;
+        case Activation::Drelu: reluSlope(); break;
         }
-    }
-
-    /// With s = sigmoid(y) for gelu's argument y, the slope is s + x y' s (1 - s). Subtracting would lose the digits of
-    /// 1 - s, so it is e^-y s. Below about -10 that power overflows. The guard takes it at -|y|, where s and 1 - s
-    /// swap.
-    Values geluSlope(bool guards) {
-        const Values power = geluExponent();
-        if (guards) {
-            forEach([&](int i) { b_.emit(Op::VMinF32, {power[i], -power[i], power[i]}); });
-        }
-        forEach([&](int i) { b_.emit(Op::VExpF32, {power[i], power[i]}); });
-        const Values gate = map(Op::VAddF32, 1.0F, power);
-        forEach([&](int i) { b_.emit(Op::VRcpF32, {gate[i], gate[i]}); });
-        const Values slope = map(Op::VMulF32, static_cast<float>(3 * geluCubic * geluLinear), x_);
-        multiplyBy(slope, x_);
-        update(Op::VAddF32, static_cast<float>(geluLinear), slope);
-        multiplyBy(slope, x_);
-        multiplyBy(power, gate);
-        multiplyBy(slope, gate);
-        if (guards) {
-            forEach([&](int i) { math_.select(gate[i], math_.greater(x_[i], 0), gate[i], power[i]); });
-        }
-        forEach([&](int i) { b_.emit(Op::VFmaF32, {slope[i], slope[i], power[i], gate[i]}); });
-        return slope;
     }
 
 private:
@@ -138,6 +152,40 @@ private:
         return t;
     }
 
+    /// With s = sigmoid(y) for gelu's argument y, the slope is s + x y' s (1 - s). Subtracting would lose the digits of
+    /// 1 - s, so it is e^-y s. Below about -10 that power overflows. The guard takes it at -|y|, where s and 1 - s
+    /// swap.
+    void geluSlope() {
+        const Values power = geluExponent();
+        if (guards_) {
+            forEach([&](int i) { b_.emit(Op::VMinF32, {power[i], -power[i], power[i]}); });
+        }
+        forEach([&](int i) { b_.emit(Op::VExpF32, {power[i], power[i]}); });
+        const Values gate = map(Op::VAddF32, 1.0F, power);
+        forEach([&](int i) { b_.emit(Op::VRcpF32, {gate[i], gate[i]}); });
+        const Values slope = map(Op::VMulF32, static_cast<float>(3 * geluCubic * geluLinear), x_);
+        multiplyBy(slope, x_);
+        update(Op::VAddF32, static_cast<float>(geluLinear), slope);
+        multiplyBy(slope, x_);
+        multiplyBy(power, gate);
+        multiplyBy(slope, gate);
+        if (guards_) {
+            forEach([&](int i) { math_.select(gate[i], math_.greater(x_[i], 0), gate[i], power[i]); });
+        }
+        forEach([&](int i) { b_.emit(Op::VFmaF32, {x_[i], slope[i], power[i], gate[i]}); });
+    }
+
+    void reluSlope() {
+        const Values positive = collect([&](int i) { return math_.greater(x_[i], 0); });
+        forEach([&](int i) { b_.emit(Op::VCndmaskB32, {x_[i], 0, 1.0F, positive[i]}); });
+    }
+
+    void swish() {
+        const Values exponent = map(Op::VMulF32, first_, x_);
+        update(Op::VMulF32, -log2e, exponent);
+        gateBy(exponent);
+    }
+
     void sigmoid() {
         update(Op::VMulF32, -log2e, x_);
         logistic(x_);
@@ -176,6 +224,13 @@ private:
         forEach([&](int i) { math_.select(x_[i], above[i], math_.minimum(second_, x_[i]), 0); });
     }
 
+    /// min(x > first ? x : 0, second)
+    void cappedRelu() {
+        const Values above = collect([&](int i) { return math_.greater(x_[i], first_); });
+        forEach([&](int i) { math_.select(x_[i], above[i], x_[i], 0); });
+        forEach([&](int i) { math_.clampAbove(x_[i], second_); });
+    }
+
     /// x > 0 ? x : first * x
     void leakyRelu() {
         const Values positive = collect([&](int i) { return math_.greater(x_[i], 0); });
@@ -184,6 +239,7 @@ private:
 
     Builder& b_;
     Arithmetic math_;
+    bool guards_;
     Values x_;
     Reg first_;
     Reg second_;
@@ -206,53 +262,52 @@ Reg argumentOf(Builder& b, const config::ProblemType& problem, const Entry& entr
     return entry.number(b, argument);
 }
 
-} // namespace
-
-void emitActivation(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values) {
+/// Replaces each value by the function among `choices` that the selector names. Any other selector leads to
+/// `otherwise`.
+void applySelected(Builder& b, const Solution& solution, const Entry& entry, std::span<const ActivationInfo> choices,
+                   std::span<const Reg> values, Label done, Label otherwise) {
     const config::ProblemType& problem = solution.problem;
-    const Reg selector = entry.word(Argument::Activation);
-    const Label done = b.label("activated");
-    b.comment("Activation");
-    if (problem.activationType) {
-        b.branchIf(Op::SCmpEqU32, selector, 0, done);
-        roundTo(b, *problem.activationType, values);
-    }
+    const bool hasCurves = problem.compute == DataType::F32 && problem.activationType != DataType::Bf16;
     std::vector<std::pair<const ActivationInfo*, Label>> cases;
-    for (const ActivationInfo& info : activations) {
-        if ((info.inHipblasltSet || problem.activation == config::ActivationSet::All) &&
-            (!info.needsF32 || (problem.compute == DataType::F32 && problem.activationType != DataType::Bf16))) {
+    for (const ActivationInfo& info : choices) {
+        const Selector selector = info.selectors.at(static_cast<std::size_t>(solution.parameters.runtime));
+        if (selector.value != 0 && (selector.inHipblasltSet || problem.activation == config::ActivationSet::All) &&
+            (hasCurves || !info.needsF32)) {
             cases.emplace_back(&info, b.label(info.name));
-            b.branchIf(Op::SCmpEqU32, selector, static_cast<int>(info.activation), cases.back().second);
+            b.branchIf(Op::SCmpEqU32, entry.word(Argument::Activation), selector.value, cases.back().second);
         }
     }
     for (const auto& [info, label] : cases) {
-        b.emit(Op::SBranch, {done});
+        b.emit(Op::SBranch, {info == cases.front().first ? otherwise : done});
         b.place(label);
         const std::array arguments{info->arguments > 0 ? argumentOf(b, problem, entry, 0) : Reg{},
                                    info->arguments > 1 ? argumentOf(b, problem, entry, 1) : Reg{}};
         for (std::size_t first = 0; first < values.size(); first += Formula::width) {
-            Formula(b, problem.compute, values.subspan(first, std::min(Formula::width, values.size() - first)),
-                    arguments)
+            Formula(b, problem, values.subspan(first, std::min(Formula::width, values.size() - first)), arguments)
                 .emit(info->activation);
         }
     }
     b.place(done);
 }
 
-void skipUnlessDgelu(Builder& b, const Entry& entry, Label target) {
-    b.branchIf(Op::SCmpLgU32, entry.word(Argument::Activation), static_cast<int>(Activation::Dgelu), target);
+} // namespace
+
+void skipWithoutActivation(Builder& b, const Entry& entry, Label target) {
+    b.branchIf(Op::SCmpEqU32, entry.word(Argument::Activation), 0, target);
 }
 
-void multiplyByDgelu(Builder& b, const config::ProblemType& problem, std::span<const Reg> values,
-                     std::span<const Reg> e) {
-    for (std::size_t first = 0; first < values.size(); first += Formula::width) {
-        const Formula::Values slopes =
-            Formula(b, DataType::F32, e.subspan(first, std::min(Formula::width, e.size() - first)), {})
-                .geluSlope(!problem.activationNoGuard);
-        for (std::size_t index = 0; index < slopes.size(); ++index) {
-            b.emit(Op::VMulF32, {values[first + index], slopes[index], values[first + index]});
-        }
+void emitActivation(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values) {
+    const Label done = b.label("activated");
+    b.comment("Activation");
+    if (const std::optional<DataType> type = solution.problem.activationType) {
+        skipWithoutActivation(b, entry, done);
+        roundTo(b, *type, values);
     }
+    applySelected(b, solution, entry, activations, values, done, done);
+}
+
+void emitSlope(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values, Label otherwise) {
+    applySelected(b, solution, entry, slopes, values, b.label("slope_known"), otherwise);
 }
 
 } // namespace kernelpin::kernel

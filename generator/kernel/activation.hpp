@@ -7,11 +7,10 @@ namespace kernelpin::kernel {
 /// Applies, in place, the activation that the arguments select. A selector outside the problem's set changes nothing.
 void emitActivation(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values);
 
-/// Of a gradient's selectors, only that of dgelu changes anything.
-void skipUnlessDgelu(Builder& b, const Entry& entry, Label target);
+/// The same for a gradient: each f32 value becomes the activation's slope there. Another selector leads to `otherwise`.
+void emitSlope(Builder& b, const Solution& solution, const Entry& entry, std::span<const Reg> values, Label otherwise);
 
-/// Multiplies each f32 value by the slope of gelu at its element of `e`.
-void multiplyByDgelu(Builder& b, const config::ProblemType& problem, std::span<const Reg> values,
-                     std::span<const Reg> e);
+/// Branches if the selector is that of no activation.
+void skipWithoutActivation(Builder& b, const Entry& entry, Label target);
 
 } // namespace kernelpin::kernel

@@ -16,7 +16,10 @@ public:
     void multiply(Reg value, Reg factor);
     void add(Reg value, Reg term);
     void addProduct(Reg value, Reg left, Reg right);
-    void clampAtZero(Reg value) { b_.emit(pick(Op::VMaxF32, Op::VMaxF64, Op::VMaxI32), {value, 0, value}); }
+    void clampBelow(Reg value, Operand least) {
+        b_.emit(pick(Op::VMaxF32, Op::VMaxF64, Op::VMaxI32), {value, least, value});
+    }
+    void clampAbove(Reg value, Reg most) { b_.emit(pick(Op::VMinF32, Op::VMinF64, Op::VMinI32), {value, most, value}); }
     void takeAbsolute(Reg value);
 
     /// A lane mask.

@@ -44,8 +44,12 @@ void applyActivationGradient(Builder& b, const Solution& solution, const Entry& 
                              const BatchPlace& place, OutputWindow& e, std::span<const Reg> values) {
     b.comment("The gradient of the activation");
     const Label done = b.label("gradient_applied");
-    skipUnlessDgelu(b, entry, done);
-    multiplyByDgelu(b, solution.problem, values, loadBatch(b, plan, place, e));
+    skipWithoutActivation(b, entry, done);
+    const std::vector<Reg> slopes = loadBatch(b, plan, place, e);
+    emitSlope(b, solution, entry, slopes, done);
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        b.emit(Op::VMulF32, {values[index], slopes[index], values[index]});
+    }
     b.place(done);
 }
 
