@@ -40,11 +40,19 @@ bool describesGeneratedKernel(const Node::Entry& entry) {
            (!isOff(map["generated"]) || (!map.is(Node::Kind::Scalar) && map.items.empty() && isOff(map["name"])));
 }
 
+/// Shipped files have null for an empty text, and for a flag that is off.
+std::optional<Value> readLogicValue(const Node& node, const config::Domain& domain) {
+    if (node.is(Node::Kind::Null) && domain.type == config::Type::Text) {
+        return Value{std::string()};
+    }
+    return node.is(Node::Kind::Null) && domain.type == config::Type::Flag ? Value{false}
+                                                                          : config::readValue(node, domain);
+}
+
 void readParameter(const LogicKey& key, const Node::Entry& entry, Float8Numbers numbers, ReadSettings& read,
                    Remarks& remarks) {
     const config::Parameter& row = *key.parameter;
-    const bool isEmptyText = row.domain.type == config::Type::Text && entry.value->is(Node::Kind::Null);
-    std::optional<Value> value = isEmptyText ? Value{std::string()} : config::readValue(*entry.value, row.domain);
+    std::optional<Value> value = readLogicValue(*entry.value, row.domain);
     require(value.has_value(), entry.value->is(Node::Kind::Null) ? *entry.key : *entry.value,
             "{} cannot have this value", row.name);
     const bool holdsTypes = row.domain.type == config::Type::DataType || row.domain.type == config::Type::DataTypes;

@@ -30,6 +30,14 @@ std::string faultsOf(const LogicText& logic) {
     return text;
 }
 
+TEST(Logic, ANullFlagIsOffAndItsKeyStillStands) {
+    const config::ProblemType problem =
+        readLogic(LogicText{.problemKeys = ", UseBeta: null, Activation: null, ActivationType: all"}.text())
+            .problemType();
+    EXPECT_FALSE(problem.useBeta);
+    EXPECT_EQ(problem.activation, config::ActivationSet::All);
+}
+
 TEST(Logic, GivesTheSettingsThatAConfigWould) {
     const Logic logic = readLogic(LogicText{
         .architecture = "{Architecture: gfx942, CUCount: 80}",
