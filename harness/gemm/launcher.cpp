@@ -172,7 +172,9 @@ void Launcher::addHelper(const DeviceCall& call, const Step& step, Workload& wor
                                 .firmwarePreloads = launch.firmwarePreloads,
                                 .policy = group_.contract.policy,
                                 .interleaving = launch.interleaving};
-    if (!problem.excerpt().isWhole()) {
+    if (launch.onlyReduces) {
+        dispatch.only = problem.excerpt().workgroups;
+    } else if (!problem.excerpt().isWhole()) {
         if (helper.role != Recipient::Reduction) { // That needs whole rows.
             dispatch.only = workgroupsOf(helper, group_.contract, launch, problem.excerpt());
         }

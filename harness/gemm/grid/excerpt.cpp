@@ -140,6 +140,16 @@ Excerpt excerptFor(const Contract& contract, const Launch& launch, const Serials
     return excerpt;
 }
 
+/// Of a bias reduction that runs alone, the first workgroup and the last two.
+Excerpt excerptOfReduction(const Contract& contract, const Launch& launch) {
+    const HelperCall call = helperCallsOf(contract, launch).back();
+    const Serials workgroups{0, std::max<std::uint64_t>(call.workgroups, 2) - 2, call.workgroups - 1};
+    return {.rows = indicesOf(workgroups, {.tile = call.share}, launch.size.m),
+            .columns = indicesBelow(launch.size.n),
+            .batches = {0},
+            .workgroups = {workgroups.begin(), workgroups.end()}};
+}
+
 } // namespace
 
 Indices indicesBelow(std::size_t count) {
@@ -155,6 +165,9 @@ Excerpt excerptOf(const Contract& contract, const Launch& launch) {
                 .columns = indicesBelow(size.n),
                 .batches = indicesBelow(size.batch),
                 .depth = size.k};
+    }
+    if (launch.onlyReduces) {
+        return excerptOfReduction(contract, launch);
     }
     if (!contract.promises.workOrder) {
         throw NotExecutable("it promises no order of tiles, so the workgroups of the edges are not known");

@@ -156,16 +156,21 @@ private:
 
     /// The host has only the first batch summed.
     void compareReducedTerms() {
-        const Size& size = problem_.launch().size;
-        const Layout& layout = problem_.layoutOf(Output::BiasTerms);
-        std::vector<double> all(std::size_t{size.m} * size.n);
-        readElements(memory_, layout.base, formatOf(layout.type), all);
-        std::vector<double> terms(size.n);
-        for (std::uint32_t row = 0; row < size.m; ++row) {
-            for (std::size_t column = 0; column < terms.size(); ++column) {
-                terms[column] = all[column * size.m + row];
+        const NumberFormat& format = formatOf(contract_.typeCompute);
+        const std::size_t columns = excerpt_.columns.size();
+        for (const Stretch& rows : stretchesOf(excerpt_.rows)) {
+            Matrix all(rows.length, columns, 1);
+            for (std::uint32_t column = 0; column < columns; ++column) {
+                readElements(memory_, problem_.addressOf({Output::BiasTerms, rows.start, column}), format,
+                             {all.column(column, 0), rows.length});
             }
-            compareElement({Output::BiasGradient, row}, reference_.biasGradient(terms));
+            std::vector<double> terms(columns);
+            for (std::uint32_t row = 0; row < rows.length; ++row) {
+                for (std::size_t column = 0; column < columns; ++column) {
+                    terms[column] = all.column(column, 0)[row];
+                }
+                compareElement({Output::BiasGradient, rows.start + row}, reference_.biasGradient(terms));
+            }
         }
     }
 

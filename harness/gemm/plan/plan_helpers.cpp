@@ -1,4 +1,5 @@
 // The launches that make the host ask for each helper kernel that it can: by vector width, bias type, factor and size.
+#include "harness/gemm/data/special_operands.hpp"
 #include "harness/gemm/grid/helper_calls.hpp"
 #include "harness/gemm/plan/planner.hpp"
 
@@ -24,6 +25,64 @@ std::optional<std::uint32_t> rowsFor(std::uint32_t width, std::uint32_t from, co
         }
     }
     return std::nullopt;
+}
+
+/// Each helper has its own code for the short cuts of alpha and beta, for NaN and for addresses, and a descriptor of
+/// its own. `usual` makes the host ask for one, and so does any size with the same remainder of M and no fewer elements.
+void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarger) {
+    const Contract& contract = planner.contract();
+    const auto variant = [&](std::string_view what) {
+        Launch launch = usual;
+        launch.name += fmt::format("-{}", what);
+        return launch;
+    };
+    Launch ones = variant("ones");
+    ones.alpha = Alpha::One;
+    ones.beta = Beta::One;
+    planner.add(std::move(ones));
+
+    const NumberFormat& output = formatOf(contract.typeD);
+    const NumberFormat& compute = formatOf(contract.typeCompute);
+    if (!compute.isInteger() && !output.isInteger() && !formatOf(contract.typeE.value_or(output.type)).isInteger()) {
+        Launch nan = variant("nan");
+        nan.beta = Beta::NotANumber;
+        nan.alpha = contract.useBeta ? Alpha::General : Alpha::NotANumber;
+        planner.add(std::move(nan));
+        if (output.minExponent == compute.minExponent && !contract.losesSubnormalResults()) {
+            Launch subnormal = variant("subnormal");
+            subnormal.values = Values::Subnormal;
+            planner.add(std::move(subnormal));
+        }
+    }
+    if (!compute.isInteger() && showsLeastScalars(contract)) {
+        Launch least = variant("near-0");
+        least.size = {usual.size.m, usual.size.n * usual.size.batch, 1, 1};
+        least.values = Values::Special;
+        least.special = {.kind = Special::Kind::Scalars};
+        planner.add(std::move(least));
+    }
+    if (!keepsNameWhenLarger) {
+        return;
+    }
+
+    Launch far = variant("far");
+    far.spacing = Spacing::FarAlongN;
+    far.size.n = std::max(usual.size.n * usual.size.batch, planner.sizeOf({.n = {2, Least}}).n);
+    far.size.batch = 1;
+    planner.add(std::move(far));
+    // Only a few tiles of these run, so they are thin.
+    const auto addLarge = [&](std::string_view what, std::uint32_t Size::* dimension, std::uint32_t step) {
+        Launch large = variant(what);
+        large.size.m = (usual.size.m - 1) % (4 * contract.m.multiple) + 1;
+        large.size.n = fitted(3, planner.n());
+        large.spacing = dimension == &Size::m && large.size.batch > 1 ? Spacing::FarBatches : Spacing::Dense;
+        addGrown(planner, std::move(large), dimension, step);
+    };
+    addLarge("rows", &Size::m, 4 * contract.m.multiple);
+    addLarge("columns", &Size::n, planner.n().multiple);
+    if (usual.size.batch > 1) {
+        addLarge("batches", &Size::batch, 1);
+    }
 }
 
 class ConversionPlanner {
@@ -95,6 +154,9 @@ private:
             planner_.alongNFromNowOn(isOddRound);
             planner_.add(launch);
             planner_.alongNFromNowOn(std::nullopt);
+            if (round == 0 && factor == 2) {
+                addCornersOf(planner_, launch, rowsFor(width, 1, contract_.m).has_value());
+            }
             if (index == 0 && (factor == 2 || contract_.sumsD())) {
                 addWithOtherPointers(launch);
             }
@@ -136,9 +198,15 @@ private:
 void addBetaOnly(Planner& planner) {
     const Contract& contract = planner.contract();
     for (const NumberType type : biasTypesOf(contract)) {
-        planner.addForEachVectorDimension(
-            {{0, Most}, {0, Some}, {0, Some}, 3},
-            {.name = fmt::format("beta-only-{}", formatOf(type).name), .biasType = type, .keepsBiasType = true});
+        const Shape shape{{0, Most}, {0, Some}, {0, Some}, 3};
+        const Launch launch{.name = fmt::format("beta-only-{}", formatOf(type).name),
+                            .size = planner.sizeOf(shape),
+                            .biasType = type,
+                            .keepsBiasType = true};
+        planner.addForEachVectorDimension(shape, launch);
+        if (!contract.helpers->addsIntoWorkspace && contract.biasTypes.size() > 1) {
+            addCornersOf(planner, launch, true);
+        }
     }
     planner.add({{1, Some}, {0, Least}, {0, Some}}, {.name = "beta-only-column"});
 }
@@ -179,8 +247,12 @@ void addReductions(Planner& planner) {
             const HelperCall call = helperCallsOf(contract, launch).back();
             if (names.insert(call.name).second) {
                 launch.name = fmt::format("reduction-{}-{}", formatOf(type).name, launch.size.n);
-                launch.size.m = call.share + 3; // The second workgroup's last vector is cut.
-                planner.add(std::move(launch));
+                launch.size.m = fitted(call.share + 3, contract.m); // The last workgroup's vector is cut.
+                if (contract.promises.workOrder) {
+                    addGrown(planner, std::move(launch), &Size::m, call.share * contract.m.multiple);
+                } else {
+                    planner.add(std::move(launch));
+                }
             }
         }
     }

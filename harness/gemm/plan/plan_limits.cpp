@@ -43,6 +43,12 @@ public:
         }
     }
 
+    void addGrown(const Launch& launch, std::uint32_t Size::* dimension, std::uint32_t step) {
+        const std::uint32_t least = launch.size.*dimension;
+        const Growth grow = [=](Size& size, std::uint32_t steps) { size.*dimension = least + (steps - 1) * step; };
+        addAt(launch, largest(launch, (UINT32_MAX - least) / step, grow), grow);
+    }
+
 private:
     /// Gives a launch the size that stands for a number.
     using Growth = std::function<void(Size&, std::uint32_t)>;
@@ -283,6 +289,14 @@ private:
 };
 
 } // namespace
+
+void addGrown(Planner& planner, Launch launch, std::uint32_t Size::* dimension, std::uint32_t step) {
+    if (planner.contract().promises.workOrder) {
+        launch.scope = Scope::LastTiles;
+        launch.ordering.split = planner.splits() ? 2 : 1;
+        LimitPlanner(planner, planner.contract().limits).addGrown(launch, dimension, step);
+    }
+}
 
 void addLargestSizes(Planner& planner) {
     const Contract& contract = planner.contract();

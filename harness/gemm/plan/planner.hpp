@@ -94,5 +94,7 @@ void addCopiesOfEpilogue(Planner& planner);
 void addShiftedEdges(Planner& planner);
 /// In plan_limits.cpp.
 void addLargestSizes(Planner& planner);
+/// One dimension grows from its size in `launch`, in steps of `step`, as far as the limits let it.
+void addGrown(Planner& planner, Launch launch, std::uint32_t Size::* dimension, std::uint32_t step);
 
 } // namespace kernelpin::gemm

@@ -42,7 +42,7 @@ std::set<std::string> plannedNames(const std::string& members) {
     std::set<std::string> names;
     for (const Launch& launch : planLaunches(contract, std::nullopt)) {
         for (const HelperCall& call : helperCallsOf(contract, launch)) {
-            if (launch.scope == Scope::Whole) {
+            if (launch.scope == Scope::Whole || launch.onlyReduces) {
                 names.insert(call.name);
             }
         }
@@ -128,7 +128,7 @@ TEST(Helpers, GetOnlyTheBytesThatTheirMetadataLists) {
     EXPECT_FALSE(memory.isDefined(address + 8, 1) || memory.isDefined(address + 48, 1));
 }
 
-TEST(Helpers, AreEachReachedByAWholeLaunch) {
+TEST(Helpers, AreEachReachedByALaunchThatComparesThem) {
     EXPECT_THAT(plannedNames(buffers + bias), SizeIs(2 * 4 * 3));
     EXPECT_THAT(plannedNames(buffers + R"(, "size_multiples": [4, 1, 1], "helpers": ["Cijk_SS_PostGSU2_VW1"])"),
                 ElementsAre("Cijk_SS_PostGSU2_VW1", "Cijk_SS_PostGSU2_VW4"));
