@@ -46,10 +46,16 @@ void checkCall(const Contract& contract, const Call& call) {
     if (call.bias && std::ranges::count(contract.biasTypes, *call.bias) == 0) {
         throw NotExecutable(fmt::format("it takes no {} bias", formatOf(*call.bias).name));
     }
-    if (call.activation != Activation::None &&
-        std::ranges::count(activationsIn(contract.activations, contract.typeCompute), call.activation) == 0) {
-        throw NotExecutable(fmt::format("it does not offer {}", nameOf(call.activation)));
+}
+
+/// The same name may stand for another formula under the kernel's host.
+Activation activationFor(const Contract& contract, Activation wanted) {
+    const std::optional<Activation> named = activationNamed(contract, nameOf(wanted));
+    const std::vector<Activation> offered = isSlope(wanted) ? slopesOf(contract) : activationsOf(contract);
+    if (wanted != Activation::None && std::ranges::count(offered, named) == 0) {
+        throw NotExecutable(fmt::format("it does not offer {}", nameOf(wanted)));
     }
+    return named.value_or(forcedActivation(contract).value_or(Activation::None));
 }
 
 Launch launchOf(const Contract& contract, const Call& call) {
@@ -60,7 +66,7 @@ Launch launchOf(const Contract& contract, const Call& call) {
     launch.passing = contract.calls.single ? Passing::Inline : Passing::BehindPointer;
     launch.biasType = contract.biasTypes.empty() ? launch.biasType : contract.biasTypes.front();
     launch.beta = call.betaZero || !contract.useBeta ? Beta::ZeroNoC : Beta::General;
-    launch.activation = call.activation;
+    launch.activation = activationFor(contract, call.activation);
     launch.biasType = call.bias.value_or(launch.biasType);
     launch.nullBias = !call.bias;
     launch.nullScales = !call.scaleAlphaVec && contract.scaleAlphaVec != Along::Nothing;

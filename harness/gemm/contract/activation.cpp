@@ -8,26 +8,55 @@
 namespace kernelpin::gemm {
 namespace {
 
+/// How one host asks for an activation.
+struct Selector {
+    std::uint32_t value = 0; ///< 0 if it does not know this one.
+    bool inHipblaslt = false;
+};
+
 struct ActivationRow {
     Activation activation;
     std::string_view name;
     bool transcendental;
-    bool inHipblaslt;
+    int arguments;
+    Selector earlier;
+    Selector later;
 };
 
-constexpr std::array<ActivationRow, 11> rows{{
-    {Activation::None, "none", false, true},
-    {Activation::Abs, "abs", false, false},
-    {Activation::ClippedRelu, "clippedrelu", false, false},
-    {Activation::Gelu, "gelu", true, true},
-    {Activation::LeakyRelu, "leakyrelu", false, false},
-    {Activation::Relu, "relu", false, true},
-    {Activation::Sigmoid, "sigmoid", true, false},
-    {Activation::Tanh, "tanh", true, false},
-    {Activation::DGelu, "dgelu", true, true},
-    {Activation::GeluScaling, "geluscaling", true, false},
-    {Activation::Silu, "silu", true, false},
-}};
+constexpr auto rows = std::to_array<ActivationRow>({
+    {Activation::None, "none", false, 0, {}, {}},
+    {Activation::Abs, "abs", false, 0, {1}, {1}},
+    {Activation::ClippedRelu, "clippedrelu", false, 2, {2}, {}},
+    {Activation::CappedRelu, "clippedrelu", false, 2, {}, {2}},
+    {Activation::Gelu, "gelu", true, 0, {3, true}, {3, true}},
+    {Activation::LeakyRelu, "leakyrelu", false, 1, {4}, {4}},
+    {Activation::Relu, "relu", false, 0, {5, true}, {5, true}},
+    {Activation::Sigmoid, "sigmoid", true, 0, {6}, {6, true}},
+    {Activation::Tanh, "tanh", true, 2, {7}, {7}},
+    {Activation::DGelu, "dgelu", true, 0, {8, true}, {8, true}},
+    {Activation::DRelu, "drelu", false, 0, {}, {9, true}},
+    {Activation::GeluScaling, "geluscaling", true, 1, {9}, {10}},
+    {Activation::Silu, "silu", true, 0, {10}, {11, true}},
+    {Activation::Swish, "swish", true, 1, {}, {12}},
+    {Activation::Clamp, "clamp", false, 2, {}, {13, true}},
+});
+
+Selector selectorIn(const ActivationRow& row, const Convention& convention) {
+    return convention.hasLaterActivations ? row.later : row.earlier;
+}
+
+std::vector<Activation> offeredBy(ActivationSet set, NumberType type, const Convention& convention, bool wantsSlopes) {
+    std::vector<Activation> offered;
+    for (const ActivationRow& row : rows) {
+        const Selector selector = selectorIn(row, convention);
+        const bool inSet = set == ActivationSet::All || (set == ActivationSet::HipblasltAll && selector.inHipblaslt);
+        const bool hasType = wantsSlopes || !row.transcendental || type == NumberType::F32 || type == NumberType::F16;
+        if (selector.value != 0 && inSet && hasType && isSlope(row.activation) == wantsSlopes) {
+            offered.push_back(row.activation);
+        }
+    }
+    return offered;
+}
 
 const ActivationRow& rowOf(Activation activation) {
     return *std::ranges::find(rows, activation, &ActivationRow::activation);
@@ -70,6 +99,13 @@ Estimate activateInF32(Activation activation, double x, const std::array<double,
     case Activation::None: break;
     case Activation::Abs: return {std::abs(x)};
     case Activation::ClippedRelu: return {x > arguments[0] ? std::min(x, arguments[1]) : 0, 0, std::isnan(x)};
+    case Activation::CappedRelu: return {std::min(x > arguments[0] ? x : 0, arguments[1]), 0, std::isnan(x)};
+    case Activation::Clamp:
+        // TensileLite's kernels turn NaN into one bound, and its reference into the other.
+        return std::isnan(x) ? Estimate{(arguments[0] + arguments[1]) / 2, (arguments[1] - arguments[0]) / 2, true}
+                             : Estimate{std::max(arguments[0], std::min(x, arguments[1]))};
+    case Activation::DRelu: return {x > 0 ? 1.0 : 0.0};
+    case Activation::Swish: return scaledCurve(x, logistic(x * arguments[0]));
     case Activation::LeakyRelu: return {x > 0 ? x : x * arguments[0]};
     case Activation::Relu: return {x > 0 ? x : 0, 0, std::isnan(x)};
     case Activation::Gelu: return scaledCurve(x, geluCurve(x));
@@ -92,33 +128,52 @@ bool isTranscendental(Activation activation) {
     return rowOf(activation).transcendental;
 }
 
+bool isSlope(Activation activation) {
+    return activation == Activation::DGelu || activation == Activation::DRelu;
+}
+
+int argumentCountOf(Activation activation) {
+    return rowOf(activation).arguments;
+}
+
 std::vector<Activation> activationsIn(ActivationSet set, NumberType compute) {
-    std::vector<Activation> offered;
-    for (const ActivationRow& row : rows) {
-        const bool inSet = set == ActivationSet::All || (set == ActivationSet::HipblasltAll && row.inHipblaslt);
-        const bool hasType = !row.transcendental || compute == NumberType::F32 || compute == NumberType::F16;
-        if (inSet && hasType && row.activation != Activation::None && row.activation != Activation::DGelu) {
-            offered.push_back(row.activation);
-        }
-    }
-    return offered;
+    return offeredBy(set, compute, runtime433, false);
+}
+
+std::uint32_t selectorOf(const Contract& contract, Activation activation) {
+    return selectorIn(rowOf(activation), contract.convention).value;
+}
+
+std::optional<Activation> activationNamed(const Contract& contract, std::string_view name) {
+    const auto* const found = std::ranges::find_if(rows, [&](const ActivationRow& row) {
+        return row.name == name && selectorIn(row, contract.convention).value != 0;
+    });
+    return found == rows.end() ? std::nullopt : std::optional(found->activation);
 }
 
 NumberType activationTypeOf(const Contract& contract) {
     return contract.features.typeActivation.value_or(contract.typeCompute);
 }
 
-std::optional<Activation> forcedActivation(const Contract& contract) {
+std::vector<Activation> slopesOf(const Contract& contract) {
+    if (const auto only = contract.features.onlyActivation; only && isSlope(*only)) {
+        return {*only};
+    }
     // ActivationEnumWhiteList gives a gradient kernel no other, and it multiplies by whatever it makes of E.
-    const bool hasSlope = contract.readsE() && contract.activations != ActivationSet::None;
-    return hasSlope ? Activation::DGelu : contract.features.onlyActivation;
+    return offeredBy(contract.readsE() ? contract.activations : ActivationSet::None, activationTypeOf(contract),
+                     contract.convention, true);
+}
+
+std::optional<Activation> forcedActivation(const Contract& contract) {
+    const std::vector<Activation> slopes = slopesOf(contract);
+    return slopes.empty() ? contract.features.onlyActivation : slopes.front();
 }
 
 std::vector<Activation> activationsOf(const Contract& contract) {
     if (const auto forced = forcedActivation(contract)) {
-        return forced == Activation::DGelu ? std::vector<Activation>() : std::vector{*forced};
+        return isSlope(*forced) ? std::vector<Activation>() : std::vector{*forced};
     }
-    return activationsIn(contract.activations, activationTypeOf(contract));
+    return offeredBy(contract.activations, activationTypeOf(contract), contract.convention, false);
 }
 
 Estimate activate(Activation activation, double x, const std::array<double, 2>& arguments, NumberType type) {

@@ -11,34 +11,47 @@ namespace kernelpin::gemm {
 
 using namespace run;
 
-/// The values are those of the kernel's selector argument.
 enum class Activation : std::uint32_t {
-    None = 0,
-    Abs = 1,
-    ClippedRelu = 2,
-    Gelu = 3,
-    LeakyRelu = 4,
-    Relu = 5,
-    Sigmoid = 6,
-    Tanh = 7,
-    DGelu = 8, ///< The slope of gelu at E, which a gradient kernel multiplies its result by.
-    GeluScaling = 9,
-    Silu = 10,
+    None,
+    Abs,
+    ClippedRelu,
+    Gelu,
+    LeakyRelu,
+    Relu,
+    Sigmoid,
+    Tanh,
+    DGelu, ///< The slope of gelu at E, which a gradient kernel multiplies its result by.
+    GeluScaling,
+    Silu,
+    // Only later hosts have these.
+    DRelu,
+    Swish,
+    Clamp,
+    CappedRelu, ///< Their clippedrelu, whose zero is held to the upper bound too.
 };
 
 enum class ActivationSet { None, All, HipblasltAll };
 
 std::string_view nameOf(Activation activation);
 bool isTranscendental(Activation activation);
+bool isSlope(Activation activation);
+/// For a kernel that has only this one.
+int argumentCountOf(Activation activation);
 
-/// What a kernel with this set must offer, apart from `None`.
+/// What a kernel with this set must offer the host of hipBLASLt 7d9fb683, apart from `None`.
 std::vector<Activation> activationsIn(ActivationSet set, NumberType compute);
 
 struct Contract;
 
 /// The type that the activation computes in.
 NumberType activationTypeOf(const Contract& contract);
-/// The activation that a kernel applies in every call: its only one, or a gradient's dgelu.
+/// The value of the kernel's selector argument.
+std::uint32_t selectorOf(const Contract& contract, Activation activation);
+/// Among all that the kernel's host knows, slopes included, but not `None`.
+std::optional<Activation> activationNamed(const Contract& contract, std::string_view name);
+/// Those that a gradient kernel offers. It applies one of them in every call.
+std::vector<Activation> slopesOf(const Contract& contract);
+/// The activation that a kernel applies unless a call asks for another: its only one, or a gradient's first slope.
 std::optional<Activation> forcedActivation(const Contract& contract);
 /// Those that a kernel applies to its results, apart from `None`.
 std::vector<Activation> activationsOf(const Contract& contract);

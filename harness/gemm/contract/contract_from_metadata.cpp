@@ -1,7 +1,6 @@
 #include "harness/gemm/contract/contract.hpp"
 
 #include "harness/gemm/contract/fields.hpp"
-#include "harness/gemm/contract/problem_type.hpp"
 
 #include <bit>
 #include <charconv>
@@ -262,7 +261,7 @@ void readActivation(Fields& fields, Contract& contract) {
     Features& features = contract.features;
     const json& value = fields.at("activation");
     const std::string name = value.is_string() ? value.get<std::string>() : "";
-    features.onlyActivation = name == nameOf(Activation::DGelu) ? Activation::DGelu : activationNamed(name);
+    features.onlyActivation = activationNamed(contract, name);
     if (name == "all" || name == "hipblaslt_all") {
         contract.activations = name == "all" ? ActivationSet::All : ActivationSet::HipblasltAll;
     } else if (name != "none" && !features.onlyActivation) {
@@ -291,13 +290,14 @@ void readGradient(Fields& fields, Contract& contract) {
     }
     features.activationGuard = fields.flagOr(true, "activation_guard");
     require(features.activationGuard || contract.readsE(), "activation_guard needs gradient and type_e");
-    require(features.onlyActivation != Activation::DGelu || features.gradient, "dgelu needs gradient");
+    if (const auto only = features.onlyActivation) {
+        require(!isSlope(*only) || features.gradient, fmt::format("{} needs gradient", nameOf(*only)));
+        require(isSlope(*only) || !features.gradient, "the only activation of a gradient is dgelu or drelu");
+    }
     if (features.gradient) {
         require(hasBias || activates(contract), "gradient needs a bias or an activation");
         require(contract.typeE.has_value() == activates(contract),
                 "a gradient has both type_e and an activation, or neither");
-        require(features.onlyActivation.value_or(Activation::DGelu) == Activation::DGelu,
-                "the only activation of a gradient is dgelu");
     }
 }
 

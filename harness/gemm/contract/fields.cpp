@@ -208,9 +208,8 @@ private:
     void addActivation() {
         using enum Field;
         if (const auto only = contract_.features.onlyActivation) {
-            const bool takesTwo = only == Activation::ClippedRelu || only == Activation::Tanh;
-            add(takesTwo || only == Activation::LeakyRelu || only == Activation::GeluScaling, {ActivationAlpha});
-            add(takesTwo, {ActivationBeta});
+            add(argumentCountOf(*only) > 0, {ActivationAlpha});
+            add(argumentCountOf(*only) > 1, {ActivationBeta});
         } else {
             add(contract_.activations != ActivationSet::None, {ActivationAlpha, ActivationBeta, ActivationSelector});
         }

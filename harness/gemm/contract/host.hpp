@@ -30,7 +30,8 @@ struct Convention {
     bool convertsWithSpareFactorDim = true;
     /// Below 32 columns, the bias reduction's tile is as wide as the matrix. Otherwise it has one column.
     bool fitsReductionToColumns = true;
-    bool allotsWholeTiles = false; ///< In the workspace of a split.
+    bool allotsWholeTiles = false;    ///< In the workspace of a split.
+    bool hasLaterActivations = false; ///< There are more, and some have other selectors.
 };
 
 /// The hosts that `runtime` in a kernel's metadata can name. The first is that of hipBLASLt 7d9fb683.
@@ -42,7 +43,8 @@ constexpr Convention runtime50{.counters = 409600,
                                .namesFnuz = true,
                                .convertsWithSpareFactorDim = false,
                                .fitsReductionToColumns = false,
-                               .allotsWholeTiles = true};
+                               .allotsWholeTiles = true,
+                               .hasLaterActivations = true};
 
 /// The calls that a kernel is made for. One kernel may serve a solution with GroupedGemm and one without.
 struct Calls {

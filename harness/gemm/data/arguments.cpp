@@ -141,7 +141,7 @@ private:
         case BatchStrideE: return placement_.e.batchStride;
         case ActivationAlpha: return number(operands_.activationArguments[0], ofActivation);
         case ActivationBeta: return number(operands_.activationArguments[1], ofActivation);
-        case ActivationSelector: return static_cast<std::uint32_t>(launch_.activation);
+        case ActivationSelector: return selectorOf(contract_, launch_.activation);
         case Amax: return placement_.amax.base;
         case AmaxWorkspace: return placement_.amaxWorkspace.base;
         case AmaxCounter: return pointerTo(placement_.amaxCounter);

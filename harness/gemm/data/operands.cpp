@@ -330,6 +330,8 @@ private:
         const NumberFormat& format = formatOf(activationTypeOf(contract_));
         auto& arguments = operands_.activationArguments;
         switch (launch_.activation) {
+        case Activation::Clamp: arguments = {format.round(-typical / 4), format.round(typical / 2)}; break;
+        case Activation::CappedRelu:
         case Activation::ClippedRelu: arguments = {format.round(typical / 8), format.round(typical * 3 / 4)}; break;
         case Activation::Tanh: arguments = {0.75, amplitude}; break;
         case Activation::GeluScaling: arguments = {amplitude / 4, 7}; break;

@@ -326,17 +326,18 @@ void placeFeatures(Placer& placer, const Contract& contract, const Launch& launc
         placement.sparseMetadata.leading = features.transposedMetadata ? lines : bytes;
         placement.sparseMetadata.base = launch.readsAB() ? placement.sparseMetadata.base : 0;
     }
-    if (features.gradient && contract.bias != Along::Nothing && !launch.nullBias) {
-        placement.bias = placeBiasGradient(placer, contract, launch, placement.workspace);
-        if (contract.helpers && contract.sumsD()) {
-            placement.reducedBias = placer.dense(launch.biasType, size.m);
-        }
-    }
     if (features.amax) {
         const std::uint64_t maxima = formatOf(features.typeAmax).bytesOf(tilesOf(contract, launch.size).count());
         placement.amax = placer.dense(features.typeAmax, 1);
         placement.amaxWorkspace = placer.scratch(maxima, sizeof(std::uint32_t), launch.member.index * memberBytes);
         placement.amaxCounter = placer.scratch(sizeof(std::uint32_t), 0, counterOffsetOf(contract, launch));
+    }
+    // This follows what the members of a group share, since only some of them may take a slot for it.
+    if (features.gradient && contract.bias != Along::Nothing && !launch.nullBias) {
+        placement.bias = placeBiasGradient(placer, contract, launch, placement.workspace);
+        if (contract.helpers && contract.sumsD()) {
+            placement.reducedBias = placer.dense(launch.biasType, size.m);
+        }
     }
     if (features.pointerArrays || launch.passing == Passing::PointerArrays) {
         placePointerArrays(placer, contract, launch, placement);

@@ -352,6 +352,8 @@ private:
         const bool isInteger = compute_.isInteger();
         switch (launch_.activation) {
         case Activation::ClippedRelu: operands_.activationArguments = {isInteger ? 2 : 0.125, 96}; break;
+        case Activation::CappedRelu: operands_.activationArguments = {-96, -2}; break; // The cap is below its zero.
+        case Activation::Clamp: operands_.activationArguments = {-3, 96}; break;
         case Activation::Tanh: operands_.activationArguments = {0.75, 96}; break;
         default: operands_.activationArguments = {isInteger ? -3 : 0.375, 7}; break;
         }

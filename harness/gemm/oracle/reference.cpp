@@ -213,13 +213,13 @@ Estimate Reference::activated(double linear, double e) const {
     if (launch_.activation == Activation::None) {
         return {x};
     }
-    const bool isSlope = launch_.activation == Activation::DGelu;
-    Estimate estimate = activate(launch_.activation, activationFormat_.round(isSlope ? e : x),
+    const bool isGradient = isSlope(launch_.activation);
+    Estimate estimate = activate(launch_.activation, activationFormat_.round(isGradient ? e : x),
                                  operands_.activationArguments, activationFormat_.type);
-    if (isSlope && std::isinf(x) && std::abs(estimate.value) <= estimate.tolerance) {
+    if (isGradient && std::isinf(x) && std::abs(estimate.value) <= estimate.tolerance) {
         return {0, std::abs(x), true}; // Not even the slope's sign is known.
     }
-    if (isSlope) {
+    if (isGradient) {
         estimate = {x * estimate.value, std::isinf(x) ? 0 : std::abs(x) * estimate.tolerance, estimate.orNan};
     }
     // A curve's value is rounded to its type on the way, and among subnormals that step is the coarser.

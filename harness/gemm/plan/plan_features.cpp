@@ -54,7 +54,14 @@ void addPeaks(Planner& planner) {
 void addSlopes(Planner& planner) {
     Size size = planner.sizeOf({{1, Most}, {0, Least}, {0, Least}});
     size.n = Extent{.tile = size.m}.tilesOver(slopeInputs(planner.contract()).size());
-    planner.add(probe("dgelu-sweep", Special::Kind::Slopes, size));
+    for (const Activation slope : slopesOf(planner.contract())) {
+        Launch sweep = probe(fmt::format("{}-sweep", nameOf(slope)), Special::Kind::Slopes, size);
+        sweep.activation = slope;
+        planner.add(std::move(sweep));
+        if (slope != Activation::DGelu) {
+            planner.add({{1}, {1}, {0, Some}}, {.name = std::string(nameOf(slope)), .activation = slope});
+        }
+    }
 }
 
 /// Each type has a store of its own, for whole tiles, ragged ones, and the short cut of alpha 1 and beta 0. Only one
@@ -116,7 +123,11 @@ bool fitOperandSums(const Contract& contract, Launch& launch, Side side) {
 bool fitFeatures(const Contract& contract, Launch& launch) {
     using enum emulator::Interleaving;
     const Features& features = contract.features;
-    launch.activation = forcedActivation(contract).value_or(launch.activation);
+    if (const std::vector<Activation> slopes = slopesOf(contract); slopes.empty()) {
+        launch.activation = features.onlyActivation.value_or(launch.activation);
+    } else if (!isSlope(launch.activation)) {
+        launch.activation = slopes.front(); // Where it is 0, drelu would hide a wrong sum.
+    }
     if (const auto side = contract.summedOperand(); side && !fitOperandSums(contract, launch, *side)) {
         return false;
     }

@@ -28,7 +28,8 @@ std::optional<std::uint32_t> rowsFor(std::uint32_t width, std::uint32_t from, co
 }
 
 /// Each helper has its own code for the short cuts of alpha and beta, for NaN and for addresses, and a descriptor of
-/// its own. `usual` makes the host ask for one, and so does any size with the same remainder of M and no fewer elements.
+/// its own. `usual` makes the host ask for one, and so does any size with the same remainder of M and no fewer
+/// elements.
 void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarger) {
     const Contract& contract = planner.contract();
     const auto variant = [&](std::string_view what) {
@@ -90,7 +91,11 @@ public:
     explicit ConversionPlanner(Planner& planner)
         : planner_(planner), contract_(planner.contract()), activations_(activationsOf(contract_)),
           biasTypes_(biasTypesOf(contract_)) {
-        activations_.insert(activations_.begin(), Activation::None);
+        const std::vector<Activation> slopes = slopesOf(contract_);
+        activations_.insert(activations_.begin(), slopes.begin(), slopes.end());
+        if (!forcedActivation(contract_)) {
+            activations_.insert(activations_.begin(), Activation::None);
+        }
     }
 
     void addAll() {

@@ -183,6 +183,23 @@ TEST(Runtime50, HasItsOwnOrderOfArguments) {
     EXPECT_EQ(offsetOf(R"("grouped": true)" + today, Recipient::MainKernel, BatchOffsetD), UINT32_MAX);
 }
 
+TEST(Runtime50, HasMoreActivationsAndOtherSelectors) {
+    using enum Activation;
+    const std::string hipblaslt = R"("activation": "hipblaslt_all")";
+    EXPECT_THAT(activationsOf(contractWith(hipblaslt)), ElementsAre(Gelu, Relu));
+    EXPECT_THAT(activationsOf(contractWith(hipblaslt + today)), ElementsAre(Gelu, Relu, Sigmoid, Silu, Clamp));
+    EXPECT_THAT(slopesOf(contractWith(hipblaslt + today + R"(, "gradient": true, "type_e": "f32")")),
+                ElementsAre(DGelu, DRelu));
+    EXPECT_EQ(selectorOf(contractWith(hipblaslt), Silu), 10);
+    EXPECT_EQ(selectorOf(contractWith(hipblaslt + today), Silu), 11);
+    EXPECT_EQ(contractWith(R"("activation": "clippedrelu")" + today).features.onlyActivation, CappedRelu);
+    EXPECT_THROW(contractWith(R"("activation": "clamp")"), BadMetadata);
+    EXPECT_EQ(activate(ClippedRelu, -9, {-4, -2}).value, 0);
+    EXPECT_EQ(activate(CappedRelu, -9, {-4, -2}).value, -2);
+    EXPECT_EQ(activate(Clamp, -9, {-4, 2}).value, -4);
+    EXPECT_NEAR(activate(Swish, 2, {0.5, 0}).value, 1.462117, 1e-6);
+}
+
 TEST(Runtime50, PassesPointerArraysUnlessABetaOnlyKernelRuns) {
     const auto countFor = [](const std::string& members) {
         return std::ranges::count(planLaunches(contractWith(members), std::nullopt), Passing::PointerArrays,
