@@ -38,6 +38,7 @@ solution::Refusal checkRegisters(const Solution& solution, const passes::Registe
 
 std::vector<DerivedValue> derivedValues(const Solution& solution) {
     const config::Parameters& resolved = solution.parameters;
+    const int factor = solution.split.runsUnsplit ? config::automatic : resolved.globalSplitU;
     std::vector<DerivedValue> values{{"MacroTile0", solution.a().rows},
                                      {"MacroTile1", solution.b().rows},
                                      {"DepthU", solution.depth()},
@@ -55,7 +56,7 @@ std::vector<DerivedValue> derivedValues(const Solution& solution) {
                                      {"LdsBlockSizePerPadB", resolved.ldsBlockSizePerPadB},
                                      {"1LDSBuffer", resolved.oneLdsBuffer},
                                      {"LdsNumBytes", solution.ldsBytes()},
-                                     {"GlobalSplitU", solution.split.streams() ? 0 : resolved.globalSplitU}};
+                                     {"GlobalSplitU", solution.split.streams() ? 0 : factor}};
     if (solution.split.streams()) {
         values.insert(values.end(), {{"StreamK", resolved.streamK},
                                      {"StreamKAtomic", resolved.streamKAtomic},

@@ -155,8 +155,9 @@ std::string streamKText(const solution::Solution& solution) {
 std::string slicesText(const solution::Solution& solution) {
     constexpr std::array<std::string_view, 3> algorithms{"single_buffer", "multiple_buffer", "single_kernel"};
     const int counters = std::max(1, solution::hostSettingsOf(solution).countersPerTile);
-    return fmt::format("      global_split_u: {{algorithm: {}{}}}\n",
+    return fmt::format("      global_split_u: {{algorithm: {}{}{}}}\n",
                        algorithms.at(static_cast<int>(solution.parameters.splitAlgorithm)),
+                       keyUnless("unsplit", solution.split.runsUnsplit, false),
                        keyUnless("counters_per_tile", counters, 1));
 }
 

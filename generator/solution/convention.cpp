@@ -23,6 +23,7 @@ constexpr auto rows = std::to_array<Convention>({
      .passesIdleFactorDim = true,
      .convertsBatchMode = false,
      .slicesStreamK = false,
+     .choosesFactor = false,
      .marksFnuz = false,
      .namesEachEvenWidth = true},
     {.release = config::Release::Five,
@@ -36,6 +37,7 @@ constexpr auto rows = std::to_array<Convention>({
      .passesIdleFactorDim = false,
      .convertsBatchMode = true,
      .slicesStreamK = true,
+     .choosesFactor = true,
      .marksFnuz = true,
      .namesEachEvenWidth = false},
 });

@@ -35,6 +35,7 @@ struct Convention {
     bool passesIdleFactorDim;                 ///< A conversion kernel gets it with any factors of alpha.
     bool convertsBatchMode;                   ///< A conversion kernel is told whether C and D are arrays of pointers.
     bool slicesStreamK;      ///< Where tiles are few, it may give Stream-K a slice for each workgroup, and no flags.
+    bool choosesFactor;      ///< It knows GlobalSplitU -1.
     bool marksFnuz;          ///< In a helper's name, those 8-bit floats end in N.
     bool namesEachEvenWidth; ///< Below 32 columns, the bias reduction's name follows N.
 };

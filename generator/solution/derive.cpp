@@ -84,8 +84,6 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     };
     require(parameters.scheduleIterAlg <= 3, "ScheduleIterAlg", parameters.scheduleIterAlg);
     require(parameters.staggerUMapping <= 4, "StaggerUMapping", parameters.staggerUMapping);
-    require(parameters.globalSplitU != config::automatic || parameters.streamK != 0, "GlobalSplitU",
-            parameters.globalSplitU);
     // What a debug kernel leaves in a split tile is defined as the sum over a start of K, and a ring shift has none.
     require(parameters.debugStreamK == 0 || !parameters.kRingShift, "DebugStreamK", parameters.debugStreamK);
     require(parameters.streamK <= 3, "StreamK", parameters.streamK);

@@ -1,5 +1,6 @@
 #include "generator/solution/host_settings.hpp"
 
+#include "generator/solution/convention.hpp"
 #include "generator/solution/solution.hpp"
 
 namespace kernelpin::solution {
@@ -23,7 +24,9 @@ HostSettings hostSettingsOf(const Solution& solution) {
     const int bytes = config::bytesOf(problem.compute);
     // The host runs the beta-only kernel only for a factor above 1. A Stream-K kernel and its grid ignore the factor.
     const int streamFactor = addsToD ? 2 : 0;
-    return {.globalSplitU = split.streams() ? streamFactor : solution.launch.split,
+    const bool hostChooses = split.runsUnsplit && conventionOf(solution.parameters.runtime).choosesFactor;
+    const int sliceFactor = hostChooses ? config::automatic : solution.launch.split;
+    return {.globalSplitU = split.streams() ? streamFactor : sliceFactor,
             .globalAccumulation = accumulationOf(split),
             .workspaceSizePerElemC = addsToD ? 0 : bytes,
             .workspaceSizePerElemBias = problem.gradient && problem.useBias ? bytes : 0,

@@ -1,7 +1,6 @@
 #include "generator/solution/limits.hpp"
 
 #include "generator/solution/byte_tile.hpp"
-#include "generator/solution/helpers.hpp"
 #include "generator/solution/swizzle.hpp"
 
 namespace kernelpin::solution {
@@ -42,13 +41,12 @@ Limits limitsOf(const Solution& solution) {
                   .workgroups = mostWorkgroups(solution.threads, !split.streams()),
                   .tileSpans = {inputSpan, inputSpan, bufferReach}};
     const int columns = solution.b().rows;
+    const int lanes = solution.target->waveSize;
     if (split.hasSlices || split.addsAtomically()) {
-        const int tileBytes = solution.a().rows * columns * config::bytesOf(problem.compute);
-        limits.workgroups = std::min(limits.workgroups, largestWorkspace / tileBytes);
+        limits.workgroups = std::min(limits.workgroups, mostPartialSums / (solution.a().rows * columns));
     }
     if (split.hasConversion() || split.addsAtomically()) {
         // A helper's wave may have a column for each lane.
-        const int lanes = solution.target->waveSize;
         limits.tileSpans[Limits::Outputs] = bufferReach / lanes * std::min(columns, lanes);
     }
     if (split.streams()) {
@@ -69,9 +67,9 @@ Limits limitsOf(const Solution& solution) {
     for (const config::DataType type : {problem.output, problem.auxiliary.value_or(problem.output)}) {
         limitLine(limits, Limits::M, {}, config::bytesOf(type), columns, limits.tileSpans[Limits::Outputs]);
     }
-    if (problem.sumsOfD()) {
-        limitLine(limits, Limits::M, {}, config::bytesOf(problem.compute), std::max(columns, reductionColumns),
-                  bufferReach);
+    if (split.hasSlices || problem.sumsOfD()) {
+        // The workspace has lines of M sums. A helper reads no more of them at a time than a wave has lanes.
+        limitLine(limits, Limits::M, {}, config::bytesOf(problem.compute), std::max(columns, lanes), bufferReach);
     }
     return limits;
 }

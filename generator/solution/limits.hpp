@@ -15,8 +15,8 @@ constexpr std::int64_t bufferReach = std::int64_t{1} << 32;
 /// An offset that no descriptor reaches, and that an instruction's own offset cannot carry past 32 bits.
 constexpr unsigned outOfRangeOffset = 0xffff0000;
 
-/// GlobalSplitU's slices and the helpers' elements are counted in 32 bits. The host allows far less.
-constexpr std::int64_t largestWorkspace = std::int64_t{1} << 31;
+/// The host counts the elements of a slice of the workspace, and a helper's threads, in 32 bits.
+constexpr std::int64_t mostPartialSums = std::int64_t{1} << 31;
 
 /// The problems for which a kernel is right. Its metadata and a library's predicates both come from here.
 struct Limits {

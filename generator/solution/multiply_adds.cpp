@@ -16,7 +16,7 @@ Refusal adoptHalfSums(Solution& solution) {
                                     .useBeta = problem.useBeta,
                                     .supportUserArgs = problem.supportUserArgs,
                                     .stridedBatched = problem.stridedBatched};
-    if (problem != plain || parameters.globalSplitU > 1 || parameters.streamK != 0 ||
+    if (problem != plain || (parameters.globalSplitU != 0 && parameters.globalSplitU != 1) || parameters.streamK != 0 ||
         parameters.tileStrategy != config::TileStrategy::None) {
         return unsupported("HighPrecisionAccumulate", "false");
     }

@@ -100,7 +100,9 @@ std::string problemName(const config::ProblemType& problem) {
 /// These two factors reach the kernel as arguments, so its name only says that there are many.
 void nameSplit(const Solution& solution, std::vector<config::NameToken>& tokens) {
     for (config::NameToken& token : tokens) {
-        if (token.parameter == "GlobalSplitU" || token.parameter == "WorkGroupMappingXCC") {
+        if (token.parameter == "GlobalSplitU" && solution.split.runsUnsplit) {
+            token.text = "GSUn1";
+        } else if (token.parameter == "GlobalSplitU" || token.parameter == "WorkGroupMappingXCC") {
             token.text = token.text.substr(0, token.text.find_first_of("0123456789")) + 'M';
         }
     }

@@ -60,6 +60,9 @@ Refusal chooseSlices(Solution& solution) {
         return reject(Rejection::SplitZeroWithoutStreamK, "GlobalSplitU", 0,
                       "from version 5.0.0, only a Stream-K kernel may have it");
     }
+    // To the steps that follow, a factor that the host chooses is like any other above 1.
+    const bool hostChooses = parameters.globalSplitU == config::automatic;
+    parameters.globalSplitU = hostChooses ? 2 : parameters.globalSplitU;
     // As in TensileLite, Stream-K wins. GlobalSplitU 0 only leaves out code that a factor of 1 does not have here.
     if (parameters.streamK != 0 || parameters.globalSplitU <= 1) {
         parameters.globalSplitU = 1;
@@ -69,8 +72,11 @@ Refusal chooseSlices(Solution& solution) {
     if (parameters.splitAlgorithm == SplitAlgorithm::AtomicDest) {
         return unsupported("GlobalSplitUAlgorithm", "AtomicDest");
     }
-    solution.split = {.hasSlices = true, .reduction = reductionOfSlices(solution)};
-    solution.launch.split = parameters.globalSplitU;
+    if (hostChooses && solution.problem.sumsInput()) {
+        return unsupported("GlobalSplitU", "-1");
+    }
+    solution.split = {.hasSlices = true, .runsUnsplit = hostChooses, .reduction = reductionOfSlices(solution)};
+    solution.launch.split = hostChooses ? 1 : parameters.globalSplitU;
     solution.launch.splitCoalesced = parameters.splitCoalesced;
     solution.launch.splitRoundRobin = parameters.splitRoundRobin;
     return {};

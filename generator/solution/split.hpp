@@ -17,7 +17,8 @@ enum class StreamK { Off, Basic, SplitTilesFirst, SplitTilesLast };
 
 /// How workgroups share the K of a tile.
 struct Split {
-    bool hasSlices = false; ///< GlobalSplitU is above 1.
+    bool hasSlices = false;   ///< GlobalSplitU is above 1, or the host chooses it.
+    bool runsUnsplit = false; ///< The host chooses, so the factor may be 1.
     StreamK streamK = StreamK::Off;
     Reduction reduction = Reduction::None;
     bool mayBeSliced = false; ///< A launch of Stream-K may ask for slices and the conversion kernel, not the fix-up.

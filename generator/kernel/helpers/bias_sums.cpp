@@ -26,11 +26,11 @@ public:
         : b_(b), solution_(solution), entry_(entry), rows_(rows), parts_(parts), type_(solution.problem.compute),
           bytes_(config::bytesOf(type_)) {}
 
-    /// Writes the bias from row `first` on. The lines start `skipped` bytes into the workspace.
-    void emit(const Lines& lines, Reg first, Operand skipped) {
+    /// Writes the bias from row `first` on.
+    void emit(const Lines& lines, Reg first) {
         const Reg rows = b_.scalar(Op::SMinU32, {b_.scalar(Op::SSubU32, {lines.length, first}), rows_});
         const Reg row = parts_ == 1 ? entry_.threadId : b_.vector(Op::VAndB32, {rows_ - 1, entry_.threadId});
-        const Reg start = b_.scalar(Op::SAddU32, {timesPowerOfTwo(b_, first, bytes_), skipped});
+        const Reg start = timesPowerOfTwo(b_, first, bytes_);
         const Reg sum = addLines(lines, start, rows, row);
         if (parts_ > 1) {
             addParts(sum, row);
@@ -109,7 +109,7 @@ private:
 void emitBiasReduction(Builder& b, const solution::HelperPlan& plan, const Entry& entry) {
     LineSum(b, plan.solution, entry, plan.elements, plan.columns)
         .emit({entry.word(Argument::N), entry.word(Argument::M), entry.word(Argument::LeadingD)},
-              timesConstant(b, entry.workgroupId, plan.elements), 0);
+              timesConstant(b, entry.workgroupId, plan.elements));
 }
 
 void addSlicesOfBias(Builder& b, const Solution& solution, const Entry& entry, Reg workgroup, Reg workgroups) {
@@ -119,11 +119,13 @@ void addSlicesOfBias(Builder& b, const Solution& solution, const Entry& entry, R
     branchIfNull(b, entry, Argument::Bias, done);
     const Reg length = entry.word(solution.problem.biasSource == config::BiasSource::A ? Argument::M : Argument::N);
     const Reg slices = entry.word(Argument::Slices);
-    const Reg skipped = b.scalar(Op::SMulI32, {sliceBytes(b, solution, entry), slices});
+    const Reg start = bytesOfSlices(b, solution, entry, slices);
+    addWide(b, start, entry.word(Argument::Workspace, 0), entry.word(Argument::Workspace, 1));
     const Reg first = b.scalar(Op::SLshlB32, {workgroup, log2Of(solution.threads)});
     b.place(next);
     b.branchIf(Op::SCmpLeU32, length, first, done);
-    LineSum(b, solution, entry, solution.threads, 1).emit({slices, length, length}, first, skipped);
+    LineSum(b, solution, entry.with(Argument::Workspace, {start[0], start[1]}), solution.threads, 1)
+        .emit({slices, length, length}, first);
     b.emit(Op::SAddU32, {first, first, timesPowerOfTwo(b, workgroups, solution.threads)});
     b.emit(Op::SBranch, {next});
     b.place(done);

@@ -1,5 +1,6 @@
 #include "generator/kernel/split/slices.hpp"
 
+#include "generator/kernel/batch_pointers.hpp"
 #include "generator/kernel/launch_words.hpp"
 #include "generator/kernel/scalar_math.hpp"
 #include "generator/kernel/scales.hpp"
@@ -23,6 +24,22 @@ void finishIfLast(Builder& b, const Solution& solution, const Entry& entry, cons
     emitEpilogueOfSums(b, solution, entry, outputTile,
                        [&](const SumBatch& batch) { addSlices(b, solution, entry, outputTile, slices, batch); });
     b.place(done);
+}
+
+/// With a factor of 1 the host runs no helper, and passes the real D in place of the workspace.
+void endIfUnsplit(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                  Accumulators& accumulators) {
+    const Label isSplit = b.label("is_split");
+    b.branchIf(Op::SCmpGtI32, readField(b, entry, splitFactor), 1, isSplit);
+    Entry arguments = entry;
+    if (!entry.has(Argument::D)) {
+        arguments = entry.reloaded(b);
+        arguments = arguments.with(Argument::D, arguments.pointer(Argument::Workspace));
+        pointAtBatch(b, solution, arguments, outputTile);
+    }
+    emitEpilogue(b, solution, arguments, outputTile, accumulators);
+    b.emit(Op::SEndpgm);
+    b.place(isSplit);
 }
 
 } // namespace
@@ -64,6 +81,9 @@ void storeSlice(Builder& b, const Solution& solution, const Entry& entry, const 
 
 void deliverSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
                   Accumulators& accumulators) {
+    if (solution.split.runsUnsplit) {
+        endIfUnsplit(b, solution, entry, outputTile, accumulators);
+    }
     if (solution.split.addsAtomically()) {
         const bool addsToD = solution.split.reduction == Reduction::AtomicsInD;
         emitEpilogue(b, termOf(solution), addsToD ? entry : withSliceAsD(b, solution, entry), outputTile, accumulators);

@@ -15,17 +15,22 @@ Reg batchElements(Builder& b, const Entry& entry) {
 
 } // namespace
 
-Reg sliceBytes(Builder& b, const Solution& solution, const Entry& entry) {
-    const Reg bytes = timesPowerOfTwo(b, batchElements(b, entry), config::bytesOf(solution.sumType()));
-    return solution.problem.batched ? b.scalar(Op::SMulI32, {bytes, entry.word(Argument::Batches)}) : bytes;
+Reg bytesOfSlices(Builder& b, const Solution& solution, const Entry& entry, Operand slices) {
+    Reg elements = batchElements(b, entry);
+    if (solution.problem.batched) {
+        elements = b.scalar(Op::SMulI32, {elements, entry.word(Argument::Batches)});
+    }
+    const int bytes = config::bytesOf(solution.sumType());
+    return multiplyWide(b, elements,
+                        slices.isRegister() ? Operand(timesPowerOfTwo(b, slices.reg, bytes)) : slices.value * bytes);
 }
 
 Entry withSliceAsD(Builder& b, const Solution& solution, const Entry& entry, std::optional<Reg> slice) {
     std::vector<Reg> pointer = entry.pointer(Argument::Workspace);
     if (slice) {
         const Reg start = b.sgpr(2);
-        offsetPointer(b, start, entry, Argument::Workspace,
-                      b.scalar(Op::SMulI32, {sliceBytes(b, solution, entry), *slice}), 0);
+        const Reg skipped = bytesOfSlices(b, solution, entry, *slice);
+        offsetPointer(b, start, entry, Argument::Workspace, skipped[0], skipped[1]);
         pointer = {start[0], start[1]};
     }
     return entry.with(Argument::D, pointer)
@@ -52,12 +57,12 @@ void addSlices(Builder& b, const Solution& solution, const Entry& entry, const O
             }
         }
     };
-    const Reg step = sliceBytes(b, solution, entry);
+    const Reg step = bytesOfSlices(b, solution, entry, 1);
     const Reg left = b.scalar(Op::SMovB32, {slices});
     const Label next = b.label("next_slice");
     b.place(next);
     window.forEachPiece(batch.place, load, addLoaded);
-    addWide(b, window.descriptor(), step, 0);
+    addWide(b, window.descriptor(), step[0], step[1]);
     b.emit(Op::SSubU32, {left, left, 1});
     b.branchIf(Op::SCmpGtI32, left, 0, next);
 }

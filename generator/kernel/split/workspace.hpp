@@ -4,11 +4,11 @@
 
 #include <optional>
 
-// GlobalSplitU's workspace, as the host sizes it: a dense M x N x batches tensor of sums for each slice. The limits
-// keep all of it within 2 GiB.
+// GlobalSplitU's workspace, as the host sizes it: a dense M x N x batches tensor of sums for each slice.
 namespace kernelpin::kernel {
 
-Reg sliceBytes(Builder& b, const Solution& solution, const Entry& entry);
+/// The size of so many slices, as a pair of registers.
+Reg bytesOfSlices(Builder& b, const Solution& solution, const Entry& entry, Operand slices);
 
 /// The arguments with a slice, by default the first, in place of D.
 Entry withSliceAsD(Builder& b, const Solution& solution, const Entry& entry, std::optional<Reg> slice = {});
