@@ -174,6 +174,8 @@ std::string passingText(const solution::Solution& solution) {
     std::string text = solution.problem.groupedGemm ? "      grouped: true\n" : "";
     text += kernel::takesUserArguments(solution) ? "      user_arguments: true\n" : "";
     text += solution.problem.stridedBatched ? "" : "      pointer_arrays: true\n";
+    // As in Tensile, a kernel without buffer loads is never given a stagger.
+    text += solution.parameters.bufferLoad ? "" : "      staggers: false\n";
     if (solution.parameters.runtime != config::Release::Four) {
         // Without the tag, the assembler makes a number even of quoted digits.
         text += fmt::format("      runtime: !str {}\n", solution::conventionOf(solution.parameters.runtime).name);
