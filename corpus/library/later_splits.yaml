@@ -1,4 +1,4 @@
-# Splits for the runtime of 5.0, which gets no atomics. It would reduce a deep, small Stream-K problem in parallel.
+# Splits for the runtime of 5.0, which gets no atomics.
 MinimumRequiredVersion: 5.0.0
 ArchitectureName: gfx942
 ProblemType: {OperationType: GEMM, DataType: 0, DestDataType: 0, ComputeDataType: 0,
@@ -10,7 +10,6 @@ Solutions:
   - {StreamK: 3, StreamKForceDPOnly: 1}
 ExactLogic:
   - [[32, 32, 1, 256], [0, 1.0]]
-  - [[32, 32, 1, 1009], [1, 1.0]]
   - [[256, 256, 1, 4096], [1, 1.0]]
   - [[16, 16, 1, 8192], [2, 1.0]]
 LibraryType: Euclidean

@@ -6,9 +6,9 @@
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
 #include "harness/verify/verify.hpp"
-#include "library/compose/device.hpp"
 #include "library/inspect/bench_line.hpp"
 #include "library/inspect/launch.hpp"
+#include "library/select/device.hpp"
 #include "library/select/select.hpp"
 
 #include <algorithm>

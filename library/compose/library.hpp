@@ -29,7 +29,7 @@ struct SizeMapping {
     int workGroupMapping = 0;
     int workGroupMappingXCC = 1;
     int workGroupMappingXCCGroup = 0;
-    int globalSplitU = 1; ///< Under Stream-K, it says only whether the host runs the beta-only kernel.
+    int globalSplitU = 1; ///< -1: the host chooses. Under Stream-K, it says only whether the host runs beta-only.
     int globalSplitUPGR = 0;
     bool globalSplitUCoalesced = false;
     bool globalSplitUWorkGroupMappingRoundRobin = false;

@@ -67,8 +67,6 @@ constexpr auto descriptions = std::to_array<TestDescription>({
     {KGreaterThan, "SizeGreaterThan", Operands::Number, "K to be more than {0}, and so alpha not to be 0", 0, 3},
     {SynchronizerSizeCheck, "SynchronizerSizeCheck", Operands::Numbers,
      "a counter for each wave of each tile of {0}x{1}", 6, 0, five},
-    {TreeReduction, "Or", Operands::ShallowOrLarge,
-     "K to be less than {0}, or a larger D, lest the runtime reduce Stream-K in parallel", 2, {}, five},
     {GlobalSplitUCheckMinK, "GlobalSplitUCheckMinK", Operands::Numbers, "K to give each of {1} slices at least {0}", 2},
     {WorkspaceCheck, "WorkspaceCheck", Operands::Numbers,
      "{2} partial results of {0} bytes an element to fit the workspace, and 128 MiB", 3, 0},
@@ -212,8 +210,7 @@ bool Predicate::holdsFor(const Query& query) const {
     case BatchLessThan: return size.batch < number;
     case KLessThan: return size.k < number;
     case KGreaterThan: return size.k > number;
-    case SynchronizerSizeCheck: return fitsSynchronizer(query, numbers);
-    case TreeReduction: return size.k < number || elementsOf(size) * numbers[1] > mostNumberedWorkgroups;
+    case SynchronizerSizeCheck: return numbers[5] <= 1 || fitsSynchronizer(query, numbers);
     case GlobalSplitUCheckMinK: return numbers[1] <= 1 || size.k / numbers[1] >= number;
     case WorkspaceCheck: return fitsWorkspace(query, number, numbers[1], numbers[2]);
     case DeterministicMode: return query.isDeterministic == flag;

@@ -86,7 +86,6 @@ enum class Test {
     KGreaterThan,
     GlobalSplitUCheckMinK,
     SynchronizerSizeCheck,
-    TreeReduction,
     WorkspaceCheck,
     DeterministicMode,
     WorkgroupMappingXccCheck,
@@ -106,7 +105,7 @@ struct Predicate {
 };
 
 /// How a master library writes a predicate's operands.
-enum class Operands { None, Flag, Number, Numbers, Word, Words, LoadSpans, ShallowOrLarge };
+enum class Operands { None, Flag, Number, Numbers, Word, Words, LoadSpans };
 
 struct TestDescription {
     Test test;
@@ -120,9 +119,6 @@ struct TestDescription {
 
 std::span<const TestDescription> testDescriptions();
 const TestDescription& describe(Test test);
-
-/// WorkgroupNumberCheck holds a count of tiles, times a factor, to this.
-constexpr std::int64_t mostNumberedWorkgroups = 1 << 24;
 
 /// What KRingShiftTailWrapOnly packs into its one number.
 struct RingShift {

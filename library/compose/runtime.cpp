@@ -40,7 +40,7 @@ constexpr auto rows = std::to_array<Runtime>({
      .misstrided = SplitAlgorithm::MultipleBufferSingleKernel, .launchesHandWritten = true, .streamsAtomically = true},
     {.release = Release::Five, .metrics = metricsOfFive, .foreignKeys = keysOfFour,
      .misstrided = SplitAlgorithm::SingleBuffer, .namesFnuz = true, .knowsLaterTables = true, .arrangesInputs = true,
-     .streamsEmptySums = true, .mayReduceInParallel = true, .mapsIndices = true, .asksForWorkspaceByTask = true},
+     .streamsEmptySums = true, .choosesSplit = true, .mapsIndices = true, .asksForWorkspaceByTask = true},
 });
 // clang-format on
 
@@ -75,7 +75,9 @@ std::optional<Diagnostic> noveltyOf(const Runtime& runtime, const Logic& logic) 
 }
 
 bool isMisstrided(const config::Parameters& parameters, const Runtime& runtime) {
-    return parameters.splitAlgorithm == runtime.misstrided && parameters.globalSplitU > 1;
+    const bool splits =
+        parameters.globalSplitU > 1 || (parameters.globalSplitU == config::automatic && runtime.choosesSplit);
+    return splits && parameters.splitAlgorithm == runtime.misstrided;
 }
 
 Name wordOf(SplitAlgorithm algorithm) {
@@ -125,10 +127,8 @@ std::optional<Diagnostic> refusalOf(const Runtime& runtime, const solution::Sett
 
 std::string adapt(config::Parameters& parameters, const Runtime& runtime) {
     parameters.runtime = runtime.release;
-    if (!handWrittenName(parameters).empty()) {
-        return "";
-    }
-    if (parameters.streamK != 0 && parameters.streamKAtomic && !runtime.streamsAtomically) {
+    const bool isHandWritten = !handWrittenName(parameters).empty();
+    if (!isHandWritten && parameters.streamK != 0 && parameters.streamKAtomic && !runtime.streamsAtomically) {
         parameters.streamKAtomic = false;
         return fmt::format("StreamKAtomic is built as 0: the runtime of TensileLite {} would hand its first kernel "
                            "arrays of pointers as if they were tensors",
@@ -136,9 +136,15 @@ std::string adapt(config::Parameters& parameters, const Runtime& runtime) {
     }
     if (parameters.streamK == 0 && isMisstrided(parameters, runtime)) {
         parameters.splitAlgorithm = SplitAlgorithm::MultipleBuffer;
-        return fmt::format("GlobalSplitUAlgorithm {} is built as MultipleBuffer: the runtime of TensileLite {} would "
+        // The solution has the parameters that its hand-written kernel started from.
+        std::erase_if(parameters.unbuilt, [](const config::UnbuiltSetting& each) {
+            return each.name == "CustomKernelName" || each.name == "InternalSupportParams";
+        });
+        return fmt::format("GlobalSplitUAlgorithm {} is built as MultipleBuffer{}: the runtime of TensileLite {} would "
                            "pass it the wrong strides for a padded C or D",
-                           wordOf(runtime.misstrided), runtime.name());
+                           wordOf(runtime.misstrided),
+                           isHandWritten ? ", by a generated kernel in place of the hand-written one" : "",
+                           runtime.name());
     }
     return "";
 }

@@ -28,7 +28,7 @@ struct Runtime {
     bool launchesHandWritten;    ///< With the arguments of a generated kernel, and no description of its own.
     bool streamsAtomically;      ///< Its beta-only kernel can serve any call.
     bool streamsEmptySums;       ///< A tile has a trip even if K is 0.
-    bool mayReduceInParallel;    ///< It sometimes makes a split of Stream-K, with a conversion kernel.
+    bool choosesSplit;           ///< For a GlobalSplitU of -1. Otherwise that is 1.
     bool mapsIndices;            ///< A lazy library has a file that says where each index is.
     bool asksForWorkspaceByTask; ///< WorkspaceCheck is a task predicate, with no operands.
 

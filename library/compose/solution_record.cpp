@@ -1,6 +1,5 @@
 #include "library/compose/solution_record.hpp"
 
-#include "library/compose/device.hpp"
 #include "library/compose/reach.hpp"
 
 #include <algorithm>
@@ -10,6 +9,7 @@ namespace kernelpin::library {
 namespace {
 
 using enum Test;
+using enum config::Release;
 
 /// The runtime's globalAccumulation for slices that are added in a fixed order.
 constexpr int multipleBuffer = 2;
@@ -25,19 +25,39 @@ Predicate withWord(Test test, const std::string& word) {
     return {test, {}, {word}};
 }
 
-std::vector<std::string> activationsOf(const ProblemRecord& problem) {
-    using Names = std::vector<std::string>;
-    if (problem.useGradient) {
-        return {"None", "Dgelu"};
-    }
-    const bool isAll = problem.activationType == "All";
-    if (problem.activationComputeDataType == "BFloat16") {
-        return isAll ? Names{"None", "Abs"} : Names{"None"};
-    }
-    Names names = isAll ? Names{"None", "Abs", "Clippedrelu", "Leakyrelu", "Relu"} : Names{"None", "Relu"};
-    if (problem.computeType == "Float") {
-        const Names curves = isAll ? Names{"Gelu", "Sigmoid", "Tanh", "Geluscaling", "Silu"} : Names{"Gelu"};
-        names.insert(names.end(), curves.begin(), curves.end());
+/// The first runtime that has an activation in each set.
+struct ActivationOffer {
+    enum Kind { Linear, Curve, Slope }; ///< A curve needs an exponential, and so f32.
+
+    std::string_view name;
+    Kind kind;
+    config::Release inAll;
+    std::optional<config::Release> inHipblaslt;
+};
+
+// clang-format off
+constexpr auto activationOffers = std::to_array<ActivationOffer>({
+    {"Abs", ActivationOffer::Linear, Four},         {"Clippedrelu", ActivationOffer::Linear, Four},
+    {"Leakyrelu", ActivationOffer::Linear, Four},   {"Relu", ActivationOffer::Linear, Four, Four},
+    {"Clamp", ActivationOffer::Linear, Five, Five}, {"Gelu", ActivationOffer::Curve, Four, Four},
+    {"Sigmoid", ActivationOffer::Curve, Four, Five}, {"Tanh", ActivationOffer::Curve, Four},
+    {"Geluscaling", ActivationOffer::Curve, Four},  {"Silu", ActivationOffer::Curve, Four, Five},
+    {"Swish", ActivationOffer::Curve, Five},        {"Dgelu", ActivationOffer::Slope, Four, Four},
+    {"Drelu", ActivationOffer::Slope, Five, Five},
+});
+// clang-format on
+
+std::vector<std::string> activationsOf(const ProblemRecord& problem, const Runtime& runtime) {
+    std::vector<std::string> names{"None"};
+    for (const ActivationOffer& offer : activationOffers) {
+        const std::optional<config::Release> since = problem.activationType == "All" ? offer.inAll : offer.inHipblaslt;
+        const bool suitsTypes = problem.activationComputeDataType == "BFloat16"
+                                    ? offer.name == "Abs"
+                                    : offer.kind != ActivationOffer::Curve || problem.computeType == "Float";
+        if (since && *since <= runtime.release && suitsTypes &&
+            problem.useGradient == (offer.kind == ActivationOffer::Slope)) {
+            names.emplace_back(offer.name);
+        }
     }
     return names;
 }
@@ -122,7 +142,7 @@ void addProblemPredicates(Solution& solution, const Runtime& runtime) {
         all.push_back({BetaZero});
     }
     if (problem.activationType != "None") {
-        all.push_back({ActivationEnumWhiteList, {}, activationsOf(problem)});
+        all.push_back({ActivationEnumWhiteList, {}, activationsOf(problem, runtime)});
     }
 }
 
@@ -152,35 +172,15 @@ void addSizePredicates(Solution& solution, const Derivation& derivation) {
                       std::back_inserter(solution.predicates));
 }
 
-/// Today's runtime reduces in parallel when a tile has 64 trips or more, and there are four compute units for each.
-/// It has no test for a least number of tiles, so this counts the elements of D.
-Predicate treeReductionOf(const Solution& solution) {
-    constexpr int mostTrips = 63;
-    constexpr int unitsForEachTile = 4;
-    constexpr std::int64_t greatestFactor = 0x7FFF;
-    const SizeMapping& mapping = solution.mapping;
-    const std::int64_t elements = std::int64_t{std::max(computeUnitsOf(solution.hardware) / unitsForEachTile, 1)} *
-                                  mapping.macroTile[0] * mapping.macroTile[1];
-    return {TreeReduction,
-            {mostTrips * mapping.depthU + 1, std::min(mostNumberedWorkgroups / elements, greatestFactor)}};
-}
-
-void addStreamPredicates(Solution& solution, const Runtime& runtime) {
-    std::vector<Predicate>& all = solution.predicates;
-    if (!runtime.streamsEmptySums) {
-        all.push_back(withNumber(KGreaterThan, 0));
-    }
-    if (runtime.mayReduceInParallel && solution.mapping.streamKForceDPOnly == 0) {
-        all.push_back(treeReductionOf(solution));
-    }
-}
-
-void addSplitPredicates(Solution& solution) {
+void addSplitPredicates(Solution& solution, const Runtime& runtime) {
     const SizeMapping& mapping = solution.mapping;
     std::vector<Predicate>& all = solution.predicates;
-    const bool isSplit = mapping.slices() > 1;
-    if (isSplit) {
+    const bool isSplit = mapping.slices() > 1 || mapping.globalSplitU == config::automatic;
+    if (mapping.slices() > 1) {
         all.push_back({GlobalSplitUCheckMinK, {leastSliceDepth, mapping.globalSplitU}});
+    }
+    if (mapping.streamK != 0 && !runtime.streamsEmptySums) {
+        all.push_back(withNumber(KGreaterThan, 0));
     }
     if (mapping.synchronizerSizePerWG != 0) {
         all.push_back(
@@ -281,10 +281,7 @@ Solution solutionOf(const Logic& logic, const ProblemRecord& problem, std::size_
     solution.name = nameOf(solution.kernelName, solution.mapping);
     addProblemPredicates(solution, runtime);
     addSizePredicates(solution, derivation);
-    if (solution.mapping.streamK != 0) {
-        addStreamPredicates(solution, runtime);
-    }
-    addSplitPredicates(solution);
+    addSplitPredicates(solution, runtime);
 
     // hipBLASLt asks every grouped solution for user arguments, even for a call that then passes none. So the predicate
     // follows the problem type, and this makes the runtime refuse the launches that would go wrong.

@@ -49,11 +49,6 @@ Json node(std::string_view type, Json value) {
     return object;
 }
 
-Json indexed(Json predicate, int index) {
-    predicate["index"] = index;
-    return predicate;
-}
-
 constexpr std::string_view fnuz = "_fnuz";
 
 /// Calls `change` on each string within a value that names an 8-bit float.
@@ -100,11 +95,6 @@ Json operandsOf(const Predicate& predicate, Operands shape) {
     case Operands::Numbers: return predicate.numbers;
     case Operands::Word: return predicate.words.front();
     case Operands::Words: return predicate.words;
-    case Operands::ShallowOrLarge:
-        // With tiles of one element, the runtime's test of the grid's size is one of D's.
-        return Json::array(
-            {indexed(node(describe(Test::KLessThan).name, predicate.numbers[0]), *describe(Test::KLessThan).index),
-             node("Not", indexed(node("WorkgroupNumberCheck", {1, 1, predicate.numbers[1]}), 0))});
     case Operands::LoadSpans: break;
     }
     Json spans;
@@ -152,10 +142,6 @@ Predicate readPredicate(const Json& term) {
     case Operands::Numbers: std::ranges::for_each(term.at("value").get_ref<const Json::array_t&>(), addNumber); break;
     case Operands::Word: predicate.words.push_back(term.at("value").get<std::string>()); break;
     case Operands::Words: term.at("value").get_to(predicate.words); break;
-    case Operands::ShallowOrLarge:
-        addNumber(term.at("value").at(0).at("value"));
-        addNumber(term.at("value").at(1).at("value").at("value").at(2));
-        break;
     case Operands::LoadSpans:
         for (const char* key : loadSpanKeys) {
             addNumber(term.at("value").at(key));

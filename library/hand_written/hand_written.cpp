@@ -103,12 +103,17 @@ bool computes(const KernelFile& file, const config::ProblemType& problem, const 
     if (!file.problem) {
         return true;
     }
-    config::ProblemType own = config::problemType({}, {*file.problem}, target);
-    own.activation = own.activation != config::ActivationSet::None && problem.activation != config::ActivationSet::None
-                         ? problem.activation
-                         : own.activation;
+    config::Settings settings = *file.problem;
+    const bool hasAll = problem.activation == config::ActivationSet::All;
+    const config::Value* activates = find(settings, "Activation");
+    if (activates != nullptr && toString(*activates) == "1") {
+        assign(settings, {"ActivationType", {std::string(hasAll ? "all" : "hipblaslt_all")}});
+    }
+    config::ProblemType own = config::problemType({}, {settings}, target);
     // A kernel may take more types of bias than a solution asks for, and user arguments that it is never given.
-    own.biasTypes = std::ranges::includes(own.biasTypes, problem.biasTypes) ? problem.biasTypes : own.biasTypes;
+    if (find(settings, "BiasDataTypeList") == nullptr || std::ranges::includes(own.biasTypes, problem.biasTypes)) {
+        own.biasTypes = problem.biasTypes;
+    }
     own.supportUserArgs = own.supportUserArgs || !problem.groupedGemm ? problem.supportUserArgs : false;
     return own == problem;
 }

@@ -194,7 +194,10 @@ private:
                                [](const Scaling& each) { return std::string(each.mode); });
         addFlag("--scaleA", scaleModes_[0])->check(CLI::IsMember(modes));
         addFlag("--scaleB", scaleModes_[1])->check(CLI::IsMember(modes));
-        app_.add_option("--activation_type", activation_);
+        std::vector<std::string> activations;
+        std::ranges::transform(activationNames, std::back_inserter(activations),
+                               [](const Synonym& each) { return std::string(each.written); });
+        app_.add_option("--activation_type", activation_)->transform(CLI::IsMember(activations, CLI::ignore_case));
     }
 
     void declareChoice() {
@@ -320,12 +323,8 @@ private:
         call.mxTypeA = a.type;
         call.mxTypeB = b.type;
 
-        const std::optional<Name> known = meaningOf(activationNames, activation_);
-        if (!known) {
-            throw InputError(
-                fmt::format("--activation_type takes an activation such as none, relu or gelu, not '{}'", activation_));
-        }
-        call.activationType = call.useGradient && *known == "Gelu" ? "Dgelu" : *known;
+        const bool isSlope = call.useGradient && activation_ != "none";
+        call.activationType = isSlope ? "D" + activation_ : std::string(*meaningOf(activationNames, activation_));
     }
 
     void settleChoice() {

@@ -52,7 +52,7 @@ gemm::Call callOf(const Query& query) {
 
 Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query& query)
     : path_(built.folder / built.codeObjects.at(solution.index)), kernelName_(solution.kernelName),
-      call_(callOf(query)) {
+      activation_(query.problem.activationType), call_(callOf(query)) {
     const std::string bytes = support::readFile(path_);
     try {
         toolchain::CodeObject object = toolchain::readCodeObject(bytes);
@@ -76,6 +76,9 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
 }
 
 run::KernelResult Launch::run(const std::filesystem::path& llvm) const {
+    if (call_.activation == gemm::Activation::None && activation_ != "None") {
+        throw InputError(fmt::format("--run has no reference for the activation {}", activation_));
+    }
     std::vector sources{toolchain::readSource(path_)};
     if (!helperPath_.empty()) {
         sources.push_back(toolchain::readSource(helperPath_));

@@ -1,7 +1,7 @@
 #include "library/select/select.hpp"
 
-#include "library/compose/device.hpp"
 #include "library/compose/reach.hpp"
+#include "library/select/device.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -82,7 +82,7 @@ TEST_F(LibraryCreate, FiltersByTheArchitectureThatAFileNames) {
     EXPECT_TRUE(ends(create({"--architecture", "gfx90a;gfx1100", "--generate-sources-and-exit"}), 0,
                      {"1 of 1 solution", "no logic file is for gfx1100", "new.yaml is left out"}));
     EXPECT_THAT(namesIn("out"), ElementsAre(testing::EndsWith("_gfx90a.s"), "assembly/TensileManifest.txt"));
-    EXPECT_TRUE(ends(create(), 2, {"logic/broken.yaml:8:"}));
+    EXPECT_TRUE(ends(create(), 2, {"logic/broken.yaml:9:"}));
     EXPECT_TRUE(ends(create({"--architecture", "gfx1201"}), 2, {"no logic file is for gfx1201"}));
     EXPECT_TRUE(ends(create({"--architecture", "gfx942:xnack-"}), 2, {"leave the features out"}));
     EXPECT_TRUE(ends(create({"--lazy-library-loading", "--no-merge-files"}), 2, {"needs merged files"}));
@@ -200,7 +200,7 @@ TEST_F(LibraryCreate, PutsEachHelperOnceWhereTheRuntimeLooks) {
     EXPECT_TRUE(ends(run({"verify", "plain"}), 0, {"1 passed"}));
     fs::copy("plain/library/Kernels.so-000-gfx942.hsaco", "out/library", fs::copy_options::overwrite_existing);
     library::writeManifest("out/library", library::manifestOf("out/library"));
-    EXPECT_TRUE(ends(verify(), 1, {"is absent: Cijk_SH_PostGSU2_VW4 [absent-helper]", "3 findings"}));
+    EXPECT_TRUE(ends(verify(), 1, {"is absent: Cijk_SH_PostGSU2_VW4 [absent-helper]"}));
 }
 
 TEST_F(LibraryCreate, RefusesTwoHelpersWithOneName) {

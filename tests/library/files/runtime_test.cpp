@@ -67,7 +67,7 @@ TEST_F(LibraryRuntime, GetsTheKeysThatItsReaderRequires) {
     EXPECT_EQ(later["internalArgsSupport"]["useSFC"], false);
     EXPECT_THAT(later["taskPredicate"].dump(), HasSubstr("WorkspaceCheck"));
     EXPECT_THAT(later["problemPredicate"].dump(), testing::Not(HasSubstr("WorkspaceCheck")));
-    EXPECT_TRUE(ends(select({"--type", "Cijk_Alik_Bljk_F8NHS", "--size", "64,64,1,64", "--run"}), 0, {"passed"}));
+    EXPECT_TRUE(ends(select({"--type", "Cijk_Alik_Bljk_F8NF8NS", "--size", "64,64,1,64", "--run"}), 0, {"passed"}));
 }
 
 TEST_F(LibraryRuntime, IsTheOldestThatAllTheFilesAllow) {

@@ -54,7 +54,7 @@ TEST_F(HandWritten, IsPinnedAndVerified) {
     ASSERT_TRUE(ends(gate({"accept", "--reason", "First"}), 0));
     EXPECT_TRUE(ends(gate({"check"}), 0));
     writeKernel("v_mul_f32 v9, s28, v9", "v_add_f32 v9, s28, v9");
-    EXPECT_TRUE(ends(gate({"check"}), 1, {"Custom_Plain", "mismatch"}));
+    EXPECT_TRUE(ends(gate({"check"}), 1, {"Custom_Plain", "wrong-result"}));
 }
 
 TEST_F(HandWritten, ServesAConfigThatListsIt) {
@@ -66,6 +66,14 @@ TEST_F(HandWritten, ServesAConfigThatListsIt) {
 )");
     ASSERT_TRUE(ends(run({"generate", "own.yaml", "--arch", "gfx942", "-o", "made", "--custom-kernels", "own"}), 0));
     EXPECT_EQ(support::readFile("made/Custom_Plain.s"), support::readFile(plainKernel));
+}
+
+TEST_F(HandWritten, GivesWayToAGeneratedKernelWhereTheRuntimeWouldLaunchItWrongly) {
+    write("one.yaml",
+          {.solutionKeys = {
+               ", CustomKernelName: own, GlobalSplitU: 2, GlobalSplitUAlgorithm: MultipleBufferSingleKernel"}});
+    EXPECT_TRUE(
+        ends(create({"-v", "3"}), 0, {"by a generated kernel in place of the hand-written one", "the kernel Cijk_"}));
 }
 
 TEST_F(HandWritten, SaysWhyItCannotBeUsed) {

@@ -161,18 +161,11 @@ std::string objectionOfFirst(const Library& library, const Size& size, std::arra
     return objectionTo(solution, query);
 }
 
-TEST(Select, KeepsStreamKFromTheCallsThatItsRuntimeLaunchesWrongly) {
+TEST(Select, KeepsAnEmptySumFromTheOlderRuntimesStreamK) {
     const LogicText logic{.solutionKeys = {", DepthU: 16, StreamK: 3"}};
     EXPECT_THAT(objectionOfFirst(libraryOf({logic}), {16, 16, 1, 0}), HasSubstr("K to be more than 0"));
-    EXPECT_EQ(objectionOfFirst(libraryOf({logic}), {16, 16, 1, 1 << 20}), "");
-
-    // 304 compute units are four for each of 76 tiles.
-    const Library later = libraryOf({logic}, config::Release::Five);
-    EXPECT_EQ(objectionOfFirst(later, {16, 16, 1, 0}), "");
-    EXPECT_EQ(objectionOfFirst(later, {16, 16, 1, 63 * 16}), "");
-    EXPECT_THAT(objectionOfFirst(later, {16, 16, 1, 63 * 16 + 1}), HasSubstr("in parallel"));
-    EXPECT_THAT(objectionOfFirst(later, {16, 16, 76, 63 * 16 + 1}), HasSubstr("in parallel"));
-    EXPECT_EQ(objectionOfFirst(later, {16, 16, 77, 63 * 16 + 1}), "");
+    EXPECT_EQ(objectionOfFirst(libraryOf({logic}), {16, 16, 1, 1}), "");
+    EXPECT_EQ(objectionOfFirst(libraryOf({logic}, config::Release::Five), {16, 16, 1, 0}), "");
 }
 
 TEST(Select, HoldsEveryGemmOfAGroupToThePredicates) {

@@ -1,4 +1,4 @@
-#include "library/compose/device.hpp"
+#include "library/select/device.hpp"
 
 #include <algorithm>
 #include <array>
