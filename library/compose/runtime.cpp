@@ -15,8 +15,10 @@ using solution::Diagnostic;
 using Name = std::string_view;
 
 // clang-format off
+/// gfx1103, gfx1150 and gfx1151 came with hipBLASLt 0.12.1, whose host has the same keys and arguments.
 constexpr auto targetsOfFour =
-    std::to_array<Name>({"gfx90a", "gfx942", "gfx1100", "gfx1101", "gfx1102", "gfx1200", "gfx1201"});
+    std::to_array<Name>({"gfx90a", "gfx942", "gfx1100", "gfx1101", "gfx1102", "gfx1103", "gfx1150", "gfx1151",
+                         "gfx1200", "gfx1201"});
 constexpr auto metricsOfFour = std::to_array<Name>({"CUEfficiency", "Experimental"});
 constexpr auto metricsOfFive = std::to_array<Name>({"CUEfficiency", "ExperimentalMLP", "ExperimentalStreamK"});
 
@@ -40,7 +42,8 @@ constexpr auto rows = std::to_array<Runtime>({
      .misstrided = SplitAlgorithm::MultipleBufferSingleKernel, .launchesHandWritten = true, .streamsAtomically = true},
     {.release = Release::Five, .metrics = metricsOfFive, .foreignKeys = keysOfFour,
      .misstrided = SplitAlgorithm::SingleBuffer, .namesFnuz = true, .knowsLaterTables = true, .arrangesInputs = true,
-     .streamsEmptySums = true, .choosesSplit = true, .mapsIndices = true, .asksForWorkspaceByTask = true},
+     .streamsEmptySums = true, .choosesSplit = true, .groupsAnyComputeType = true,
+     .mapsIndices = true, .asksForWorkspaceByTask = true},
 });
 // clang-format on
 
@@ -109,6 +112,10 @@ std::optional<Diagnostic> refusalOf(const Runtime& runtime, const Logic& logic) 
         return refusal("UseBias", "2", runtime,
                        "would choose this kernel for a bias along M too, as no predicate tests the direction; "
                        "UseBias 3 serves both");
+    }
+    if (problem.groupedGemm && problem.compute != config::DataType::F32 && !runtime.groupsAnyComputeType) {
+        return refusal("ComputeDataType", config::lettersOf(problem.compute), runtime,
+                       "crashes as it sizes the workspace of a grouped GEMM whose alpha is not f32");
     }
     return noveltyOf(runtime, logic);
 }

@@ -29,6 +29,7 @@ struct Runtime {
     bool streamsAtomically;      ///< Its beta-only kernel can serve any call.
     bool streamsEmptySums;       ///< A tile has a trip even if K is 0.
     bool choosesSplit;           ///< For a GlobalSplitU of -1. Otherwise that is 1.
+    bool groupsAnyComputeType;   ///< Otherwise only f32.
     bool mapsIndices;            ///< A lazy library has a file that says where each index is.
     bool asksForWorkspaceByTask; ///< WorkspaceCheck is a task predicate, with no operands.
 

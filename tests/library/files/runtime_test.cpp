@@ -108,6 +108,9 @@ TEST_F(LibraryRuntime, IsNeverGivenWhatItWouldLaunchWrongly) {
     EXPECT_TRUE(ends(create(), 0));
     EXPECT_EQ(firstSolution()["problemType"]["supportDeviceUserArguments"], false);
 
+    write("one.yaml", {.problemKeys = ", GroupedGemm: true, DataType: 8, DestDataType: 6, ComputeDataType: 6"});
+    EXPECT_TRUE(ends(create(), 1, {"crashes as it sizes the workspace"}));
+
     write("one.yaml", {.metric = "Novel"});
     EXPECT_TRUE(ends(create(), 0));
     EXPECT_THAT(unpacked("TensileLibrary.dat")["library"].dump(), HasSubstr("FalsePred"));
