@@ -11,6 +11,6 @@ BenchmarkProblems:
             - - StreamK: 3
                 WorkAssignment: Hybrid
               - AssertAILessThanEqual: 0.25
-              - SuppressNoLoadLoop: True
+              - WaveSplitK: True
               - AssertSizeEqual: {1: 8, 0: 16}
     - CustomKernels: [HandWrittenGemm]

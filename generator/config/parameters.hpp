@@ -103,6 +103,7 @@ struct Parameters {
     bool streamKForceDpOnly;
     int streamKXccMapping;
     int debugStreamK;
+    bool prefetchAcrossPersistent;
     TileStrategy tileStrategy = TileStrategy::None;
     int persistentXccMapping;
     int nonTemporalWorkspace;
@@ -115,6 +116,8 @@ struct Parameters {
     bool ldsTrInst;
     int tdmInst;
     int tdmIterateMode;
+    int tdmPlusLdsBuf;
+    int prefetchGl2;
     MxLoadInst mxLoadInst;
     MxScaleFormat mxScaleFormat;
     int ldsPadMxsA;

@@ -13,7 +13,8 @@ constexpr Domain automaticOffOrOn = oneOf({automatic, 0, 1});
 constexpr Domain globalReadWidths = oneOf({-2, automatic, 1, 2, 3, 4, 6, 8, 16, 32});
 constexpr Domain localReadWidths = oneOf({automatic, 1, 2, 4, 8, 16, 32});
 constexpr Domain vectorWidths = oneOf({automatic, 1, 2, 3, 4, 6, 8});
-constexpr Domain ldsPads = oneOf({automatic, 0, 1, 2, 3, 4, 8, 16, 32, 48, 64});
+/// gfx1250's configs may name any pad that the mover can encode: up to 512 bytes, of fp4.
+constexpr Domain ldsPads = range(automatic, 1024);
 constexpr Domain ldsPadBlocks = range(16, 8192, {automatic, 0});
 constexpr Domain sizeMultiples = oneOf({1, 2, 4, 8, 16, 32, 64, 128, 256});
 constexpr Domain cacheBits = range(0, 7);
@@ -66,7 +67,8 @@ constexpr auto established = std::to_array<Parameter>({
      &P::localWritePerMfma},
     {"UnrollLoopSwapGlobalReadOrder", offOrOn, 0, "Add a copy of the loop that loads B before A.",
      &P::alternateReadOrder},
-    {"SuppressNoLoadLoop", flag, 0, "Finish in the main loop, with its loads masked, and emit no draining copy."},
+    {"SuppressNoLoadLoop", flag, 0, "Finish in the main loop, with its loads masked, and emit no draining copy.",
+     Hint{"The drain is always a copy."}},
     {"OptNoLoadLoop", range(0, 2), 1, "Add a last trip that is specialised for alpha 1 and beta 0.",
      Hint{"One epilogue follows the loop, whatever alpha and beta are."}},
     {"ForceDisableShadowInit", flag, 0, "Do not set up the epilogue while the first loads are in flight.",
@@ -133,7 +135,8 @@ constexpr auto established = std::to_array<Parameter>({
      &P::storeSyncOpt},
     {"GroupLoadStore", flag, 0, "Issue the epilogue's loads, and its stores, back to back.",
      Hint{"A batch always issues its loads together, and its stores together."}},
-    {"InterleaveAlpha", range(0, 2), 0, "Multiply by alpha among the stores, not before them."},
+    {"InterleaveAlpha", range(0, 2), 0, "Multiply by alpha among the stores, not before them.",
+     Hint{"Each batch is multiplied before it is stored."}},
     {"ActivationFused", flag, 1, "Apply the activation in this kernel, not in a second one."},
     {"ActivationFuncCall", flag, 1, "Call each activation as a subroutine, not inline.",
      Hint{"The epilogue is a loop that holds each activation once, so a call has no copies to save."}},
@@ -207,14 +210,19 @@ constexpr auto later = std::to_array<Parameter>({
     // The main loop.
     {"PrefetchGlobalReadA", range(-1, 16), {}, "PrefetchGlobalRead for A alone."},
     {"PrefetchGlobalReadB", range(-1, 16), {}, "PrefetchGlobalRead for B alone."},
-    {"PrefetchGL2", range(0, 2), 0, "Further loop trips by which the L2 cache is warmed."},
-    {"PrefetchGL2Inc64Bit", flag, 0, "Advance that prefetch in 64 bits."},
-    {"PrefetchGL2SAddr", flag, 0, "Address that prefetch from a scalar base."},
-    {"HalfPLR", range(0, 3), 0, "Read LDS half a step ahead, for A, B or both."},
+    {"PrefetchGL2", range(0, 2), 0, "Further loop trips by which the L2 cache is warmed.", &P::prefetchGl2,
+     Role::Code, "PGL"},
+    {"PrefetchGL2Inc64Bit", flag, 0, "Advance that prefetch in 64 bits.",
+     Hint{"It always is."}},
+    {"PrefetchGL2SAddr", flag, 0, "Address that prefetch from a scalar base.",
+     Hint{"It always is."}},
+    {"HalfPLR", range(0, 3), 0, "Read LDS half a step ahead, for A, B or both.",
+     Hint{"It saves registers. Here a kernel that lacks them reads at each product instead."}},
     {"UsePLRPack", offOrOn, 0, "Pack operands a step ahead too.",
      Hint{"Packing is scheduled with the rest of the loop."}},
     {"SwapGlobalReadOrder", offOrOn, 0, "Load B before A.", &P::swapReadOrder},
-    {"ScheduleGROverBarrier", automaticOffOrOn, automatic, "Let loads into LDS move across the barrier."},
+    {"ScheduleGROverBarrier", automaticOffOrOn, automatic, "Let loads into LDS move across the barrier.",
+     Hint{"Such a load starts as soon as its buffer is free."}},
     {"MinGRIncPerMfma", range(1, 9, {automatic}), automatic, "The fewest address updates for each matrix instruction.",
      Hint{"Address updates are scheduled with the rest of the loop."}},
     {"ExtraLatencyForLR", range(-80, 16), 0, "Cycles added to the scheduler's estimate for an LDS read.",
@@ -248,8 +256,10 @@ constexpr auto later = std::to_array<Parameter>({
      &P::localReadVectorWidthB},
     {"LDSTrInst", flag, 0, "Use the LDS reads that transpose.", &P::ldsTrInst},
     {"LDSTrStoreShuffle", range(0, 2), 0, "Reorder results after such reads, for wide stores."},
-    {"LDSSegmentInterleave", automaticOffOrOn, 0, "Put the halves of an operand in different 64 KiB parts of LDS."},
-    {"LDSSegmentBRotate", offOrOn, 0, "Have half of the waves read those parts of B in the other order."},
+    {"LDSSegmentInterleave", automaticOffOrOn, 0, "Put the halves of an operand in different 64 KiB parts of LDS.",
+     Hint{"It only chooses addresses in LDS, where each tile here lies in one piece."}},
+    {"LDSSegmentBRotate", offOrOn, 0, "Have half of the waves read those parts of B in the other order.",
+     Hint{"All waves read in one order."}},
     {"DtlPlusLdsBuf", automaticOffOrOn, automatic, "Give DirectToLds one more buffer.", &P::dtlPlusLdsBuf},
     {"DirectToLdsMetadata", offOrOn, 1, "Extend DirectToLds to the index of a sparse operand.",
      &P::directToLdsMetadata},
@@ -274,14 +284,18 @@ constexpr auto later = std::to_array<Parameter>({
     // The tensor data mover.
     {"TDMInst", range(0, 3), 0, "Load A and B with the tensor data mover (3).", &P::tdmInst},
     {"TDMIterateMode", range(-1, 3), 0, "Pad A, B or both by repeating a smaller transfer.", &P::tdmIterateMode},
-    {"TDMSplit", flag, 0, "Move each tile in two halves."},
-    {"TDMFuse", range(0, 3), 0, "Which tensors share a descriptor."},
-    {"TDMLoadWaveSync", flag, 0, "Meet at a barrier between urgent transfers and the rest."},
-    {"TDMPlusLdsBuf", automaticOffOrOn, 0, "Give the mover a third LDS buffer."},
+    {"TDMSplit", flag, 0, "Move each tile in two halves.",
+     Hint{"A wave moves its share of a tile with one instruction."}},
+    {"TDMFuse", range(0, 3), 0, "Which tensors share a descriptor.",
+     Hint{"A always shares with B, and its scales with those of B."}},
+    {"TDMLoadWaveSync", flag, 0, "Meet at a barrier between urgent transfers and the rest.",
+     Hint{"All transfers of a tile are equally urgent."}},
+    {"TDMPlusLdsBuf", automaticOffOrOn, 0, "Give the mover a third LDS buffer.", &P::tdmPlusLdsBuf},
     {"TDMStoreInst", range(0, 3), 0, "Which tiles of D the mover stores."},
 
     // The epilogue.
-    {"CompactLoopStore", flag, 0, "Loop over the batches of stores, and do not unroll them."},
+    {"CompactLoopStore", flag, 0, "Loop over the batches of stores, and do not unroll them.",
+     Hint{"The batches are always unrolled."}},
     {"AdaptiveGemm", offOrOn, 0, "Choose among several store widths at run time.",
      Hint{"StoreVectorWidth and the asserted multiples settle the widths."}},
     {"AdaptiveGemmGSUA", offOrOn, 0, "Choose GlobalSplitUAlgorithm at run time."},

@@ -54,6 +54,7 @@ constexpr auto steps = std::to_array<Step>({
     {settleTransposingReads, {padLds}},
     {reserveSplitLds, {placeScales}},
     {checkPrefetchDepth, {applyScheduleAlgorithm, settleDirectToLds}},
+    {checkCacheWarming},
     {chooseSpareBuffer, {placeScales, checkPrefetchDepth}},
     {chooseLdsBuffers, {reserveSplitLds, chooseSpareBuffer}},
     {choosePointerSwap, {chooseLdsBuffers}},
@@ -82,7 +83,6 @@ std::vector<Diagnostic> findUnbuilt(const config::ProblemType& problem, const co
     const auto requirePowerOfTwo = [&](std::string_view name, int value) {
         require(value < 0 || isPowerOfTwo(value), name, value);
     };
-    require(parameters.scheduleIterAlg <= 3, "ScheduleIterAlg", parameters.scheduleIterAlg);
     require(parameters.staggerUMapping <= 4, "StaggerUMapping", parameters.staggerUMapping);
     // What a debug kernel leaves in a split tile is defined as the sum over a start of K, and a ring shift has none.
     require(parameters.debugStreamK == 0 || !parameters.kRingShift, "DebugStreamK", parameters.debugStreamK);

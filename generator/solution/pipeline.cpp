@@ -25,12 +25,21 @@ bool hasSpareBuffer(const Solution& solution, int setting) {
 int buffersForPrefetch(const Solution& solution) {
     // A load one trip ahead would otherwise have to wait until its own trip's tile has been read.
     const int depth = solution.parameters.prefetchGlobalRead;
-    return depth < 2 || hasSpareBuffer(solution, solution.parameters.dtlPlusLdsBuf) ? depth + 1 : depth;
+    const bool hasSpare =
+        hasSpareBuffer(solution, solution.parameters.dtlPlusLdsBuf) || solution.parameters.tdmPlusLdsBuf == 1;
+    return depth < 2 || hasSpare ? depth + 1 : depth;
 }
 
 Refusal applyScheduleAlgorithm(Solution& solution) {
-    // This algorithm holds a whole trip's inputs in registers, and relies on a second workgroup to fill the gaps.
     config::Parameters& parameters = solution.parameters;
+    // With 4, TensileLite leaves the order to its instruction optimiser, which interleaves as freely as 3 does here.
+    if (parameters.scheduleIterAlg == 4) {
+        if (solution.target->arch != target::Arch::Gfx1250) {
+            return unsupported("ScheduleIterAlg", "4");
+        }
+        parameters.scheduleIterAlg = 3;
+    }
+    // This algorithm holds a whole trip's inputs in registers, and relies on a second workgroup to fill the gaps.
     if (parameters.scheduleIterAlg == 2) {
         parameters.prefetchLocalRead = 1;
         parameters.clusterLocalRead = true;
@@ -67,8 +76,23 @@ Refusal checkPrefetchDepth(Solution& solution) {
     return {};
 }
 
+Refusal checkCacheWarming(Solution& solution) {
+    const int trips = solution.parameters.prefetchGl2;
+    if (trips > 0 && solution.target->arch != target::Arch::Gfx1250) {
+        return reject(Rejection::FeatureNotOnTarget, "PrefetchGL2", trips,
+                      fmt::format("{} has no instruction that prefetches to L2", solution.target->name));
+    }
+    const bool swizzles = solution.problem.swizzleA || solution.problem.swizzleB;
+    return trips > 0 && swizzles ? unsupported("PrefetchGL2", std::to_string(trips)) : Refusal{};
+}
+
 Refusal chooseSpareBuffer(Solution& solution) {
     config::Parameters& parameters = solution.parameters;
+    // As in TensileLite, only the automatic value of the mover's third buffer yields to a lack of room.
+    int& third = parameters.tdmPlusLdsBuf;
+    const bool wantsThird =
+        third == config::automatic ? 3 * solution.ldsBufferBytes <= solution.target->ldsBytes : third == 1;
+    third = wantsThird && bothTake(solution, Route::TensorMover) && parameters.prefetchGlobalRead == 2 ? 1 : 0;
     const bool hasSpare = hasSpareBuffer(solution, parameters.dtlPlusLdsBuf);
     if (hasSpare) {
         parameters.oneLdsBuffer = 0;

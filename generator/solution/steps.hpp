@@ -112,6 +112,7 @@ int buffersForPrefetch(const Solution& solution);
 Refusal applyScheduleAlgorithm(Solution& solution);
 Refusal chooseLocalPrefetch(Solution& solution);
 Refusal checkPrefetchDepth(Solution& solution);
+Refusal checkCacheWarming(Solution& solution);
 Refusal chooseSpareBuffer(Solution& solution);
 Refusal choosePointerSwap(Solution& solution);
 Refusal resolveIssueOrder(Solution& solution);

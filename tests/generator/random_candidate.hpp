@@ -240,6 +240,11 @@ private:
         if (target.hasScaledMatrices && coin()) {
             chooseNarrowFloats(candidate);
         }
+        if (target.hasTensorMover) {
+            oneTimeIn(3, p.prefetchGl2, {1, 2});
+            oneTimeIn(3, p.tdmPlusLdsBuf, {-1, 1});
+            oneTimeIn(4, p.scheduleIterAlg, {4});
+        }
         if (p.tdmInst != 0) {
             p.directToLds = p.nonTemporalA = p.nonTemporalB = 0;
             p.directToVgprA = p.directToVgprB = p.bAddrInterleave = p.kRingShift = false;

@@ -3,12 +3,13 @@
 #include "generator/kernel/loop/complex_fragments.hpp"
 
 #include "generator/kernel/loop/bfloat16_split.hpp"
+#include "generator/kernel/loop/cache_warmer.hpp"
 
 namespace kernelpin::kernel {
 
 DataPath::DataPath(const LoopContext& context, Accumulators& accumulators)
     : b_(context.b), solution_(context.solution), accumulators_(accumulators), sums_(context.sums),
-      feeds_(makeFeeds(context)), ring_(b_, solution_, loaders()) {}
+      feeds_(makeFeeds(context)), warmers_(makeCacheWarmers(context)), ring_(b_, solution_, loaders()) {}
 
 std::size_t DataPath::find(Side side, FeedRole role) const {
     const auto found =
@@ -20,6 +21,9 @@ std::vector<TileLoader*> DataPath::loaders() const {
     std::vector<TileLoader*> all(feeds_.size());
     std::ranges::transform(feeds_, all.begin(), [](const Feed& feed) { return feed.loader.get(); });
     std::erase(all, nullptr);
+    for (const std::unique_ptr<TileLoader>& warmer : warmers_) {
+        all.push_back(warmer.get());
+    }
     return all;
 }
 

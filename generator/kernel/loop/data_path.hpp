@@ -42,6 +42,7 @@ private:
     Accumulators& accumulators_;
     InputSums* sums_;
     std::vector<Feed> feeds_;
+    std::vector<std::unique_ptr<TileLoader>> warmers_;
     BufferRing ring_;
 };
 

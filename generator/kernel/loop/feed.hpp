@@ -28,9 +28,10 @@ class TileLoader {
 public:
     /// Where `load` puts its data.
     enum class Destination {
-        Staging,  ///< In registers, until `write` moves it to LDS.
-        Lds,      ///< In LDS, some time before the barrier that publishes the tile.
-        Fragments ///< In the reader's registers. The loads are in the order of the groups, as many for each.
+        Staging,   ///< In registers, until `write` moves it to LDS.
+        Lds,       ///< In LDS, some time before the barrier that publishes the tile.
+        Fragments, ///< In the reader's registers. The loads are in the order of the groups, as many for each.
+        Cache      ///< Only in L2, from where another loader takes it in a later trip.
     };
 
     virtual ~TileLoader() = default;

@@ -75,14 +75,18 @@ public:
     Pipeline(Builder& b, const Solution& solution, DataPath& path, Reg trips, Reg firstTrip, bool writesFollow)
         : b_(b), solution_(solution), path_(path), ahead_(solution), plan_(solution),
           bufferFree_(whenBufferIsFree(solution, ahead_)), staged_(path.loaders({Staging})),
-          toLds_(path.loaders({Lds})), toFragments_(path.loaders({Fragments})), writesFollow_(writesFollow) {
-        for (TileLoader* loader : path.loaders()) {
+          toLds_(path.loaders({Lds})), toFragments_(path.loaders({Fragments})), toCache_(path.loaders({Cache})),
+          writesFollow_(writesFollow) {
+        for (TileLoader* loader : path.loaders({Staging, Lds, Fragments})) {
             loader->beginTrips(firstTrip, trips);
         }
         lastTrip_ = b.scalar(Op::SSubU32, {trips, 1});
         ldsWalk_.emplace(b, sharesWalk() ? path.loaders({Staging, Lds}) : toLds_, lastTrip_, firstTrip);
         stagedWalk_.emplace(b, sharesWalk() ? Loaders{} : staged_, lastTrip_, firstTrip);
         fragmentWalk_.emplace(b, toFragments_, lastTrip_, firstTrip);
+        if (!toCache_.empty()) {
+            beginWarming(trips, firstTrip);
+        }
         for (int index = 0; index < plan_.landings(); ++index) {
             landings_.push_back(path.newLandings());
         }
@@ -99,6 +103,24 @@ public:
 private:
     void add(int lookahead, std::function<void(const Turn&)> emit, Part part = Part::Everywhere) {
         stages_.push_back({lookahead, std::move(emit), part});
+    }
+
+    /// The walk that warms the cache starts ahead of the others. Once it is past the end, it wraps around as a
+    /// staggered one does, and so stays inside the tensors.
+    void beginWarming(Reg trips, Reg firstTrip) {
+        const Reg ahead = b_.scalar(Op::SAddU32, {firstTrip, ahead_.ldsLoad + solution_.parameters.prefetchGl2});
+        const Reg wrapped = b_.scalar(Op::SMinU32, {ahead, b_.scalar(Op::SSubU32, {ahead, trips})});
+        const Reg start = b_.scalar(Op::SMinU32, {wrapped, lastTrip_});
+        for (TileLoader* loader : toCache_) {
+            loader->beginTrips(start, trips);
+        }
+        cacheWalk_.emplace(b_, toCache_, lastTrip_, start);
+    }
+
+    void warmCache() {
+        forEachLoad(toCache_, plan_.loads(countLoads(toCache_)),
+                    [](TileLoader& loader, int index) { loader.load(index, 0); });
+        cacheWalk_->advance();
     }
 
     void addTrip() {
@@ -127,6 +149,9 @@ private:
         }
         if (groupsAhead == 0 && ahead_.handOver > 0) {
             addHandOver();
+        }
+        if (cacheWalk_) {
+            add(ahead_.ldsLoad, [this](const Turn&) { warmCache(); }, Part::Trips);
         }
         add(0, [this](const Turn&) { endTrip(); });
     }
@@ -336,11 +361,13 @@ private:
     Loaders staged_;
     Loaders toLds_;
     Loaders toFragments_;
+    Loaders toCache_;
     bool writesFollow_;
     Reg lastTrip_;
     std::optional<Walk> ldsWalk_;
     std::optional<Walk> stagedWalk_; ///< Empty if they share the other.
     std::optional<Walk> fragmentWalk_;
+    std::optional<Walk> cacheWalk_;
     std::vector<DataPath::Landings> landings_;
     std::vector<LoopStage> stages_;
     int position_ = 0; ///< Matrix instructions of this trip so far.
