@@ -75,7 +75,7 @@ void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarge
     const auto addLarge = [&](std::string_view what, std::uint32_t Size::* dimension, std::uint32_t step) {
         Launch large = variant(what);
         large.size.m = (usual.size.m - 1) % (4 * contract.m.multiple) + 1;
-        large.size.n = fitted(3, planner.n());
+        large.size.n = fitted(dimension == &Size::m ? 19 : 3, planner.n()); // A batch then has over 2^24 elements.
         large.spacing = dimension == &Size::m && large.size.batch > 1 ? Spacing::FarBatches : Spacing::Dense;
         addGrown(planner, std::move(large), dimension, step);
     };
