@@ -32,6 +32,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 include(packaging/pkg-config.cmake)
 find_path(KERNELPIN_DTL dtl/dtl.hpp REQUIRED DOC "The headers of dtl, the diff library (libdtl-dev)")
+find_path(KERNELPIN_MSGPACK msgpack/pack.hpp REQUIRED DOC "The headers of msgpack-cxx (libmsgpack-cxx-dev)")
 
 # kernelpin_NAME, which other projects know as kernelpin::NAME.
 function(kernelpin_library name)
@@ -85,7 +86,7 @@ list(REMOVE_ITEM harness_sources ${generator_sources} ${checker_sources} ${PROJE
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
                       PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml PkgConfig::pugixml)
-target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL})
+target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL} ${KERNELPIN_MSGPACK})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 # Debian's dtl has a template that no compiler could instantiate, and Clang says so even though nothing uses it.
