@@ -49,6 +49,9 @@ void addPeaks(Planner& planner) {
     }
     const Size many = planner.sizeOf({{33, Least}, {1, Least}, {0, Least}});
     add("peak-last-tile", many, elementsOf(many) - 1, false);
+    // The last lane's value passes through every step of a reduction across the lanes.
+    const Size ofWave = planner.sizeOf({{63, Least}, {0, Least}, {0, Least}});
+    add("peak-last-lane", ofWave, elementsOf(ofWave) - 1, false);
 }
 
 void addSlopes(Planner& planner) {
