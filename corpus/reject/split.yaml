@@ -23,6 +23,5 @@ BenchmarkProblems:
               - {StreamK: 3, StreamKAtomic: 1}
               - {WorkGroupMappingXCC: 8, WorkGroupMappingXCCGroup: 12}
               - {GlobalSplitU: 2, GlobalSplitUAlgorithm: AtomicDest}
-              - {GlobalSplitU: -1}
               - {StreamK: 4}
               - {StreamK: 3, DebugStreamK: 1, BAddrInterleave: True, KRingShift: True}

@@ -22,7 +22,6 @@ BenchmarkProblems:
               - {WorkGroup: [16, 8, 3]}
               - {MatrixInstruction: [16, 16, 16, 1, 1, 1, 1, 3, 1]}
               - {VectorWidthA: 3}
-              - {GlobalSplitU: -1}
               - {GlobalSplitU: -1, StreamK: 5}
 
   - - OperationType: GEMM

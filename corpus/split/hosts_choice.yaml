@@ -30,3 +30,13 @@ BenchmarkProblems:
 
   - - {OperationType: GEMM, DataType: S, Batched: True, Gradient: True, UseBias: 1, BiasSrc: A}
     - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [-1]]
+
+  - - {OperationType: GEMM, DataType: S, UseScaleAlphaVec: 3}
+    - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], StreamK: [3], StreamKAtomic: [0, 1]]
+
+  - - {OperationType: GEMM, DataType: I8, DestDataType: I8, ComputeDataType: I, HighPrecisionAccumulate: True,
+       TransposeA: True, TransposeB: False, Batched: True, StridedBatched: False}
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1], [16, 16, 32, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [64]
+        - GlobalSplitU: [-1]

@@ -9,10 +9,6 @@ Argument scaleOf(const InputTile& tile) {
     return tile.side == Side::A ? Argument::ScaleA : Argument::ScaleB;
 }
 
-bool isNarrowed(const InputTile& tile) {
-    return tile.memoryType != tile.type && config::bytesOf(tile.memoryType) > config::bytesOf(tile.type);
-}
-
 Reg scalarOne(Builder& b, DataType type) {
     if (type != DataType::F64) {
         return b.scalar(Op::SMovB32, {type == DataType::F32 ? Operand(1.0F) : Operand(1)});
@@ -65,29 +61,16 @@ Reg loadScale(Builder& b, const Solution& solution, const Entry& entry, Argument
 
 std::optional<Reg> scaleBeforeNarrowing(Builder& b, const Solution& solution, const Entry& entry,
                                         const InputTile& tile) {
-    if (solution.problem.scaleAB != config::InputScales::Scalar || !isNarrowed(tile)) {
+    if (solution.problem.scaleAB != config::InputScales::Scalar || !tile.isNarrowed()) {
         return std::nullopt;
     }
     return loadScale(b, solution, entry, scaleOf(tile));
 }
 
-std::optional<Reg> inverseOfLoopScales(Builder& b, const Solution& solution, const Entry& entry) {
-    std::optional<Reg> product;
-    for (const InputTile& tile : solution.inputs) {
-        if (const std::optional<Reg> scale = scaleBeforeNarrowing(b, solution, entry, tile)) {
-            // A scale of zero has left sums of zero, which any finite factor keeps.
-            b.scalar(Op::SAndB32, {*scale, 0x7fffffff});
-            const Reg inverse = b.vector(Op::VRcpF32, {b.scalar(Op::SCselectB32, {*scale, 1.0F})});
-            product = product ? b.vector(Op::VMulF32, {*product, inverse}) : inverse;
-        }
-    }
-    return product;
-}
-
 Reg scaledAlpha(Builder& b, const Solution& solution, const Entry& entry) {
     std::vector<Argument> pointers;
     for (const InputTile& tile : solution.inputs) {
-        if (solution.problem.scaleAB == config::InputScales::Scalar && !isNarrowed(tile)) {
+        if (solution.problem.scaleAB == config::InputScales::Scalar && !tile.isNarrowed()) {
             pointers.push_back(scaleOf(tile));
         }
     }

@@ -15,9 +15,6 @@ Reg loadScale(Builder& b, const Solution& solution, const Entry& entry, Argument
 std::optional<Reg> scaleBeforeNarrowing(Builder& b, const Solution& solution, const Entry& entry,
                                         const InputTile& tile);
 
-/// The reciprocal of what the K loop has applied, as an f32 in a vector register. Nothing, if it applies no scale.
-std::optional<Reg> inverseOfLoopScales(Builder& b, const Solution& solution, const Entry& entry);
-
 /// Alpha times the scales of A and B that the K loop has not applied.
 Reg scaledAlpha(Builder& b, const Solution& solution, const Entry& entry);
 

@@ -114,7 +114,7 @@ void addBetaOnly(std::vector<HelperPlan>& plans, const Solution& main) {
 /// takes 4 for those, whatever M is.
 void addConversions(std::vector<HelperPlan>& plans, const Solution& main) {
     const config::ProblemType& problem = main.problem;
-    const int factor = main.split.reduction == Reduction::AtomicsInWorkspace ? 1 : HostSettings{}.globalSplitUPGR;
+    const int factor = hostSettingsOf(main).globalSplitUPGR;
     const int widest = widestAccess / config::bytesOf(problem.compute);
     // The terms of a gradient stay in the compute type, and the host leaves them out if the bias is null.
     for (const Bias bias : problem.sumsOfD() ? std::vector<Bias>{std::nullopt, problem.compute} : biasesOf(problem)) {
@@ -124,8 +124,12 @@ void addConversions(std::vector<HelperPlan>& plans, const Solution& main) {
             }
             Solution helper = helperSolution(main, bias);
             helper.parameters.storeVectorWidth = helper.inputs[0].rowMultiple = width > widest ? 1 : width;
-            plans.push_back(
-                {HelperKind::Conversion, conversionName(helper, bias, factor, width), helper, helperThreads * width});
+            const std::string name = conversionName(helper, bias, factor, width);
+            if (scalesBeforeConversion(main)) {
+                helper.problem.input = problem.compute;
+                helper.stores.scalesSums = false;
+            }
+            plans.push_back({HelperKind::Conversion, name, helper, helperThreads * width});
         }
     }
 }

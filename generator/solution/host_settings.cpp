@@ -28,6 +28,7 @@ HostSettings hostSettingsOf(const Solution& solution) {
     const int sliceFactor = hostChooses ? config::automatic : solution.launch.split;
     return {.globalSplitU = split.streams() ? streamFactor : sliceFactor,
             .globalAccumulation = accumulationOf(split),
+            .globalSplitUPGR = scalesBeforeConversion(solution) ? 1 : 2,
             .workspaceSizePerElemC = addsToD ? 0 : bytes,
             .workspaceSizePerElemBias = problem.gradient && problem.useBias ? bytes : 0,
             .countersPerTile = split.reduction == Reduction::LastArrival ? solution.resultWaves() : 0};

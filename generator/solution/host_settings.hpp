@@ -11,7 +11,8 @@ struct HostSettings {
     /// 0: sums meet in D. 1: they meet in one slice of the workspace. 2: each has a slice, and a conversion kernel adds
     /// them. 3: the main kernel adds them. 4: Stream-K's partial tiles.
     int globalAccumulation = 2;
-    /// The greatest factor in a conversion kernel's name. That one takes any number of slices.
+    /// The greatest factor in a conversion kernel's name. Ours take any number of slices, so it only tells them
+    /// apart: PostGSU1 is for sums that are scaled already.
     int globalSplitUPGR = 2;
     int workspaceSizePerElemC = 0;
     int workspaceSizePerElemBias = 0;

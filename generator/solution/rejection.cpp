@@ -75,7 +75,7 @@ constexpr RejectionInfo rejections[]{
      "Two Stream-K settings, or the two names of one, contradict each other."},
     {AtomicsNeedPlainOutput, "atomics-need-plain-output",
      "`StreamKAtomic` needs a D of the compute type, with no activation and no E. "
-     "`SingleBuffer` cannot scale C in the workspace, or write E beside a plain D."},
+     "`SingleBuffer` cannot scale C in the workspace."},
     {AtomicsNotOnTarget, "atomics-not-on-target", "The target has no atomic addition for the compute type."},
     {ReductionConflict, "reduction-conflict",
      "`OutputAmaxD` or the gradient of a bias does not go with this way of splitting K or of storing D."},

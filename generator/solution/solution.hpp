@@ -105,6 +105,7 @@ struct InputTile {
     bool isPacked() const { return config::bitsOf(type) < 8; }
     int globalBytes() const { return config::bytesOf(memoryType); }
     int ldsBytes() const { return config::bytesOf(ldsType); }
+    bool isNarrowed() const { return globalBytes() > config::bytesOf(type); }
     /// Elements that are adjacent in global memory.
     int lineLength() const { return kContiguous ? depth : rows; }
     int lineCount() const { return kContiguous ? rows : depth; }
@@ -193,10 +194,14 @@ struct Solution {
     int registersPerResult() const { return registersPerPart() * (isComplex() ? 2 : 1); }
 };
 
+/// Whether the main kernel applies alpha and the scales of A and B, ahead of a conversion kernel. Atomics add to a sum
+/// that has beta x C in it, and the K loop scales an input that it narrows.
+bool scalesBeforeConversion(const Solution& solution);
+
 /// The solution whose D is the workspace, with sums of this type as they are.
 Solution sumsOf(Solution solution, config::DataType type);
 
-/// The solution whose epilogue adds one scaled share of K to D, or to the workspace. The helpers see to the rest.
+/// The solution whose epilogue gives one scaled share of K to D, or to the workspace. The helpers see to the rest.
 Solution termOf(Solution solution);
 
 /// The bias types that a kernel can be given at run time. A pair of input types is not one of them.

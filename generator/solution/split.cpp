@@ -120,17 +120,9 @@ Refusal checkHelperArguments(const Solution& solution) {
         return reject(Rejection::PointerArraysConflict, "UseE", 1,
                       "the host gives the conversion kernel no array for E");
     }
-    if (solution.split.reduction != Reduction::AtomicsInWorkspace) {
-        return {};
-    }
-    const auto refuse = [](std::string_view cause) {
-        return reject(Rejection::AtomicsNeedPlainOutput, "GlobalSplitUAlgorithm", "SingleBuffer", cause);
-    };
-    if (problem.output == problem.compute && problem.activation == config::ActivationSet::None) {
-        return refuse("with no activation and a D of the compute type, the host has the sums meet in D, not in E");
-    }
-    if (problem.useScaleCD && problem.useBeta) {
-        return refuse("the sums meet in the workspace, and the host gives the kernel that puts C there no scale");
+    if (solution.split.reduction == Reduction::AtomicsInWorkspace && problem.useScaleCD && problem.useBeta) {
+        return reject(Rejection::AtomicsNeedPlainOutput, "GlobalSplitUAlgorithm", "SingleBuffer",
+                      "the sums meet in the workspace, and the host gives the kernel that puts C there no scale");
     }
     return {};
 }
@@ -173,6 +165,12 @@ Refusal chooseDieMapping(Solution& solution) {
     return {};
 }
 
+bool scalesBeforeConversion(const Solution& solution) {
+    const bool loopScales = solution.problem.scaleAB == config::InputScales::Scalar &&
+                            (solution.a().isNarrowed() || solution.b().isNarrowed());
+    return solution.split.reduction == Reduction::AtomicsInWorkspace || (solution.split.hasConversion() && loopScales);
+}
+
 Solution sumsOf(Solution solution, config::DataType type) {
     const config::ProblemType& problem = solution.problem;
     solution.problem = {
@@ -185,12 +183,13 @@ Solution sumsOf(Solution solution, config::DataType type) {
 Solution termOf(Solution solution) {
     config::ProblemType& problem = solution.problem;
     problem.useBeta = problem.useBias = false;
-    solution.stores.addsToD = true;
+    solution.stores.addsToD = solution.split.addsAtomically();
     if (solution.split.hasConversion()) {
         problem.output = problem.compute;
         problem.activation = config::ActivationSet::None;
         problem.auxiliary.reset();
         problem.useScaleCD = false;
+        solution.parameters.nonTemporalD = solution.parameters.nonTemporalWorkspace;
     }
     return solution;
 }

@@ -17,7 +17,7 @@ protected:
     GenerateCommand() {
         support::writeFile(config, R"(BenchmarkProblems:
 - - {DataType: s}
-  - ForkParameters: [MatrixInstruction: &mi [[16, 16, 4, 1, 1, 1, 1, 1, 1]], DepthU: [32, 3], GlobalSplitU: [1, -1]]
+  - ForkParameters: [MatrixInstruction: &mi [[16, 16, 4, 1, 1, 1, 1, 1, 1]], DepthU: [32, 3], StreamK: [0, 5]]
   - ForkParameters: [MatrixInstruction: *mi, DepthU: [32], WorkGroupMapping: [3]]
 - - {DataType: i64}
 )");
@@ -51,7 +51,7 @@ TEST_F(GenerateCommand, WritesALineForEachCandidateAndAFileForEachKernel) {
     EXPECT_EQ(lines[0]["derived"]["MacroTile0"], 16);
     EXPECT_EQ(lines[1]["status"], "rejected");
     EXPECT_EQ(lines[2]["status"], "unsupported");
-    EXPECT_EQ(lines[2]["diagnostics"][0]["parameter"], "GlobalSplitU");
+    EXPECT_EQ(lines[2]["diagnostics"][0]["parameter"], "StreamK");
     EXPECT_EQ(lines[4]["group"], 1);
     EXPECT_EQ(lines[5]["problem"], 1);
 

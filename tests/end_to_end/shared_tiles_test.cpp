@@ -49,7 +49,7 @@ const std::vector<Lie> lies{
     {"LinesAreShorter", interleaved, "line_bytes: 128", "line_bytes: 32", wrongOrder},
     {"FixUpIsDone", "StreamK: 1, DebugStreamK: 3", "debug: 3", "debug: 0", wrongResult},
     {"FixUpIsOmitted", "StreamK: 1", "mode: 1", "mode: 1, debug: 1", wrongResult},
-    {"FollowUpExists", "GlobalSplitU: 2", "_reduce, when", "_other, when", badMetadata},
+    {"HelperExists", "GlobalSplitU: 2", "_VW4]", "_VW8]", badMetadata},
 };
 
 INSTANTIATE_TEST_SUITE_P(SharedTiles, Lies, testing::ValuesIn(lies),
@@ -61,14 +61,14 @@ TEST(SharedTiles, AFlagThatIsLeftSetIsAFinding) {
     EXPECT_THAT(result.findings, testing::Contains(testing::Field(&Finding::kind, flagLeftSet)));
 }
 
-TEST(SharedTiles, AFaultInAFollowUpIsBlamedOnItsLineDespiteACachedPass) {
+TEST(SharedTiles, AFaultInAHelperIsBlamedOnItsLineDespiteACachedPass) {
     const support::TemporaryFolder cache;
     const Options options{.cache = cache.path(), .launch = "one-tile"};
     const std::string text = generated("GlobalSplitU: 2");
     const KernelResult right = resultOf(text, options);
     EXPECT_EQ(right.verdict, Verdict::Passed);
     EXPECT_FALSE(right.sharesSource);
-    const std::size_t wait = text.find("s_waitcnt vmcnt", text.find("_reduce:"));
+    const std::size_t wait = text.find("s_waitcnt vmcnt", text.find("_VW1:"));
     const std::string faulty = text.substr(0, wait) + "// " + text.substr(wait);
     const Finding finding = resultOf(faulty, options).findings.at(0);
     EXPECT_EQ(finding.kind, "missing-wait");
@@ -115,8 +115,8 @@ TEST(Call, IsDescribedAndRun) {
     const auto split = load("GlobalSplitU: 3");
     const LaunchDescription sliced = describeCall(split, split[0].name, call);
     EXPECT_THAT(sliced.dispatches, ElementsAre(FieldsAre(split[0].name, ElementsAre(18, 1, 1), 64, testing::_),
-                                               FieldsAre(split[1].name, ElementsAre(6, 1, 1), 64, testing::_)));
-    EXPECT_EQ(sliced.workspaceBytes, 18 * 16 * 16 * 4);
+                                               FieldsAre(split[1].name, ElementsAre(4, 1, 1), 256, testing::_)));
+    EXPECT_EQ(sliced.workspaceBytes, 3 * 40 * 20 * 4);
     EXPECT_THAT(sliced.words, testing::Contains(FieldsAre(testing::_, 80, 700)));
     EXPECT_THROW(describeCall(split, split[0].name, {.size = call.size, .leading = {639}}), support::InputError);
 

@@ -311,7 +311,7 @@ private:
 
     void chooseSplit(config::Parameters& p) {
         using enum config::SplitAlgorithm;
-        oneTimeIn(4, p.globalSplitU, {0, 2, 3, 7});
+        oneTimeIn(4, p.globalSplitU, {-1, 0, 2, 3, 7});
         p.splitAlgorithm = oneOf({SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel});
         p.splitCoalesced = coin();
         p.splitRoundRobin = coin();

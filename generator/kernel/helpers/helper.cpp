@@ -58,12 +58,7 @@ void emitBetaOnly(Builder& b, const HelperPlan& plan, const Entry& launch) {
 }
 
 void emitConversion(Builder& b, const HelperPlan& plan, const Entry& launch) {
-    Solution solution = plan.solution;
-    if (solution.split.reduction == Reduction::AtomicsInWorkspace) {
-        // The main kernel has scaled its sums, and beta x C is among them.
-        solution.problem.input = solution.problem.compute;
-        solution.problem.useBeta = solution.stores.scalesSums = false;
-    }
+    const Solution& solution = plan.solution;
     const auto [own, workgroup] =
         solution.problem.groupedGemm ? findInTable(b, plan, launch) : std::pair(launch, launch.workgroupId);
     HelperGrid grid(b, plan, own, workgroup);

@@ -63,7 +63,8 @@ void HelperGrid::forEachTile(const Body& body) {
     if (entry_.has(Argument::BatchPadding)) {
         b_.branchIf(Op::SCmpLeU32, batchElements_, position, done);
     }
-    const Reg most = b_.scalar(Op::SMinU32, {left, waveSize * solution.parameters.storeVectorWidth});
+    const int width = solution.parameters.storeVectorWidth;
+    const Reg most = width == each ? left : b_.scalar(Op::SMinU32, {left, waveSize * width});
     const Reg count = b_.scalar(Op::SMinU32, {most, b_.scalar(Op::SSubU32, {batchElements_, position})});
 
     const Entry entry = entry_.reloaded(b_);

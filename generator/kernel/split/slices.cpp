@@ -3,7 +3,6 @@
 #include "generator/kernel/batch_pointers.hpp"
 #include "generator/kernel/launch_words.hpp"
 #include "generator/kernel/scalar_math.hpp"
-#include "generator/kernel/scales.hpp"
 #include "generator/kernel/split/signal.hpp"
 #include "generator/kernel/split/workspace.hpp"
 
@@ -69,14 +68,8 @@ DepthShare shareOfSlice(Builder& b, const Solution& solution, const Entry& entry
 void storeSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
                 Accumulators& accumulators) {
     b.comment("The partial sums go to the workspace");
-    Solution sums = sumsOf(solution, solution.sumType());
-    Entry arguments = withSliceAsD(b, solution, entry, outputTile.slice);
-    // A conversion kernel applies both scales, since its name does not say whether the K loop has.
-    if (const auto inverse = solution.split.hasConversion() ? inverseOfLoopScales(b, solution, entry) : std::nullopt) {
-        sums.stores.scalesSums = true;
-        arguments = arguments.with(Argument::Alpha, {*inverse});
-    }
-    emitEpilogue(b, sums, arguments, outputTile, accumulators);
+    emitEpilogue(b, scalesBeforeConversion(solution) ? termOf(solution) : sumsOf(solution, solution.sumType()),
+                 withSliceAsD(b, solution, entry, outputTile.slice), outputTile, accumulators);
 }
 
 void deliverSlice(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,

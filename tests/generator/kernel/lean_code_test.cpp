@@ -93,14 +93,5 @@ TEST(LeanCode, StreamKEndsASegmentWithABarrierOnlyIfItPrefetches) {
     EXPECT_EQ(countOf("s_barrier\n  s_branch .Lnext_segment", candidate), 0);
 }
 
-TEST(LeanCode, AFollowUpThatClearsTheWorkspaceDividesNothing) {
-    Candidate candidate;
-    candidate.parameters.globalSplitU = 2;
-    candidate.parameters.splitAlgorithm = config::SplitAlgorithm::SingleBuffer;
-    const std::string code = candidate.generate().kernel.value().code;
-    const std::size_t start = code.find("_init:");
-    EXPECT_THAT(code.substr(start, code.find("s_endpgm", start) - start), testing::Not(testing::HasSubstr("_f64")));
-}
-
 } // namespace
 } // namespace kernelpin

@@ -20,7 +20,7 @@ TEST(Workarounds, EveryKernelOfGfx1250BeginsWithTheEntrySequence) {
     const std::string sequence = ":\n  // The entry sequence that the hardware requires\n  s_mov_b64 s[64:65], 0\n"
                                  "  v_nop\n  global_prefetch_b8 v0, s[64:65] scope:SCOPE_SE\n";
     EXPECT_THAT(kernel.code, HasSubstr(kernel.name + sequence));
-    EXPECT_NE(kernel.code.find(sequence), kernel.code.rfind(sequence)) << "the follow-up has none";
+    EXPECT_THAT(kernel.helpers.at(0).code, HasSubstr(kernel.helpers.at(0).name + sequence));
     EXPECT_THAT(Candidate().generate().kernel.value().code, Not(HasSubstr("global_prefetch")));
 }
 

@@ -66,18 +66,62 @@ TEST(Split, FactorsAndOrdersAreLaunchValues) {
                 HasSubstr("split: 17, split_coalesced: true, split_round_robin: true, xcc: 8, xcc_group: 0}"));
 }
 
-TEST(Split, EachAlgorithmHasItsFollowUps) {
-    const auto before = HasSubstr("_init:\n");
-    const auto after = HasSubstr("_reduce:\n");
-    EXPECT_THAT(kernelOf(sliced(SplitAlgorithm::MultipleBuffer)).code, AllOf(Not(before), after));
-    EXPECT_THAT(kernelOf(sliced(SplitAlgorithm::MultipleBufferSingleKernel)).code, AllOf(Not(before), Not(after)));
+std::vector<std::string> helpersOf(const Candidate& candidate) {
+    std::vector<std::string> names;
+    std::ranges::transform(kernelOf(candidate).helpers, std::back_inserter(names), &Helper::name);
+    return names;
+}
 
-    Candidate atomic = sliced(SplitAlgorithm::SingleBuffer);
-    EXPECT_THAT(kernelOf(atomic).code, AllOf(before, after));
+TEST(Split, EachAlgorithmHasTheHelpersThatTheHostAsksFor) {
+    using testing::ElementsAre;
+    const auto batched = [](SplitAlgorithm algorithm) {
+        Candidate candidate = sliced(algorithm);
+        candidate.problem.batched = true;
+        return candidate;
+    };
+    EXPECT_THAT(helpersOf(batched(SplitAlgorithm::MultipleBuffer)),
+                ElementsAre("Cijk_SH_PostGSU2_VW1", "Cijk_SH_PostGSU2_VW2", "Cijk_SH_PostGSU2_VW4"));
+    EXPECT_THAT(helpersOf(batched(SplitAlgorithm::MultipleBufferSingleKernel)), testing::IsEmpty());
+
+    Candidate atomic = batched(SplitAlgorithm::SingleBuffer);
+    EXPECT_THAT(helpersOf(atomic),
+                ElementsAre("Cijk_H_GA", "Cijk_SH_PostGSU1_VW1", "Cijk_SH_PostGSU1_VW2", "Cijk_SH_PostGSU1_VW4"));
+    EXPECT_EQ(atomic.generate().host.globalAccumulation, 1);
     atomic.problem.output = DataType::F32;
-    EXPECT_THAT(kernelOf(atomic).code, AllOf(before, Not(after)));
-    atomic.problem.activation = config::ActivationSet::All;
-    EXPECT_THAT(kernelOf(atomic).code, AllOf(before, after));
+    EXPECT_THAT(helpersOf(atomic), ElementsAre("Cijk_S"));
+    EXPECT_EQ(atomic.generate().host.globalAccumulation, 0);
+}
+
+TEST(Split, AHelperDependsOnNothingButItsName) {
+    const Candidate first = sliced(SplitAlgorithm::MultipleBuffer);
+    Candidate second = first;
+    second.problem.transposeA = !first.problem.transposeA;
+    second.problem.useBeta = false;
+    second.parameters.depthU *= 2;
+    second.parameters.globalSplitU = 9;
+    second.parameters.nonTemporalD = second.parameters.nonTemporalWorkspace = 3;
+    second.parameters.preloadKernArgs = second.parameters.sourceSwap = true;
+    EXPECT_EQ(kernelOf(second).helpers, kernelOf(first).helpers);
+    EXPECT_EQ(helpersFor(first.problem, first.parameters, *first.target), kernelOf(first).helpers);
+}
+
+TEST(Split, ALibraryCanTakeAKernelAndItsHelpersApart) {
+    const Kernel kernel = kernelOf(sliced(SplitAlgorithm::MultipleBuffer));
+    const Helper& helper = kernel.helpers.at(0);
+    const auto defines = [](const std::string& name) { return HasSubstr(".amdhsa_kernel " + name + '\n'); };
+    EXPECT_THAT(assemblyFile(kernel, {}), AllOf(defines(kernel.name), defines(helper.name)));
+    EXPECT_THAT(assemblyFileWithoutHelpers(kernel, {}), AllOf(defines(kernel.name), Not(defines(helper.name))));
+    EXPECT_THAT(assemblyFile(helper), AllOf(Not(HasSubstr(kernel.name)), defines(helper.name)));
+}
+
+TEST(Split, OnlyAHostThatCanChooseTheFactorIsAskedTo) {
+    Candidate candidate;
+    candidate.parameters.globalSplitU = config::automatic;
+    EXPECT_THAT(kernelOf(candidate).metadata, HasSubstr("unsplit: true"));
+    candidate.parameters.runtime = config::Release::Four;
+    EXPECT_EQ(candidate.generate().host.globalSplitU, 1);
+    candidate.parameters.runtime = config::Release::Five;
+    EXPECT_EQ(candidate.generate().host.globalSplitU, -1);
 }
 
 TEST(Split, BothSpellingsOfStreamKGiveOneKernel) {

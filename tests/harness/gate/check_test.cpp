@@ -121,7 +121,7 @@ TEST_F(Gate, OneEditIsOneGroupWhereverElseItsOpcodesAreUsed) {
             // The kernels use either of the two opcodes elsewhere, or both, or neither.
             const bool isDeep =
                 kernel.name.find("x128_") != std::string::npos || kernel.name.find("x256_") != std::string::npos;
-            const bool isSplit = kernel.metadata.find("follow_ups") != std::string::npos;
+            const bool isSplit = !kernel.helpers.empty();
             kernel.code = replaceAll(kernel.code, "s_endpgm",
                                      fmt::format("{}{}{} s0, s0\ns_endpgm", isDeep ? "s_brev_b32 s0, s0\n" : "",
                                                  isSplit ? "s_wqm_b32 s0, s0\n" : "", edited));

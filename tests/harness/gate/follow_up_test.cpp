@@ -3,7 +3,7 @@
 namespace kernelpin::tests {
 namespace {
 
-/// One candidate, whose epilogue is in a follow-up kernel.
+/// One candidate, whose epilogue is in the conversion kernels.
 class FollowUps : public Workspace {
 protected:
     FollowUps() {
@@ -11,26 +11,31 @@ protected:
         options.keepsAssembly = true;
         EXPECT_TRUE(ends(accept(), 0));
     }
+
+    void tamperWithHelper(const std::string& from, const std::string& to) {
+        tamper([from, to](Kernel& kernel) {
+            kernel.helpers.at(0).code = replaceAll(kernel.helpers.at(0).code, from, to);
+        });
+    }
 };
 
 TEST_F(FollowUps, ArePinnedAndRunWithTheirMainKernel) {
     EXPECT_THAT(support::readFile("baselines/a.yaml.gfx942.problem0.json"),
-                testing::ContainsRegex(R"("follow_ups":\[\{"name":"Cijk_[A-Za-z0-9_]*_reduce")"));
+                testing::ContainsRegex(R"("follow_ups":\[\{"name":"Cijk_[A-Za-z0-9_]*_PostGSU2_VW1")"));
     options.skipsVerification = false;
     EXPECT_TRUE(ends(check(), 0, {"1 kernel, 1 verified"}));
-    tamperWithCode("v_cvt_f32_i32", "v_mov_b32");
-    EXPECT_TRUE(ends(check(), 1, {"follow-up reduce: +v_mov_b32, -v_cvt_f32_i32", "wrong-result"}));
+    tamperWithHelper("v_cvt_f32_i32", "v_mov_b32");
+    EXPECT_TRUE(ends(check(), 1, {"follow-up Cijk_", "_VW1: ", "-v_cvt_f32_i32", "wrong-result"}));
 }
 
 TEST_F(FollowUps, ShowTheirChangedInstructions) {
-    const std::string backEdge = "s_cbranch_scc1 .Lafter_next_slice";
-    tamperWithCode(backEdge, "s_waitcnt vmcnt(37)\n" + backEdge);
-    EXPECT_TRUE(ends(check(), 1, {"follow-up reduce: waits up", "vmcnt(37)"}));
+    tamperWithHelper("s_endpgm", "s_waitcnt vmcnt(37)\ns_endpgm");
+    EXPECT_TRUE(ends(check(), 1, {"_VW1: waits up", "vmcnt(37)"}));
 }
 
 TEST_F(FollowUps, CannotGoMissing) {
-    tamper([](Kernel& kernel) { kernel.code.resize(kernel.code.rfind(".text")); });
-    EXPECT_TRUE(ends(check(), 1, {"follow-ups -reduce"}));
+    tamper([](Kernel& kernel) { kernel.helpers.pop_back(); });
+    EXPECT_TRUE(ends(check(), 1, {"follow-ups -Cijk_", "_VW4"}));
 }
 
 } // namespace
