@@ -52,3 +52,19 @@ BenchmarkProblems:
         - WavefrontSize: [-1]
         - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
         - DepthU: [32]
+
+  # With neither a bias nor an activation, the keys of a gradient change nothing.
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      Gradient: True
+      BiasSrc: A
+      ActivationNoGuard: True
+    - ForkParameters:
+        - WavefrontSize: [-1]
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [32]

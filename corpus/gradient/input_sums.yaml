@@ -82,3 +82,20 @@ BenchmarkProblems:
         - ThreadTile: [[2, 2]]
         - WorkGroup: [[8, 8, 1]]
         - DepthU: [8]
+
+  # Interleaved columns, of an input that is widened.
+  - - OperationType: GEMM
+      DataType: H
+      DestDataType: H
+      ComputeDataType: S
+      HighPrecisionAccumulate: True
+      TransposeA: True
+      TransposeB: False
+      Gradient: True
+      UseBias: 1
+      BiasSrc: B
+      DataTypeB: F8
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 16, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [32]
+        - BAddrInterleave: [True]
