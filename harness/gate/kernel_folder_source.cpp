@@ -3,6 +3,7 @@
 #include "harness/gate/tensile_build.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
+#include "harness/verify/helper_files.hpp"
 
 #include <fmt/core.h>
 
@@ -15,6 +16,7 @@ public:
     explicit KernelFolderSource(const Options& options) : options_(options) {
         KernelFolder folder = kernelCasesIn(options.kernels);
         files_ = std::move(folder.files);
+        std::erase_if(files_, verify::isEmptyHelperFile);
         if (folder.copies != 0) {
             options.warn(
                 fmt::format("{}: note: {} of TensileCreateLibrary left out, so that each kernel is pinned once",

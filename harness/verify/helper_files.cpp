@@ -2,9 +2,12 @@
 
 #include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/support/error.hpp"
+#include "harness/toolchain/code_object.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace kernelpin::verify {
@@ -16,20 +19,38 @@ using toolchain::Kernel;
 /// hipBLASLt loads them from a file of this name.
 constexpr std::string_view namePrefix = "Kernels.so-000-";
 
+// A file that cannot be read is no helper file, so that it is reported as any source is.
+std::optional<std::string> contentIfNamedSo(const toolchain::SourceFile& file) {
+    try {
+        if (file.path.filename().string().starts_with(namePrefix)) {
+            toolchain::Source source = toolchain::readSource(file);
+            return source.isCodeObject() ? std::optional(std::move(source.content)) : std::nullopt;
+        }
+        return std::nullopt;
+    } catch (const support::InputError&) {
+        return std::nullopt;
+    }
+}
+
+bool holdsNoKernel(std::string_view content) {
+    try {
+        return toolchain::kernelNamesIn(content).empty();
+    } catch (const support::InputError&) {
+        return false;
+    }
+}
+
 } // namespace
 
 bool isHelperFile(const toolchain::SourceFile& file) {
-    if (!file.path.filename().string().starts_with(namePrefix)) {
-        return false;
-    }
-    try {
-        // TensileLite's own has kernels that nothing here launches, and is a source like any other.
-        const toolchain::Source source = toolchain::readSource(file);
-        return source.isCodeObject() && (source.content.find(".kernelpin") != std::string::npos ||
-                                         source.content.find(".kd") == std::string::npos);
-    } catch (const support::InputError&) {
-        return false; // It is reported as a source.
-    }
+    // TensileLite's own has kernels that nothing here launches, and is a source like any other.
+    const std::optional<std::string> content = contentIfNamedSo(file);
+    return content && (content->find(".kernelpin") != std::string::npos || holdsNoKernel(*content));
+}
+
+bool isEmptyHelperFile(const toolchain::SourceFile& file) {
+    const std::optional<std::string> content = contentIfNamedSo(file);
+    return content && holdsNoKernel(*content);
 }
 
 bool mayUseHelperFile(const toolchain::Source& source) {
@@ -63,8 +84,9 @@ const std::vector<Kernel>& HelperFiles::kernelsOf(const fs::path& path) {
     const std::scoped_lock lock(mutex_);
     if (!loaded_.contains(path)) {
         const toolchain::Source source = toolchain::readSource(path);
-        loaded_[path] =
-            std::move(toolchain::loadKernels(llvm_, {&source, 1}, {.sourceLines = false, .jobs = 1}).front());
+        loaded_[path] = holdsNoKernel(source.content)
+                            ? toolchain::LoadResult()
+                            : toolchain::loadKernels(llvm_, {&source, 1}, {.sourceLines = false, .jobs = 1}).front();
     }
     const toolchain::LoadResult& result = loaded_[path];
     if (!result.error.empty()) {

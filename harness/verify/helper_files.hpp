@@ -11,8 +11,10 @@
 
 namespace kernelpin::verify {
 
-/// Whether it is such a file. Its kernels run with the GEMMs that list them, and it may hold none.
+/// Whether it is such a file. Its kernels run with the GEMMs that list them.
 bool isHelperFile(const toolchain::SourceFile& file);
+/// The runtime loads one even from a library that needs no helper.
+bool isEmptyHelperFile(const toolchain::SourceFile& file);
 
 /// Whether what is found in a source may depend on such a file.
 bool mayUseHelperFile(const toolchain::Source& source);

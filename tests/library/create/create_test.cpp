@@ -201,6 +201,7 @@ TEST_F(LibraryCreate, PutsEachHelperOnceWhereTheRuntimeLooks) {
     fs::copy("plain/library/Kernels.so-000-gfx942.hsaco", "out/library", fs::copy_options::overwrite_existing);
     library::writeManifest("out/library", library::manifestOf("out/library"));
     EXPECT_TRUE(ends(verify(), 1, {"is absent: Cijk_SH_PostGSU2_VW4 [absent-helper]"}));
+    EXPECT_TRUE(ends(run({"verify", "out"}), 1, {"lacks the helper kernel Cijk_SH_PostGSU2_VW1"}));
 }
 
 TEST_F(LibraryCreate, RefusesTwoHelpersWithOneName) {
