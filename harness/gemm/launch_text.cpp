@@ -87,7 +87,7 @@ std::string describeOrder(const Contract& contract, const Launch& launch) {
     if (ordering.xcc > 1) {
         text += fmt::format(" WorkGroupMappingXCC={} (group {})", ordering.xcc, ordering.xccGroup);
     }
-    if (ordering.split > 1) {
+    if (ordering.split > 1 && !contract.streamK) {
         text += fmt::format(" GlobalSplitU={}{}{}", ordering.split, ordering.splitCoalesced ? " coalesced" : "",
                             ordering.splitRoundRobin ? " round-robin" : "");
     }
@@ -96,7 +96,9 @@ std::string describeOrder(const Contract& contract, const Launch& launch) {
         text += fmt::format(" (a caller's splitK of {}; it ships with {})", ordering.split,
                             contract.orderings.front().split);
     }
-    if (contract.streamK) {
+    if (contract.streamK && ordering.split > 1) {
+        text += fmt::format(" grid={} ({} slices of each tile)", launch.streamKGrid, ordering.split);
+    } else if (contract.streamK) {
         text += fmt::format(" grid={} ({} split tiles)", launch.streamKGrid, sharesOf(contract, launch).splitTiles);
     } else if (launch.flatGrid) {
         text += " grid=flat";

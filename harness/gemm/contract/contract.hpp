@@ -101,6 +101,9 @@ struct Helpers {
     /// globalSplitUPGR: the conversion kernel that is named for this factor serves all greater ones too.
     std::uint32_t greatestFactor = 16;
     bool addsIntoWorkspace = false; ///< A single buffer is the workspace, and not D.
+    /// The host may give each workgroup of Stream-K one slice of one tile, for the conversion kernel to add up. Such
+    /// a launch has the number of slices as its split.
+    bool addSlicesOfStreamK = false;
 };
 
 /// KRingShift.
@@ -219,7 +222,8 @@ struct Contract {
     bool hasFollowUp(When when) const { return std::ranges::count(followUps, when, &FollowUp::when) != 0; }
     /// Whether a helper makes D from the workspace after a split.
     bool hasConversionKernel() const {
-        return helpers && (splitsBy(SplitAlgorithm::MultipleBuffer) || helpers->addsIntoWorkspace);
+        return helpers &&
+               (splitsBy(SplitAlgorithm::MultipleBuffer) || helpers->addsIntoWorkspace || helpers->addSlicesOfStreamK);
     }
     /// A scalar scale is applied to an operand before it is narrowed, and is then no factor of alpha.
     bool scalesFirst(NumberType stored, const std::optional<NumberType>& converted) const {

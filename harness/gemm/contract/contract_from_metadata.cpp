@@ -438,6 +438,10 @@ Helpers helpersOf(const json& names, const Contract& contract) {
             greatestFactor = std::max(greatestFactor, factor);
         }
     }
+    helpers.addSlicesOfStreamK = contract.streamK && greatestFactor != 0;
+    require(!helpers.addSlicesOfStreamK || (contract.convention.hasShortStreamK && contract.streamK->mode > 1 &&
+                                            !contract.streamK->atomic && !contract.streamK->keepsTilesWhole),
+            "only a two-tile Stream-K with a fix-up, under runtime 5.0, can have a conversion kernel");
     helpers.greatestFactor = greatestFactor == 0 ? helpers.greatestFactor : greatestFactor;
     require(!helpers.addsIntoWorkspace || contract.typeD != contract.typeCompute || activates(contract),
             "a helper's name ends in _GA, but the host gives this kernel D and not the workspace");

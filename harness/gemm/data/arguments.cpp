@@ -42,7 +42,12 @@ public:
             d_.base = placement_.workspace.base;
         } else {
             const Size& size = launch_.size;
-            d_ = c_ = {.base = placement_.workspace.base, .leading = size.m, .batchStride = size.m * size.n};
+            const bool keepsArrays = contract.streamK && contract.features.pointerArrays; // An oversight of the host.
+            for (Layout* const layout : {&d_, &c_}) {
+                *layout = {.base = keepsArrays ? layout->base : placement_.workspace.base,
+                           .leading = size.m,
+                           .batchStride = size.m * size.n};
+            }
         }
     }
 

@@ -10,6 +10,10 @@ Grid shaped(const Contract& contract, const Launch& launch, const Tile& counts) 
                                                    : Grid{counts.m, counts.n, counts.batch};
 }
 
+bool fixesUp(const Contract& contract, const Launch& launch) {
+    return contract.exchangesPartialTiles() && !contract.streamK->keepsTilesWhole && launch.ordering.split == 1;
+}
+
 } // namespace
 
 Tile tilesOf(const Contract& contract, const Size& size) {
@@ -44,6 +48,13 @@ StreamKShares sharesOf(const Contract& contract, const Launch& launch) {
     // With K = 0 each tile has one empty iteration, so that some workgroup stores it.
     const std::uint32_t iterations = std::max(contract.k.tilesOver(launch.size.k), 1U);
     const std::uint32_t tiles = tilesOf(contract, launch.size).count();
+    if (const std::uint32_t slices = launch.ordering.split; slices > 1) {
+        return {.grid = launch.streamKGrid,
+                .tiles = tiles,
+                .iterationsPerTile = iterations,
+                .splitTiles = slices, // The host passes it in their place.
+                .iterationsPerWorkgroup = iterations / slices};
+    }
     if (contract.streamK->keepsTilesWhole) {
         return {.grid = launch.streamKGrid,
                 .tiles = tiles,
@@ -66,7 +77,7 @@ bool storesToWorkspace(const Contract& contract, const Launch& launch) {
 std::uint64_t workspaceBytes(const Contract& contract, const Launch& launch) {
     const std::uint64_t elementBytes = formatOf(contract.typeCompute).bytes;
     const std::uint64_t tileElements = std::uint64_t{contract.m.tile} * contract.n.tile;
-    if (contract.exchangesPartialTiles() && !contract.streamK->keepsTilesWhole) {
+    if (fixesUp(contract, launch)) {
         const bool splitsNoTile = tilesOf(contract, launch.size).count() % std::max(launch.streamKGrid, 1U) == 0;
         return contract.convention.hasShortStreamK && splitsNoTile ? 0
                                                                    : launch.streamKGrid * tileElements * elementBytes;
@@ -77,13 +88,14 @@ std::uint64_t workspaceBytes(const Contract& contract, const Launch& launch) {
     const Size& size = launch.size;
     const std::uint64_t slices =
         contract.splitsBy(SplitAlgorithm::SingleBuffer) && !contract.helpers ? 1 : launch.ordering.split;
-    const std::uint64_t elements = contract.split->keepsWholeTiles ? tilesOf(contract, size).count() * tileElements
-                                                                   : std::uint64_t{size.m} * size.n * size.batch;
+    const std::uint64_t elements = contract.split && contract.split->keepsWholeTiles
+                                       ? tilesOf(contract, size).count() * tileElements
+                                       : std::uint64_t{size.m} * size.n * size.batch;
     return slices * elements * elementBytes;
 }
 
 std::uint64_t flagBytes(const Contract& contract, const Launch& launch) {
-    if (contract.exchangesPartialTiles() && !contract.streamK->keepsTilesWhole) {
+    if (fixesUp(contract, launch)) {
         return launch.streamKGrid * sizeof(std::uint32_t);
     }
     if (contract.splitsBy(SplitAlgorithm::SingleKernel) && launch.ordering.split > 1) {

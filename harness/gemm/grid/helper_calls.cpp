@@ -168,7 +168,7 @@ std::vector<HelperCall> helperCallsOf(const Contract& contract, const Launch& la
     if (dividesDepth && contract.addsAtomically()) {
         calls.push_back({.role = Recipient::BetaOnly, .name = namer.betaOnly()});
     }
-    if (dividesDepth && contract.hasConversionKernel()) {
+    if (dividesDepth && launch.ordering.split > 1 && contract.hasConversionKernel()) {
         const std::uint32_t width = conversionWidthOf(contract, launch);
         HelperCall& call = calls.emplace_back(Recipient::Conversion, namer.conversion(width));
         call.share = call.threads * width;

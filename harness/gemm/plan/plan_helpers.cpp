@@ -71,6 +71,9 @@ void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarge
     far.size.n = std::max(usual.size.n * usual.size.batch, planner.sizeOf({.n = {2, Least}}).n);
     far.size.batch = 1;
     planner.add(std::move(far));
+    if (contract.streamK && usual.ordering.split > 1) {
+        return; // The host slices only a few tiles.
+    }
     // Only a few tiles of these run, so they are thin.
     const auto addLarge = [&](std::string_view what, std::uint32_t Size::* dimension, std::uint32_t step) {
         Launch large = variant(what);
@@ -216,6 +219,20 @@ void addBetaOnly(Planner& planner) {
     planner.add({{1, Some}, {0, Least}, {0, Some}}, {.name = "beta-only-column"});
 }
 
+/// Slices of equal and unequal length, with and without the tail, under each mapping and a stagger.
+void addSlicesOfStreamK(Planner& planner) {
+    const Contract& contract = planner.contract();
+    planner.add({{1, Most}, {1, Least}, {10, Some}, 2},
+                {.name = "sliced", .ordering = {-2, 4, 0, 4, 3}, .crossingTrip = 5});
+    planner.add({{1}, {1}, {8}}, {.name = "sliced-evenly", .beta = Beta::Zero, .ordering = {1, 2, 0, 4, 4}});
+    planner.add({{2, Least}, {0, Some}, {6, Least}},
+                {.name = "sliced-finely", .ordering = {.split = 7, .xcc = contract.mapsXcc ? 2U : 1U, .xccGroup = 8}});
+    planner.add({{0, Some}, {0, Some}, {4}},
+                {.name = "sliced-alpha-0", .alpha = Alpha::Zero, .ordering = {.split = 2}});
+    planner.add({{1, Least}, {0, Least}, {4, Some}},
+                {.name = "sliced-far", .spacing = Spacing::FarAlongM, .ordering = {.split = 2}, .crossingTrip = 3});
+}
+
 } // namespace
 
 void addHelpersOfSplit(Planner& planner) {
@@ -223,9 +240,15 @@ void addHelpersOfSplit(Planner& planner) {
     if (contract.helpers && contract.addsAtomically()) {
         addBetaOnly(planner);
     }
-    if (contract.hasConversionKernel()) {
-        ConversionPlanner(planner).addAll();
+    // What DebugStreamK leaves of a tile is known only for a fix-up.
+    if (!contract.hasConversionKernel() ||
+        (contract.streamK && (contract.streamK->omitsFixUp || contract.streamK->omitsPartialWrites))) {
+        return;
     }
+    if (contract.streamK) {
+        addSlicesOfStreamK(planner);
+    }
+    ConversionPlanner(planner).addAll();
 }
 
 void addReductions(Planner& planner) {

@@ -112,6 +112,13 @@ bool Planner::fit(Launch& launch) const {
         (contract_.allowances.onlyHostsSplits && launch.ordering.split > 1 && !fitTensileLitesSplit(launch))) {
         return false;
     }
+    if (contract_.streamK && launch.ordering.split > 1) {
+        // The host slices only a deep sum. Whole trips are added, so that the tail stays as it is.
+        const std::uint32_t lacking =
+            launch.ordering.split - std::min(launch.ordering.split, contract_.k.tilesOver(size.k));
+        size.k += lacking * std::lcm(contract_.k.tile, contract_.k.multiple);
+        launch.streamKGrid = tilesOf(contract_, size).count() * launch.ordering.split;
+    }
     return brokenClaims(contract_, launch, place(contract_, launch, {})).empty();
 }
 

@@ -1,5 +1,6 @@
 // The names, grids and arguments of the host's helper kernels. The expected ones are worked out from its source.
 #include "harness/gemm/data/device_call.hpp"
+#include "harness/gemm/grid/grid.hpp"
 #include "harness/gemm/grid/kernel_group.hpp"
 #include "harness/gemm/oracle/reference.hpp"
 #include "tests/harness/gemm/contracts.hpp"
@@ -198,6 +199,20 @@ TEST(Runtime50, HasMoreActivationsAndOtherSelectors) {
     EXPECT_EQ(activate(CappedRelu, -9, {-4, -2}).value, -2);
     EXPECT_EQ(activate(Clamp, -9, {-4, 2}).value, -4);
     EXPECT_NEAR(activate(Swish, 2, {0.5, 0}).value, 1.462117, 1e-6);
+}
+
+TEST(Runtime50, SlicesStreamKForAKernelThatListsAConversion) {
+    const std::string streams = R"("stream_k": {"mode": 3}, "helpers": ["Cijk_SS_PostGSU2_VW1"])";
+    EXPECT_THROW(contractWith(streams), BadMetadata);
+    EXPECT_THAT(plannedNames(streams + today), SizeIs(3));
+    EXPECT_THAT(plannedNames(streams + today + R"(, "helpers": [])"), SizeIs(0));
+
+    const Contract contract = contractWith(streams + today);
+    Launch launch = splitLaunch({20, 5, 1, 7 * 64});
+    launch.streamKGrid = 6;
+    EXPECT_THAT(sharesOf(contract, launch), FieldsAre(6, 2, 7, 3, 2, 0));
+    EXPECT_EQ(flagBytes(contract, launch), 0);
+    EXPECT_EQ(workspaceBytes(contract, launch), 3 * 20 * 5 * 4);
 }
 
 TEST(Runtime50, PassesPointerArraysUnlessABetaOnlyKernelRuns) {
