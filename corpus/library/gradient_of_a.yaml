@@ -7,6 +7,8 @@ ProblemType: {OperationType: GEMM, DataType: 4, DestDataType: 4, ComputeDataType
 DefaultSolution: {MatrixInstruction: [16, 16, 16, 1], MIWaveTile: [1, 1], MIWaveGroup: [1, 1], DepthU: 16}
 Solutions:
   - {SolutionIndex: 0}
+  - {SolutionIndex: 1, GlobalSplitU: 2}
 ExactLogic:
+  - [[32, 32, 1, 256], [1, 1.0]]
   - [[32, 32, 1, 32], [0, 1.0]]
 LibraryType: Equality

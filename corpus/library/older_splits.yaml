@@ -8,6 +8,9 @@ Solutions:
   - {GlobalSplitU: 2, GlobalSplitUAlgorithm: MultipleBufferSingleKernel}
   - {GlobalSplitU: 2, GlobalSplitUAlgorithm: SingleBuffer}
   - {StreamK: 3}
+  # A library has a generated kernel in the place of this one.
+  - {CustomKernelName: Custom_Split, GlobalSplitU: 4, GlobalSplitUAlgorithm: MultipleBufferSingleKernel}
+  - {GlobalSplitU: -1, GlobalSplitUAlgorithm: MultipleBufferSingleKernel}
 ExactLogic:
   - [[32, 32, 1, 256], [0, 1.0]]
   - [[32, 32, 1, 1024], [1, 1.0]]

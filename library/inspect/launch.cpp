@@ -37,10 +37,9 @@ gemm::Call callOf(const Query& query) {
             call.bias = type;
         }
     }
-    if (problem.activationType == "Dgelu") {
-        call.activation = gemm::Activation::DGelu;
-    }
-    for (const gemm::Activation activation : gemm::activationsIn(gemm::ActivationSet::All, NumberType::F32)) {
+    // The last is a second formula under an earlier one's name.
+    for (std::uint32_t number = 0; number < static_cast<std::uint32_t>(gemm::Activation::CappedRelu); ++number) {
+        const auto activation = static_cast<gemm::Activation>(number);
         if (config::equalsIgnoringCase(gemm::nameOf(activation), problem.activationType)) {
             call.activation = activation;
         }
@@ -52,7 +51,7 @@ gemm::Call callOf(const Query& query) {
 
 Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query& query)
     : path_(built.folder / built.codeObjects.at(solution.index)), kernelName_(solution.kernelName),
-      activation_(query.problem.activationType), call_(callOf(query)) {
+      call_(callOf(query)) {
     const std::string bytes = support::readFile(path_);
     try {
         toolchain::CodeObject object = toolchain::readCodeObject(bytes);
@@ -76,9 +75,6 @@ Launch::Launch(const BuiltLibrary& built, const Solution& solution, const Query&
 }
 
 run::KernelResult Launch::run(const std::filesystem::path& llvm) const {
-    if (call_.activation == gemm::Activation::None && activation_ != "None") {
-        throw InputError(fmt::format("--run has no reference for the activation {}", activation_));
-    }
     std::vector sources{toolchain::readSource(path_)};
     if (!helperPath_.empty()) {
         sources.push_back(toolchain::readSource(helperPath_));

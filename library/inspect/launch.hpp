@@ -23,7 +23,6 @@ private:
     std::filesystem::path path_;
     std::filesystem::path helperPath_; ///< Empty if the kernel has no helpers.
     std::string kernelName_;
-    std::string activation_;
     gemm::Call call_;
     gemm::LaunchDescription description_;
 };

@@ -153,7 +153,9 @@ std::string objectionTo(const Solution& solution, const Query& query) {
 
 Query fullQuery(const Hardware& hardware, const ProblemRecord& problem, const Size& size) {
     Query query{{hardware.target, computeUnitsOf(hardware)}, problem, size};
-    query.problem.activationType = problem.activationType == "None" ? "None" : problem.useGradient ? "Dgelu" : "Relu";
+    // An activation in bf16 has no relu.
+    const bool activates = problem.activationType != "None" && problem.activationComputeDataType != "BFloat16";
+    query.problem.activationType = !activates ? "None" : problem.useGradient ? "Dgelu" : "Relu";
     query.problem.useBias = problem.biasDataTypeWhiteList.empty() ? 0 : problem.useBias;
     return query;
 }
