@@ -21,7 +21,7 @@ BenchmarkProblems:
               - {MACInstruction: MAD}
               - {LoopTail: False, DepthU: 24}
               - {PersistentKernel: 2}
-              - {PersistentKernel: 1, PrefetchAcrossPersistent: 1}
+              - {PersistentKernel: 1, PrefetchAcrossPersistent: 1, BufferLoad: False}
               - {StoreCInUnroll: True, StoreCInUnrollExact: True}
               - {LocalDotLayout: 2}
               - {DepthU: -1, ThreadTile: [8, 8]}

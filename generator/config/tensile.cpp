@@ -146,8 +146,7 @@ private:
     void dropMootSettings() {
         const bool splits = parameters_.globalSplitU > 1;
         const bool persists = parameters_.tileStrategy != TileStrategy::None;
-        for (const std::string_view name :
-             {"PrefetchAcrossPersistent", "PrefetchAcrossPersistentMode", "MagicDivAlg"}) {
+        for (const std::string_view name : {"PrefetchAcrossPersistentMode", "MagicDivAlg"}) {
             drop(name, !persists);
         }
         for (const std::string_view name :

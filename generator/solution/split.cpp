@@ -87,7 +87,13 @@ Refusal chooseStreamK(Solution& solution) {
     if (parameters.streamK == 0) {
         parameters.streamKAtomic = false;
         parameters.streamKXccMapping = 0;
+        parameters.prefetchAcrossPersistent = false;
         return {};
+    }
+    // The prefetch walks plain lines, through a buffer.
+    if (parameters.prefetchAcrossPersistent &&
+        (!parameters.bufferLoad || solution.problem.swizzleA || solution.problem.swizzleB)) {
+        return unsupported("PrefetchAcrossPersistent", "1");
     }
     if (parameters.streamKAtomic && !isLinearInSum(solution.problem)) {
         return reject(Rejection::AtomicsNeedPlainOutput, "StreamKAtomic", 1,

@@ -328,6 +328,7 @@ private:
     void chooseLaunchForm(Candidate& candidate) {
         config::ProblemType& problem = candidate.problem;
         oneTimeIn(3, candidate.parameters.runtime, {config::Release::Five});
+        oneTimeIn(3, candidate.parameters.prefetchAcrossPersistent, {true});
         oneTimeIn(6, problem.groupedGemm, {true});
         oneTimeIn(4, problem.supportUserArgs, {false});
         if (problem.batched) {

@@ -5,6 +5,7 @@
 #include "generator/kernel/batch_pointers.hpp"
 #include "generator/kernel/epilogue.hpp"
 #include "generator/kernel/local_split.hpp"
+#include "generator/kernel/loop/first_trip.hpp"
 #include "generator/kernel/loop/k_loop.hpp"
 #include "generator/kernel/scalar_math.hpp"
 #include "generator/kernel/scales.hpp"
@@ -38,6 +39,10 @@ public:
         Accumulators accumulators(b_, solution_);
         emitKLoop(b_, solution_, summing, outputTile, accumulators, shareOf(summing, segment));
 
+        std::optional<FirstTripPrefetch> prefetch;
+        if (solution_.parameters.prefetchAcrossPersistent) {
+            prefetchNextSegment(prefetch.emplace(b_, solution_));
+        }
         skipLaterSplits(b_, solution_, entry_.threadId, delivered);
         const Entry delivering = entry_.reloaded(b_);
         if (solution_.split.mayBeSliced) {
@@ -52,6 +57,9 @@ public:
         emitEpilogue(b_, addsToD ? termOf(solution_) : solution_, delivering, outputTile, accumulators);
 
         b_.place(delivered);
+        if (prefetch) {
+            prefetch->finish();
+        }
         if (solution_.split.mayBeSliced && solution_.parameters.localSplitU > 1) {
             endIfSliced(finished);
         }
@@ -89,6 +97,16 @@ private:
 
     /// The waves that hold no results end here too, or they would take the same slice again.
     void endIfSliced(Label finished) { branchIfNull(b_, entry_.reloaded(b_), Argument::Signals, finished); }
+
+    void prefetchNextSegment(FirstTripPrefetch& prefetch) {
+        const Label prefetched = b_.label("prefetched");
+        const Entry entry = entry_.reloaded(b_);
+        const Segment segment = schedule_.peek(entry, prefetched);
+        const OutputTile outputTile = locateTile(b_, solution_, entry, segment.tile);
+        pointAtBatch(b_, solution_, entry, outputTile);
+        prefetch.issue(entry, outputTile, shareOf(entry, segment), prefetched);
+        b_.place(prefetched);
+    }
 
     Reg bitOf(const Seat& seat) { return b_.scalar(Op::SLshlB32, {1, seat.wave}); }
 

@@ -128,7 +128,14 @@ Segment StreamSchedule::take(const Entry& entry, Label finished) {
     return segment;
 }
 
-Segment StreamSchedule::takeFromRanges(const Entry& entry, Label finished) {
+Segment StreamSchedule::peek(const Entry& entry, Label finished) {
+    if (solution_.split.mayBeSliced) {
+        branchIfNull(b_, entry, Argument::Signals, finished);
+    }
+    return firstOfRanges(entry, finished);
+}
+
+Segment StreamSchedule::firstOfRanges(const Entry& entry, Label finished) {
     b_.comment("The next segment");
     Range range = split_ ? *split_ : *whole_;
     if (split_ && whole_) {
@@ -142,7 +149,11 @@ Segment StreamSchedule::takeFromRanges(const Entry& entry, Label finished) {
     const auto [tile, first] = divide(b_, range.next, perTile);
     const Reg trips = b_.scalar(
         Op::SMinU32, {b_.scalar(Op::SSubU32, {perTile, first}), b_.scalar(Op::SSubU32, {range.end, range.next})});
+    return {tile, first, trips};
+}
 
+Segment StreamSchedule::takeFromRanges(const Entry& entry, Label finished) {
+    const auto [tile, first, trips] = firstOfRanges(entry, finished);
     if (!whole_) {
         b_.emit(Op::SAddU32, {split_->next, split_->next, trips});
         return {tile, first, trips};

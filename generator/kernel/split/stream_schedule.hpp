@@ -22,6 +22,8 @@ public:
     Reg workgroup() const { return workgroup_; }
     /// Takes the next segment, or branches to `finished`.
     Segment take(const Entry& entry, Label finished);
+    /// The same, but the segment is left for `take`.
+    Segment peek(const Entry& entry, Label finished);
     /// In a launch with slices, which has no flags: that of this workgroup's only segment.
     Reg slice(const Entry& entry);
     /// How many of the split tiles' trips any workgroup has. Only the last one may have fewer.
@@ -34,6 +36,7 @@ private:
     };
 
     Segment takeSlice(const Entry& entry, Label finished);
+    Segment firstOfRanges(const Entry& entry, Label finished);
     Segment takeFromRanges(const Entry& entry, Label finished);
     /// The trips of so many whole tiles, at most one for each workgroup. Any number from `end` up may stand for more.
     Reg tripsOfTiles(const Entry& entry, Reg tiles, Reg end);
