@@ -118,6 +118,15 @@ bool computes(const KernelFile& file, const config::ProblemType& problem, const 
     return own == problem;
 }
 
+/// An input that is narrowed gets its scale first. Our conversion kernel would apply that again.
+bool scalesInLoop(const config::ProblemType& problem) {
+    const auto isNarrowed = [&](std::optional<config::DataType> stored) {
+        return config::bytesOf(stored.value_or(problem.input)) > config::bytesOf(problem.input);
+    };
+    return problem.scaleAB == config::InputScales::Scalar &&
+           (isNarrowed(problem.storedA) || isNarrowed(problem.storedB));
+}
+
 Outcome take(const fs::path& path, const config::ProblemType& problem, const Parameters& asked,
              const target::Target& target) {
     const std::string name(handWrittenName(asked));
@@ -146,8 +155,9 @@ Outcome take(const fs::path& path, const config::ProblemType& problem, const Par
     Outcome outcome{Status::Accepted, {}, Kernel{name, solution::fileNameOf(name), std::move(file.text)}};
     outcome.kernel->takesUserArguments = problem.groupedGemm && problem.supportUserArgs;
     outcome.kernel->helpers = helpersFor(problem, parameters, target);
-    if (parameters.globalSplitU > 1 && parameters.splitAlgorithm == SplitAlgorithm::MultipleBuffer &&
-        outcome.kernel->helpers.empty()) {
+    const bool needsConversion =
+        parameters.globalSplitU > 1 && parameters.splitAlgorithm == SplitAlgorithm::MultipleBuffer;
+    if (needsConversion && (outcome.kernel->helpers.empty() || scalesInLoop(problem))) {
         return unusable(name, "no conversion kernel of ours finishes a split of this problem type");
     }
     describe(outcome, parameters, problem, target);
