@@ -34,3 +34,13 @@ BenchmarkProblems:
         - DepthU: [8]
   - - {OperationType: GEMM, DataType: D, Batched: True, GroupedGemm: True, Activation: True, ActivationType: all}
     - *double
+
+  # The gradient of the bias needs A whatever alpha is, and so its array of pointers too.
+  - - {OperationType: GEMM, DataType: H, ComputeDataType: S, HighPrecisionAccumulate: True, Batched: True,
+       GroupedGemm: True, StridedBatched: False, Gradient: True, UseBias: 1, BiasSrc: A}
+    - *half
+
+  # The table has an f16 activation's arguments in two bytes each, and the struct has none such.
+  - - {OperationType: GEMM, DataType: H, ComputeDataType: S, HighPrecisionAccumulate: True, Batched: True,
+       GroupedGemm: True, Activation: True, ActivationType: all, ActivationComputeDataType: H}
+    - *half

@@ -30,3 +30,9 @@ BenchmarkProblems:
   - - {OperationType: GEMM, DataType: F8, DestDataType: S, ComputeDataType: S, HighPrecisionAccumulate: True,
        MXBlockA: 32, MXBlockB: 32, TransposeA: True, TransposeB: False, Batched: True, StridedBatched: False}
     - ForkParameters: [MatrixInstruction: [[16, 16, 128, 1, 1, 2, 2, 1, 1]], DepthU: [256]]
+
+  # Not built: a second kernel would have to find each batch's bias.
+  - - {OperationType: GEMM, DataType: S, Batched: True, StridedBatched: False, Gradient: True, UseBias: 1, BiasSrc: D}
+    - ForkParameters: [MatrixInstruction: *single]
+  - - {OperationType: GEMM, DataType: S, Batched: True, StridedBatched: False, Gradient: True, UseBias: 1, BiasSrc: A}
+    - ForkParameters: [MatrixInstruction: *single, GlobalSplitU: [2]]
