@@ -16,13 +16,13 @@ public:
     BatchPointers(Builder& b, const config::ProblemType& problem, const Entry& entry, Reg batch)
         : b_(b), problem_(problem), entry_(entry), place_(multiplyWide(b, batch, pointerBytes)) {}
 
-    void emit() {
+    void emit(Tensors tensors) {
         const bool isMain = entry_.has(Argument::A);
         if (isMain) {
             loadInputs();
         }
         // A main kernel that only writes partial sums gets the workspace instead, which is never an array.
-        const bool finishesTiles = !isMain || entry_.has(Argument::D);
+        const bool finishesTiles = tensors == Tensors::All && (!isMain || entry_.has(Argument::D));
         if (finishesTiles) {
             loadOutputs();
         }
@@ -90,7 +90,8 @@ private:
 
 } // namespace
 
-void pointAtBatch(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile) {
+void pointAtBatch(Builder& b, const Solution& solution, const Entry& entry, const OutputTile& outputTile,
+                  Tensors tensors) {
     const bool isStrided = solution.problem.stridedBatched;
     if (!outputTile.batch || (isStrided && !entry.has(Argument::BatchOffsetD))) {
         return;
@@ -103,7 +104,7 @@ void pointAtBatch(Builder& b, const Solution& solution, const Entry& entry, cons
         b.branchIf(Op::SCmpLgU32, readField(b, entry, argumentSource), static_cast<int>(ArgumentSource::PointerArrays),
                    known);
     }
-    BatchPointers(b, solution.problem, entry, *outputTile.batch).emit();
+    BatchPointers(b, solution.problem, entry, *outputTile.batch).emit(tensors);
     b.place(known);
 }
 

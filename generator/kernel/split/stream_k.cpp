@@ -35,7 +35,7 @@ public:
         const Entry summing = entry_.reloaded(b_);
         const Segment segment = schedule_.take(summing, finished);
         const OutputTile outputTile = locateTile(b_, solution_, summing, segment.tile);
-        pointAtBatch(b_, solution_, summing, outputTile);
+        pointAtBatch(b_, solution_, summing, outputTile, Tensors::Inputs);
         Accumulators accumulators(b_, solution_);
         emitKLoop(b_, solution_, summing, outputTile, accumulators, shareOf(summing, segment));
 
