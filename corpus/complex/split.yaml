@@ -57,3 +57,14 @@ BenchmarkProblems:
         - MatrixInstruction: [[16, 16, 4, 1, 1, 1, 1, 1, 1]]
         - DepthU: [8]
         - StreamK: [3]
+
+  - - OperationType: GEMM
+      DataType: Z
+      TransposeA: False
+      TransposeB: False
+      Batched: True
+    - ForkParameters:
+        - MatrixInstruction: [[16, 16, 4, 1, 1, 1, 1, 1, 1]]
+        - DepthU: [8]
+        - GlobalSplitU: [2]
+        - GlobalSplitUAlgorithm: [SingleBuffer]
