@@ -34,11 +34,24 @@ include(packaging/pkg-config.cmake)
 find_path(KERNELPIN_DTL dtl/dtl.hpp REQUIRED DOC "The headers of dtl, the diff library (libdtl-dev)")
 find_path(KERNELPIN_MSGPACK msgpack/pack.hpp REQUIRED DOC "The headers of msgpack-cxx (libmsgpack-cxx-dev)")
 
+# Parsing the standard library is a third of the time that a small file takes to compile. Only GCC's build does this:
+# clang-tidy, which goes without, notices a missing include.
+function(kernelpin_precompile target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(headers algorithm array bit charconv cmath cstdint filesystem functional map memory mutex numeric optional ranges
+                set span stdexcept string string_view unordered_map variant vector fmt/format.h ${ARGN})
+    list(TRANSFORM headers REPLACE ".+" "<\\0>")
+    target_precompile_headers(${target} PRIVATE ${headers})
+    target_compile_options(${target} PRIVATE -fpch-preprocess) # For ccache.
+  endif()
+endfunction()
+
 # kernelpin_NAME, which other projects know as kernelpin::NAME.
 function(kernelpin_library name)
   add_library(kernelpin_${name} STATIC ${ARGN})
   add_library(kernelpin::${name} ALIAS kernelpin_${name})
   set_target_properties(kernelpin_${name} PROPERTIES EXPORT_NAME ${name})
+  kernelpin_precompile(kernelpin_${name})
   target_compile_features(kernelpin_${name} PUBLIC cxx_std_20)
   target_include_directories(kernelpin_${name} PUBLIC
                              "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
@@ -78,7 +91,10 @@ file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
 set(reference_sources ${workload_sources})
 list(FILTER reference_sources INCLUDE REGEX "/(number_format|operands|reference|transfer)[.]cpp$")
 set_source_files_properties(${emulator_sources} ${reference_sources} PROPERTIES COMPILE_OPTIONS
-    "-fno-math-errno;-fno-trapping-math;-fopenmp-simd;-ftree-vectorize")
+    "-fopenmp-simd;-ftree-vectorize")
+foreach(library kernelpin_emulator kernelpin_checker)
+  target_compile_options(${library} PRIVATE -fno-math-errno -fno-trapping-math)
+endforeach()
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp library/*.cpp)
 list(REMOVE_ITEM harness_sources ${generator_sources} ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
@@ -86,6 +102,7 @@ list(REMOVE_ITEM harness_sources ${generator_sources} ${checker_sources} ${PROJE
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
                       PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml PkgConfig::pugixml)
+kernelpin_precompile(kernelpin_harness nlohmann/json.hpp)
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL} ${KERNELPIN_MSGPACK})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 

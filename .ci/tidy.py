@@ -9,6 +9,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,8 @@ ROOT = Path.cwd()
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kernelpin" / "clang-tidy"
 DATABASE = BUILD / "tidy"
+# Clang cannot read GCC's, and without it each file has to include what it uses.
+PRECOMPILED_HEADER = re.compile(r" -fpch-preprocess| -Winvalid-pch| -include (\"[^\"]*|\S*)cmake_pch\.hxx\"?")
 
 
 @functools.cache
@@ -55,6 +58,8 @@ def main() -> int:
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     entries = [entry for entry in entries if "--coverage" not in entry["command"]]
     entries = [entry for entry in entries if BUILD not in Path(entry["file"]).parents]
+    for entry in entries:
+        entry["command"] = PRECOMPILED_HEADER.sub("", entry["command"])
     DATABASE.mkdir(exist_ok=True)
     (DATABASE / "compile_commands.json").write_text(json.dumps(entries))
     CACHE.mkdir(parents=True, exist_ok=True)

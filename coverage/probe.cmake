@@ -8,6 +8,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 
   add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${generator_sources})
   target_link_libraries(kernelpin_instrumented PRIVATE kernelpin_generator PkgConfig::libyaml PkgConfig::xxhash)
+  kernelpin_precompile(kernelpin_instrumented)
   # Library headers get no counters, which makes the run and gcov much faster.
   target_compile_options(kernelpin_instrumented PRIVATE -O0 --coverage -fprofile-exclude-files=^/usr/include/)
 
