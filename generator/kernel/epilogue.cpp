@@ -42,7 +42,7 @@ std::optional<StoreRemap> remapOf(Builder& b, const Solution& solution, const En
     if (solution.parameters.storeRemapVectorWidth == 0) {
         return std::nullopt;
     }
-    // The pieces lie over tiles that slower waves may still be reading.
+    // The waves' areas lie over tiles that slower waves may still be reading.
     waitForOtherWaves(b, solution);
     return StoreRemap(b, solution, entry, held);
 }

@@ -48,9 +48,9 @@ StoreRemap::StoreRemap(Builder& b, const Solution& solution, const Entry& entry,
     dealt_ = deal();
 
     const auto address = [&](const StorePlan& plan) {
-        const Reg inPieces = ldsAddressOfThread(plan).emit(b, entry.threadId, solution.threads);
+        const Reg inAreas = ldsAddressOfThread(plan).emit(b, entry.threadId, solution.threads);
         const int first = solution.stores.remapOffset;
-        return first == 0 ? inPieces : b.vector(Op::VAddU32, {first, inPieces});
+        return first == 0 ? inAreas : b.vector(Op::VAddU32, {first, inAreas});
     };
     writeAddress_ = address(held);
     readAddress_ = address(dealt_);

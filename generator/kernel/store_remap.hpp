@@ -6,7 +6,7 @@
 namespace kernelpin::kernel {
 
 /// Deals a batch of results out afresh among the lanes of a wave, so that neighbouring lanes hold neighbouring rows
-/// and a store writes long runs of memory. Each wave goes through a piece of LDS of its own, which needs no barrier.
+/// and a store writes long runs of memory. Each wave goes through an area of LDS of its own, which needs no barrier.
 class StoreRemap {
 public:
     /// Emits the LDS addresses. `held` is how the accumulators hold the results.

@@ -5,7 +5,7 @@
 
 #include <bit>
 
-// The names that every kernel piece uses.
+// The names that every emitter uses.
 namespace kernelpin::kernel {
 
 using config::DataType;

@@ -1,6 +1,6 @@
 // The hazards of the gfx9 targets.
 // Each rule gives the wait states (instructions or NOPs) that must separate two instructions. The rules cover what the
-// kernel pieces can emit, and name the check in LLVM's GCNHazardRecognizer that they follow.
+// the emitters can emit, and name the check in LLVM's GCNHazardRecognizer that they follow.
 #include "generator/passes/control_flow.hpp"
 #include "generator/passes/passes.hpp"
 

@@ -1,4 +1,4 @@
-// Kernel pieces emit a region in a plain, correct order. Matrix instructions stay in that order and define the slots.
+// Emitters emit a region in a plain, correct order. Matrix instructions stay in that order and define the slots.
 // A backward sweep finds the last slot that each other instruction may take, and a forward sweep the first; it gets
 // the nearest one between them. Since only dependences decide, a poor request costs speed and never correctness.
 #include "generator/passes/passes.hpp"

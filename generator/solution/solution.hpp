@@ -113,20 +113,20 @@ struct InputTile {
 
 /// How the epilogue takes its turns, and the LDS that it uses.
 struct StoreSetup {
-    /// Of a wave's piece of LDS: lanes that write a column each then fall on different banks.
+    /// Of a wave's area of LDS: lanes that write a column each then fall on different banks.
     static constexpr LdsPadding remapPadding{16, 128};
 
     int batchValues = 0;    ///< The most results that a lane has in hand.
     bool wavesMeet = true;  ///< All waves of a workgroup run the epilogue together, so it may hold a barrier.
     bool addsToD = false;   ///< Results are added to D atomically, not stored.
     bool scalesSums = true; ///< By alpha, and the scales that go with it.
-    int remapOffset = 0;    ///< Where the waves' pieces start. Those that can meet reuse the K loop's LDS.
+    int remapOffset = 0;    ///< Where the waves' areas start. Those that can meet reuse the K loop's LDS.
     int remapWaveBytes = 0;
-    int ldsBytes = 0;    ///< Up to the end of the last piece.
+    int ldsBytes = 0;    ///< Up to the end of the last area.
     int gatherBytes = 0; ///< Where the waves gather amax or the sums of an input. It lies over the tiles.
 };
 
-/// A valid candidate with every choice made. Kernel pieces only read it.
+/// A valid candidate with every choice made. Emitters only read it.
 struct Solution {
     config::ProblemType problem;
     config::Parameters parameters; ///< With automatic values resolved.

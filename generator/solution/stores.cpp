@@ -41,7 +41,7 @@ int automaticRemapWidth(const Solution& solution) {
                     solution.a().rows / solution.target->waveSize);
 }
 
-/// Each wave gets a piece of LDS that holds one batch, whose size is a power of two.
+/// Each wave gets an area of LDS that holds one batch, whose size is a power of two.
 StoreSetup withRemap(const Solution& solution, int width) {
     StoreSetup stores = solution.stores;
     const int wanted = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(stores.batchValues, width))));
