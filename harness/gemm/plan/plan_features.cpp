@@ -123,6 +123,10 @@ bool fitOperandSums(const Contract& contract, Launch& launch, Side side) {
 
 } // namespace
 
+bool hasRoomForTerms(const Contract& contract, const Size& size) {
+    return 1.0 * size.m * size.n * size.batch * formatOf(contract.typeCompute).bytes <= largestWorkspace;
+}
+
 bool fitFeatures(const Contract& contract, Launch& launch) {
     using enum emulator::Interleaving;
     const Features& features = contract.features;
@@ -135,10 +139,10 @@ bool fitFeatures(const Contract& contract, Launch& launch) {
         return false;
     }
     if (features.gradient && features.biasSource == BiasSource::D) {
-        // No device has room for more terms, though D in a narrower type may fit.
-        constexpr double largestWorkspace = 0x1p38;
-        const double terms = 1.0 * launch.size.m * launch.size.n * launch.size.batch;
-        launch.nullBias = launch.nullBias || terms * formatOf(contract.typeCompute).bytes > largestWorkspace;
+        launch.nullBias = launch.nullBias || !hasRoomForTerms(contract, launch.size);
+        if (launch.onlyReduces && launch.nullBias) {
+            return false;
+        }
     }
     if (features.sparse) {
         // Batches that overlap would have to agree on what they keep.

@@ -16,7 +16,6 @@ using enum Rest;
 
 // No device has more memory than this, so no host can ask for more.
 constexpr double largestTensor = 0x1p40;
-constexpr double largestWorkspace = 0x1p38;
 
 /// The share of the largest size that a second launch takes, for another pattern of bits.
 constexpr double goldenSection = 0.618;
@@ -105,6 +104,7 @@ private:
                isStorable(std::max(size.m, size.n) + biasPadding, contract_.typeCompute) && scalesFit(size) &&
                1.0 * launch.streamKGrid * contract_.workgroupSize <= UINT32_MAX &&
                workspaceBytes(contract_, launch) <= largestWorkspace &&
+               (!launch.onlyReduces || hasRoomForTerms(contract_, size)) &&
                (!contract_.streamK || launch.scope != Scope::Beginning ||
                 tilesOf(contract_, size).count() <= mostDeepTiles);
     }

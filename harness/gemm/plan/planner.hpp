@@ -8,6 +8,9 @@
 
 namespace kernelpin::gemm {
 
+/// In bytes. No device has more.
+constexpr double largestWorkspace = 0x1p38;
+
 /// How much there is after the whole tiles or trips.
 enum class Rest { None, Least, Some, Most };
 
@@ -82,6 +85,8 @@ private:
 void addSpecialOperands(Planner& planner);
 /// In plan_features.cpp.
 void addFeatureLaunches(Planner& planner);
+/// Whether a workspace holds D in the compute type, for a gradient's reduction. D in a narrower type may fit where not.
+bool hasRoomForTerms(const Contract& contract, const Size& size);
 /// Narrows a launch to what a host asks of a kernel with these features, and says whether anything is left of it.
 bool fitFeatures(const Contract& contract, Launch& launch);
 /// In plan_entries.cpp.
