@@ -14,7 +14,7 @@ namespace {
 
 using enum Rest;
 
-// No device has more memory than this, so no host can ask for more.
+/// No device has more memory than this, so no host can ask for more.
 constexpr double largestTensor = 0x1p40;
 
 /// The share of the largest size that a second launch takes, for another pattern of bits.

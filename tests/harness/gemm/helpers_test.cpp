@@ -160,6 +160,17 @@ TEST(Helpers, OfAnExcerptCoverItsTiles) {
     EXPECT_LT(runs.size(), 200);
 }
 
+TEST(BiasReduction, IsLaunchedAtTheLargestSizeThatAWorkspaceHolds) {
+    const Contract contract = contractWith(gradient + R"(, "limits": {"sizes": [4294967295, 4294967295, 1, 64],
+                                                                       "workgroups": 4294967295})");
+    int reductions = 0;
+    for (const Launch& launch : planLaunches(contract, std::nullopt)) {
+        reductions += launch.onlyReduces ? 1 : 0;
+        EXPECT_TRUE(!launch.onlyReduces || helperCallsOf(contract, launch).size() == 1) << launch.name;
+    }
+    EXPECT_GT(reductions, 2);
+}
+
 TEST(BiasReduction, IsExactWhereEveryOrderIs) {
     const Contract contract = contractWith(gradient);
     const Launch launch;
