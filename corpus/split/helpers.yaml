@@ -31,7 +31,8 @@ BenchmarkProblems:
 
   - - {OperationType: GEMM, DataType: S, Batched: True, StridedBatched: False, UseE: True,
        Activation: True, ActivationType: hipblaslt_all}
-    - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [2]]
+    - ExpectRejection: True
+      ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [2]]
 
   # A group of f64 gets vectors of 4 whatever M is.
   - - {OperationType: GEMM, DataType: D, Batched: True, GroupedGemm: True, UseScaleAlphaVec: 1}

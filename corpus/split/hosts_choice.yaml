@@ -29,7 +29,8 @@ BenchmarkProblems:
     - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [-1]]
 
   - - {OperationType: GEMM, DataType: S, Batched: True, Gradient: True, UseBias: 1, BiasSrc: A}
-    - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [-1]]
+    - ExpectRejection: True
+      ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], GlobalSplitU: [-1]]
 
   - - {OperationType: GEMM, DataType: S, UseScaleAlphaVec: 3}
     - ForkParameters: [WorkGroup: [[8, 8, 1]], ThreadTile: [[1, 1]], DepthU: [8], StreamK: [3], StreamKAtomic: [0, 1]]

@@ -294,7 +294,8 @@ private:
     void makeTinyTerms() {
         const double leastNormal = std::ldexp(1, compute_.minExponent);
         const bool hasFactors = contract_.scaleAlphaVec != Along::Nothing;
-        const bool hasBias = contract_.addsBias() && formatOf(launch_.biasType).round(leastNormal) == leastNormal;
+        // A conversion kernel adds the bias after the atomics, which have then flushed a subnormal beta * C.
+        const bool hasBias = contract_.addsBias() && !contract_.hasConversionKernel() && formatOf(launch_.biasType).round(leastNormal) == leastNormal;
         makeEqualSums(1, hasFactors ? 1 : 0);
         operands_.alpha = leastNormal / 4;
         if (hasFactors) {
