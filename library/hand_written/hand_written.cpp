@@ -20,6 +20,8 @@ using config::Parameters;
 using config::SplitAlgorithm;
 
 constexpr std::size_t maxKernelBytes = 64 << 20;
+/// No instruction or tile has more, and the product of four fits an int.
+constexpr int largestNumber = 128;
 constexpr std::size_t instructionLength = 9;
 
 Outcome unusable(std::string_view name, const std::string& cause) {
@@ -144,10 +146,12 @@ Outcome take(const fs::path& path, const config::ProblemType& problem, const Par
     }
     const Parameters& parameters = file.parameters;
     const std::vector<int>& numbers = parameters.matrixInstruction;
-    if (numbers.size() != instructionLength || std::ranges::min(numbers) < 1 || parameters.depthU < 1) {
-        return unusable(name,
-                        fmt::format("neither {} nor the solution gives DepthU and nine numbers of MatrixInstruction",
-                                    path.string()));
+    if (numbers.size() != instructionLength || std::ranges::min(numbers) < 1 ||
+        std::ranges::max(numbers) > largestNumber || parameters.depthU < 1) {
+        return unusable(
+            name,
+            fmt::format("neither {} nor the solution gives DepthU and nine numbers of MatrixInstruction from 1 to {}",
+                        path.string(), largestNumber));
     }
     if (const std::optional<solution::Diagnostic> unbuilt = unbuiltOf(parameters)) {
         return {Status::Unsupported, {*unbuilt}};

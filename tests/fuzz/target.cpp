@@ -14,7 +14,7 @@ std::span<const Target* const> allTargets() {
     static constexpr std::array targets{&configTarget,       &logicTarget,      &descriptionTarget, &jsonTarget,
                                         &assemblyTarget,     &codeObjectTarget, &bundleTarget,      &tritonTarget,
                                         &launchFileTarget,   &arrayTarget,      &libraryTarget,     &emulatorTarget,
-                                        &coverageJsonTarget, &coberturaTarget,  &lcovTarget};
+                                        &coverageJsonTarget, &coberturaTarget,  &lcovTarget,        &handWrittenTarget};
     return targets;
 }
 

@@ -36,6 +36,7 @@ extern const Target tritonTarget;
 extern const Target launchFileTarget;
 extern const Target arrayTarget;
 extern const Target libraryTarget;
+extern const Target handWrittenTarget;
 extern const Target emulatorTarget;
 
 std::span<const Target* const> allTargets();
