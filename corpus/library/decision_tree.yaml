@@ -8,4 +8,5 @@ Solutions:
   - {SolutionIndex: 0}
 ExactLogic:
   - {tree: [{featureIdx: 0, threshold: 64, nextIdxLTE: -1, nextIdxGT: -2}], solution: 0}
+  - {tree: [], solution: 0}
 LibraryType: DecisionTree

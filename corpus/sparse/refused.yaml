@@ -27,6 +27,7 @@ BenchmarkProblems:
               - {DirectToVgprSparseMetadata: True, VectorWidthA: 2}
               - {LdsPadMetadata: 1, VectorWidthA: 2}
               - {LocalReadVectorWidth: 16}
+              - {LocalReadVectorWidth: 32}
               - {TDMInst: 3}
               - {BAddrInterleave: True}
 
