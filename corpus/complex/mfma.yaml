@@ -24,4 +24,4 @@ BenchmarkProblems:
     - ForkParameters:
         - MatrixInstruction: [[16, 16, 4, 1, 1, 1, 2, 2, 1]]
         - DepthU: [8]
-        - SourceSwap: [1]
+        - SourceSwap: [True]

@@ -33,7 +33,7 @@ BenchmarkProblems:
         - MatrixInstruction: [[16, 16, 16, 1, 1, 2, 1, 2, 1]]
         - WavefrontSize: [64]
         - DepthU: [16]
-        - SourceSwap: [1]
+        - SourceSwap: [True]
 
   - - OperationType: GEMM
       DataType: I8

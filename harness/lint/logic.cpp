@@ -60,6 +60,9 @@ private:
         for (const auto& [key, value] : map.entries) {
             const library::LogicKey known = library::classifyKey(section, key->text, release_);
             if (known.kind == library::KeyKind::Parameter) {
+                if (value->is(Node::Kind::Null) && known.domain.type == config::Type::Flag) {
+                    continue; // TensileLite writes that for a flag that is off.
+                }
                 checkValue(key->text, value->is(Node::Kind::Null) ? Node{.position = key->position} : *value,
                            known.domain, findings_);
             } else if (known.kind == library::KeyKind::Retired && library::textOf(*value) != known.inertValue) {

@@ -89,7 +89,7 @@ bool isSwitchedOn(const json& value) {
 std::string shown(const json& value) {
     constexpr std::size_t longest = 60;
     const std::string text = value.dump(-1, ' ', true, json::error_handler_t::replace);
-    return text.size() > longest ? text.substr(0, longest) + "..." : text;
+    return text.size() > longest ? fmt::format("{}...", std::string_view(text).substr(0, longest)) : text;
 }
 
 } // namespace kernelpin::gemm
