@@ -58,7 +58,7 @@ constexpr auto steps = std::to_array<Step>({
     {chooseSpareBuffer, {placeScales, checkPrefetchDepth}},
     {chooseLdsBuffers, {reserveSplitLds, chooseSpareBuffer}},
     {choosePointerSwap, {chooseLdsBuffers}},
-    {resolveIssueOrder, {settleDirectToLds}},
+    {resolveIssueOrder, {applyScheduleAlgorithm, settleDirectToLds}},
     {chooseOutputCacheHints, {chooseInputCacheHints}},
     {chooseStoreBatch, {chooseSplit, chooseStoreWidth, chooseLdsBuffers}},
     {chooseStoreRemap, {chooseStoreBatch}},

@@ -85,10 +85,13 @@ TEST(Parameters, HintsChangeNothingAndAreListed) {
         }
     }
     // Before a key joins these, read in TensileLite's source that it picks neither a data path nor an algorithm.
-    EXPECT_EQ(hints, "ActivationFuncCall AdaptiveGemm ExtraLatencyForLR ExtraMiLatencyLeft ForceDisableShadowInit "
-                     "GroupLoadStore InitCIterWmma MbskPrefetchMethod MinGRIncPerMfma OptNoLoadLoop PostLoopStoreInNll "
-                     "SwInstructionPrefetch TailloopInNll Use64bShadowLimit Use64bShadowLimitMX "
-                     "UseCustomMainLoopSchedule UseInstOffsetForGRO UsePLRPack ");
+    EXPECT_EQ(hints, "ActivationFuncCall AdaptiveGemm CompactLoopStore ExtraLatencyForLR ExtraMiLatencyLeft "
+                     "ForceDisableShadowInit GroupLoadStore HalfPLR InitCIterWmma InterleaveAlpha LDSSegmentBRotate "
+                     "LDSSegmentInterleave MbskPrefetchMethod MinGRIncPerMfma OptNoLoadLoop PostLoopStoreInNll "
+                     "PrefetchGL2Inc64Bit PrefetchGL2SAddr ScheduleGROverBarrier SuppressNoLoadLoop "
+                     "SwInstructionPrefetch TDMFuse TDMLoadWaveSync TDMSplit TailloopInNll Use64bShadowLimit "
+                     "Use64bShadowLimitMX UseCustomMainLoopSchedule UseInstOffsetForGRO UsePLRPack "
+                     "WaveSeparateGlobalReadMetadata ");
 }
 
 TEST(Parameters, OtherKeysOffTheirDefaultsAreUnbuilt) {

@@ -59,11 +59,11 @@ TEST(Derive, EveryUnbuiltSettingIsReportedBeforeAnyRejection) {
     Candidate candidate;
     candidate.parameters.vectorWidthB = 4;
     candidate.parameters.unbuilt = {{"StreamK", "3"}};
-    candidate.parameters.scheduleIterAlg = 4;
+    candidate.parameters.staggerUMapping = 5;
     const Outcome outcome = candidate.generate();
     EXPECT_EQ(outcome.status, Status::Unsupported);
     EXPECT_THAT(outcome.diagnostics, ElementsAre(Field(&Diagnostic::parameter, "StreamK"),
-                                                 Field(&Diagnostic::parameter, "ScheduleIterAlg")));
+                                                 Field(&Diagnostic::parameter, "StaggerUMapping")));
 }
 
 TEST(Derive, AnyNumberInAMatrixInstructionIsJudged) {

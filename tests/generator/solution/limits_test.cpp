@@ -31,7 +31,7 @@ TEST(Limits, BoundTheAxesAlongWhichLinesRun) {
     EXPECT_THAT(candidate.generate().limits.sizes, ElementsAre((1 << 24) - 1, (1 << 26) - 1, 1, largestArgument));
 }
 
-TEST(Limits, OfStreamKCountIterationsAndAGridOnlyForAFollowUp) {
+TEST(Limits, OfStreamKCountIterationsAndElementsOnlyForAHelper) {
     Candidate candidate;
     EXPECT_EQ(candidate.generate().limits.iterations, std::nullopt);
     candidate.parameters.streamK = 3;
@@ -43,7 +43,7 @@ TEST(Limits, OfStreamKCountIterationsAndAGridOnlyForAFollowUp) {
     EXPECT_EQ(limits.sizes[Limits::K], bufferReach - 32);
     candidate.problem.output = config::DataType::F32;
     candidate.parameters.streamKAtomic = true;
-    EXPECT_EQ(candidate.generate().limits.workgroups, (1 << 24) - 1);
+    EXPECT_EQ(candidate.generate().limits.workgroups, (1U << 31) / (64 * 64));
 }
 
 TEST(Limits, AreSharedByEveryLaunchOfAKernel) {

@@ -39,7 +39,7 @@ TEST(Release, FiveTakesTheDeepestDepthThatGivesAKernel) {
 
 TEST(Release, FiveTakesTheTargetsWaveSize) {
     EXPECT_EQ(valueOf("NumThreads", outcomeOf(configOf("5.0.0", "DepthU: [32]"), "gfx1201")), "128");
-    EXPECT_EQ(valueOf("NumThreads", outcomeOf(configOf("4.33.0", "DepthU: [32]"), "gfx1201")), "unsupported");
+    EXPECT_EQ(valueOf("NumThreads", outcomeOf(configOf("4.33.0", "DepthU: [32]"), "gfx1201")), "256");
     EXPECT_FALSE(configOf("5.0.0", "DepthU: [32]").isForWave64Only);
     EXPECT_TRUE(configOf("5.0.0", "WavefrontSize: [64]").isForWave64Only);
     EXPECT_TRUE(configOf("4.33.0", "DepthU: [32]").isForWave64Only);
