@@ -8,6 +8,7 @@
 #include "library/inspect/bench_line.hpp"
 #include "library/inspect/inspect.hpp"
 #include "library/inspect/launch.hpp"
+#include "library/select/device.hpp"
 #include "library/select/select.hpp"
 #include "tests/fuzz/samples.hpp"
 #include "tests/fuzz/target.hpp"
@@ -25,7 +26,9 @@ constexpr std::array<std::string_view, 4> benchSeeds{
     "Cijk_Ailk_Bjlk_HHS_BH_Bias_HA_S_SAV_UserArgs", "Cijk_Alik_Bljk_F8BS_BH_SAB"};
 
 fs::path create(const fs::path& logic, const library::Layout& layout, std::string_view name) {
-    return library::create({.logic = logic, .output = scratchFolder() / name, .layout = layout, .jobs = 1}).folder;
+    return library::create(
+               {.logic = logic, .output = scratchFolder() / name, .layout = layout, .keepsGoing = true, .jobs = 1})
+        .folder;
 }
 
 /// What `library verify` and `library select` do with the tables.
