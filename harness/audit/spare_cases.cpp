@@ -40,6 +40,8 @@ constexpr auto spares = std::to_array<Spare>({
      "LdsBlockSizePerPadMXSA: 256, LdsBlockSizePerPadMXSB: 256"},
     {"gfx1250", "DataType: B", "MatrixInstruction: [16, 16, 32, 1, 1, 1, 1, 2, 2], DepthU: 64"},
     {"gfx1250", "DataType: B", "MatrixInstruction: [16, 16, 32, 1, 1, 1, 1, 2, 2], DepthU: 64, TDMInst: 3"},
+    {"gfx1250", "DataType: B",
+     "MatrixInstruction: [16, 16, 32, 1, 1, 1, 1, 1, 1], DepthU: 64, TDMInst: 3, PrefetchGlobalRead: 2"},
 });
 // clang-format on
 

@@ -295,7 +295,8 @@ private:
         const double leastNormal = std::ldexp(1, compute_.minExponent);
         const bool hasFactors = contract_.scaleAlphaVec != Along::Nothing;
         // A conversion kernel adds the bias after the atomics, which have then flushed a subnormal beta * C.
-        const bool hasBias = contract_.addsBias() && !contract_.hasConversionKernel() && formatOf(launch_.biasType).round(leastNormal) == leastNormal;
+        const bool hasBias = contract_.addsBias() && !contract_.hasConversionKernel() &&
+                             formatOf(launch_.biasType).round(leastNormal) == leastNormal;
         makeEqualSums(1, hasFactors ? 1 : 0);
         operands_.alpha = leastNormal / 4;
         if (hasFactors) {
