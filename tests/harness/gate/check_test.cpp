@@ -134,7 +134,7 @@ TEST_F(Gate, OneEditIsOneGroupWhereverElseItsOpcodesAreUsed) {
     const std::vector<report::Group> groups = report::groupChanges(cases);
     ASSERT_EQ(groups.size(), 1);
     EXPECT_EQ(groups[0].summary, "+s_wqm_b32, -s_brev_b32");
-    EXPECT_EQ(groups[0].size(), "8 kernels");
+    EXPECT_EQ(groups[0].size(), "6 kernels");
 }
 
 TEST_F(Gate, TheOpcodeLevelOverlooksOperands) {

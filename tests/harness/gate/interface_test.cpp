@@ -73,7 +73,7 @@ TEST_F(Interface, ARenameIsOnlyARename) {
     ASSERT_TRUE(ends(accept(), 0));
     tamper([](Kernel& kernel) {
         for (std::string* text : {&kernel.name, &kernel.code, &kernel.metadata}) {
-            *text = replaceAll(*text, "Cijk_", "Dijk_");
+            *text = replaceAll(*text, "Cijk_A", "Dijk_A");
         }
     });
     EXPECT_TRUE(ends(accept({.reason = "r", .only = {"renamed"}}), 0, {"1 written"}));

@@ -233,6 +233,11 @@ TEST(CorpusDigests, AreTheSameFromTheTextAsFromTheCodeObject) {
     const auto loaded = toolchain::loadKernels(toolchain::Llvm(), kernels(), {.sourceLines = false});
     for (std::size_t i = 0; i < loaded.size(); ++i) {
         ASSERT_EQ(loaded[i].error, "");
+        // llvm-objdump prints the masks and WMMA operands of RDNA as those of a wave of 32.
+        if (const toolchain::Kernel& first = loaded[i].kernels.front();
+            first.target.starts_with("gfx1") && first.metadata->wavefrontSize == 64) {
+            continue;
+        }
         Listing written = readAssembly(kernels()[i].content);
         ASSERT_EQ(1 + written.followUps.size(), loaded[i].kernels.size());
         for (const Listing& followUp : std::exchange(written.followUps, {})) {
