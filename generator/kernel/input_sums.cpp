@@ -88,8 +88,8 @@ void InputSums::store(const Entry& entry, const TileSpan& span, Argument pointer
     Narrowing narrowing(b_, b_.target(), DataType::F32, type, 1);
     for (int index = 0; index < std::ssize(totals); ++index) {
         const Reg row = b_.vector(Op::VAddU32, {index * solution_.threads, entry.threadId});
-        storeBuffer(b_, {narrowing.pack(totals[index]), 0, bytes}, descriptor,
-                    {b_.vector(Op::VMulU32U24, {step, row}), 0});
+        const Reg offset = b_.vector(Op::VMulU32U24, {step, row});
+        storeBuffer(b_, {narrowing.pack(totals[index]), 0, bytes}, descriptor, {offset, 0});
     }
 }
 

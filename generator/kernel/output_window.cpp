@@ -59,8 +59,8 @@ OutputWindow::OutputWindow(Builder& b, const Solution& solution, const Entry& en
         const Reg skipped = timesPowerOfTwo(b, denseElements(b, entry, *outputTile.batch), bytes_);
         addWide(b, descriptor_, skipped[0], skipped[1]);
     }
-    limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_,
-                timesPowerOfTwo(b, outputTile.along(Side::A).rows, bytes_));
+    const auto lineBytes = timesPowerOfTwo(b, outputTile.along(Side::A).rows, bytes_);
+    limitWindow(b, descriptor_, b.scalar(Op::SSubU32, {columns.rows, 1}), leadingBytes_, lineBytes);
     for (std::size_t index = 1; index < plan.columns.size(); ++index) {
         const int step = plan.columns[index] - plan.columns[index - 1];
         if (!columnSteps_.contains(step)) {

@@ -55,7 +55,7 @@ private:
     Refusal findUnbuilt() const {
         const target::Product product = shaped_.matrix->product;
         const bool isDot = product == target::Product::DotF16 || product == target::Product::DotI8;
-        if (const int run = parameters_.localDotLayout; run > 1 && !(isDot && run == shaped_.matrix->shape.depth)) {
+        if (const int run = parameters_.localDotLayout; run > 1 && (!isDot || run != shaped_.matrix->shape.depth)) {
             return unsupported("LocalDotLayout", std::to_string(run));
         }
         // A global instruction cannot take the base of a descriptor that has part of the size in it.
@@ -210,7 +210,7 @@ applyTensileRules(const config::ProblemType& problem, config::Parameters paramet
     shaped.inputs[1].side = Side::B;
     shaped.inputs[0].kContiguous = problem.transposeA;
     shaped.inputs[1].kContiguous = !problem.transposeB;
-    const config::Parameters unadjusted = shaped.parameters;
+    config::Parameters unadjusted = shaped.parameters;
     if (!problem.unbuilt.empty() || !parameters.unbuilt.empty()) {
         return unadjusted;
     }

@@ -58,8 +58,8 @@ private:
         b_.place(next);
         const Reg present = b_.scalar(Op::SMinU32, {left, parts_});
         forgetWindowSize(b_, descriptor);
-        limitWindow(b_, descriptor, b_.scalar(Op::SSubU32, {present, 1}), leadingBytes,
-                    timesPowerOfTwo(b_, rows, bytes_));
+        const auto lineBytes = timesPowerOfTwo(b_, rows, bytes_);
+        limitWindow(b_, descriptor, b_.scalar(Op::SSubU32, {present, 1}), leadingBytes, lineBytes);
         const Reg term = b_.vgpr(sum.count);
         loadBuffer(b_, term, bytes_, descriptor, address);
         Arithmetic(b_, type_).add(sum, term);

@@ -32,9 +32,8 @@ void loadScaledC(Builder& b, const Solution& solution, const Entry& entry, const
         loadBuffer(b, data, c.elementBytes(), c.descriptor(), piece.address);
     };
     c.forEachPiece(batch.place, load, [] {});
-    Arithmetic(b, problem.compute)
-        .addProduct(batch.vectors.front(), entry.number(b, Argument::Beta),
-                    widen(b, problem.output, problem.compute, data, 0));
+    const auto widened = widen(b, problem.output, problem.compute, data, 0);
+    Arithmetic(b, problem.compute).addProduct(batch.vectors.front(), entry.number(b, Argument::Beta), widened);
     b.place(done);
 }
 

@@ -171,7 +171,8 @@ BufferLoader::TailOffsets BufferLoader::openTail(Reg depthLeft) {
     }
     TailOffsets offsets;
     if (!tile_.kContiguous) {
-        limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {depthLeft, 1}), leadingBytes_, rowsInBytes(1));
+        const auto lineBytes = rowsInBytes(1);
+        limitWindow(b_, descriptor_, b_.scalar(Op::SSubU32, {depthLeft, 1}), leadingBytes_, lineBytes);
         return offsets;
     }
     offsets.position = plan_.ofThread.position.emit(b_, threadId_, solution_.threads);

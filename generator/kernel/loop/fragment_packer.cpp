@@ -44,9 +44,9 @@ FragmentPacker::FragmentPacker(const LoopContext& context, const InputTile& tile
                             selector(bytes_ == 1 && tile.vectorWidth > 2, interleaveHighBytes)};
     }
     if (tile.ldsType != tile.type) {
+        const auto dither = ditherFor(b_, solution_, context.entry, tile.type, tile.side);
         converter_.emplace(b_, *solution_.target, tile.ldsType, tile.type, inputs_,
-                           scaleBeforeNarrowing(b_, solution_, context.entry, tile),
-                           ditherFor(b_, solution_, context.entry, tile.type, tile.side));
+                           scaleBeforeNarrowing(b_, solution_, context.entry, tile), dither);
     }
 }
 

@@ -21,9 +21,9 @@ public:
                                    : (tile.side == Side::A ? "LDS write addresses of A" : "LDS write addresses of B"));
         lds_.emplace(b_, solution_, tile, context.entry.threadId, plan().ofThread.in(tile), points, 0);
         if (tile.memoryType != tile.ldsType) {
+            const auto dither = ditherFor(b_, solution_, context.entry, tile.ldsType, tile.side);
             converter_.emplace(b_, *solution_.target, tile.memoryType, tile.ldsType, tile.loadWidth,
-                               scaleBeforeNarrowing(b_, solution_, context.entry, tile),
-                               ditherFor(b_, solution_, context.entry, tile.ldsType, tile.side));
+                               scaleBeforeNarrowing(b_, solution_, context.entry, tile), dither);
         }
     }
 

@@ -105,7 +105,8 @@ Segment StreamSchedule::takeSlice(const Entry& entry, Label finished) {
     const Reg perTile = entry.word(Argument::TripsPerTile);
     const Reg each = entry.word(Argument::TripsPerWorkgroup);
     const auto [tile, own] = divide(b_, workgroup_, slices);
-    b_.branchIf(Op::SCmpLeU32, totalTrips(b_, solution_, entry), b_.scalar(Op::SMulI32, {tile, perTile}), finished);
+    const Reg firstTrip = b_.scalar(Op::SMulI32, {tile, perTile});
+    b_.branchIf(Op::SCmpLeU32, totalTrips(b_, solution_, entry), firstTrip, finished);
     const Reg extra = b_.scalar(Op::SSubU32, {perTile, b_.scalar(Op::SMulI32, {each, slices})});
     return {tile, evenStart(b_, own, each, extra), evenCount(b_, own, each, extra)};
 }
