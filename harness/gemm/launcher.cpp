@@ -276,7 +276,7 @@ LaunchOutcome Launcher::run(std::size_t index, bool stopAtFirstFinding) const {
     // The few workgroups of an excerpt are chosen by the order, so another order is the cause of whatever else shows.
     const bool isExcerpt = launch.scope == Scope::LastTiles;
     const bool hasNoOtherCause = outcome.findings.empty() || (group_.contract.host && execution.completed);
-    const bool hasKnownOrder = launch.laterMembers.empty() && (!group_.contract.streamK || launch.ordering.split == 1);
+    const bool hasKnownOrder = launch.laterMembers.empty() && (!group_.contract.streamK || launch.ordering.split <= 1);
     if (group_.contract.promises.workOrder && hasKnownOrder && (hasNoOtherCause || isExcerpt)) {
         if (auto disorder = checkWorkOrder(group_.contract, launch, problem.placement(), execution.outcomes.front())) {
             if (isExcerpt && group_.contract.host) { // In a whole launch those stores would have been in place.

@@ -175,14 +175,14 @@ std::vector<AssemblyFailure> buildCodeObjects(const Plan& plan, std::span<const 
                                               const EmissionOptions& options) {
     std::vector<Batch> batches;
     std::size_t kernelCount = 0;
-    for (std::size_t index = 0; index < objects.size(); ++index) {
-        const std::span<const Solutions> kernels = objects[index].kernels;
+    for (const CodeObjectPlan& object : objects) {
+        const std::span<const Solutions> kernels = object.kernels;
         for (std::size_t first = 0; first < kernels.size(); first += batchSize) {
-            batches.push_back({&objects[index], kernels.subspan(first, std::min(batchSize, kernels.size() - first)),
+            batches.push_back({&object, kernels.subspan(first, std::min(batchSize, kernels.size() - first)),
                                std::to_string(batches.size())});
         }
         if (kernels.empty()) {
-            batches.push_back({&objects[index], {}, std::to_string(batches.size())});
+            batches.push_back({&object, {}, std::to_string(batches.size())});
         }
         kernelCount += kernels.size();
     }
