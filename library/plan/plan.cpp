@@ -28,10 +28,10 @@ void addDifferingNames(const config::Settings& left, const config::Settings& rig
 /// Keeps one copy of each helper, since thousands of solutions ask for the same few.
 class HelperPool {
 public:
-    const Helper* share(Helper helper) {
+    const Helper* share(const Helper& helper) {
         std::string digest = support::longHexDigest(assemblyFile(helper));
         const std::scoped_lock lock(mutex_);
-        return &helpers_.try_emplace(std::move(digest), std::move(helper)).first->second;
+        return &helpers_.try_emplace(std::move(digest), helper).first->second;
     }
 
 private:
@@ -152,8 +152,8 @@ void Plan::deriveAll(const corpus::GenerationOptions& options) {
             trial.derivation = derivationOf(outcome);
             trial.fileName = kernel.fileName;
             trial.codeDigest = support::longHexDigest(assemblyFileWithoutHelpers(kernel, {}));
-            for (Helper& helper : kernel.helpers) {
-                trial.helpers.push_back(pool.share(std::move(helper)));
+            for (const Helper& helper : kernel.helpers) {
+                trial.helpers.push_back(pool.share(helper));
             }
         }
         if (options.progress) {
