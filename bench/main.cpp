@@ -1,4 +1,4 @@
-// Prints the table of docs/speed.md. A missed goal is shown and fails nothing: a busy machine can miss any.
+// Prints the table of docs/evaluators/speed.md. A missed goal is shown and fails nothing: a busy machine can miss any.
 #include "bench/bench.hpp"
 
 #include <CLI/CLI.hpp>
@@ -52,7 +52,7 @@ int run(int argc, char** argv) {
     CLI::App app("Measures kernelpin's speed, as ratios within one run", "scripts/bench");
     app.option_defaults()->always_capture_default();
     app.add_option("configs", options.configs, "Configs to derive and emit from")->type_name("CONFIG");
-    app.add_option("--peer", options.peer, "A command that times another generator; see docs/speed.md");
+    app.add_option("--peer", options.peer, "A command that times another generator; see docs/evaluators/speed.md");
     app.add_option("--arch", options.arch, "The target to derive and emit for");
     app.add_option("--candidates", options.candidates, "How many to derive from each config");
     app.add_option("--kernels", options.kernels, "How many of those to emit");

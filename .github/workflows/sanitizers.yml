@@ -1,4 +1,4 @@
-# Too slow for every change, so they run each week and on request. docs/fuzzing.md describes them.
+# Too slow for every change, so they run each week and on request. docs/contributors/fuzzing.md describes them.
 name: sanitizers
 
 on:

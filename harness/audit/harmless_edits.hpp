@@ -4,7 +4,8 @@
 
 namespace kernelpin::audit {
 
-/// Proves from a routine's text that an edit is no fault, whatever the inputs. docs/mutate.md lists the proofs.
+/// Proves from a routine's text that an edit is no fault, whatever the inputs. docs/evaluators/mutate.md lists the
+/// proofs.
 class HarmlessEdits {
 public:
     explicit HarmlessEdits(const Routine& routine) : routine_(routine), flow_(RoutineFlow::of(routine)) {}

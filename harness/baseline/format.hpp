@@ -15,7 +15,7 @@ public:
     using InputError::InputError;
 };
 
-/// JSON with one line for each kernel. docs/baselines.md describes it.
+/// JSON with one line for each kernel. docs/gate-owners/baselines.md describes it.
 std::string toText(const Baseline& baseline);
 
 /// Throws an InputError with the cause, to which the caller adds the file's name.

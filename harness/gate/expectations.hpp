@@ -12,7 +12,8 @@
 
 namespace kernelpin::gate {
 
-/// An item of `TestParameters: Expect:`, which TensileLite does not read. docs/expectations.md describes it.
+/// An item of `TestParameters: Expect:`, which TensileLite does not read. docs/gate-owners/expectations.md describes
+/// it.
 struct Expectation {
     std::string name;
     std::string pattern; ///< An opcode, then operands or modifiers that must all be there. Each may have wildcards.

@@ -1,4 +1,4 @@
-// Tells new findings from known ones. docs/known-findings.md gives the rules.
+// Tells new findings from known ones. docs/gate-owners/known-findings.md gives the rules.
 #pragma once
 
 #include "harness/baseline/baseline.hpp"

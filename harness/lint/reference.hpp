@@ -4,7 +4,7 @@
 
 namespace kernelpin::lint {
 
-/// The parameter table as a Markdown page: the text of docs/parameters.md.
+/// The parameter table as a Markdown page: the text of docs/config-authors/parameters.md.
 std::string parameterReference();
 
 } // namespace kernelpin::lint

@@ -8,7 +8,7 @@
 namespace kernelpin::record {
 
 /// Hashes what a kernel computes and in which order it must: everything but register numbers, labels, spelling and the
-/// order of independent instructions. docs/digests.md gives the rules.
+/// order of independent instructions. docs/gate-owners/digests.md gives the rules.
 std::uint64_t codeDigest(const Listing& listing, const Flows& flows);
 
 } // namespace kernelpin::record

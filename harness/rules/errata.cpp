@@ -1,4 +1,4 @@
-// docs/hardware-bugs.md describes these rules, and says why each holds for the kernels that it does.
+// docs/kernel-authors/hardware-bugs.md describes these rules, and says why each holds for the kernels that it does.
 
 #include "harness/rules/errata.hpp"
 

@@ -1,4 +1,4 @@
-// How to run any kernel. docs/launch-files.md has the format, and harness/launch_file reads it.
+// How to run any kernel. docs/kernel-authors/launch-files.md has the format, and harness/launch_file reads it.
 #pragma once
 
 #include "harness/run/array.hpp"

@@ -7,7 +7,7 @@
 
 namespace kernelpin::support {
 
-/// The most bytes that a kind of file may have. docs/limits.md lists them.
+/// The most bytes that a kind of file may have. docs/start/limits.md lists them.
 struct SizeLimit {
     std::string_view kind; ///< Such as "a config".
     std::uintmax_t bytes = 0;

@@ -48,7 +48,7 @@ struct SourceFile {
 Source readSource(const SourceFile& file);
 
 /// The sources in and below a folder, or in a file of members, sorted by id. There may be none.
-/// docs/check.md has the rules.
+/// docs/gate-owners/check.md has the rules.
 std::vector<SourceFile> sourcesIn(const std::filesystem::path& place);
 
 /// The sources that a command line names: files, members, and `sourcesIn` each folder. An `arch` leaves out the

@@ -1,4 +1,4 @@
-// The generator's public interface. docs/install.md lists the names that every later release keeps.
+// The generator's public interface. docs/start/install.md lists the names that every later release keeps.
 #pragma once
 
 #include "generator/config/read_config.hpp"

@@ -1,4 +1,4 @@
-// The harness's public interface. docs/install.md lists the names that every later release keeps.
+// The harness's public interface. docs/start/install.md lists the names that every later release keeps.
 #pragma once
 
 #include "harness/cli/program.hpp"

@@ -1,4 +1,5 @@
-# The same targets go into an ordinary test and, where there is libFuzzer, into the fuzzer (docs/fuzzing.md).
+# The same targets go into an ordinary test and, where there is libFuzzer, into the fuzzer.
+# See docs/contributors/fuzzing.md.
 file(GLOB target_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER target_sources EXCLUDE REGEX "/(fuzzer|[a-z_]+_test)\\.cpp$")
 add_library(fuzz_targets STATIC ${target_sources})

@@ -1,4 +1,5 @@
-# KERNELPIN_SANITIZE builds everything with sanitizers, which end the program at their first report (docs/fuzzing.md).
+# KERNELPIN_SANITIZE builds everything with sanitizers, which end the program at their first report.
+# See docs/contributors/fuzzing.md.
 set(KERNELPIN_SANITIZE "" CACHE STRING "Sanitizers: address (which includes undefined behaviour), thread, or nothing")
 
 if(KERNELPIN_SANITIZE STREQUAL "address")

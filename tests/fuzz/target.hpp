@@ -1,4 +1,5 @@
-// What the fuzzer and the ordinary tests share. Both run at the top of the project. docs/fuzzing.md has the rules.
+// What the fuzzer and the ordinary tests share. Both run at the top of the project. docs/contributors/fuzzing.md has
+// the rules.
 #pragma once
 
 #include <filesystem>

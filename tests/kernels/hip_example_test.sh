@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows docs/hip-kernels.md in a copy of the example. Usage: hip_example_test.sh KERNELPIN EXAMPLE
+# Follows docs/kernel-authors/hip-kernels.md in a copy of the example. Usage: hip_example_test.sh KERNELPIN EXAMPLE
 set -euo pipefail
 kernelpin=$(realpath "$1")
 work=$(mktemp -d)

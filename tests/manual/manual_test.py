@@ -10,7 +10,7 @@ from pathlib import Path
 README = Path("README.md")
 CHANGELOG = Path("CHANGELOG.md")
 WORKFLOW = Path(".github/workflows/gate.yml")
-PAGES = sorted(Path("docs").glob("*.md"))
+PAGES = sorted(Path("docs").rglob("*.md"))
 PROGRAM = sys.argv.pop(1)
 
 

@@ -1,4 +1,4 @@
-// The address and range check of any buffer access. docs/memory.md has the rules and their sources.
+// The address and range check of any buffer access. docs/kernel-authors/memory.md has the rules and their sources.
 
 #include "harness/emulator/isa/buffer_descriptor.hpp"
 

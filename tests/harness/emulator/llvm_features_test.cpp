@@ -1,5 +1,5 @@
-// Holds docs/hardware-bugs.md to the installed LLVM: each feature that it has for one of our targets is in the manual's
-// tables, or in the list of those that were read and found to be no bug.
+// Holds docs/kernel-authors/hardware-bugs.md to the installed LLVM: each feature that it has for one of our targets is
+// in the manual's tables, or in the list of those that were read and found to be no bug.
 
 #include "harness/emulator/code/model.hpp"
 #include "harness/support/files.hpp"
@@ -157,7 +157,7 @@ std::vector<std::string> gapsIn(std::string_view manual, const Names& ordinary) 
 }
 
 std::string manual() {
-    return support::readFile("docs/hardware-bugs.md");
+    return support::readFile("docs/kernel-authors/hardware-bugs.md");
 }
 
 std::string replaced(std::string text, std::string_view before, std::string_view after) {
@@ -166,7 +166,8 @@ std::string replaced(std::string text, std::string_view before, std::string_view
 
 TEST(LlvmFeatures, AreAllAccountedFor) {
     EXPECT_THAT(gapsIn(manual(), ordinaryFeatures()), IsEmpty())
-        << "Read what LLVM does with each. Then give it a row in docs/hardware-bugs.md or, if it is no bug, add it to "
+        << "Read what LLVM does with each. Then give it a row in docs/kernel-authors/hardware-bugs.md or, if it is no "
+           "bug, add it to "
            "tests/harness/emulator/ordinary_llvm_features.txt.";
 }
 

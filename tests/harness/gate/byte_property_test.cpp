@@ -1,6 +1,6 @@
 // Changes one byte at a time of real code objects. Each change must fail `check` with no help from verification, or be
-// among those that docs/digests.md says cannot matter. LLVM's own programs judge that. With KERNELPIN_THOROUGH set,
-// every byte is changed.
+// among those that docs/gate-owners/digests.md says cannot matter. LLVM's own programs judge that. With
+// KERNELPIN_THOROUGH set, every byte is changed.
 #include "harness/baseline/store.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolchain/code_object.hpp"

@@ -122,8 +122,8 @@ TEST(Fix, LeavesWhatWouldChangeTheKernelsOrTheirOrder) {
 }
 
 TEST(ParameterReference, ThePageIsInStepWithTheTable) {
-    EXPECT_TRUE(support::readFile("docs/parameters.md") == parameterReference())
-        << "Run: build/kernelpin parameters > docs/parameters.md";
+    EXPECT_TRUE(support::readFile("docs/config-authors/parameters.md") == parameterReference())
+        << "Run: build/kernelpin parameters > docs/config-authors/parameters.md";
 }
 
 } // namespace

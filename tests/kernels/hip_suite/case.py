@@ -19,7 +19,7 @@ VARIANTS = {
     "O1_v4": (4, ["-O1"]),
     "O2_wave64": (5, ["-O2", "-mwavefrontsize64", "-DWAVE64"]),
 }
-# The kind of finding in what Clang 22 makes of a right kernel. docs/kernel-suites.md has the cause.
+# The kind of finding in what Clang 22 makes of a right kernel. docs/evaluators/kernel-suites.md has the cause.
 MISCOMPILED = {("matrix_cores", "gfx1250", "O1_v4"): "hazard"}
 
 

@@ -12,7 +12,7 @@ from triton.compiler import ASTSource
 
 TYPES = {"f16": "fp16", "f32": "fp32", "f64": "fp64", "fp8": "fp8e4nv", "bf8": "fp8e5", "fp8_fnuz": "fp8e4b8",
          "bool": "u1"}
-# The kind of finding in what Triton 3.6 makes of a right kernel. docs/kernel-suites.md has the causes.
+# The kind of finding in what Triton 3.6 makes of a right kernel. docs/evaluators/kernel-suites.md has the causes.
 MISCOMPILED = {
     "attention_causal": {"gfx1250": "hazard"},
     "claim_slots": {"gfx1201": "global-race", "gfx1250": "global-race"},

@@ -1,5 +1,5 @@
 ; targets: gfx1250
-; At most 10 transfers may be pending when another starts (docs/hardware-bugs.md, needs-tdm-drain). The twelfth trip
+; At most 10 transfers may be pending when another starts (docs/kernel-authors/hardware-bugs.md, needs-tdm-drain). The twelfth trip
 ; starts with 11.
 .include "kernel.inc"
 
