@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
@@ -34,24 +35,14 @@ include(packaging/pkg-config.cmake)
 find_path(KERNELPIN_DTL dtl/dtl.hpp REQUIRED DOC "The headers of dtl, the diff library (libdtl-dev)")
 find_path(KERNELPIN_MSGPACK msgpack/pack.hpp REQUIRED DOC "The headers of msgpack-cxx (libmsgpack-cxx-dev)")
 
-# Parsing the standard library is a third of the time that a small file takes to compile. Only GCC's build does this:
-# clang-tidy, which goes without, notices a missing include.
-function(kernelpin_precompile target)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    set(headers algorithm array bit charconv cmath cstdint filesystem functional map memory mutex numeric optional ranges
-                set span stdexcept string string_view unordered_map variant vector fmt/format.h ${ARGN})
-    list(TRANSFORM headers REPLACE ".+" "<\\0>")
-    target_precompile_headers(${target} PRIVATE ${headers})
-    target_compile_options(${target} PRIVATE -fpch-preprocess) # For ccache.
-  endif()
-endfunction()
+include(cmake/batches.cmake)
 
 # kernelpin_NAME, which other projects know as kernelpin::NAME.
 function(kernelpin_library name)
-  add_library(kernelpin_${name} STATIC ${ARGN})
+  kernelpin_batches(batches ${ARGN})
+  add_library(kernelpin_${name} STATIC ${batches})
   add_library(kernelpin::${name} ALIAS kernelpin_${name})
   set_target_properties(kernelpin_${name} PROPERTIES EXPORT_NAME ${name})
-  kernelpin_precompile(kernelpin_${name})
   target_compile_features(kernelpin_${name} PUBLIC cxx_std_20)
   target_include_directories(kernelpin_${name} PUBLIC
                              "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
@@ -83,40 +74,33 @@ target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt nlohmann_json::nlohmann
                       PRIVATE PkgConfig::libelf PkgConfig::zlib PkgConfig::zstd)
 set(workload_sources ${checker_sources})
 list(REMOVE_ITEM workload_sources ${machine_sources})
-kernelpin_library(checker ${workload_sources} ${PROJECT_BINARY_DIR}/checker_version.cpp)
+kernelpin_library(checker ${workload_sources})
+target_sources(kernelpin_checker PRIVATE ${PROJECT_BINARY_DIR}/checker_version.cpp)
 target_link_libraries(kernelpin_checker PUBLIC kernelpin_emulator PRIVATE PkgConfig::libyaml)
 
 # These let loops over a wave's lanes, and over the reference's elements, vectorise. None of them changes a result.
-file(GLOB_RECURSE emulator_sources CONFIGURE_DEPENDS harness/emulator/*.cpp)
-set(reference_sources ${workload_sources})
-list(FILTER reference_sources INCLUDE REGEX "/(number_format|operands|reference|transfer)[.]cpp$")
-set_source_files_properties(${emulator_sources} ${reference_sources} PROPERTIES COMPILE_OPTIONS
-    "-fopenmp-simd;-ftree-vectorize")
 foreach(library kernelpin_emulator kernelpin_checker)
-  target_compile_options(${library} PRIVATE -fno-math-errno -fno-trapping-math)
+  target_compile_options(${library} PRIVATE -fopenmp-simd -ftree-vectorize -fno-math-errno -fno-trapping-math)
 endforeach()
 
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS harness/*.cpp library/*.cpp)
 list(REMOVE_ITEM harness_sources ${generator_sources} ${checker_sources} ${PROJECT_SOURCE_DIR}/harness/cli/main.cpp
-     ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp)
+     ${PROJECT_SOURCE_DIR}/harness/cli/probe_main.cpp ${PROJECT_SOURCE_DIR}/harness/coverage/probe.cpp)
 kernelpin_library(harness ${harness_sources})
 target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_checker
                       PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> PkgConfig::libyaml PkgConfig::pugixml)
-kernelpin_precompile(kernelpin_harness nlohmann/json.hpp)
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL} ${KERNELPIN_MSGPACK})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
 # Debian's dtl has a template that no compiler could instantiate, and Clang says so even though nothing uses it.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  set_source_files_properties(harness/record/instruction_diff.cpp PROPERTIES COMPILE_OPTIONS
-      "-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20")
-endif()
+target_compile_options(kernelpin_harness PRIVATE
+                       "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
 
 # The HTML report's page goes into the program as a string literal.
 file(READ harness/report/page.html report_page)
 file(CONFIGURE OUTPUT report/page.html.inc CONTENT "R\"page(@report_page@)page\"" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS harness/report/page.html)
-set_source_files_properties(harness/report/html.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/report)
+target_include_directories(kernelpin_harness PRIVATE ${PROJECT_BINARY_DIR}/report)
 
 add_executable(kernelpin harness/cli/main.cpp)
 add_executable(kernelpin::kernelpin ALIAS kernelpin)

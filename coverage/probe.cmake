@@ -6,9 +6,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   find_program(KERNELPIN_GCOV NAMES gcov-${gcc_major} gcov DOC "The gcov that matches the compiler")
   set(gcov ${KERNELPIN_GCOV})
 
-  add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${generator_sources})
+  kernelpin_batches(batches ${generator_sources})
+  add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${batches})
   target_link_libraries(kernelpin_instrumented PRIVATE kernelpin_generator PkgConfig::libyaml PkgConfig::xxhash)
-  kernelpin_precompile(kernelpin_instrumented)
   # Library headers get no counters, which makes the run and gcov much faster.
   target_compile_options(kernelpin_instrumented PRIVATE -O0 --coverage -fprofile-exclude-files=^/usr/include/)
 
@@ -21,4 +21,6 @@ endif()
 set(probe_definitions
     KERNELPIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KERNELPIN_BINARY_DIR="${PROJECT_BINARY_DIR}" KERNELPIN_GCOV="${gcov}"
     KERNELPIN_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+# This file alone knows where the checkout is.
+target_sources(kernelpin_harness PRIVATE harness/coverage/probe.cpp)
 set_source_files_properties(harness/coverage/probe.cpp PROPERTIES COMPILE_DEFINITIONS "${probe_definitions}")

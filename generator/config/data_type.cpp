@@ -11,7 +11,7 @@ namespace {
 
 using enum DataType;
 
-constexpr auto names = std::to_array<DataTypeName>({
+constexpr auto typeSpellings = std::to_array<DataTypeName>({
     {"S", "Float", F32},
     {"D", "Double", F64},
     {"C", "ComplexFloat", C32},
@@ -87,11 +87,11 @@ DataType partOf(DataType type) {
 
 std::string_view lettersOf(DataType type) {
     const auto isPlain = [&](const DataTypeName& row) { return row.built == type && !row.needsFnuz; };
-    return std::ranges::find_if(names, isPlain)->letters;
+    return std::ranges::find_if(typeSpellings, isPlain)->letters;
 }
 
 std::span<const DataTypeName> dataTypeNames() {
-    return names;
+    return typeSpellings;
 }
 
 const DataTypeName* findDataType(std::string_view text) {

@@ -16,7 +16,7 @@ constexpr std::string_view printing = "What TensileLite prints.";
 constexpr std::string_view building = "TensileLite's tools, folders and build steps.";
 constexpr std::string_view selecting = "How winners are chosen and packed into a library.";
 
-constexpr auto established = std::to_array<Parameter>({
+constexpr auto establishedGlobals = std::to_array<Parameter>({
     {"MaxLDS",
      integer,
      {},
@@ -171,7 +171,7 @@ constexpr auto established = std::to_array<Parameter>({
     benchmarking("EmbedLibrary", text, selecting),
 });
 
-constexpr auto later = std::to_array<Parameter>({
+constexpr auto laterGlobals = std::to_array<Parameter>({
     {"DeviceScalarAlpha", flag, 0, "Have kernels take alpha from the first value of ScaleAlphaVec."},
     {"EmitMainloopTraceMarker", flag, 0, "Emit trace markers around the main loop."},
     {"EmitOccupancyProbe", flag, 0, "Emit code that records where each workgroup ran."},
@@ -254,7 +254,7 @@ constexpr auto libraryLogic = std::to_array<Parameter>({
 } // namespace
 
 Table globalTable() {
-    return {established, later};
+    return {establishedGlobals, laterGlobals};
 }
 
 Table libraryLogicTable() {

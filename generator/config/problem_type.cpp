@@ -16,9 +16,10 @@ void sortDistinct(std::vector<DataType>& types) {
 }
 
 /// Turns the settings of a problem type into a ProblemType, in steps that each rely on those before.
-class Interpreter {
+class ProblemTypeInterpreter {
 public:
-    Interpreter(const Settings& settings, const target::Target& target) : settings_(settings), target_(target) {}
+    ProblemTypeInterpreter(const Settings& settings, const target::Target& target)
+        : settings_(settings), target_(target) {}
 
     ProblemType run(const Settings& globals) {
         storePlainSettings();
@@ -276,7 +277,7 @@ std::vector<DataType> defaultBiasTypes(const ProblemType& problem) {
 }
 
 ProblemType problemType(const Config& config, const Problem& problem, const target::Target& target) {
-    return Interpreter(problem.type, target).run(config.globals);
+    return ProblemTypeInterpreter(problem.type, target).run(config.globals);
 }
 
 } // namespace kernelpin::config

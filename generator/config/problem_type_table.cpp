@@ -12,7 +12,7 @@ constexpr Domain activationSets{.type = Type::Text, .words = {"none", "all", "hi
 constexpr Domain blockSizes{.type = Type::Anything, .listed = {0, 16, 32}};
 
 // clang-format off
-constexpr auto established = std::to_array<Parameter>({
+constexpr auto establishedTypeKeys = std::to_array<Parameter>({
     {"OperationType", words({"GEMM"}), "GEMM", "What to compute.", Interpreted{}},
     {"DataType", dataType, {}, "The type that the matrix instruction multiplies. Required.", Interpreted{}},
     {"DestDataType", dataType, {}, "The type of C and D. By default, DataType.", Interpreted{}},
@@ -84,7 +84,7 @@ constexpr auto established = std::to_array<Parameter>({
      "Skip the NaN guard of an activation's gradient. Only with Gradient.", &ProblemType::activationNoGuard},
 });
 
-constexpr auto later = std::to_array<Parameter>({
+constexpr auto laterTypeKeys = std::to_array<Parameter>({
     {"MacDataTypeA", dataType, {}, "The type in which A is multiplied. By default, DataType.", Interpreted{}},
     {"MacDataTypeB", dataType, {},
      "The type in which B is multiplied. It can differ from A's among fp8, fp6 and fp4.", Interpreted{}},
@@ -119,7 +119,7 @@ constexpr auto later = std::to_array<Parameter>({
 } // namespace
 
 Table problemTypeTable() {
-    return {established, later};
+    return {establishedTypeKeys, laterTypeKeys};
 }
 
 } // namespace kernelpin::config

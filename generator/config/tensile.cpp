@@ -66,9 +66,10 @@ private:
     bool ofTensileLite_ = false;
 };
 
-class Interpreter {
+class TensileInterpreter {
 public:
-    Interpreter(const Settings& settings, Parameters& parameters) : settings_(settings), parameters_(parameters) {}
+    TensileInterpreter(const Settings& settings, Parameters& parameters)
+        : settings_(settings), parameters_(parameters) {}
 
     void run() {
         refuse("KernelLanguage", textOf("KernelLanguage") != "Assembly");
@@ -205,7 +206,7 @@ Node withTypeLetters(Node type) {
 }
 
 void interpretTensile(const Settings& settings, Parameters& parameters) {
-    Interpreter(settings, parameters).run();
+    TensileInterpreter(settings, parameters).run();
 }
 
 } // namespace kernelpin::config

@@ -11,7 +11,7 @@ constexpr std::array orderOfFour{Problem,    Epilogue,   Counters, RowMagic,   T
                                  BatchMagic, TotalTrips, Shares,   ExtraTrips, Seed};
 constexpr std::array orderOfFive{Problem, TileTrips, Shares, Epilogue, Counters, BatchOffsets, Seed};
 
-constexpr auto rows = std::to_array<Convention>({
+constexpr auto conventionRows = std::to_array<Convention>({
     {.release = config::Release::Four,
      .name = "4.33",
      .token = "",
@@ -45,7 +45,7 @@ constexpr auto rows = std::to_array<Convention>({
 } // namespace
 
 std::span<const Convention> conventions() {
-    return rows;
+    return conventionRows;
 }
 
 } // namespace kernelpin::solution

@@ -43,7 +43,7 @@ std::string letters(const Solution& solution, DataType type) {
     return fmt::format("{}{}", config::lettersOf(type), isMarked ? "N" : "");
 }
 
-std::string_view indicesOf(const config::ProblemType& problem) {
+std::string_view helperIndicesOf(const config::ProblemType& problem) {
     return problem.batched ? "ijk" : "ij";
 }
 
@@ -69,14 +69,14 @@ std::string biasOf(const Solution& helper, Bias bias) {
 std::string betaOnlyName(const Solution& helper, Bias bias) {
     const config::ProblemType& problem = helper.problem;
     const bool fillsWorkspace = helper.split.reduction == Reduction::AtomicsInWorkspace;
-    return fmt::format("C{}_{}{}{}", indicesOf(problem), letters(helper, problem.output), formOf(problem),
+    return fmt::format("C{}_{}{}{}", helperIndicesOf(problem), letters(helper, problem.output), formOf(problem),
                        fillsWorkspace ? "_GA" : biasOf(helper, bias).append(directionOf(problem)));
 }
 
 std::string conversionName(const Solution& helper, Bias bias, int factor, int width) {
     const config::ProblemType& problem = helper.problem;
     const std::string_view sums = problem.input == DataType::I8 ? "I" : (problem.input == DataType::F64 ? "D" : "S");
-    std::string name = fmt::format("C{}_{}{}{}{}{}", indicesOf(problem), sums, letters(helper, problem.output),
+    std::string name = fmt::format("C{}_{}{}{}{}{}", helperIndicesOf(problem), sums, letters(helper, problem.output),
                                    formOf(problem), biasOf(helper, bias), directionOf(problem));
     if (problem.auxiliary) {
         name += (problem.gradient ? "_Grad" : "_Aux") + letters(helper, *problem.auxiliary);
@@ -145,7 +145,7 @@ void addBiasReductions(std::vector<HelperPlan>& plans, const Solution& main) {
             helper.threads = threads;
             helper.splitLdsBytes = shared > 1 ? threads * config::bytesOf(problem.compute) : 0;
             const std::string name =
-                fmt::format("D{}_{}{}_MT{}x{}_VW{}_Reduction", indicesOf(problem), letters(main, *bias),
+                fmt::format("D{}_{}{}_MT{}x{}_VW{}_Reduction", helperIndicesOf(problem), letters(main, *bias),
                             letters(main, problem.compute), threads / columns, columns, width);
             plans.push_back({HelperKind::BiasReduction, name, helper, rows, shared});
         };

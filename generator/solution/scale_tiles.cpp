@@ -8,7 +8,7 @@
 namespace kernelpin::solution {
 namespace {
 
-using config::MxScaleFormat;
+using ScaleLayout = config::MxScaleFormat;
 
 Diagnostic rejectFormat(const Solution& solution, std::string_view cause) {
     return reject(Rejection::MxScaleFormat, "MXScaleFormat", config::wordOf(solution.parameters.mxScaleFormat), cause);
@@ -45,7 +45,7 @@ void dealScaleLoads(const Solution& solution, InputTile& scales) {
 /// Lanes that each read 32 bytes or more would otherwise meet in the same banks.
 LdsPadding automaticScalePadding(const Solution& solution, const InputTile& input) {
     constexpr LdsPadding spread{16, 256};
-    const bool collides = solution.parameters.mxScaleFormat == MxScaleFormat::InMemorySwizzle &&
+    const bool collides = solution.parameters.mxScaleFormat == ScaleLayout::InMemorySwizzle &&
                           input.vectorWidth * scalesPerInstruction(solution, input.side) >= 32;
     return {collides ? spread.padBytes : 0, spread.blockBytes};
 }
@@ -64,32 +64,32 @@ Refusal applySubtileRules(Solution& solution) {
 }
 
 Refusal chooseScaleFormat(Solution& solution) {
-    MxScaleFormat& format = solution.parameters.mxScaleFormat;
+    ScaleLayout& format = solution.parameters.mxScaleFormat;
     if (!solution.isMicroscaled()) {
-        format = MxScaleFormat::Auto;
+        format = ScaleLayout::Auto;
         return {};
     }
     const bool moves = solution.parameters.tdmInst != 0;
-    if (format == MxScaleFormat::Auto) {
-        const MxScaleFormat loaded =
-            solution.target->hasTensorMover ? MxScaleFormat::NoSwizzle : MxScaleFormat::HostPreSwizzle;
-        format = moves ? MxScaleFormat::InMemorySwizzle : loaded;
+    if (format == ScaleLayout::Auto) {
+        const ScaleLayout loaded =
+            solution.target->hasTensorMover ? ScaleLayout::NoSwizzle : ScaleLayout::HostPreSwizzle;
+        format = moves ? ScaleLayout::InMemorySwizzle : loaded;
     }
-    if (format == MxScaleFormat::HostPreSwizzle128x4) {
+    if (format == ScaleLayout::HostPreSwizzle128x4) {
         return unsupported("MXScaleFormat", config::wordOf(format));
     }
-    if (solution.target->hasTensorMover && (!moves || format != MxScaleFormat::InMemorySwizzle)) {
+    if (solution.target->hasTensorMover && (!moves || format != ScaleLayout::InMemorySwizzle)) {
         return rejectFormat(solution,
                             fmt::format("scales on {} need TDMInst 3 and InMemorySwizzle", solution.target->name));
     }
-    if (!moves && format == MxScaleFormat::InMemorySwizzle) {
+    if (!moves && format == ScaleLayout::InMemorySwizzle) {
         return rejectFormat(solution, fmt::format("{} has no tensor data mover to load it", solution.target->name));
     }
-    return format == MxScaleFormat::HostPreSwizzle ? checkPatches(solution) : Refusal{};
+    return format == ScaleLayout::HostPreSwizzle ? checkPatches(solution) : Refusal{};
 }
 
 Refusal checkScaleReads(Solution& solution) {
-    if (solution.parameters.mxScaleFormat != MxScaleFormat::InMemorySwizzle) {
+    if (solution.parameters.mxScaleFormat != ScaleLayout::InMemorySwizzle) {
         return {};
     }
     for (const InputTile& tile : solution.inputs) {

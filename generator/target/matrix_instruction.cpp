@@ -20,7 +20,7 @@ struct Row {
 };
 
 // clang-format off
-constexpr Row rows[]{
+constexpr Row instructionRows[]{
     {F32,  {32, 1, 2},   {16, 16, 16}},
     {F32,  {32, 2, 1},   {16, 16, 16}},
     {F32,  {16, 1, 4},   { 8,  8,  8}},
@@ -171,7 +171,7 @@ std::vector<int> waveSizesOf(Arch arch) {
 std::vector<MatrixInstruction> expandRows() {
     std::vector<MatrixInstruction> table;
     for (const Arch arch : {Arch::Gfx90a, Arch::Gfx942, Arch::Gfx950}) {
-        for (const Row& row : rows) {
+        for (const Row& row : instructionRows) {
             for (const auto& [first, second] : pairsOf(row.input)) {
                 if (row.passes.at(static_cast<int>(arch)) != 0) {
                     table.push_back(mfma(arch, row, first, second));

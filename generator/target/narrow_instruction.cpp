@@ -7,7 +7,6 @@
 namespace kernelpin::target {
 namespace {
 
-using enum NarrowFormat;
 using enum ScaleFormat;
 
 struct Opcode {
@@ -27,7 +26,7 @@ constexpr Opcode opcodes[]{
     {Arch::Gfx1250, {16, 128, 1}, 16, "v_wmma_scale16_f32_16x16x128_f8f6f4"},
 };
 
-struct Row {
+struct NarrowRow {
     NarrowOperation operation;
     MatrixInstruction instruction;
 };
@@ -35,9 +34,10 @@ struct Row {
 /// Only gfx1250's fp4 takes scales with a mantissa, and two such inputs must agree.
 std::vector<std::array<ScaleFormat, 2>> scalePairs(const Opcode& opcode, NarrowFormat first, NarrowFormat second) {
     std::vector<std::array<ScaleFormat, 2>> pairs{{E8, E8}};
-    if (opcode.arch == Arch::Gfx1250 && opcode.scaleBlock > 0 && (first == F4 || second == F4)) {
+    if (opcode.arch == Arch::Gfx1250 && opcode.scaleBlock > 0 &&
+        (first == NarrowFormat::F4 || second == NarrowFormat::F4)) {
         for (const ScaleFormat scale : {E5M3, E4M3}) {
-            pairs.push_back({first == F4 ? scale : E8, second == F4 ? scale : E8});
+            pairs.push_back({first == NarrowFormat::F4 ? scale : E8, second == NarrowFormat::F4 ? scale : E8});
         }
     }
     return pairs;
@@ -60,7 +60,7 @@ MatrixInstruction describe(const Opcode& opcode, const NarrowOperation& operatio
     // Lanes and results are laid out as for plain fp8.
     MatrixInstruction instruction = *findMatrixInstruction(opcode.arch, MatrixInput::F8, MatrixInput::F8, opcode.shape);
     instruction.mnemonic = opcode.mnemonic;
-    const bool hasByteInput = std::ranges::min(operation.formats) <= B8;
+    const bool hasByteInput = std::ranges::min(operation.formats) <= NarrowFormat::B8;
     if (opcode.arch == Arch::Gfx950) {
         instruction.modifiers = modifiersOf(operation.formats, {"cbsz:", "blgp:"}, {"0", "1", "2", "3", "4"});
         // Without an 8-bit input it takes half the passes.
@@ -77,9 +77,10 @@ MatrixInstruction describe(const Opcode& opcode, const NarrowOperation& operatio
     return instruction;
 }
 
-std::vector<Row> expandOpcodes() {
+std::vector<NarrowRow> expandOpcodes() {
+    using enum NarrowFormat;
     constexpr std::array formats{F8, B8, F6, B6, F4};
-    std::vector<Row> rows;
+    std::vector<NarrowRow> rows;
     for (const Opcode& opcode : opcodes) {
         for (const NarrowFormat first : formats) {
             for (const NarrowFormat second : formats) {
@@ -96,9 +97,9 @@ std::vector<Row> expandOpcodes() {
 } // namespace
 
 const MatrixInstruction* findNarrowInstruction(Arch arch, const NarrowOperation& operation) {
-    static const std::vector<Row> rows = expandOpcodes();
+    static const std::vector<NarrowRow> rows = expandOpcodes();
     const auto found = std::ranges::find_if(
-        rows, [&](const Row& row) { return row.instruction.arch == arch && row.operation == operation; });
+        rows, [&](const NarrowRow& row) { return row.instruction.arch == arch && row.operation == operation; });
     return found == rows.end() ? nullptr : &found->instruction;
 }
 

@@ -85,7 +85,7 @@ bool followProducer(Watch& watch, Sight& sight) {
     if (elapsed >= reach) {
         return false;
     }
-    Interval since{watch.counts[1] != 0, watch.counts[2] != 0, watch.counts[3]};
+    rules::Interval since{watch.counts[1] != 0, watch.counts[2] != 0, watch.counts[3]};
     const std::optional<Hazard> hazard =
         hazards.between(producer, sight.next, elapsed, since, watch.phase & trait::mfma);
     if (hazard && (!hazard->rule->isCompilerCaution || sight.strictness != Strictness::Any)) {
@@ -123,7 +123,7 @@ bool followBanks(Watch& watch, Sight& sight) {
 
 constexpr bool startsAtEntry = true;
 
-constexpr WatchRule watchRules[] = {
+constexpr WatchRule pathRows[] = {
     {everyTarget, FindingKind::MissingWait, anyCode, startsLoad, followLoad},
     {everyTarget, FindingKind::Hazard, anyCode, anyInstruction, followProducer},
     {sinceGfx12, FindingKind::UnpairedBarrier, anyCode, isAnyOf<trait::signalsBarrier>, followSignal},
@@ -136,7 +136,7 @@ constexpr WatchRule watchRules[] = {
 } // namespace
 
 std::span<const WatchRule> pathRules() {
-    return watchRules;
+    return pathRows;
 }
 
 } // namespace kernelpin::analysis

@@ -14,19 +14,19 @@ using config::Node;
 using corpus::Excerpt;
 using gate::Ending;
 
-struct Base {
+struct CommandBase {
     CommandPoint point;
     std::set<TriedKernel> kernels;
 };
 
 /// What one value of a key gave.
-struct Variant {
+struct CommandVariant {
     std::string value;
     Excerpt excerpt;
     std::set<TriedKernel> kernels;
 };
 
-std::optional<Base> findBase(CommandPoint point, const TrialOptions& options, std::string& failure) {
+std::optional<CommandBase> findBase(CommandPoint point, const TrialOptions& options, std::string& failure) {
     constexpr std::uint64_t tries = 8;
     const std::string id = point.owner->idOf(*point.group);
     std::vector<std::uint64_t> indices = corpus::sampleOf(id, point.group->size(), point.owner->sample.value_or(tries));
@@ -40,7 +40,7 @@ std::optional<Base> findBase(CommandPoint point, const TrialOptions& options, st
         }
         CommandTrial trial = tryCommand(options, *point.owner, {&excerpt, 1});
         if (!trial.kernels.empty()) {
-            return Base{point, std::move(trial.kernels)};
+            return CommandBase{point, std::move(trial.kernels)};
         }
         if (trial.ending == Ending::Crashed || trial.ending == Ending::Refused) {
             failure = fmt::format("the generator fails on {}: {}", point.name(), trial.cause());
@@ -69,7 +69,7 @@ bool namesApart(const std::set<TriedKernel>& kernels, const TriedKernel& first, 
 /// One key, flipped on one base.
 class Flip {
 public:
-    Flip(const Base& base, const CommandKey& key, const TrialOptions& options)
+    Flip(const CommandBase& base, const CommandKey& key, const TrialOptions& options)
         : base_(base), key_(key), options_(options) {}
 
     void run() {
@@ -80,7 +80,8 @@ public:
         std::set<std::string> tried{current != nullptr    ? corpus::spellingOf(key_.section, *current)
                                     : key_.row != nullptr ? defaultText(*key_.row)
                                                           : ""};
-        std::vector<Variant> variants{{current != nullptr ? *tried.begin() : "its default", excerpt, base_.kernels}};
+        std::vector<CommandVariant> variants{
+            {current != nullptr ? *tried.begin() : "its default", excerpt, base_.kernels}};
         for (const Node::Entry& value : valuesFor(current)) {
             std::string spelling = corpus::spellingOf(key_.section, value);
             if (runs < mostRuns && tried.insert(spelling).second) {
@@ -89,9 +90,9 @@ public:
             }
         }
         found.compared = variants.size() > 1 ? 1 : 0;
-        for (const Variant& variant : variants) {
+        for (const CommandVariant& variant : variants) {
             found.changed |= codesOf(variant.kernels) != codesOf(base_.kernels) ? 1 : 0;
-            for (const Variant& earlier : std::span<const Variant>(variants.data(), &variant)) {
+            for (const CommandVariant& earlier : std::span<const CommandVariant>(variants.data(), &variant)) {
                 compare(earlier, variant);
             }
         }
@@ -118,7 +119,7 @@ private:
         return values;
     }
 
-    void tryValue(Variant variant, std::vector<Variant>& variants) {
+    void tryValue(CommandVariant variant, std::vector<CommandVariant>& variants) {
         ++runs;
         CommandTrial trial = tryCommand(options_, *base_.point.owner, {&variant.excerpt, 1});
         if (trial.ending == Ending::Crashed) {
@@ -134,7 +135,7 @@ private:
 
     /// A generator may name a kernel only by what tells it from those that it is built with, as TensileLite 4.33 does.
     /// So two that share a name when built alone are built again, together.
-    void compare(const Variant& first, const Variant& second) {
+    void compare(const CommandVariant& first, const CommandVariant& second) {
         std::optional<CommandTrial> together;
         for (const TriedKernel& kernel : first.kernels) {
             for (auto other = second.kernels.lower_bound({kernel.name});
@@ -162,13 +163,13 @@ private:
         return {first};
     }
 
-    const Base& base_;
+    const CommandBase& base_;
     const CommandKey& key_;
     const TrialOptions& options_;
 };
 
-std::vector<Base> findBases(std::span<const gate::CommandCase> cases, std::size_t wanted, const TrialOptions& options,
-                            std::vector<std::string>& failures) {
+std::vector<CommandBase> findBases(std::span<const gate::CommandCase> cases, std::size_t wanted,
+                                   const TrialOptions& options, std::vector<std::string>& failures) {
     std::vector<CommandPoint> order;
     for (const gate::CommandCase& each : cases) {
         for (const corpus::GroupOutline* group : each.groups) {
@@ -178,11 +179,11 @@ std::vector<Base> findBases(std::span<const gate::CommandCase> cases, std::size_
         }
     }
     shuffle(order, "bases");
-    std::vector<Base> bases;
+    std::vector<CommandBase> bases;
     for (std::span remaining(order); !remaining.empty() && bases.size() < wanted;) {
         const auto batch = remaining.first(std::min(remaining.size(), wanted - bases.size()));
         remaining = remaining.subspan(batch.size());
-        std::vector<std::pair<std::optional<Base>, std::string>> found(batch.size());
+        std::vector<std::pair<std::optional<CommandBase>, std::string>> found(batch.size());
         forEachTrial(batch.size(), options, [&](std::size_t index) {
             found[index].first = findBase(batch[index], options, found[index].second);
         });
@@ -210,13 +211,13 @@ NameAudit auditCommandNames(std::span<const gate::CommandCase> cases, const Flip
     });
 
     NameAudit audit;
-    const std::vector<Base> bases = findBases(cases, choice.bases, options, audit.failures);
+    const std::vector<CommandBase> bases = findBases(cases, choice.bases, options, audit.failures);
     audit.bases = bases.size();
     std::vector<Flip> flips;
     for (const CommandKey& key : keys) {
         // Nothing declares that a key changes another generator's code, so none is inert.
         audit.parameters.push_back({key.name, config::Role::Label});
-        std::ranges::for_each(bases, [&](const Base& base) { flips.emplace_back(base, key, options); });
+        std::ranges::for_each(bases, [&](const CommandBase& base) { flips.emplace_back(base, key, options); });
     }
     forEachTrial(flips.size(), options, [&](std::size_t index) { flips[index].run(); });
     for (std::size_t index = 0; index < flips.size(); ++index) {

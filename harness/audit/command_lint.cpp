@@ -13,18 +13,18 @@ using config::Section;
 using gate::Ending;
 
 /// Where a finding is, with each value that is to be tried there.
-struct Site {
+struct KeySite {
     const corpus::GroupOutline* group = nullptr;
     Section section = Section::Solution;
     corpus::Assignments values;
 };
 
-Site siteOf(const lint::Finding& finding, const gate::CommandCase& each) {
+KeySite siteOf(const lint::Finding& finding, const gate::CommandCase& each) {
     const auto isMeant = [&](const Node::Entry& entry) {
         return (finding.kind == lint::Kind::UnknownKey ? entry.key : entry.value)->position == finding.position;
     };
     for (const corpus::GroupOutline* group : each.groups) {
-        Site site{group, Section::ProblemType};
+        KeySite site{group, Section::ProblemType};
         std::ranges::copy_if(group->type->entries, std::back_inserter(site.values), isMeant);
         if (site.values.empty()) {
             site.section = Section::Solution;
@@ -45,7 +45,7 @@ bool isKnownToGenerator(const lint::Finding& finding, const gate::CommandCase& e
     // A value may be the default, and a candidate may be invalid for another cause.
     constexpr std::size_t tries = 4;
     const bool isKey = finding.kind == lint::Kind::UnknownKey;
-    const Site site = isKey || finding.kind == lint::Kind::OutOfRange ? siteOf(finding, each) : Site();
+    const KeySite site = isKey || finding.kind == lint::Kind::OutOfRange ? siteOf(finding, each) : KeySite();
     if (site.values.empty()) {
         return false;
     }

@@ -7,12 +7,11 @@ namespace kernelpin::audit {
 namespace {
 
 using config::Type;
-using config::Value;
 
-std::vector<Value> notableIntegers(const config::Domain& domain) {
+std::vector<config::Value> notableIntegers(const config::Domain& domain) {
     constexpr int widest = 1024;
     constexpr int smallEnough = 4;
-    std::vector<Value> values;
+    std::vector<config::Value> values;
     for (const int listed : domain.listed) {
         values.emplace_back(listed);
     }
@@ -28,19 +27,19 @@ std::vector<Value> notableIntegers(const config::Domain& domain) {
 
 /// Each number doubled and halved in turn; then the first two doubled and the third halved, and the reverse, which
 /// turns one matrix instruction into its sibling.
-std::vector<Value> neighboursOf(const Value::List& numbers) {
-    const auto scaled = [](const Value& number, bool isUp) {
+std::vector<config::Value> neighboursOf(const config::Value::List& numbers) {
+    const auto scaled = [](const config::Value& number, bool isUp) {
         const long value = std::get<int>(number.content);
-        return Value{static_cast<int>(isUp ? value * 2 : (value + 1) / 2)};
+        return config::Value{static_cast<int>(isUp ? value * 2 : (value + 1) / 2)};
     };
-    std::vector<Value> neighbours;
+    std::vector<config::Value> neighbours;
     for (const bool isUp : {true, false}) {
         for (std::size_t index = 0; index < numbers.size(); ++index) {
-            Value::List changed = numbers;
+            config::Value::List changed = numbers;
             changed[index] = scaled(numbers[index], isUp);
             neighbours.emplace_back(changed);
         }
-        Value::List sibling = numbers;
+        config::Value::List sibling = numbers;
         for (std::size_t index = 0; index < std::min<std::size_t>(numbers.size(), 3); ++index) {
             sibling[index] = scaled(numbers[index], index < 2 ? isUp : !isUp);
         }
@@ -72,7 +71,7 @@ Input Point::input() const {
     return {owner->problemType(), candidate.parameters};
 }
 
-Input Point::inputWith(const BuiltParameter& parameter, const Value& value) const {
+Input Point::inputWith(const BuiltParameter& parameter, const config::Value& value) const {
     config::Settings flipped = settings(parameter.section);
     assign(flipped, {std::string(parameter.row->name), value});
     if (parameter.section == config::Section::Solution) {
@@ -81,9 +80,9 @@ Input Point::inputWith(const BuiltParameter& parameter, const Value& value) cons
     return {problemType(*owner->config, {flipped}, *owner->target), candidate.parameters};
 }
 
-std::vector<Value> notableValues(const config::Domain& domain) {
+std::vector<config::Value> notableValues(const config::Domain& domain) {
     const bool takesIntegers = domain.type == Type::Integer || domain.type == Type::Anything;
-    std::vector<Value> values = takesIntegers ? notableIntegers(domain) : std::vector<Value>();
+    std::vector<config::Value> values = takesIntegers ? notableIntegers(domain) : std::vector<config::Value>();
     if (domain.type == Type::Flag) {
         values = {{false}, {true}};
     }
@@ -91,17 +90,17 @@ std::vector<Value> notableValues(const config::Domain& domain) {
         values.emplace_back(std::string(word));
     }
     for (const config::DataTypeName& type : config::dataTypeNames()) {
-        const Value letters{std::string(type.letters)};
+        const config::Value letters{std::string(type.letters)};
         if (type.built && !type.needsFnuz && (domain.type == Type::DataType || domain.type == Type::DataTypes)) {
-            values.push_back(domain.type == Type::DataType ? letters : Value{Value::List{letters}});
+            values.push_back(domain.type == Type::DataType ? letters : config::Value{config::Value::List{letters}});
         }
     }
     return values;
 }
 
-std::vector<Value> flipsOf(const config::Domain& domain, const Value* current) {
+std::vector<config::Value> flipsOf(const config::Domain& domain, const config::Value* current) {
     if (domain.type == Type::Integers && current != nullptr) {
-        return neighboursOf(std::get<Value::List>(current->content));
+        return neighboursOf(std::get<config::Value::List>(current->content));
     }
     return notableValues(domain);
 }

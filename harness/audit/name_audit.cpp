@@ -12,8 +12,6 @@
 namespace kernelpin::audit {
 namespace {
 
-using config::Value;
-
 struct Base : Point {
     Outcome outcome;
 };
@@ -62,15 +60,15 @@ public:
     void run(const corpus::GenerateFunction& generate) {
         // Enough to reach every value over many bases, while a wide range costs no more than a flag's few.
         constexpr std::size_t mostVariants = 4;
-        const Value* current = find(base_.settings(parameter_.section), row_.name);
-        const bool isAutomatic = current != nullptr ? *current == Value{config::automatic}
+        const config::Value* current = find(base_.settings(parameter_.section), row_.name);
+        const bool isAutomatic = current != nullptr ? *current == config::Value{config::automatic}
                                                     : row_.byDefault == config::Default(config::automatic);
         std::vector<Variant> variants{
             {current != nullptr ? toString(*current) : "its default", isAutomatic, base_.outcome}};
         std::vector<Input> tried{base_.input()};
-        std::vector<Value> values = flipsOf(row_.domain, current);
+        std::vector<config::Value> values = flipsOf(row_.domain, current);
         shuffle(values, base_.owner->id());
-        for (const Value& value : values) {
+        for (const config::Value& value : values) {
             const Input input = base_.inputWith(parameter_, value);
             if (variants.size() == mostVariants || std::ranges::count(tried, input) != 0) {
                 continue;
@@ -81,7 +79,7 @@ public:
                 failures.push_back(fmt::format("with {}={}, the generator fails on {}: {}", row_.name, toString(value),
                                                origin(), outcome.diagnostics.front().message));
             } else if (outcome.kernel) {
-                variants.push_back({toString(value), value == Value{config::automatic}, std::move(outcome)});
+                variants.push_back({toString(value), value == config::Value{config::automatic}, std::move(outcome)});
             }
         }
         generated = tried.size() - 1;

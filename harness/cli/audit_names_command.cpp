@@ -13,7 +13,7 @@
 namespace kernelpin::cli {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int auditFormat = 1;
 
 ExitStatus conclude(const std::vector<std::string>& faults, std::string_view scope, const AuditNamesOptions& options,
                     const Console& console) {
@@ -144,7 +144,7 @@ std::string describe(const audit::NameAudit& found, nlohmann::ordered_json& json
 
 ExitStatus runAuditNames(const AuditNamesOptions& options, const Console& console) {
     const bool hasCommand = !options.choice.generator.command.empty();
-    nlohmann::ordered_json json{{"format", formatVersion}};
+    nlohmann::ordered_json json{{"format", auditFormat}};
     std::vector<std::string> faults;
     std::vector<std::string> scopes;
     if (!options.kernels.empty() || (hasCommand && options.comparesCases)) {

@@ -20,7 +20,7 @@
 namespace kernelpin::cli {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int corpusFormat = 1;
 
 std::string listOf(std::string_view title, const std::vector<std::string>& lines) {
     return lines.empty() ? fmt::format("{}: none\n", title)
@@ -86,7 +86,7 @@ struct Cover {
 
 ExitStatus publish(const Cover& cover, const CoverOptions& options, const Console& console) {
     nlohmann::ordered_json json{
-        {"format", formatVersion}, {"cases", cover.cases}, {"lines", cover.lines}, {"selected", cover.ids}};
+        {"format", corpusFormat}, {"cases", cover.cases}, {"lines", cover.lines}, {"selected", cover.ids}};
     if (cover.branches != 0) {
         json["branches"] = cover.branches;
     }
@@ -131,7 +131,7 @@ ExitStatus runCommandGaps(const GapsOptions& options, const Console& console) {
                 << listOf("Pairs of features that no kernel has", linesOf(gaps.pairs))
                 << listOf("Size groups that give no kernel", gaps.emptyGroups)
                 << listOf("Candidates on which the generator fails", gaps.failures);
-    nlohmann::ordered_json json{{"format", formatVersion},
+    nlohmann::ordered_json json{{"format", corpusFormat},
                                 {"values", gaps.values},
                                 {"pairs", gaps.pairs},
                                 {"empty", gaps.emptyGroups},
@@ -253,7 +253,7 @@ ExitStatus runGaps(const GapsOptions& options, const Console& console) {
                 << listOf("Pairs of features that no kernel has", linesOf(gaps.pairs))
                 << listOf("Diagnostic codes that no candidate gets", gaps.codes)
                 << listOf("Opcodes that no kernel holds", gaps.opcodes);
-    support::writeJson(options.json, {{"format", formatVersion},
+    support::writeJson(options.json, {{"format", corpusFormat},
                                       {"values", gaps.values},
                                       {"pairs", gaps.pairs},
                                       {"codes", gaps.codes},

@@ -19,7 +19,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int formatVersion = 1;
+constexpr int coverageFormat = 1;
 
 std::vector<corpus::Case> passingCases(const CoverageOptions& options, const Console& console) {
     // No kernel is executed: one that matches its baseline was, when it was accepted.
@@ -93,7 +93,7 @@ void saveChanges(const CoverageOptions& options, const coverage::Floors& floors,
     if (!changes.empty()) {
         support::saveFile(options.floors, floorsText(floors));
     }
-    support::writeJson(options.json, {{"format", formatVersion}, {"changes", changes}});
+    support::writeJson(options.json, {{"format", coverageFormat}, {"changes", changes}});
     if (!options.quiet) {
         console.out << (changes.empty() ? "No floor can rise.\n" : fmt::format("{}\n", fmt::join(changes, "\n")));
     }
@@ -205,7 +205,7 @@ ExitStatus runCoverageCheck(const CoverageOptions& options, const Console& conso
     const auto [base, whyNoBase] =
         options.hasNoBase ? coverage::BaseSearch() : coverage::findBase(options.floors, options.base);
     const coverage::Report report = reportFor(options, console);
-    Json json{{"format", formatVersion}, {"violations", Json::array()}};
+    Json json{{"format", coverageFormat}, {"violations", Json::array()}};
     if (report.empty()) {
         json["violations"].push_back({{"file", ""}, {"code", "no-report"}, {"message", emptyReportMessage(options)}});
         support::writeJson(options.json, json);

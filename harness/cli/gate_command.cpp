@@ -14,7 +14,7 @@
 namespace kernelpin::cli {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int gateFormat = 1;
 
 struct StepResult {
     std::string_view name;
@@ -167,7 +167,7 @@ ExitStatus runGate(const GateOptions& options, const Console& console) {
     if (!options.quiet || worst != ExitStatus::Success) {
         console.out << table;
     }
-    support::writeJson(options.json, {{"format", formatVersion}, {"steps", steps}});
+    support::writeJson(options.json, {{"format", gateFormat}, {"steps", steps}});
     return worst;
 }
 

@@ -20,7 +20,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int formatVersion = 1;
+constexpr int generateFormat = 1;
 
 std::vector<corpus::Case> chooseCases(const GenerateOptions& options, const Console& console) {
     const target::Target& target = corpus::targetNamed(options.arch);
@@ -84,7 +84,7 @@ std::string candidateLine(const corpus::Case& owner, const corpus::CaseResult& r
                               {"hints", hintsAmong(settings, owner.sizeGroup().fork.release)},
                               {"index", candidate.index},
                               {"key", candidate.key},
-                              {"format", formatVersion}});
+                              {"format", generateFormat}});
 }
 
 /// A kernel that several size groups share is written once, with the launch values of them all.
@@ -179,8 +179,8 @@ ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
     // With a collision, one kernel would replace another on disk.
     const std::size_t written = collides ? 0 : writeKernels(results, options);
     support::writeFile(options.output / "candidates.jsonl", lines);
-    support::writeJson(options.json,
-                       {{"format", formatVersion}, {"kernels", written}, {"cases", caseSummaries}, {"faults", faults}});
+    support::writeJson(
+        options.json, {{"format", generateFormat}, {"kernels", written}, {"cases", caseSummaries}, {"faults", faults}});
     if (!options.quiet) {
         console.out << summary
                     << fmt::format("Wrote {} kernels and candidates.jsonl to {}\n", written, options.output.string());

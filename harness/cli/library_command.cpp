@@ -21,7 +21,7 @@ using library::SolutionReport;
 using report::counted;
 using support::InputError;
 
-constexpr int formatVersion = 1;
+constexpr int libraryFormat = 1;
 
 enum Verbosity { Faults, Summary, Outputs, Solutions };
 
@@ -95,7 +95,7 @@ Json toJson(const CreateReport& report) {
         }
         solutions.push_back(std::move(entry));
     }
-    return {{"format", formatVersion},     {"written", !report.outputs.empty()},
+    return {{"format", libraryFormat},     {"written", !report.outputs.empty()},
             {"logic_files", report.files}, {"built", report.solutions.size() - report.dropped()},
             {"dropped", report.dropped()}, {"distinct_solutions", report.distinctSolutions},
             {"kernels", report.kernels},   {"collisions", report.collisions},
@@ -204,7 +204,7 @@ ExitStatus runLibraryVerify(const LibraryVerifyOptions& options, const Console& 
                                    counted(inspection.solutions, "solution"), sizes.total - sizes.misses.size(),
                                    counted(sizes.total, "exact size"));
     }
-    support::writeJson(options.json, {{"format", formatVersion},
+    support::writeJson(options.json, {{"format", libraryFormat},
                                       {"files", inspection.files},
                                       {"solutions", inspection.solutions},
                                       {"exact_sizes", sizes.total},

@@ -26,7 +26,7 @@ using library::PassedOver;
 using library::Query;
 using support::InputError;
 
-constexpr int formatVersion = 1;
+constexpr int selectFormat = 1;
 
 std::vector<std::string> benchArgumentsOf(const LibrarySelectOptions& options) {
     if (options.size.empty() && options.bench.empty()) {
@@ -288,7 +288,7 @@ private:
     library::BuiltLibrary built_;
     library::Selection selection_;
     std::string text_;
-    Json json_{{"format", formatVersion}, {"solution", nullptr}, {"launch", nullptr}, {"passed_over", Json::array()}};
+    Json json_{{"format", selectFormat}, {"solution", nullptr}, {"launch", nullptr}, {"passed_over", Json::array()}};
 };
 
 } // namespace

@@ -20,7 +20,7 @@ namespace kernelpin::cli {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int lintFormat = 1;
 
 struct LintedFile {
     fs::path path;
@@ -137,7 +137,7 @@ ExitStatus runLint(const LintOptions& options, const Console& console) {
         }
     }
     support::writeJson(options.json,
-                       {{"format", formatVersion}, {"files", files.size()}, {"fixed", fixes}, {"findings", findings}});
+                       {{"format", lintFormat}, {"files", files.size()}, {"fixed", fixes}, {"findings", findings}});
     if (!options.quiet) {
         const std::string fixing = options.fix   ? fmt::format(", after {} fixes", fixes)
                                    : offersFixes ? "; --fix mends some"

@@ -25,7 +25,7 @@ using audit::Trial;
 using Json = nlohmann::ordered_json;
 using support::percentage;
 
-constexpr int reportFormat = 1;
+constexpr int mutateFormat = 1;
 constexpr double requiredOfGemms = 98;
 constexpr double requiredWithLaunchFile = 95;
 
@@ -337,7 +337,7 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
         }
     }
     std::string text;
-    Json report{{"format", reportFormat},
+    Json report{{"format", mutateFormat},
                 {"seed", options.seed},
                 {"kernels", census.kernels},
                 {"kernels_with_findings", census.withFindings},

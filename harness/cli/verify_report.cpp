@@ -19,7 +19,7 @@ using Json = nlohmann::ordered_json;
 using run::KernelResult;
 using run::Verdict;
 
-constexpr int reportFormat = 1;
+constexpr int verifyFormat = 1;
 
 double shareOf(std::size_t part, std::size_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -207,7 +207,7 @@ void VerifyReport::save(const fs::path& path) const {
     for (const Kernel& kernel : kernels_) {
         kernels.push_back(toJson(kernel.file, *kernel.result, settings_));
     }
-    support::writeJson(path, {{"format", reportFormat},
+    support::writeJson(path, {{"format", verifyFormat},
                               {"static", settings_.isStaticOnly},
                               {"passed", count(Verdict::Passed)},
                               {"failed", count(Verdict::Failed)},

@@ -18,7 +18,7 @@ using support::InputError;
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::size_t longestHeader = 1 << 16;
-constexpr std::size_t mostAxes = 64;
+constexpr std::size_t mostNpyAxes = 64;
 constexpr std::string_view kindLetters = "fiub"; ///< In the order of ElementType::Kind.
 
 struct Header {
@@ -68,7 +68,7 @@ Header readHeader(std::string text) {
     }
     const Node& order = (*root)["fortran_order"];
     const Node& shape = (*root)["shape"];
-    if (!shape.is(Node::Kind::List) || shape.items.size() > mostAxes ||
+    if (!shape.is(Node::Kind::List) || shape.items.size() > mostNpyAxes ||
         (order.text != "True" && order.text != "False")) {
         throw InputError("its header lacks the shape or the order");
     }

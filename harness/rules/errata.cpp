@@ -219,7 +219,7 @@ constexpr Targets gfx1100And1102 = only(Target::Gfx1100) | only(Target::Gfx1102)
 using enum Strictness;
 
 // clang-format off
-constexpr ErratumRule rules[] = {
+constexpr ErratumRule erratumRows[] = {
     {gfx942, "v_cvt_f32_fp8_e32", always, unreliableConversion, "LLVM cvt-fp8-vop1-bug"},
     {gfx942, "v_cvt_f32_bf8_e32", always, unreliableConversion, "LLVM cvt-fp8-vop1-bug"},
     {gfx9, "v_lshlrev_b64", shiftsByLastVgpr, shiftByLast, "LLVM fixShift64HighRegBug"},
@@ -277,7 +277,7 @@ constexpr ErratumRule rules[] = {
 
 std::vector<Erratum> findErrata(const KernelImage& image, const Descriptor& descriptor, const Code& code) {
     std::vector<const ErratumRule*> own;
-    for (const ErratumRule& rule : rules) {
+    for (const ErratumRule& rule : erratumRows) {
         if (isIn(image.target, rule.targets)) {
             own.push_back(&rule);
         }

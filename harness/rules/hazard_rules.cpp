@@ -36,7 +36,7 @@ constexpr WaitStatesByPasses fixed(std::uint8_t count) {
 }
 
 // clang-format off
-constexpr HazardRule rules[] = {
+constexpr HazardRule hazardRows[] = {
     // Scalar registers written by the vector unit.
     {"a VALU's SGPR result is used by a memory instruction",
      gfx9, valu, vmem, link::readsScalar, fixed(5), vmemHazards},
@@ -185,7 +185,7 @@ constexpr HazardRule rules[] = {
 } // namespace
 
 std::span<const HazardRule> hazardRules() {
-    return rules;
+    return hazardRows;
 }
 
 } // namespace kernelpin::rules

@@ -203,7 +203,7 @@ bool followTranslation(Watch& watch, Sight& sight) {
     return !isAccess || later.add(next);
 }
 
-constexpr WatchRule rules[] = {
+constexpr WatchRule manualWaitRows[] = {
     {sinceGfx12, FindingKind::MissingWait, usesExpertMode, startsResult, followResult},
     {sinceGfx12, FindingKind::MissingWait, usesExpertMode, startsSource, followSource},
     {gfx1250, FindingKind::MissingWait, codeHas<trait::setsHardwareRegister>, startsTranslation<true>,
@@ -215,7 +215,7 @@ constexpr WatchRule rules[] = {
 } // namespace
 
 std::span<const WatchRule> manualWaitRules() {
-    return rules;
+    return manualWaitRows;
 }
 
 } // namespace kernelpin::rules

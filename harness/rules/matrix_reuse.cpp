@@ -39,7 +39,7 @@ bool followFactor(Watch& watch, Sight& sight) {
                         hint<Factor>, registerName(kept.first), difference);
 }
 
-constexpr WatchRule rules[] = {
+constexpr WatchRule matrixReuseRows[] = {
     {gfx1250, FindingKind::Hazard, hasHint<1>, keepsFactor<1>, followFactor<1>},
     {gfx1250, FindingKind::Hazard, hasHint<2>, keepsFactor<2>, followFactor<2>},
 };
@@ -47,7 +47,7 @@ constexpr WatchRule rules[] = {
 } // namespace
 
 std::span<const WatchRule> matrixReuseRules() {
-    return rules;
+    return matrixReuseRows;
 }
 
 } // namespace kernelpin::rules

@@ -179,7 +179,7 @@ bool followAliasWrite(Watch& watch, Sight& sight) {
     return watch.counts[0] < writesThatEndIt && !(next.waits.scalarWrites && next.waits.vectorWrites);
 }
 
-constexpr WatchRule rules[] = {
+constexpr WatchRule sgprHazardRows[] = {
     {gfx120x, FindingKind::Hazard, anyCode, startsHiddenWrite, followHiddenWrite, Strictness::CompilerCautions},
     {gfx11, FindingKind::Hazard, hasWideWaves, startsMaskRead, followMaskRead},
     {gfx11, FindingKind::Hazard, hasWideWaves, startsForwarding, followForwarding},
@@ -189,7 +189,7 @@ constexpr WatchRule rules[] = {
 } // namespace
 
 std::span<const WatchRule> sgprHazardRules() {
-    return rules;
+    return sgprHazardRows;
 }
 
 } // namespace kernelpin::rules

@@ -98,7 +98,7 @@ bool followInvalidation(Watch& watch, Sight& sight) {
 using enum Queue;
 using enum FindingKind;
 
-constexpr WatchRule rules[] = {
+constexpr WatchRule workaroundRows[] = {
     {gfx9, Hazard, codeHas<trait::testsVccz>, writesHalfOfVcc, followHalfOfVcc},
     {gfx9, Hazard, codeHas<trait::cachedScalarStore>, isAnyOf<trait::cachedScalarStore>, followScalarStore,
      Strictness::CompilerCautions},
@@ -115,7 +115,7 @@ constexpr WatchRule rules[] = {
 } // namespace
 
 std::span<const WatchRule> workaroundRules() {
-    return rules;
+    return workaroundRows;
 }
 
 } // namespace kernelpin::rules

@@ -13,7 +13,7 @@ constexpr std::size_t labelsPerSection = 128;
 constexpr std::size_t mostSections = 60'000; ///< Below SHN_LORESERVE.
 
 /// All sections and symbols share the one name in it.
-constexpr std::array names{'\0', '.', 't', 'e', 'x', 't', '\0'};
+constexpr std::array textName{'\0', '.', 't', 'e', 'x', 't', '\0'};
 
 template <class Item>
 std::size_t append(std::string& bytes, std::span<const Item> items) {
@@ -81,7 +81,7 @@ Excerpt excerptOf(const CodeObject& object, std::string_view file, std::span<con
     }
     const auto namesIndex = static_cast<Elf64_Half>(headers.size());
     headers.push_back(
-        {.sh_type = SHT_STRTAB, .sh_offset = append<char>(excerpt.bytes, names), .sh_size = names.size()});
+        {.sh_type = SHT_STRTAB, .sh_offset = append<char>(excerpt.bytes, textName), .sh_size = textName.size()});
     headers.push_back({.sh_type = SHT_SYMTAB,
                        .sh_offset = append<Elf64_Sym>(excerpt.bytes, symbols),
                        .sh_size = symbols.size() * sizeof(Elf64_Sym),

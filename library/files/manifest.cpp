@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view heading = "# kernelpin manifest, format ";
-constexpr std::string_view formatVersion = "1";
+constexpr std::string_view manifestFormat = "1";
 constexpr std::size_t hashLength = 32;
 
 } // namespace
@@ -27,7 +27,7 @@ Manifest manifestOf(const fs::path& folder) {
 }
 
 void writeManifest(const fs::path& folder, const Manifest& manifest) {
-    std::string text = fmt::format("{}{}\n", heading, formatVersion);
+    std::string text = fmt::format("{}{}\n", heading, manifestFormat);
     for (const auto& [file, hash] : manifest) {
         text += fmt::format("{}{}{}\n", hash, hash.empty() ? "" : "  ", file);
     }
@@ -43,9 +43,9 @@ Manifest readManifest(const fs::path& folder) {
         throw support::InputError(fmt::format("{}:1: this is not a manifest that kernelpin wrote", path.string()));
     }
     if (const std::string_view format = support::trimmed(lines.front().substr(headingStart + heading.size()));
-        format != formatVersion) {
+        format != manifestFormat) {
         throw support::InputError(fmt::format("{}:1: this manifest has format {}, and this kernelpin reads format {}",
-                                              path.string(), format, formatVersion));
+                                              path.string(), format, manifestFormat));
     }
     Manifest manifest;
     for (std::size_t index = 1; index < lines.size(); ++index) {

@@ -2,7 +2,8 @@
 # See docs/contributors/fuzzing.md.
 file(GLOB target_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER target_sources EXCLUDE REGEX "/(fuzzer|[a-z_]+_test)\\.cpp$")
-add_library(fuzz_targets STATIC ${target_sources})
+kernelpin_batches(batches ${target_sources})
+add_library(fuzz_targets STATIC ${batches})
 target_link_libraries(fuzz_targets PUBLIC kernelpin_harness)
 
 add_executable(fuzz_tests findings_test.cpp targets_test.cpp)

@@ -8,7 +8,7 @@
 namespace kernelpin::emulator {
 namespace {
 
-using Kind = LdsAccess::Kind;
+using LdsKind = LdsAccess::Kind;
 
 /// In the map of writers, a byte holds 0, its writer's number plus one, or `severalWriters`. `onlyAtomics` is added.
 constexpr std::uint8_t severalWriters = 0x7F;
@@ -55,7 +55,7 @@ struct Meetings {
 
 void meetWriters(const LdsAccess& access, unsigned lane, std::span<std::uint8_t> writers, Meetings& meetings) {
     const auto self = static_cast<std::uint8_t>(access.wave + 1);
-    const std::uint8_t atomic = access.kind == Kind::Plain ? 0 : onlyAtomics;
+    const std::uint8_t atomic = access.kind == LdsKind::Plain ? 0 : onlyAtomics;
     for (std::uint8_t& writer : writers) {
         const std::uint8_t bothAtomic = (writer == 0 ? onlyAtomics : writer) & atomic;
         const bool isForeign = writer != 0 && (writer & ~onlyAtomics) != self;
@@ -75,7 +75,7 @@ template <unsigned Bytes>
 void visitWriters(const LdsAccess& access, std::uint8_t* writerOfByte, Meetings& meetings) {
     using Piece = std::array<std::uint8_t, Bytes>;
     Piece own;
-    own.fill((access.wave + 1) | (access.kind == Kind::Plain ? 0 : onlyAtomics));
+    own.fill((access.wave + 1) | (access.kind == LdsKind::Plain ? 0 : onlyAtomics));
     constexpr Piece unwritten{};
     forEachLane(access.lanes, [&](unsigned lane) {
         std::uint8_t* writers = writerOfByte + access.addresses[lane];
@@ -103,9 +103,9 @@ void visitWriters(const LdsAccess& access, std::uint8_t* writerOfByte, Meetings&
 /// A plain store of one word counts as atomic where it can set a flag or open a lock.
 bool areBothAtomic(const LdsAccess& first, const LdsAccess& second) {
     const auto waitsFor = [](const LdsAccess& waiter, const LdsAccess& store) {
-        return (waiter.kind == Kind::Poll || waiter.kind == Kind::Exchange) && store.writes && store.isOneWord();
+        return (waiter.kind == LdsKind::Poll || waiter.kind == LdsKind::Exchange) && store.writes && store.isOneWord();
     };
-    return (first.kind != Kind::Plain && second.kind != Kind::Plain) || waitsFor(first, second) ||
+    return (first.kind != LdsKind::Plain && second.kind != LdsKind::Plain) || waitsFor(first, second) ||
            waitsFor(second, first);
 }
 
@@ -269,7 +269,7 @@ void LdsRaces::check(const std::array<std::uint32_t, 3>& workgroup, FindingLog& 
 LaneMask LdsRaces::lanesWrittenBefore(const LdsAccess& read, LaneMask lanes) const {
     std::array<std::uint32_t, waveSize> ownBytes{};
     for (const LdsAccess* write : writes_) {
-        if (write > &read || write->wave != read.wave || write->kind != Kind::Plain || !spansOverlap(read, *write)) {
+        if (write > &read || write->wave != read.wave || write->kind != LdsKind::Plain || !spansOverlap(read, *write)) {
             continue;
         }
         forEachLane(lanes, [&](unsigned lane) {

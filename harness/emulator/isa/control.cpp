@@ -63,7 +63,7 @@ void jumpTo(Wave& wave, ScalarValue address) {
 }
 
 /// Where an instruction finds the address to go to.
-enum class Destination { None, Absolute, Label, Distance };
+enum class JumpTarget { None, Absolute, Label, Distance };
 
 struct Jump {
     ScalarSource source;
@@ -75,13 +75,13 @@ struct Jump {
     }
 };
 
-Jump takeJump(Decoder& decoder, Destination destination) {
+Jump takeJump(Decoder& decoder, JumpTarget destination) {
     const std::uint64_t next = loadAddress + decoder.nextAddress();
-    if (destination == Destination::Label) {
+    if (destination == JumpTarget::Label) {
         return {{}, next + I64{4} * static_cast<I16>(decoder.takeInteger())};
     }
-    return destination == Destination::Distance ? Jump{decoder.takeSignedScalarPair(), next}
-                                                : Jump{decoder.takeScalarSource(64)};
+    return destination == JumpTarget::Distance ? Jump{decoder.takeSignedScalarPair(), next}
+                                               : Jump{decoder.takeScalarSource(64)};
 }
 
 /// Saves the address of the next instruction, jumps, or both.
@@ -100,13 +100,13 @@ void call(Wave& wave, const Call& operation) {
     }
 }
 
-Emulation callOpcode(std::string mnemonic, bool savesAddress, Destination destination, Targets targets = everyTarget) {
+Emulation callOpcode(std::string mnemonic, bool savesAddress, JumpTarget destination, Targets targets = everyTarget) {
     return {std::move(mnemonic), targets, [=](Decoder& decoder) {
                 Call operation{.returnAddress = loadAddress + decoder.nextAddress()};
                 if (savesAddress) {
                     operation.link = decoder.takeScalarResult(2);
                 }
-                if (destination != Destination::None) {
+                if (destination != JumpTarget::None) {
                     operation.jump = takeJump(decoder, destination);
                 }
                 decoder.run<call>(operation);
@@ -149,7 +149,7 @@ void fork(Wave& wave, const Fork& operation) {
     }
 }
 
-template <Destination Where>
+template <JumpTarget Where>
 void decodeFork(Decoder& decoder) {
     decoder.run<fork>(
         Fork{decoder.takeScalarSource(64), takeJump(decoder, Where), loadAddress + decoder.nextAddress()});
@@ -200,14 +200,14 @@ void addControlOpcodes(Emulations& opcodes) {
                                       {"s_endpgm_saved", everyTarget, decodeEnd},
                                       {"s_endpgm_ordered_ps_done", gfx9 | gfx11, decodeEnd},
                                       {"s_setvskip", gfx9, decodeSkip},
-                                      {"s_cbranch_i_fork", gfx9, decodeFork<Destination::Label>},
-                                      {"s_cbranch_g_fork", gfx9, decodeFork<Destination::Absolute>},
+                                      {"s_cbranch_i_fork", gfx9, decodeFork<JumpTarget::Label>},
+                                      {"s_cbranch_g_fork", gfx9, decodeFork<JumpTarget::Absolute>},
                                       {"s_cbranch_join", gfx9, decodeJoin},
-                                      callOpcode("s_getpc_b64", true, Destination::None),
-                                      callOpcode("s_setpc_b64", false, Destination::Absolute),
-                                      callOpcode("s_swappc_b64", true, Destination::Absolute),
-                                      callOpcode("s_call_b64", true, Destination::Label),
-                                      callOpcode("s_add_pc_i64", false, Destination::Distance, gfx1250),
+                                      callOpcode("s_getpc_b64", true, JumpTarget::None),
+                                      callOpcode("s_setpc_b64", false, JumpTarget::Absolute),
+                                      callOpcode("s_swappc_b64", true, JumpTarget::Absolute),
+                                      callOpcode("s_call_b64", true, JumpTarget::Label),
+                                      callOpcode("s_add_pc_i64", false, JumpTarget::Distance, gfx1250),
                                       branchOpcode("s_branch", {}, true),
                                       branchOpcode("s_cbranch_scc0", scc, true),
                                       branchOpcode("s_cbranch_scc1", scc, false),

@@ -33,8 +33,8 @@ LaneKernel intoSingle(FloatRules rules) {
 
 // What becomes of denormal sums differs by generation.
 constexpr FloatRules byMode{.roundsToNearest = true};
-constexpr FloatRules flushed{.flushesF32 = true, .roundsToNearest = true};
-constexpr FloatRules kept{.keptSources = 7, .keepsResult = true, .roundsToNearest = true};
+constexpr FloatRules flushingRules{.flushesF32 = true, .roundsToNearest = true};
+constexpr FloatRules keepingRules{.keptSources = 7, .keepsResult = true, .roundsToNearest = true};
 
 /// The VOP3P form, and the one that accumulates. gfx12 has the latter only in dual issue.
 void addPair(Emulations& opcodes, const std::string& type, const LaneKernel& kernel, Targets targets) {
@@ -46,27 +46,27 @@ void addPair(Emulations& opcodes, const std::string& type, const LaneKernel& ker
 } // namespace
 
 void addFloatDots(Emulations& opcodes) {
-    addPair(opcodes, "_f16", intoSingle<16, flushedF16>(flushed), gfx90a);
+    addPair(opcodes, "_f16", intoSingle<16, flushedF16>(flushingRules), gfx90a);
     addPair(opcodes, "_f16", intoSingle<16, widen<f16>>(byMode), sinceGfx942);
-    addPair(opcodes, "_f16", intoSingle<16, widen<f16>>(flushed), gfx11);
-    addPair(opcodes, "_f16", intoSingle<16, widen<f16>>(kept), gfx120x);
+    addPair(opcodes, "_f16", intoSingle<16, widen<f16>>(flushingRules), gfx11);
+    addPair(opcodes, "_f16", intoSingle<16, widen<f16>>(keepingRules), gfx120x);
     addPair(opcodes, "_bf16", intoSingle<16, widenBf16>(byMode), gfx950);
-    addPair(opcodes, "_bf16", intoSingle<16, flushedBf16>(flushed), gfx11);
-    addPair(opcodes, "_bf16", intoSingle<16, widenBf16>(kept), gfx120x);
+    addPair(opcodes, "_bf16", intoSingle<16, flushedBf16>(flushingRules), gfx11);
+    addPair(opcodes, "_bf16", intoSingle<16, widenBf16>(keepingRules), gfx120x);
 
     constexpr Widen fp8 = widen<fp8Ocp>;
     constexpr Widen bf8 = widen<bf8Ocp>;
     // clang-format off
     addVectorOpcodes(opcodes, {
         {"v_dot2_f16_f16", rare([](U32 a, U32 b, Half sum) {
-            return Half{dot<16, widen<f16>>(a, b, sum)}; }).with(kept), arithmetic, Plain, gfx11 | gfx120x},
+            return Half{dot<16, widen<f16>>(a, b, sum)}; }).with(keepingRules), arithmetic, Plain, gfx11 | gfx120x},
         {"v_dot2_bf16_bf16", rare([](U32 a, U32 b, Bf16 sum) {
             const float result = dot<16, flushedBf16>(a, b, floatOf(flushDenormal(bitsOf(sum))));
-            return Bf16{floatOf(flushDenormal(bitsOf(result)))}; }).with(kept), arithmetic, Plain, gfx11 | gfx120x},
-        {"v_dot4_f32_fp8_fp8", intoSingle<8, fp8, fp8>(kept), arithmetic, Dot, gfx120x},
-        {"v_dot4_f32_fp8_bf8", intoSingle<8, fp8, bf8>(kept), arithmetic, Dot, gfx120x},
-        {"v_dot4_f32_bf8_fp8", intoSingle<8, bf8, fp8>(kept), arithmetic, Dot, gfx120x},
-        {"v_dot4_f32_bf8_bf8", intoSingle<8, bf8, bf8>(kept), arithmetic, Dot, gfx120x},
+            return Bf16{floatOf(flushDenormal(bitsOf(result)))}; }).with(keepingRules), arithmetic, Plain, gfx11 | gfx120x},
+        {"v_dot4_f32_fp8_fp8", intoSingle<8, fp8, fp8>(keepingRules), arithmetic, Dot, gfx120x},
+        {"v_dot4_f32_fp8_bf8", intoSingle<8, fp8, bf8>(keepingRules), arithmetic, Dot, gfx120x},
+        {"v_dot4_f32_bf8_fp8", intoSingle<8, bf8, fp8>(keepingRules), arithmetic, Dot, gfx120x},
+        {"v_dot4_f32_bf8_bf8", intoSingle<8, bf8, bf8>(keepingRules), arithmetic, Dot, gfx120x},
     });
     // clang-format on
 }

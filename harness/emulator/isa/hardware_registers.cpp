@@ -48,14 +48,14 @@ U32 zero(Wave& /*wave*/) {
     return 0;
 }
 
-struct Row {
+struct HardwareRegisterRow {
     std::string_view name; ///< After HW_REG_ and any WAVE_.
     ReadHardwareRegister read;
     Targets targets = everyTarget;
 };
 
 // clang-format off
-constexpr Row rows[] = {
+constexpr HardwareRegisterRow hardwareRegisterRows[] = {
     {"HW_ID", gfx9Identity, gfx9},
     {"XCC_ID", [](Wave& wave) { return Seat(wave).die; }, sinceGfx942},
     {"SH_MEM_BASES", [](Wave&) -> U32 { return sharedAperture >> 48 << 16 | privateAperture >> 48; }, gfx9 | gfx11},
@@ -76,7 +76,7 @@ ReadHardwareRegister readerOf(const HardwareField& field, Target target) {
     for (const std::string_view prefix : {"HW_REG_", "WAVE_"}) {
         name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
     }
-    for (const Row& row : rows) {
+    for (const HardwareRegisterRow& row : hardwareRegisterRows) {
         if (row.name == name && isIn(target, row.targets)) {
             return row.read;
         }

@@ -118,7 +118,7 @@ void decodeRunSwap(Decoder& decoder) {
                                   lanesWhere([](unsigned lane) { return (lane & Run) != 0; })});
 }
 
-constexpr unsigned row = 16;
+constexpr unsigned lanesInRow = 16;
 
 /// Each lane reads the lane that a 4-bit selector names in its own row of 16, or in the row beside it.
 struct RowPermutation {
@@ -131,11 +131,11 @@ struct RowPermutation {
 void permuteRows(Wave& wave, const RowPermutation& operation) {
     LaneMask undefined = 0;
     const LaneMap from = mapOf([&](unsigned lane) {
-        const bool isLate = operation.moreSelectors && lane % row >= row / 2;
+        const bool isLate = operation.moreSelectors && lane % lanesInRow >= lanesInRow / 2;
         const ScalarValue selectors = (isLate ? *operation.moreSelectors : operation.selectors).read(wave, lane);
-        const unsigned shift = operation.moreSelectors ? lane % (row / 2) * 4 : 0;
-        undefined |= LaneMask{(selectors.poison >> shift) % row != 0} << lane;
-        return ((lane / row * row) ^ operation.rowFlip) + (selectors.bits >> shift) % row;
+        const unsigned shift = operation.moreSelectors ? lane % (lanesInRow / 2) * 4 : 0;
+        undefined |= LaneMask{(selectors.poison >> shift) % lanesInRow != 0} << lane;
+        return ((lane / lanesInRow * lanesInRow) ^ operation.rowFlip) + (selectors.bits >> shift) % lanesInRow;
     });
     gather(wave, operation.move, from, undefined).writeTo(wave, operation.move.destination);
 }
@@ -275,13 +275,13 @@ void addLanePermutationOpcodes(Emulations& opcodes) {
         {"ds_permute_b32", everyTarget, decodeAddressed<push>},
         {"ds_bpermute_b32", everyTarget, decodeAddressed<pull>},
         {"ds_bpermute_fi_b32", sinceGfx12, decodeAddressed<pull, FromInactive::Value>},
-        {"v_permlane16_swap_b32", gfx950 | gfx1250, decodeRunSwap<row>},
+        {"v_permlane16_swap_b32", gfx950 | gfx1250, decodeRunSwap<lanesInRow>},
         {"v_permlane32_swap_b32", gfx950, decodeRunSwap<halfWave>},
         {"v_permlane64_b32", sinceGfx11, decodeHalvesSwap},
         {"v_permlane16_b32", sinceGfx11, decodeRowPermutation<0>},
-        {"v_permlanex16_b32", sinceGfx11, decodeRowPermutation<row>},
+        {"v_permlanex16_b32", sinceGfx11, decodeRowPermutation<lanesInRow>},
         {"v_permlane16_var_b32", sinceGfx12, decodeRowPermutation<0>},
-        {"v_permlanex16_var_b32", sinceGfx12, decodeRowPermutation<row>},
+        {"v_permlanex16_var_b32", sinceGfx12, decodeRowPermutation<lanesInRow>},
         {"v_permlane_idx_gen_b32", gfx1250, decodeGroupAddress},
         groupOpcode("v_permlane_bcast_b32", [](unsigned lane, Selector place, unsigned width) {
             return lane / width * width + place % width; }),

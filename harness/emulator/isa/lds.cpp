@@ -78,13 +78,13 @@ void moveConsecutiveDwords(Wave& wave, const ConsecutiveDwords& operation) {
     }
 }
 
-struct Row {
+struct LdsRow {
     const char* mnemonic;
     AccessShape shape;
     unsigned offsetUnit = 0; ///< In bytes, for the forms with two parts.
 };
 
-void decode(Decoder& decoder, const Row& row, bool writes) {
+void decode(Decoder& decoder, const LdsRow& row, bool writes) {
     const unsigned dwords = row.shape.dwords();
     LdsOperation operation{.shape = writes ? row.shape : shapeOfLoad(decoder, row.shape),
                            .partCount = row.offsetUnit == 0 ? 1U : 2U};
@@ -106,19 +106,19 @@ void decode(Decoder& decoder, const Row& row, bool writes) {
     });
 }
 
-constexpr bool high = true;
+constexpr bool highHalf = true;
 
-constexpr Row reads[] = {
+constexpr LdsRow reads[] = {
     {"ds_read_u8", {1}},
     {"ds_read_i8", {1, Extension::Sign}},
     {"ds_read_u8_d16", {1}},
-    {"ds_read_u8_d16_hi", {1, Extension::Zero, high}},
+    {"ds_read_u8_d16_hi", {1, Extension::Zero, highHalf}},
     {"ds_read_i8_d16", {1, Extension::SignTo16}},
-    {"ds_read_i8_d16_hi", {1, Extension::SignTo16, high}},
+    {"ds_read_i8_d16_hi", {1, Extension::SignTo16, highHalf}},
     {"ds_read_u16", {2}},
     {"ds_read_i16", {2, Extension::Sign}},
     {"ds_read_u16_d16", {2}},
-    {"ds_read_u16_d16_hi", {2, Extension::Zero, high}},
+    {"ds_read_u16_d16_hi", {2, Extension::Zero, highHalf}},
     {"ds_read_b32", {4}},
     {"ds_read_b64", {8}},
     {"ds_read_b96", {12}},
@@ -129,11 +129,11 @@ constexpr Row reads[] = {
     {"ds_read2st64_b64", {8}, 8 * 64},
 };
 
-constexpr Row writes[] = {
+constexpr LdsRow writes[] = {
     {"ds_write_b8", {1}},
-    {"ds_write_b8_d16_hi", {1, Extension::Zero, high}},
+    {"ds_write_b8_d16_hi", {1, Extension::Zero, highHalf}},
     {"ds_write_b16", {2}},
-    {"ds_write_b16_d16_hi", {2, Extension::Zero, high}},
+    {"ds_write_b16_d16_hi", {2, Extension::Zero, highHalf}},
     {"ds_write_b32", {4}},
     {"ds_write_b64", {8}},
     {"ds_write_b96", {12}},
@@ -147,10 +147,10 @@ constexpr Row writes[] = {
 } // namespace
 
 void addLdsOpcodes(Emulations& opcodes) {
-    for (const Row& row : reads) {
+    for (const LdsRow& row : reads) {
         opcodes.push_back({row.mnemonic, everyTarget, [&row](Decoder& decoder) { decode(decoder, row, false); }});
     }
-    for (const Row& row : writes) {
+    for (const LdsRow& row : writes) {
         opcodes.push_back({row.mnemonic, everyTarget, [&row](Decoder& decoder) { decode(decoder, row, true); }});
     }
     for (const bool isWrite : {false, true}) {

@@ -4,16 +4,16 @@
 
 namespace kernelpin::emulator {
 
-using Kind = LdsAccess::Kind;
+using LdsKind = LdsAccess::Kind;
 
-Kind kindOfLdsRead(const Decoder& decoder, unsigned bytes) {
+LdsKind kindOfLdsRead(const Decoder& decoder, unsigned bytes) {
     if (bytes > sizeof(U64)) {
-        return Kind::Plain;
+        return LdsKind::Plain;
     }
     if (isPollingLoad(decoder.kernel().code, decoder.instruction())) {
-        return Kind::Poll;
+        return LdsKind::Poll;
     }
-    return isFirstGuess(decoder.kernel().code, decoder.instruction()) ? Kind::Guess : Kind::Plain;
+    return isFirstGuess(decoder.kernel().code, decoder.instruction()) ? LdsKind::Guess : LdsKind::Plain;
 }
 
 std::array<U32, 2> takeLdsOffsets(Decoder& decoder, unsigned unit) {
@@ -88,7 +88,7 @@ void updateLds(Wave& wave, LdsAccess& access, const AtomicOperation& operation,
     Lds& lds = *wave.lds;
     access.bytes = operation.bytes();
     access.writes = true;
-    access.kind = operation.exchanges() && old != nullptr ? Kind::Exchange : Kind::Atomic;
+    access.kind = operation.exchanges() && old != nullptr ? LdsKind::Exchange : LdsKind::Atomic;
     admitLdsAccess(wave, access, access.bytes);
     if (old != nullptr && access.lanes != 0 && lds.races.isNeeded()) {
         acquireInLds(wave, access);

@@ -65,7 +65,7 @@ struct Counter {
 };
 
 /// Adds or subtracts the number of active lanes, and gives each of them the old value.
-void count(Wave& wave, const Counter& counter) {
+void appendOrConsume(Wave& wave, const Counter& counter) {
     const LaneMask active = wave.exec();
     const std::optional<U32> base = isIn(wave.target(), sinceGfx12) ? 0 : ldsBaseInM0(wave);
     if (active == 0 || !base) {
@@ -124,7 +124,7 @@ void addLdsAtomicOpcodes(Emulations& opcodes) {
     }
     for (const auto& [mnemonic, stem] : {std::pair{"ds_append", "add"}, {"ds_consume", "sub"}}) {
         opcodes.push_back({mnemonic, everyTarget, [&operation = operationNamed(stem, "u32")](Decoder& decoder) {
-                               decoder.run<count>(
+                               decoder.run<appendOrConsume>(
                                    Counter{&operation, decoder.takeVectors(1).first, takeLdsOffsets(decoder, 0)[0]});
                            }});
     }

@@ -8,7 +8,7 @@ namespace kernelpin::emulator {
 namespace {
 
 /// With n elements in a lane, lane l receives element l % n of what each of n lanes read.
-struct Row {
+struct TransposeRow {
     const char* mnemonic;
     Targets targets;
     unsigned bytes;
@@ -32,14 +32,14 @@ unsigned interleaved(unsigned lane, unsigned element) {
     return lane / span * span + lane % span / Elements * Run + element / Run * 2 * Run + element % Run;
 }
 
-constexpr Row rows[] = {
+constexpr TransposeRow transposeRows[] = {
     {"ds_read_b64_tr_b16", gfx950, 8, 16, rowByRow<4>},          {"ds_read_b64_tr_b8", gfx950, 8, 8, rowByRow<8>},
     {"ds_read_b96_tr_b6", gfx950, 12, 6, rowByRow<16>, 16},      {"ds_read_b64_tr_b4", gfx950, 8, 4, rowByRow<16>},
     {"ds_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},   {"ds_load_tr8_b64", gfx1250, 8, 8, interleaved<4, 8>},
     {"ds_load_tr6_b96", gfx1250, 12, 6, interleaved<4, 16>, 16}, {"ds_load_tr4_b64", gfx1250, 8, 4, interleaved<8, 16>},
 };
 
-constexpr Row globalRows[] = {
+constexpr TransposeRow globalRows[] = {
     {"global_load_tr_b128", gfx120x, 16, 16, interleaved<8, 8>},
     {"global_load_tr_b64", gfx120x, 8, 8, interleaved<8, 8>},
     {"global_load_tr16_b128", gfx1250, 16, 16, interleaved<8, 8>},
@@ -49,7 +49,7 @@ constexpr Row globalRows[] = {
 };
 
 struct TransposingRead {
-    const Row* row = nullptr;
+    const TransposeRow* row = nullptr;
     Register data = 0;
     Addressing addressing; ///< In LDS, only its vector part and displacement.
     GlobalAccess policy;
@@ -85,7 +85,7 @@ struct SourceLanes {
 };
 
 void exchange(Wave& wave, const TransposingRead& operation, const SourceLanes& read) {
-    const Row& row = *operation.row;
+    const TransposeRow& row = *operation.row;
     constexpr unsigned mostDwords = 4;
     std::array<Lanes, mostDwords + 1> values{};
     std::array<Lanes, mostDwords + 1> poison{};
@@ -145,14 +145,14 @@ void readFromMemory(Wave& wave, const TransposingRead& operation) {
     exchange(wave, operation, {bytes.data, bytes.states, places, allLanes, halfWave});
 }
 
-void decodeLdsRead(Decoder& decoder, const Row& row) {
+void decodeLdsRead(Decoder& decoder, const TransposeRow& row) {
     TransposingRead operation{&row, decoder.takeVectors(row.bytes / 4).first};
     operation.addressing.vectorPart = decoder.takeVectors(1);
     operation.addressing.displacement = decoder.statement().takeInteger("offset");
     decoder.run<readFromLds>(operation);
 }
 
-void decodeLoad(Decoder& decoder, const Row& row) {
+void decodeLoad(Decoder& decoder, const TransposeRow& row) {
     TransposingRead operation{.row = &row, .policy = takeVectorPolicy(decoder, GlobalAccess::Kind::Load, row.bytes)};
     // llvm-objdump may print the registers as for a wave of 32.
     const unsigned dwords = decoder.lanes() == waveSize ? decoder.peek().registers.count : row.bytes / 4;
@@ -163,10 +163,10 @@ void decodeLoad(Decoder& decoder, const Row& row) {
 } // namespace
 
 void addLdsTransposeOpcodes(Emulations& opcodes) {
-    for (const Row& row : rows) {
+    for (const TransposeRow& row : transposeRows) {
         opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) { decodeLdsRead(decoder, row); }});
     }
-    for (const Row& row : globalRows) {
+    for (const TransposeRow& row : globalRows) {
         opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) { decodeLoad(decoder, row); }});
     }
 }

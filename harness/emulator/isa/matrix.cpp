@@ -7,7 +7,7 @@ namespace {
 
 using enum Element;
 
-struct Row {
+struct MfmaRow {
     std::string mnemonic;
     Targets targets;
     MatrixShape shape;
@@ -16,7 +16,7 @@ struct Row {
 };
 
 // clang-format off
-std::vector<Row> gfx90aRows() {
+std::vector<MfmaRow> gfx90aRows() {
     return {
         {"v_mfma_f32_32x32x1f32", gfx90a, {32, 1, 2}, F32},
         {"v_mfma_f32_16x16x1f32", gfx90a, {16, 1, 4}, F32},
@@ -38,17 +38,17 @@ std::vector<Row> gfx90aRows() {
         {"v_mfma_f32_4x4x4bf16_1k", gfx90a, {4, 4, 16}, Bf16Flushed},
         {"v_mfma_f32_32x32x8bf16_1k", gfx90a, {32, 8, 1}, Bf16Flushed},
         {"v_mfma_f32_16x16x16bf16_1k", gfx90a, {16, 16, 1}, Bf16Flushed},
-        {"v_mfma_i32_32x32x4i8", gfx90a, {32, 4, 2}, I8},
-        {"v_mfma_i32_16x16x4i8", gfx90a, {16, 4, 4}, I8},
-        {"v_mfma_i32_4x4x4i8", gfx90a, {4, 4, 16}, I8},
-        {"v_mfma_i32_32x32x8i8", gfx90a, {32, 8, 1}, I8},
-        {"v_mfma_i32_16x16x16i8", gfx90a, {16, 16, 1}, I8},
+        {"v_mfma_i32_32x32x4i8", gfx90a, {32, 4, 2}, Int8},
+        {"v_mfma_i32_16x16x4i8", gfx90a, {16, 4, 4}, Int8},
+        {"v_mfma_i32_4x4x4i8", gfx90a, {4, 4, 16}, Int8},
+        {"v_mfma_i32_32x32x8i8", gfx90a, {32, 8, 1}, Int8},
+        {"v_mfma_i32_16x16x16i8", gfx90a, {16, 16, 1}, Int8},
         {"v_mfma_f64_16x16x4f64", gfx90a, {16, 4, 1}, F64},
         {"v_mfma_f64_4x4x4f64", gfx90a, {4, 4, 4}, F64},
     };
 }
 
-std::vector<Row> laterRows() {
+std::vector<MfmaRow> laterRows() {
     return {
         {"v_mfma_f32_32x32x1_2b_f32", sinceGfx942, {32, 1, 2}, F32},
         {"v_mfma_f32_16x16x1_4b_f32", sinceGfx942, {16, 1, 4}, F32},
@@ -71,13 +71,13 @@ std::vector<Row> laterRows() {
         {"v_mfma_f32_16x16x16_bf16", sinceGfx942, {16, 16, 1}, Bf16},
         {"v_mfma_f32_32x32x16_bf16", gfx950, {32, 16, 1}, Bf16},
         {"v_mfma_f32_16x16x32_bf16", gfx950, {16, 32, 1}, Bf16},
-        {"v_mfma_i32_32x32x4_2b_i8", sinceGfx942, {32, 4, 2}, I8},
-        {"v_mfma_i32_16x16x4_4b_i8", sinceGfx942, {16, 4, 4}, I8},
-        {"v_mfma_i32_4x4x4_16b_i8", sinceGfx942, {4, 4, 16}, I8},
-        {"v_mfma_i32_32x32x16_i8", sinceGfx942, {32, 16, 1}, I8},
-        {"v_mfma_i32_16x16x32_i8", sinceGfx942, {16, 32, 1}, I8},
-        {"v_mfma_i32_32x32x32_i8", gfx950, {32, 32, 1}, I8},
-        {"v_mfma_i32_16x16x64_i8", gfx950, {16, 64, 1}, I8},
+        {"v_mfma_i32_32x32x4_2b_i8", sinceGfx942, {32, 4, 2}, Int8},
+        {"v_mfma_i32_16x16x4_4b_i8", sinceGfx942, {16, 4, 4}, Int8},
+        {"v_mfma_i32_4x4x4_16b_i8", sinceGfx942, {4, 4, 16}, Int8},
+        {"v_mfma_i32_32x32x16_i8", sinceGfx942, {32, 16, 1}, Int8},
+        {"v_mfma_i32_16x16x32_i8", sinceGfx942, {16, 32, 1}, Int8},
+        {"v_mfma_i32_32x32x32_i8", gfx950, {32, 32, 1}, Int8},
+        {"v_mfma_i32_16x16x64_i8", gfx950, {16, 64, 1}, Int8},
         {"v_mfma_f64_16x16x4_f64", gfx942, {16, 4, 1}, F64},
         {"v_mfma_f64_16x16x4_f64", gfx950, {16, 4, 1}, F64},
         {"v_mfma_f64_4x4x4_4b_f64", sinceGfx942, {4, 4, 4}, F64},
@@ -85,7 +85,7 @@ std::vector<Row> laterRows() {
 }
 // clang-format on
 
-void addEightBitFloatRows(std::vector<Row>& rows, Targets targets, Element fp8, Element bf8) {
+void addEightBitFloatRows(std::vector<MfmaRow>& rows, Targets targets, Element fp8, Element bf8) {
     for (const auto& [nameA, a] : {std::pair{"fp8", fp8}, std::pair{"bf8", bf8}}) {
         for (const auto& [nameB, b] : {std::pair{"fp8", fp8}, std::pair{"bf8", bf8}}) {
             rows.push_back({fmt::format("v_mfma_f32_32x32x16_{}_{}", nameA, nameB), targets, {32, 16, 1}, a, b});
@@ -117,7 +117,7 @@ void regroupLanes(Decoder& decoder, MatrixFactor& b) {
     }
 }
 
-void decode(Decoder& decoder, const Row& row) {
+void decode(Decoder& decoder, const MfmaRow& row) {
     MatrixOperation operation{row.shape, {.element = row.a}, {.element = row.b}};
     if (row.a == F64) {
         const unsigned negated = decoder.statement().takeBits("neg");
@@ -138,7 +138,7 @@ void decode(Decoder& decoder, const Row& row) {
     if (decoder.peek().isRegister()) {
         operation.accumulator = decoder.takeVectors(resultRegisters);
     } else {
-        operation.constant = constantBits(decoder.takeOperand(), resultBits, row.a != I8);
+        operation.constant = constantBits(decoder.takeOperand(), resultBits, row.a != Int8);
     }
 
     setMatrixAction(decoder, std::move(operation));
@@ -147,11 +147,11 @@ void decode(Decoder& decoder, const Row& row) {
 } // namespace
 
 void addMatrixOpcodes(Emulations& opcodes) {
-    std::vector<Row> rows = gfx90aRows();
+    std::vector<MfmaRow> rows = gfx90aRows();
     std::ranges::move(laterRows(), std::back_inserter(rows));
     addEightBitFloatRows(rows, gfx942, Fp8Fnuz, Bf8Fnuz);
     addEightBitFloatRows(rows, gfx950, Fp8Ocp, Bf8Ocp);
-    for (const Row& row : rows) {
+    for (const MfmaRow& row : rows) {
         opcodes.push_back({row.mnemonic, row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }

@@ -64,7 +64,7 @@ void unpack(const Wave& wave, RegisterRange registers, Element element, float* t
         return unpack<32>(wave, registers, to, [](U32 bits) { return floatOf(flushDenormal(bits)); });
     case Element::Bf16Flushed:
         return unpack<16>(wave, registers, to, [](U32 bits) { return floatOf(flushDenormal(bits << 16)); });
-    case Element::I8: return unpack<8>(wave, registers, to, [](U32 bits) -> float { return signExtend(bits, 8); });
+    case Element::Int8: return unpack<8>(wave, registers, to, [](U32 bits) -> float { return signExtend(bits, 8); });
     case Element::Fp8Fnuz: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<fp8Fnuz>(bits); });
     case Element::Bf8Fnuz: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<bf8Fnuz>(bits); });
     case Element::Fp8Ocp: return unpack<8>(wave, registers, to, [](U32 bits) { return widen<fp8Ocp>(bits); });
@@ -190,7 +190,7 @@ ResultPoison followPoison(const Wave& wave, const MatrixOperation& operation) {
         poison[index] =
             wave.vectors.poisonedLanes({static_cast<Register>(operation.accumulator.first + index * dwords), dwords});
     }
-    if (dwords == 1 && operation.a.element == Element::I8) {
+    if (dwords == 1 && operation.a.element == Element::Int8) {
         spreadIntegerPoison<Size>(wave, operation, poison);
     } else {
         const auto poisoned = [&](RegisterRange registers) { return wave.vectors.poisonedLanes(registers); };
@@ -207,7 +207,7 @@ bool flushesSums(const MatrixOperation& operation) {
 template <class Value>
 void loadAccumulator(const Wave& wave, const MatrixOperation& operation, Elements<Value>& sums) {
     const unsigned count = operation.shape.resultsPerLane() * waveSize;
-    if (operation.a.element == Element::I8) {
+    if (operation.a.element == Element::Int8) {
         std::fill_n(sums.begin(), count, 0); // The accumulator is added as an integer afterwards.
     } else if (operation.accumulator.count == 0) {
         using Bits = std::conditional_t<sizeof(Value) == 8, U64, U32>;
@@ -231,7 +231,7 @@ void storeResults(Wave& wave, const MatrixOperation& operation, const Elements<d
 
 void storeResults(Wave& wave, const MatrixOperation& operation, Elements<float>& sums) {
     const unsigned count = operation.destination.count;
-    for (unsigned index = 0; operation.a.element == Element::I8 && index < count; ++index) {
+    for (unsigned index = 0; operation.a.element == Element::Int8 && index < count; ++index) {
         const bool isConstant = operation.accumulator.count == 0;
         const Lanes& addend = wave.vectors.values(isConstant ? 0 : operation.accumulator.first + index);
         const U32 kept = isConstant ? 0 : allBits;
@@ -252,7 +252,7 @@ void storeResults(Wave& wave, const MatrixOperation& operation, Elements<float>&
 }
 
 template <unsigned Size, class Value>
-void execute(Wave& wave, const MatrixOperation& operation) {
+void executeMfma(Wave& wave, const MatrixOperation& operation) {
     const MatrixShape& shape = operation.shape;
     std::optional<ResultPoison> poison;
     if (!wave.vectors.isClean(operation.a.registers) || !wave.vectors.isClean(operation.b.registers) ||
@@ -277,14 +277,14 @@ void execute(Wave& wave, const MatrixOperation& operation) {
 void setMatrixAction(Decoder& decoder, MatrixOperation operation) {
     const unsigned size = operation.shape.size;
     if (operation.a.element == Element::F64) {
-        size == 4 ? decoder.runVectorised<execute<4, double>>(std::move(operation))
-                  : decoder.runVectorised<execute<16, double>>(std::move(operation));
+        size == 4 ? decoder.runVectorised<executeMfma<4, double>>(std::move(operation))
+                  : decoder.runVectorised<executeMfma<16, double>>(std::move(operation));
     } else if (size == 4) {
-        decoder.runVectorised<execute<4, float>>(std::move(operation));
+        decoder.runVectorised<executeMfma<4, float>>(std::move(operation));
     } else if (size == 16) {
-        decoder.runVectorised<execute<16, float>>(std::move(operation));
+        decoder.runVectorised<executeMfma<16, float>>(std::move(operation));
     } else {
-        decoder.runVectorised<execute<32, float>>(std::move(operation));
+        decoder.runVectorised<executeMfma<32, float>>(std::move(operation));
     }
 }
 

@@ -14,7 +14,7 @@ enum class Element {
     Bf16,
     F16Flushed, ///< gfx90a takes 16-bit denormals as zero, and has none in their sums.
     Bf16Flushed,
-    I8,
+    Int8,
     Fp8Fnuz,
     Bf8Fnuz,
     Fp8Ocp,

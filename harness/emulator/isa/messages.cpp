@@ -5,13 +5,13 @@
 namespace kernelpin::emulator {
 namespace {
 
-struct Nothing {};
+struct NoMessage {};
 
-void doNothing(Wave& /*wave*/, const Nothing& /*operation*/) {}
+void doNothing(Wave& /*wave*/, const NoMessage& /*operation*/) {}
 
 void decodeNop(Decoder& decoder) {
     decoder.takeInteger();
-    decoder.run<doNothing>(Nothing{});
+    decoder.run<doNothing>(NoMessage{});
 }
 
 /// Priorities, sleeps, clauses and the like change only timing, on which no check relies.
@@ -22,7 +22,7 @@ void decodeTimingHint(Decoder& decoder) {
         }
     }
     decoder.statement().takeAllModifiers();
-    decoder.run<doNothing>(Nothing{});
+    decoder.run<doNothing>(NoMessage{});
 }
 
 void decodeSleep(Decoder& decoder) {
@@ -30,7 +30,7 @@ void decodeSleep(Decoder& decoder) {
     if ((decoder.takeInteger() & forever) != 0 && decoder.isOn(sinceGfx12)) {
         decoder.refuse("a sleep with no time limit");
     }
-    decoder.run<doNothing>(Nothing{});
+    decoder.run<doNothing>(NoMessage{});
 }
 
 struct Stop {
@@ -52,7 +52,7 @@ void decodeTrap(Decoder& decoder) {
     constexpr std::int64_t debugTrap = 3;
     const std::int64_t id = decoder.takeInteger();
     if (id == debugTrap) {
-        decoder.run<doNothing>(Nothing{});
+        decoder.run<doNothing>(NoMessage{});
     } else {
         decoder.run<stop>(Stop{FindingKind::Trap, id == abort
                                                       ? "the wave traps, as after a failed assertion or an abort"
@@ -63,13 +63,13 @@ void decodeTrap(Decoder& decoder) {
 /// s_sethalt and s_setkill. Bit 0 is the new state.
 void decodeHalt(Decoder& decoder) {
     if ((decoder.takeInteger() & 1) == 0) {
-        decoder.run<doNothing>(Nothing{});
+        decoder.run<doNothing>(NoMessage{});
     } else {
         decoder.run<stop>(Stop{FindingKind::Trap, "the wave stops itself, and only a debugger could start it again"});
     }
 }
 
-void releaseVectors(Wave& wave, const Nothing& /*operation*/) {
+void releaseVectors(Wave& wave, const NoMessage& /*operation*/) {
     wave.vectors.reset(0, 0, wave.lanes);
 }
 
@@ -77,9 +77,9 @@ void releaseVectors(Wave& wave, const Nothing& /*operation*/) {
 void decodeMessage(Decoder& decoder) {
     const std::optional<std::string_view> message = decoder.statement().takeText("sendmsg");
     if (message == "MSG_DEALLOC_VGPRS") {
-        decoder.run<releaseVectors>(Nothing{});
+        decoder.run<releaseVectors>(NoMessage{});
     } else if (message == "MSG_INTERRUPT") {
-        decoder.run<doNothing>(Nothing{});
+        decoder.run<doNothing>(NoMessage{});
     } else {
         decoder.refuse("this message");
     }

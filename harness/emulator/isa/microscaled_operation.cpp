@@ -167,7 +167,7 @@ bool isAmbiguous(const Wave& wave, const std::optional<BlockScales>& scales) {
 }
 
 template <unsigned Size>
-void execute(Wave& wave, const MicroscaledOperation& operation) {
+void executeMicroscaled(Wave& wave, const MicroscaledOperation& operation) {
     constexpr unsigned mostRegisters = 16;
     if (isAmbiguous(wave, operation.a.scales) || isAmbiguous(wave, operation.b.scales)) [[unlikely]] {
         wave.fault(FindingKind::NotModelled, "a scale in an SGPR whose bytes differ is not modelled");
@@ -218,9 +218,9 @@ void execute(Wave& wave, const MicroscaledOperation& operation) {
 
 void setMicroscaledAction(Decoder& decoder, const MicroscaledOperation& operation) {
     if (operation.size == 16) {
-        decoder.runVectorised<execute<16>>(operation);
+        decoder.runVectorised<executeMicroscaled<16>>(operation);
     } else {
-        decoder.runVectorised<execute<32>>(operation);
+        decoder.runVectorised<executeMicroscaled<32>>(operation);
     }
 }
 

@@ -33,7 +33,7 @@ enum class Scc {
 };
 
 /// How the operands are written.
-enum class Form {
+enum class ScalarForm {
     Binary,
     Unary,
     Compare,           ///< No destination.
@@ -46,9 +46,9 @@ enum class Form {
     WriteExec,         ///< EXEC is the second source, and both it and the destination take the result.
 };
 
-struct Row {
+struct ScalarRow {
     std::string mnemonic;
-    Form form;
+    ScalarForm form;
     Scc scc;
     Function function;
     PoisonRule poison = arithmetic;
@@ -57,7 +57,7 @@ struct Row {
 
 constexpr bool readsScc = true;
 
-struct Operation {
+struct ScalarOperation {
     Function function;
     std::array<ScalarSource, 3> sources; ///< a, b and SCC.
     RegisterRange destination;
@@ -68,7 +68,7 @@ struct Operation {
     PoisonRule poison;
 };
 
-U64 resultPoison(const Operation& operation, const std::array<ScalarValue, 3>& sources) {
+U64 resultPoison(const ScalarOperation& operation, const std::array<ScalarValue, 3>& sources) {
     const PoisonRule& rule = operation.poison;
     for (unsigned source = 0; source < sources.size(); ++source) {
         if (!rule.isTraced(source) && (sources[source].poison & ~U64{rule.unreadBits[source]}) != 0) {
@@ -90,7 +90,7 @@ U64 resultPoison(const Operation& operation, const std::array<ScalarValue, 3>& s
     return rule.carries ? withCarries(changing) : changing;
 }
 
-void execute(Wave& wave, const Operation& operation) {
+void executeScalar(Wave& wave, const ScalarOperation& operation) {
     const std::array sources{operation.sources[0].read(wave), operation.sources[1].read(wave),
                              operation.sources[2].read(wave)};
     const U64 wide = operation.function({sources[0].bits, sources[1].bits, sources[2].bits != 0});
@@ -117,45 +117,45 @@ void execute(Wave& wave, const Operation& operation) {
     wave.scalars.write(reg::scc, {scc, operation.scc == Scc::NonZero ? result.zeroIsUndefined() : hasPoison});
 }
 
-void decode(Decoder& decoder, const Row& row) {
+void decode(Decoder& decoder, const ScalarRow& row) {
     const unsigned width = row.mnemonic.ends_with("64") ? 64 : 32;
-    Operation operation{.function = row.function, .scc = row.scc, .poison = row.poison};
+    ScalarOperation operation{.function = row.function, .scc = row.scc, .poison = row.poison};
     auto& [a, b, scc] = operation.sources;
     const auto immediate = [&](bool isSigned) {
         const auto bits = static_cast<U16>(decoder.takeInteger());
         return ScalarSource{{}, static_cast<U32>(isSigned ? signExtend(bits, 16) : bits)};
     };
-    const bool compares =
-        row.form == Form::Compare || row.form == Form::CompareSigned16 || row.form == Form::CompareUnsigned16;
+    const bool compares = row.form == ScalarForm::Compare || row.form == ScalarForm::CompareSigned16 ||
+                          row.form == ScalarForm::CompareUnsigned16;
     if (!compares) {
         operation.destination = decoder.takeScalarResult(0);
         const bool isDiscarded = operation.destination.first == discardedPair;
         operation.resultMask = lowBits(isDiscarded ? width : 32 * operation.destination.count);
     }
-    const bool hasImmediate = row.form == Form::MoveImmediate || row.form == Form::UpdateImmediate;
+    const bool hasImmediate = row.form == ScalarForm::MoveImmediate || row.form == ScalarForm::UpdateImmediate;
     a = hasImmediate                     ? immediate(true)
         : row.mnemonic.ends_with("_i64") ? decoder.takeSignedScalarPair()
                                          : decoder.takeScalarSource(width);
     switch (row.form) {
-    case Form::Binary:
-    case Form::Compare: b = decoder.takeScalarSource(width); break;
-    case Form::Updating:
-    case Form::UpdateImmediate: b = {operation.destination}; break;
-    case Form::CompareSigned16: b = immediate(true); break;
-    case Form::CompareUnsigned16: b = immediate(false); break;
-    case Form::SaveExec:
-    case Form::WriteExec:
+    case ScalarForm::Binary:
+    case ScalarForm::Compare: b = decoder.takeScalarSource(width); break;
+    case ScalarForm::Updating:
+    case ScalarForm::UpdateImmediate: b = {operation.destination}; break;
+    case ScalarForm::CompareSigned16: b = immediate(true); break;
+    case ScalarForm::CompareUnsigned16: b = immediate(false); break;
+    case ScalarForm::SaveExec:
+    case ScalarForm::WriteExec:
         b = {{reg::exec, static_cast<U16>(width / 32)}};
         operation.execCopy = std::exchange(operation.destination, b.registers);
-        operation.copiesNewExec = row.form == Form::WriteExec;
+        operation.copiesNewExec = row.form == ScalarForm::WriteExec;
         break;
-    case Form::Unary:
-    case Form::MoveImmediate: break;
+    case ScalarForm::Unary:
+    case ScalarForm::MoveImmediate: break;
     }
     if (row.readsScc) {
         scc = {{reg::scc, 1}};
     }
-    decoder.run<execute>(operation);
+    decoder.run<executeScalar>(operation);
 }
 
 /// The second source holds the offset in its low bits and the width in bits 16 to 22.
@@ -192,8 +192,8 @@ U64 repeatBits(U64 bits, unsigned times) {
 }
 
 // clang-format off
-std::vector<Row> arithmeticRows() {
-    using enum Form;
+std::vector<ScalarRow> arithmeticRows() {
+    using enum ScalarForm;
     using enum Scc;
     return {
         {"s_add_u32", Binary, Carry, [](Inputs in) { return in.a + in.b; }, carrying},
@@ -224,8 +224,8 @@ std::vector<Row> arithmeticRows() {
     };
 }
 
-std::vector<Row> bitRows() {
-    using enum Form;
+std::vector<ScalarRow> bitRows() {
+    using enum ScalarForm;
     using enum Scc;
     constexpr PoisonRule first = bitwiseIn(0);
     constexpr PoisonRule counted = first.reading(1, 31);
@@ -283,8 +283,8 @@ std::vector<Row> bitRows() {
 }
 
 /// Each of these has a _b32 and a _b64 form.
-std::vector<Row> eitherWidthRows() {
-    using enum Form;
+std::vector<ScalarRow> eitherWidthRows() {
+    using enum ScalarForm;
     using enum Scc;
     return {
         {"s_mov", Unary, Kept, [](Inputs in) { return in.a; }, bitwise},
@@ -315,26 +315,27 @@ constexpr std::pair<const char*, Function> logicalFunctions[] = {
 // clang-format on
 
 template <class Relation>
-void addComparisons(std::vector<Row>& rows, const std::string& name) {
+void addComparisons(std::vector<ScalarRow>& rows, const std::string& name) {
     const Function onSigned = [](Inputs in) -> U64 { return Relation{}(in.signedA(), in.signedB()); };
     const Function onUnsigned = [](Inputs in) -> U64 { return Relation{}(in.a, in.b); };
-    rows.push_back({"s_cmp_" + name + "_i32", Form::Compare, Scc::NonZero, onSigned});
-    rows.push_back({"s_cmp_" + name + "_u32", Form::Compare, Scc::NonZero, onUnsigned});
-    rows.push_back({"s_cmpk_" + name + "_i32", Form::CompareSigned16, Scc::NonZero, onSigned});
-    rows.push_back({"s_cmpk_" + name + "_u32", Form::CompareUnsigned16, Scc::NonZero, onUnsigned});
+    rows.push_back({"s_cmp_" + name + "_i32", ScalarForm::Compare, Scc::NonZero, onSigned});
+    rows.push_back({"s_cmp_" + name + "_u32", ScalarForm::Compare, Scc::NonZero, onUnsigned});
+    rows.push_back({"s_cmpk_" + name + "_i32", ScalarForm::CompareSigned16, Scc::NonZero, onSigned});
+    rows.push_back({"s_cmpk_" + name + "_u32", ScalarForm::CompareUnsigned16, Scc::NonZero, onUnsigned});
 }
 
 } // namespace
 
 void addScalarAluOpcodes(Emulations& opcodes) {
-    std::vector<Row> rows = arithmeticRows();
+    std::vector<ScalarRow> rows = arithmeticRows();
     std::ranges::move(bitRows(), std::back_inserter(rows));
-    std::vector<Row> eitherWidth = eitherWidthRows();
+    std::vector<ScalarRow> eitherWidth = eitherWidthRows();
     for (const auto& [name, function] : logicalFunctions) {
-        eitherWidth.push_back({fmt::format("s_{}", name), Form::Binary, Scc::NonZero, function, bitwise});
-        eitherWidth.push_back({fmt::format("s_{}_saveexec", name), Form::SaveExec, Scc::NonZero, function, bitwise});
+        eitherWidth.push_back({fmt::format("s_{}", name), ScalarForm::Binary, Scc::NonZero, function, bitwise});
+        eitherWidth.push_back(
+            {fmt::format("s_{}_saveexec", name), ScalarForm::SaveExec, Scc::NonZero, function, bitwise});
     }
-    for (const Row& row : eitherWidth) {
+    for (const ScalarRow& row : eitherWidth) {
         rows.emplace_back(row).mnemonic += "_b32";
         rows.emplace_back(row).mnemonic += "_b64";
     }
@@ -344,7 +345,7 @@ void addScalarAluOpcodes(Emulations& opcodes) {
     addComparisons<std::greater_equal<>>(rows, "ge");
     addComparisons<std::less<>>(rows, "lt");
     addComparisons<std::less_equal<>>(rows, "le");
-    for (const Row& row : rows) {
+    for (const ScalarRow& row : rows) {
         opcodes.push_back({row.mnemonic, everyTarget, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }

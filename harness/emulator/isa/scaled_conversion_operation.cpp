@@ -41,7 +41,7 @@ void insert(std::array<Lanes, mostRegisters>& registers, unsigned lane, unsigned
     }
 }
 
-void execute(Wave& wave, const ScaledConversion& operation) {
+void executeScaledConversion(Wave& wave, const ScaledConversion& operation) {
     const SmallFloat& from = operation.from;
     const SmallFloat& to = operation.to;
     const bool narrows = bitsIn(to) < bitsIn(from);
@@ -88,7 +88,7 @@ void execute(Wave& wave, const ScaledConversion& operation) {
 } // namespace
 
 void setScaledConversionAction(Decoder& decoder, ScaledConversion operation) {
-    decoder.run<execute>(std::move(operation));
+    decoder.run<executeScaledConversion>(std::move(operation));
 }
 
 } // namespace kernelpin::emulator

@@ -8,54 +8,54 @@
 namespace kernelpin::emulator {
 namespace {
 
-struct Type {
+struct ScaledType {
     const char* name;
     SmallFloat format;
 
     unsigned bits() const { return bitsIn(format); }
 };
 
-constexpr Type wideTypes[] = {{"f32", f32Format}, {"f16", f16}, {"bf16", bf16Format}};
-constexpr Type narrowTypes[] = {{"fp8", fp8Ocp}, {"bf8", bf8Ocp}, {"fp6", fp6}, {"bf6", bf6}, {"fp4", fp4}};
+constexpr ScaledType wideTypes[] = {{"f32", f32Format}, {"f16", f16}, {"bf16", bf16Format}};
+constexpr ScaledType narrowTypes[] = {{"fp8", fp8Ocp}, {"bf8", bf8Ocp}, {"fp6", fp6}, {"bf6", bf6}, {"fp4", fp4}};
 
-enum class Form {
+enum class ScaledForm {
     Plain,
     TwoSources, ///< They give elements in turn.
     Stochastic,
     SharedScales, ///< A register holds four scales in each lane, and scale_sel chooses among lanes and bytes.
 };
 
-struct Row {
+struct ScaledRow {
     Targets targets;
-    Type to;
-    Type from;
+    ScaledType to;
+    ScaledType from;
     unsigned count;
-    Form form = Form::Plain;
+    ScaledForm form = ScaledForm::Plain;
 
     std::string mnemonic() const {
-        const std::string packing = count == 1                 ? ""
-                                    : count == 2               ? "pk_"
-                                    : form == Form::TwoSources ? fmt::format("2xpk{}_", count / 2)
-                                                               : fmt::format("pk{}_", count);
-        return fmt::format("v_cvt_scale{}_{}{}{}_{}", form == Form::SharedScales ? "" : "f32",
-                           form == Form::Stochastic ? "sr_" : "", packing, to.name, from.name);
+        const std::string packing = count == 1                       ? ""
+                                    : count == 2                     ? "pk_"
+                                    : form == ScaledForm::TwoSources ? fmt::format("2xpk{}_", count / 2)
+                                                                     : fmt::format("pk{}_", count);
+        return fmt::format("v_cvt_scale{}_{}{}{}_{}", form == ScaledForm::SharedScales ? "" : "f32",
+                           form == ScaledForm::Stochastic ? "sr_" : "", packing, to.name, from.name);
     }
 };
 
-void addRows(std::vector<Row>& rows, const Type& wide, const Type& narrow) {
+void addRows(std::vector<ScaledRow>& rows, const ScaledType& wide, const ScaledType& narrow) {
     const bool hasSixBits = narrow.bits() == 6;
     const unsigned count = hasSixBits ? 32 : 2;
     rows.push_back({gfx950, wide, narrow, count});
     if (narrow.bits() == 8 && wide.name != std::string_view("bf16")) {
         rows.push_back({gfx950, wide, narrow, 1});
     }
-    rows.push_back({gfx950, narrow, wide, count, wide.bits() == 32 ? Form::TwoSources : Form::Plain});
-    rows.push_back({gfx950, narrow, wide, narrow.bits() == 8 ? 1 : count, Form::Stochastic});
+    rows.push_back({gfx950, narrow, wide, count, wide.bits() == 32 ? ScaledForm::TwoSources : ScaledForm::Plain});
+    rows.push_back({gfx950, narrow, wide, narrow.bits() == 8 ? 1 : count, ScaledForm::Stochastic});
 
     const unsigned laterCount = hasSixBits ? 16 : 8;
-    rows.push_back({gfx1250, wide, narrow, laterCount, Form::SharedScales});
+    rows.push_back({gfx1250, wide, narrow, laterCount, ScaledForm::SharedScales});
     rows.push_back({gfx1250, narrow, wide, laterCount});
-    rows.push_back({gfx1250, narrow, wide, laterCount, Form::Stochastic});
+    rows.push_back({gfx1250, narrow, wide, laterCount, ScaledForm::Stochastic});
 }
 
 unsigned dwordsFor(unsigned bits) {
@@ -78,7 +78,7 @@ ConversionSource takeSource(Decoder& decoder, unsigned bits, bool isOneFloat) {
 }
 
 /// Bit 0 of scale_sel chooses the half of the wave that has the scales, and the others the byte for each half.
-ScalePlace takeScalePlace(Decoder& decoder, const Row& row) {
+ScalePlace takeScalePlace(Decoder& decoder, const ScaledRow& row) {
     using Bytes = std::array<std::uint8_t, 2>;
     static constexpr Bytes forEightBits[] = {{0, 0}, {2, 2}, {1, 1}, {3, 3}, {0, 1}};
     static constexpr Bytes forFewer[] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
@@ -92,7 +92,7 @@ ScalePlace takeScalePlace(Decoder& decoder, const Row& row) {
 
 /// Where a narrow source or a result is less than a register, op_sel says which part it is. LLVM lists the source's
 /// bits first. A half's bit comes after one for each source, and a byte's are the third and the fourth.
-void takeParts(Decoder& decoder, const Row& row, unsigned sources, ScaledConversion& operation) {
+void takeParts(Decoder& decoder, const ScaledRow& row, unsigned sources, ScaledConversion& operation) {
     unsigned opSel = decoder.statement().takeBits("op_sel");
     const auto take = [&](unsigned bits, unsigned position) {
         const unsigned mask = bits < 32 ? 32 / bits - 1 : 0;
@@ -110,19 +110,19 @@ void takeParts(Decoder& decoder, const Row& row, unsigned sources, ScaledConvers
     }
 }
 
-void decode(Decoder& decoder, const Row& row) {
+void decode(Decoder& decoder, const ScaledRow& row) {
     ScaledConversion operation{row.from.format, row.to.format, row.count};
     operation.destination = decoder.takeVectors(dwordsFor(row.count * row.to.bits()));
-    const unsigned dataSources = row.form == Form::TwoSources ? 2 : 1;
+    const unsigned dataSources = row.form == ScaledForm::TwoSources ? 2 : 1;
     const bool isOneFloat = row.count == dataSources && row.from.bits() >= 16;
     for (unsigned index = 0; index < dataSources; ++index) {
         operation.data.push_back(takeSource(decoder, row.count * row.from.bits() / dataSources, isOneFloat));
     }
-    if (row.form == Form::Stochastic) {
+    if (row.form == ScaledForm::Stochastic) {
         operation.random = takeSource(decoder, 32, false);
     }
-    operation.scale = takeSource(decoder, 32, row.form != Form::SharedScales);
-    if (row.form == Form::SharedScales) {
+    operation.scale = takeSource(decoder, 32, row.form != ScaledForm::SharedScales);
+    if (row.form == ScaledForm::SharedScales) {
         operation.scalePlace = takeScalePlace(decoder, row);
     }
     takeParts(decoder, row, dataSources + (operation.random ? 2 : 1), operation);
@@ -132,13 +132,13 @@ void decode(Decoder& decoder, const Row& row) {
 } // namespace
 
 void addScaledConversionOpcodes(Emulations& opcodes) {
-    std::vector<Row> rows;
-    for (const Type& wide : wideTypes) {
-        for (const Type& narrow : narrowTypes) {
+    std::vector<ScaledRow> rows;
+    for (const ScaledType& wide : wideTypes) {
+        for (const ScaledType& narrow : narrowTypes) {
             addRows(rows, wide, narrow);
         }
     }
-    for (const Row& row : rows) {
+    for (const ScaledRow& row : rows) {
         opcodes.push_back({row.mnemonic(), row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }

@@ -9,25 +9,25 @@
 namespace kernelpin::emulator {
 namespace {
 
-struct Type {
+struct SparseType {
     const char* name;
     unsigned bits;
     std::optional<SmallFloat> format;
 };
 
-constexpr Type single{"f32", 32, f32Format};
-constexpr Type half{"f16", 16, f16};
-constexpr Type brain{"bf16", 16, bf16Format};
-constexpr Type integer{"i32", 32};
+constexpr SparseType single{"f32", 32, f32Format};
+constexpr SparseType half{"f16", 16, f16};
+constexpr SparseType brain{"bf16", 16, bf16Format};
+constexpr SparseType integer{"i32", 32};
 
-struct Row {
+struct SmfmacRow {
     Targets targets;
     unsigned size;
     unsigned depth;
-    Type a;
-    Type d;
-    Type b = a;
-    Type c = d;
+    SparseType a;
+    SparseType d;
+    SparseType b = a;
+    SparseType c = d;
 
     bool isSmfmac() const { return (targets & gfx9) != 0; }
 
@@ -41,30 +41,31 @@ struct Row {
 /// Calls `add` with each pair of 8-bit floats.
 template <class Add>
 void forEightBitFloats(bool isFnuz, const Add& add) {
-    const Type types[] = {{"fp8", 8, isFnuz ? fp8Fnuz : fp8Ocp}, {"bf8", 8, isFnuz ? bf8Fnuz : bf8Ocp}};
+    const SparseType types[] = {{"fp8", 8, isFnuz ? fp8Fnuz : fp8Ocp}, {"bf8", 8, isFnuz ? bf8Fnuz : bf8Ocp}};
     for (unsigned pair = 0; pair < 4; ++pair) {
         add(types[pair / 2], types[pair % 2]);
     }
 }
 
-void addSmfmacRows(std::vector<Row>& rows, Targets targets, unsigned depthOfHalves) {
+void addSmfmacRows(std::vector<SmfmacRow>& rows, Targets targets, unsigned depthOfHalves) {
     for (const unsigned size : {16, 32}) {
         const unsigned depth = depthOfHalves * 16 / size;
         rows.push_back({targets, size, depth, half, single});
         rows.push_back({targets, size, depth, brain, single});
         rows.push_back({targets, size, 2 * depth, {"i8", 8}, integer});
-        forEightBitFloats(targets == gfx942,
-                          [&](Type a, Type b) { rows.push_back({targets, size, 2 * depth, a, single, b}); });
+        forEightBitFloats(targets == gfx942, [&](SparseType a, SparseType b) {
+            rows.push_back({targets, size, 2 * depth, a, single, b});
+        });
     }
 }
 
-void addSwmmacRows(std::vector<Row>& rows, Targets targets, unsigned depthOfHalves, unsigned depthOfBytes) {
-    for (const Type& type : {half, brain}) {
+void addSwmmacRows(std::vector<SmfmacRow>& rows, Targets targets, unsigned depthOfHalves, unsigned depthOfBytes) {
+    for (const SparseType& type : {half, brain}) {
         rows.push_back({targets, 16, depthOfHalves, type, single});
         rows.push_back({targets, 16, depthOfHalves, type, type});
     }
     rows.push_back({targets, 16, depthOfBytes, {"iu8", 8}, integer});
-    forEightBitFloats(false, [&](Type a, Type b) {
+    forEightBitFloats(false, [&](SparseType a, SparseType b) {
         rows.push_back({targets, 16, depthOfBytes, a, single, b});
         if (targets == gfx1250) {
             rows.push_back({targets, 16, depthOfBytes, a, half, b});
@@ -88,7 +89,7 @@ struct Spread {
 
 /// What matters is which element of A meets which index and which four of B. On gfx120x, the order of the terms is also
 /// the one in which the hardware adds them.
-void layOut(const Decoder& decoder, const Row& row, unsigned indexSet, SparseOperation& operation) {
+void layOut(const Decoder& decoder, const SmfmacRow& row, unsigned indexSet, SparseOperation& operation) {
     const unsigned groups = decoder.lanes() / row.size;
     const bool isGfx120x = decoder.isOn(gfx120x);
     const bool alternates = isGfx120x && row.a.bits < 16;
@@ -118,7 +119,7 @@ void layOut(const Decoder& decoder, const Row& row, unsigned indexSet, SparseOpe
 }
 
 /// A register has room for up to four sets of indices.
-unsigned takeIndexSet(Decoder& decoder, const Row& row, unsigned sets) {
+unsigned takeIndexSet(Decoder& decoder, const SmfmacRow& row, unsigned sets) {
     CheckedStatement& statement = decoder.statement();
     if (row.isSmfmac()) {
         const auto chosen = static_cast<unsigned>(statement.takeInteger("abid"));
@@ -132,7 +133,7 @@ unsigned takeIndexSet(Decoder& decoder, const Row& row, unsigned sets) {
 }
 
 /// neg_lo makes an integer factor signed. With 16-bit floats, neg_lo and neg_hi negate the even and the odd terms.
-void takeSwmmacModifiers(Decoder& decoder, const Row& row, SparseOperation& operation) {
+void takeSwmmacModifiers(Decoder& decoder, const SmfmacRow& row, SparseOperation& operation) {
     const unsigned low = decoder.statement().takeBits("neg_lo");
     const unsigned high = decoder.statement().takeBits("neg_hi");
     for (const unsigned side : {0, 1}) {
@@ -151,8 +152,8 @@ void takeSwmmacModifiers(Decoder& decoder, const Row& row, SparseOperation& oper
     takeReuseHints(decoder);
 }
 
-void decode(Decoder& decoder, const Row& row) {
-    const auto take = [&](const Type& type, unsigned columns) {
+void decode(Decoder& decoder, const SmfmacRow& row) {
+    const auto take = [&](const SparseType& type, unsigned columns) {
         const unsigned registers = std::max(row.size * columns * type.bits / 32 / decoder.lanes(), 1U);
         return SparseMatrix{takeMatrix(decoder, registers), type.bits, type.format};
     };
@@ -173,7 +174,7 @@ void decode(Decoder& decoder, const Row& row) {
 } // namespace
 
 void addSparseOpcodes(Emulations& opcodes) {
-    std::vector<Row> rows{
+    std::vector<SmfmacRow> rows{
         {gfx120x, 16, 32, {"iu4", 4}, integer},
         {gfx120x, 16, 64, {"iu4", 4}, integer},
         {gfx1250, 16, 64, brain, brain, brain, single},
@@ -183,7 +184,7 @@ void addSparseOpcodes(Emulations& opcodes) {
     addSmfmacRows(rows, gfx950, 64);
     addSwmmacRows(rows, gfx120x, 32, 32);
     addSwmmacRows(rows, gfx1250, 64, 128);
-    for (const Row& row : rows) {
+    for (const SmfmacRow& row : rows) {
         opcodes.push_back({row.mnemonic(), row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }

@@ -45,16 +45,16 @@ void unpack(const Wave& wave, const SparseMatrix& matrix, Factor& to) {
 }
 
 /// A row of C, and then of D.
-struct Row {
+struct SparseRow {
     std::array<float, mostRows> sums{};
     std::array<I64, mostRows> integers{}; ///< What an integer sum had before the terms in `sums`.
     LaneMask undefined = 0;
 };
 
-Row loadRow(const Wave& wave, const SparseOperation& operation, LaneSlot place) {
+SparseRow loadRow(const Wave& wave, const SparseOperation& operation, LaneSlot place) {
     const SparseMatrix& c = operation.c;
     const Register number = c.registers.first + place.slot * c.bits / 32;
-    Row row;
+    SparseRow row;
     for (unsigned column = 0; column < operation.rows.size(); ++column) {
         const U32 bits = itemOf(wave.vectors.values(number)[place.firstLane + column], c.bits, place.slot);
         const U32 poison = itemOf(wave.vectors.poison(number)[place.firstLane + column], c.bits, place.slot);
@@ -75,7 +75,7 @@ U32 narrowSum(const Wave& wave, const SparseOperation& operation, float sum) {
                         saturates ? Saturation::Finite : Saturation::None});
 }
 
-void endStep(const Wave& wave, const SparseOperation& operation, Row& row) {
+void endStep(const Wave& wave, const SparseOperation& operation, SparseRow& row) {
     using Limits = std::numeric_limits<I32>;
     for (unsigned column = 0; column < operation.rows.size(); ++column) {
         float& sum = row.sums[column];
@@ -89,7 +89,7 @@ void endStep(const Wave& wave, const SparseOperation& operation, Row& row) {
 }
 
 void addProducts(const Wave& wave, const SparseOperation& operation, const Factor& a, const Factor& b, unsigned i,
-                 Row& row) {
+                 SparseRow& row) {
     const unsigned size = operation.rows.size();
     const unsigned negatedTerms = operation.a.negatedTerms ^ operation.b.negatedTerms;
     for (unsigned count = 0; const SparseTerm& term : operation.terms) {
@@ -122,7 +122,7 @@ void addProducts(const Wave& wave, const SparseOperation& operation, const Facto
     }
 }
 
-void execute(Wave& wave, const SparseOperation& operation) {
+void executeSmfmac(Wave& wave, const SparseOperation& operation) {
     const SparseMatrix& d = operation.d;
     Factor a;
     Factor b;
@@ -132,7 +132,7 @@ void execute(Wave& wave, const SparseOperation& operation) {
     std::array<Lanes, mostResultRegisters> poison{};
     for (unsigned i = 0; i < operation.rows.size(); ++i) {
         const LaneSlot place = operation.rows[i];
-        Row row = loadRow(wave, operation, place);
+        SparseRow row = loadRow(wave, operation, place);
         addProducts(wave, operation, a, b, i, row);
         const unsigned position = place.slot * d.bits;
         for (unsigned column = 0; column < operation.rows.size(); ++column) {
@@ -156,7 +156,7 @@ void execute(Wave& wave, const SparseOperation& operation) {
 } // namespace
 
 void setSparseAction(Decoder& decoder, SparseOperation operation) {
-    decoder.runVectorised<execute>(std::move(operation));
+    decoder.runVectorised<executeSmfmac>(std::move(operation));
 }
 
 } // namespace kernelpin::emulator

@@ -45,14 +45,14 @@ LaneKernel approximating() {
     });
 }
 
-struct Row {
+struct TranscendentalRow {
     const char* name;
     Approximated function;
     bool hasF64 = false;
     Targets targets = everyTarget;
 };
 
-constexpr Row rows[] = {
+constexpr TranscendentalRow transcendentalRows[] = {
     {"v_rcp", Reciprocal, true}, {"v_rsq", ReciprocalRoot, true},
     {"v_sqrt", Root, true},      {"v_exp", Exponential},
     {"v_log", Logarithm},        {"v_sin", Sine},
@@ -74,7 +74,7 @@ void add(Emulations& opcodes, const std::string& mnemonic, Approximated function
 
 void addTranscendentals(Emulations& opcodes) {
     const LaneKernel single = approximating<float, f32Promise>();
-    for (const Row& row : rows) {
+    for (const TranscendentalRow& row : transcendentalRows) {
         const auto addType = [&](const std::string& type, const LaneKernel& kernel, Targets targets) {
             add(opcodes, row.name + type, row.function, kernel, row.targets & targets);
         };

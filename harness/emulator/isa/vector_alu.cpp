@@ -8,7 +8,7 @@
 namespace kernelpin::emulator {
 namespace {
 
-constexpr BitField lowHalf{0, 16};
+constexpr BitField lowHalfMask{0, 16};
 constexpr BitField highHalf{16, 16};
 
 bool hasBit(unsigned bits, unsigned index) {
@@ -69,8 +69,8 @@ bool VectorDecoder::takeOpSel(unsigned index) {
 
 std::optional<BitField> VectorDecoder::takeSdwaField(std::string_view name) {
     static constexpr std::pair<std::string_view, BitField> fields[] = {
-        {"BYTE_0", {0, 8}},  {"BYTE_1", {8, 8}},   {"BYTE_2", {16, 8}}, {"BYTE_3", {24, 8}},
-        {"WORD_0", lowHalf}, {"WORD_1", highHalf}, {"DWORD", {}},
+        {"BYTE_0", {0, 8}},      {"BYTE_1", {8, 8}},   {"BYTE_2", {16, 8}}, {"BYTE_3", {24, 8}},
+        {"WORD_0", lowHalfMask}, {"WORD_1", highHalf}, {"DWORD", {}},
     };
     const std::optional<std::string_view> text = statement_.takeText(name);
     if (!text) {
@@ -114,7 +114,7 @@ VectorSource VectorDecoder::takeSource(LaneType type, unsigned registerCount) {
                         .clearedSigns = operand.absolute ? signs : 0,
                         .flippedSigns = operand.negated ? signs : 0};
     if (operand.half != Operand::Half::Unnamed) {
-        source.field = operand.half == Operand::Half::High ? highHalf : lowHalf;
+        source.field = operand.half == Operand::Half::High ? highHalf : lowHalfMask;
         takeOpSel(writtenSources_ - 1); // It says the same.
     }
     if (isShuffled && !(operand.isRegister() && operand.registers.isVector())) {
@@ -195,7 +195,7 @@ void VectorDecoder::takePackedSources() {
     const LaneType type = kernel_.sources[0];
     const auto element = [&](VectorSource source, bool high) {
         if (type.bits == 16) {
-            source.field = high ? highHalf : lowHalf;
+            source.field = high ? highHalf : lowHalfMask;
         } else if (source.registers.count != 0) {
             // gfx1250 reads only the first of a pair of SGPRs, for both elements.
             const bool readsSecond = high && (source.registers.isVector() || decoder_.isOn(gfx9));
@@ -234,7 +234,7 @@ void VectorDecoder::takeMixedSources() {
         VectorSource& source = operation_.sources[0][index];
         source = takeSource(isHalf ? half : kernel_.sources[index], 1);
         if (isHalf) {
-            source.field = isHigh ? highHalf : lowHalf;
+            source.field = isHigh ? highHalf : lowHalfMask;
             source.widens = true;
         }
     }
@@ -309,7 +309,7 @@ void VectorDecoder::placeResult() {
     if (form == VectorForm::IntoByte && decoder_.isOn(sinceGfx12)) {
         operation_.field = takeByteSel();
     } else if (resultHalf_ != Operand::Half::Unnamed) {
-        operation_.field = resultHalf_ == Operand::Half::High ? highHalf : lowHalf;
+        operation_.field = resultHalf_ == Operand::Half::High ? highHalf : lowHalfMask;
         opSel_ = 0; // What is left of it says the same.
     } else if (form == VectorForm::IntoByte) {
         const unsigned byte = (takeOpSel(2) ? 1 : 0) + (takeOpSel(3) ? 2 : 0);
@@ -323,7 +323,7 @@ void VectorDecoder::placeResult() {
             }
         } else if (decoder_.isOn(sinceGfx11) || isMixed || form == VectorForm::KeepsHalf ||
                    form == VectorForm::Packing) {
-            operation_.field = lowHalf;
+            operation_.field = lowHalfMask;
         }
     }
     if (!operation_.field.isWhole()) {

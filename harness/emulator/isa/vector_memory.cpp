@@ -183,40 +183,40 @@ void decodeStore(Decoder& decoder, const Variant& variant, AccessShape shape) {
     withSize(shape.bytes, [&](auto size) { decoder.runVectorised<store<size>>(operation); });
 }
 
-struct Row {
+struct AccessRow {
     const char* name;
     AccessShape shape;
 };
 
-constexpr bool high = true;
+constexpr bool intoHighHalf = true;
 
-constexpr Row loads[] = {
+constexpr AccessRow loads[] = {
     {"ubyte", {1}},
     {"sbyte", {1, Extension::Sign}},
     {"ubyte_d16", {1}},
-    {"ubyte_d16_hi", {1, Extension::Zero, high}},
+    {"ubyte_d16_hi", {1, Extension::Zero, intoHighHalf}},
     {"sbyte_d16", {1, Extension::SignTo16}},
-    {"sbyte_d16_hi", {1, Extension::SignTo16, high}},
+    {"sbyte_d16_hi", {1, Extension::SignTo16, intoHighHalf}},
     {"ushort", {2}},
     {"sshort", {2, Extension::Sign}},
     {"short_d16", {2}},
-    {"short_d16_hi", {2, Extension::Zero, high}},
+    {"short_d16_hi", {2, Extension::Zero, intoHighHalf}},
     {"dword", {4}},
     {"dwordx2", {8}},
     {"dwordx3", {12}},
     {"dwordx4", {16}},
 };
 
-constexpr Row loadsToLds[] = {
+constexpr AccessRow loadsToLds[] = {
     {"ubyte", {1}},    {"sbyte", {1, Extension::Sign}},
     {"ushort", {2}},   {"sshort", {2, Extension::Sign}},
     {"dword", {4}},    {"dwordx3", {12}},
     {"dwordx4", {16}},
 };
 
-constexpr Row stores[] = {
-    {"byte", {1}},     {"byte_d16_hi", {1, Extension::Zero, high}},
-    {"short", {2}},    {"short_d16_hi", {2, Extension::Zero, high}},
+constexpr AccessRow stores[] = {
+    {"byte", {1}},     {"byte_d16_hi", {1, Extension::Zero, intoHighHalf}},
+    {"short", {2}},    {"short_d16_hi", {2, Extension::Zero, intoHighHalf}},
     {"dword", {4}},    {"dwordx2", {8}},
     {"dwordx3", {12}}, {"dwordx4", {16}},
 };
@@ -233,14 +233,14 @@ void addVectorMemoryOpcodes(Emulations& opcodes) {
             {std::move(mnemonic), targets, [=](Decoder& decoder) { decodeStore(decoder, variant, shape); }});
     };
     for (const Segment segment : {Segment::Buffer, Segment::Global, Segment::Flat, Segment::Scratch}) {
-        for (const Row& row : loads) {
+        for (const AccessRow& row : loads) {
             addLoad(prefixOf(segment) + "load_" + row.name, everyTarget, {segment}, row.shape);
         }
-        for (const Row& row : stores) {
+        for (const AccessRow& row : stores) {
             addStore(prefixOf(segment) + "store_" + row.name, everyTarget, {segment}, row.shape);
         }
     }
-    for (const Row& row : loadsToLds) {
+    for (const AccessRow& row : loadsToLds) {
         const bool isWide = row.shape.bytes > 4;
         addLoad(std::string("global_load_lds_") + row.name, isWide ? gfx950 : sinceGfx942, {.namesLds = true},
                 row.shape);

@@ -22,30 +22,30 @@ struct Wide {
     }
 };
 
-using Sources = std::array<Wide, 3>;
+using WideSources = std::array<Wide, 3>;
 
-struct Row {
+struct WideRow {
     const char* mnemonic;
     Targets targets;
-    Wide (*function)(const Sources&, bool clamps);
+    Wide (*function)(const WideSources&, bool clamps);
     std::uint8_t resultDwords;
     std::array<std::uint8_t, 3> sourceDwords;
     bool canClamp = false;
 };
 
-struct Operation {
-    Row row;
+struct WideOperation {
+    WideRow row;
     Register destination;
     std::array<LaneSource, 3> sources;
     bool clamps;
 };
 
-void execute(Wave& wave, const Operation& operation) {
-    const Row& row = operation.row;
+void executeWide(Wave& wave, const WideOperation& operation) {
+    const WideRow& row = operation.row;
     std::array<Lanes, 4> values{};
     std::array<Lanes, 4> poison{};
     forEachLane(wave.exec(), [&](unsigned lane) {
-        Sources sources;
+        WideSources sources;
         for (unsigned index = 0; index < sources.size(); ++index) {
             for (unsigned dword = 0; dword < row.sourceDwords[index]; ++dword) {
                 sources[index].insert(32 * dword, operation.sources[index].read(wave, lane, dword));
@@ -64,7 +64,7 @@ void execute(Wave& wave, const Operation& operation) {
 
 /// Four sums of absolute differences: a window of four bytes slides over the first source.
 template <unsigned Width, bool IsMasked>
-Wide slideDifferences(const Sources& sources, bool clamps) {
+Wide slideDifferences(const WideSources& sources, bool clamps) {
     Wide result;
     const ScalarValue reference = sources[1].field(0, 32);
     for (unsigned place = 0; place < 4; ++place) {
@@ -80,7 +80,7 @@ Wide slideDifferences(const Sources& sources, bool clamps) {
 
 /// Sixteen selectors of four bits pick from a table of sixteen elements, whose upper part is the first source.
 template <unsigned Width>
-Wide lookUpElements(const Sources& sources, bool /*clamps*/) {
+Wide lookUpElements(const WideSources& sources, bool /*clamps*/) {
     Wide table = sources[1];
     table.insert(Width == 4 ? 32 : 64, sources[0].field(0, 64));
     Wide result;
@@ -94,7 +94,7 @@ Wide lookUpElements(const Sources& sources, bool /*clamps*/) {
 
 constexpr bool canClamp = true;
 
-constexpr Row rows[] = {
+constexpr WideRow wideRows[] = {
     {"v_qsad_pk_u16_u8", everyTarget, slideDifferences<16, false>, 2, {2, 1, 2}, canClamp},
     {"v_mqsad_pk_u16_u8", everyTarget, slideDifferences<16, true>, 2, {2, 1, 2}, canClamp},
     {"v_mqsad_u32_u8", everyTarget, slideDifferences<32, true>, 4, {2, 1, 4}, canClamp},
@@ -106,13 +106,14 @@ constexpr Row rows[] = {
 } // namespace
 
 void addWideIntegerOpcodes(Emulations& opcodes) {
-    for (const Row& row : rows) {
+    for (const WideRow& row : wideRows) {
         opcodes.push_back({row.mnemonic, row.targets, [&row](Decoder& decoder) {
                                const auto& [a, b, c] = row.sourceDwords;
-                               decoder.run<execute>(Operation{row,
-                                                              decoder.takeVectors(row.resultDwords).first,
-                                                              {{{decoder, a}, {decoder, b}, {decoder, c}}},
-                                                              row.canClamp && decoder.statement().takeFlag("clamp")});
+                               decoder.run<executeWide>(
+                                   WideOperation{row,
+                                                 decoder.takeVectors(row.resultDwords).first,
+                                                 {{{decoder, a}, {decoder, b}, {decoder, c}}},
+                                                 row.canClamp && decoder.statement().takeFlag("clamp")});
                            }});
     }
 }

@@ -9,7 +9,7 @@ namespace {
 
 using enum WmmaType;
 
-struct Row {
+struct WmmaRow {
     std::string mnemonic;
     Targets targets;
     unsigned depth;
@@ -20,28 +20,28 @@ struct Row {
 };
 
 // clang-format off
-std::vector<Row> namedRows() {
+std::vector<WmmaRow> namedRows() {
     constexpr Targets rdna = gfx11 | gfx120x;
     return {
         {"v_wmma_f32_16x16x16_f16", rdna, 16, F16, F32},
         {"v_wmma_f32_16x16x16_bf16", rdna, 16, Bf16, F32},
         {"v_wmma_f16_16x16x16_f16", rdna, 16, F16, F16},
         {"v_wmma_bf16_16x16x16_bf16", rdna, 16, Bf16, Bf16},
-        {"v_wmma_i32_16x16x16_iu8", rdna, 16, U8, I32},
-        {"v_wmma_i32_16x16x16_iu4", rdna, 16, U4, I32},
-        {"v_wmma_i32_16x16x32_iu4", gfx120x, 32, U4, I32},
+        {"v_wmma_i32_16x16x16_iu8", rdna, 16, Uint8, Int32},
+        {"v_wmma_i32_16x16x16_iu4", rdna, 16, Uint4, Int32},
+        {"v_wmma_i32_16x16x32_iu4", gfx120x, 32, Uint4, Int32},
         {"v_wmma_f32_16x16x4_f32", gfx1250, 4, F32, F32},
         {"v_wmma_f32_16x16x32_f16", gfx1250, 32, F16, F32},
         {"v_wmma_f32_16x16x32_bf16", gfx1250, 32, Bf16, F32},
         {"v_wmma_f16_16x16x32_f16", gfx1250, 32, F16, F16},
         {"v_wmma_bf16_16x16x32_bf16", gfx1250, 32, Bf16, Bf16},
         {"v_wmma_bf16f32_16x16x32_bf16", gfx1250, 32, Bf16, Bf16, Bf16, F32},
-        {"v_wmma_i32_16x16x64_iu8", gfx1250, 64, U8, I32},
+        {"v_wmma_i32_16x16x64_iu8", gfx1250, 64, Uint8, Int32},
     };
 }
 // clang-format on
 
-void addEightBitFloatRows(std::vector<Row>& rows) {
+void addEightBitFloatRows(std::vector<WmmaRow>& rows) {
     for (const auto& [nameA, a] : {std::pair{"fp8", Fp8}, std::pair{"bf8", Bf8}}) {
         for (const auto& [nameB, b] : {std::pair{"fp8", Fp8}, std::pair{"bf8", Bf8}}) {
             rows.push_back({fmt::format("v_wmma_f32_16x16x16_{}_{}", nameA, nameB), gfx120x, 16, a, F32, b});
@@ -59,13 +59,13 @@ void addEightBitFloatRows(std::vector<Row>& rows) {
 void takeSigns(Decoder& decoder, WmmaOperation& operation) {
     const unsigned low = decoder.statement().takeBits("neg_lo");
     const unsigned high = decoder.statement().takeBits("neg_hi");
-    const bool isInteger = operation.d.type == I32;
+    const bool isInteger = operation.d.type == Int32;
     unsigned bit = 1;
     for (WmmaMatrix* factor : {&operation.a, &operation.b}) {
         const bool isLowSet = (low & bit) != 0;
         const bool isHighSet = (high & bit) != 0;
         if (isInteger && isLowSet && !isHighSet) {
-            factor->type = factor->type == U8 ? I8 : I4;
+            factor->type = factor->type == Uint8 ? Int8 : Int4;
         } else if (bitsIn(factor->type) == 16) {
             factor->flippedBits = (isLowSet ? f16.sign() : 0) | (isHighSet ? f32Sign : 0);
         } else if (isLowSet || isHighSet) {
@@ -87,10 +87,10 @@ std::uint32_t constantOf(const Operand& operand, WmmaType type) {
     if (type == Bf16 && operand.kind == Operand::Kind::Real) {
         return narrowToBf16(static_cast<float>(operand.real));
     }
-    return constantBits(operand, bitsIn(type), type != I32);
+    return constantBits(operand, bitsIn(type), type != Int32);
 }
 
-void decode(Decoder& decoder, const Row& row) {
+void decode(Decoder& decoder, const WmmaRow& row) {
     constexpr unsigned size = 16;
     constexpr unsigned accumulatorBit = 4;
     CheckedStatement& statement = decoder.statement();
@@ -112,7 +112,7 @@ void decode(Decoder& decoder, const Row& row) {
         operation.constant = constantOf(decoder.takeOperand(), row.c);
     }
     takeSigns(decoder, operation);
-    operation.saturates = row.d == I32 && statement.takeFlag("clamp");
+    operation.saturates = row.d == Int32 && statement.takeFlag("clamp");
     if (operation.saturates && !decoder.isOn(gfx1250)) {
         operation.step = isGfx11 ? 16 / bitsIn(row.a) : row.depth / 2;
     } else if (bitsIn(row.d) == 16 && !decoder.isOn(gfx1250)) {
@@ -141,9 +141,9 @@ void takeReuseHints(Decoder& decoder) {
 
 void addWmmaOpcodes(Emulations& opcodes) {
     addSparseOpcodes(opcodes);
-    std::vector<Row> rows = namedRows();
+    std::vector<WmmaRow> rows = namedRows();
     addEightBitFloatRows(rows);
-    for (const Row& row : rows) {
+    for (const WmmaRow& row : rows) {
         opcodes.push_back({row.mnemonic, row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }
 }

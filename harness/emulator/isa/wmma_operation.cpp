@@ -25,7 +25,7 @@ struct alignas(64) Held : std::array<std::array<Value, lanes>, Slots> {};
 using Factors = Held<float, mostFactorsPerLane>;
 using Sums = Held<float, resultsPerLane>;
 using ResultBits = Held<U32, resultsPerLane>;
-using ResultPoison = std::array<LaneMask, resultsPerLane>;
+using WmmaPoison = std::array<LaneMask, resultsPerLane>;
 
 unsigned slotsInLane(const WmmaMatrix& factor) {
     return factor.registers.count * 32 / bitsIn(factor.type);
@@ -75,10 +75,10 @@ void withWidening(WmmaType type, const Use& use) {
     case WmmaType::Fp8: return use([](U32 bits) { return widen<fp8Ocp>(bits); });
     case WmmaType::Bf8: return use([](U32 bits) { return widen<bf8Ocp>(bits); });
     // The products of these, and the sum of up to 64 of them, are exact in f32.
-    case WmmaType::I8: return use([](U32 bits) -> float { return signExtend(bits, 8); });
-    case WmmaType::U8: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xFF); });
-    case WmmaType::I4: return use([](U32 bits) -> float { return signExtend(bits, 4); });
-    case WmmaType::U4: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xF); });
+    case WmmaType::Int8: return use([](U32 bits) -> float { return signExtend(bits, 8); });
+    case WmmaType::Uint8: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xFF); });
+    case WmmaType::Int4: return use([](U32 bits) -> float { return signExtend(bits, 4); });
+    case WmmaType::Uint4: return use([](U32 bits) -> float { return static_cast<I32>(bits & 0xF); });
     default: return use([](U32 bits) { return floatOf(bits); });
     }
 }
@@ -230,7 +230,7 @@ void accumulate(const Wave& wave, const WmmaOperation& operation, const Factors&
 }
 
 /// Poisons the rows of D whose bits are set in `rows`, in the columns of `columns`.
-void spoil(const WmmaOperation& operation, LaneMask rows, LaneMask columns, ResultPoison& poison) {
+void spoil(const WmmaOperation& operation, LaneMask rows, LaneMask columns, WmmaPoison& poison) {
     for (unsigned half = 0; half < 2; ++half) {
         for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
             if (hasLane(rows, rowAt(operation, half, slot))) {
@@ -248,7 +248,7 @@ LaneMask rowsIn(const WmmaOperation& operation, LaneMask mask) {
 }
 
 /// An undefined integer times zero is zero, so integer products are followed one k at a time.
-void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, ResultPoison& poison) {
+void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, WmmaPoison& poison) {
     const unsigned bits = bitsIn(operation.a.type);
     for (unsigned slot = 0; slot < slotsInLane(operation.a); ++slot) {
         const auto lanesOf = [&](const WmmaMatrix& factor, bool orNonZero) {
@@ -270,15 +270,15 @@ void spreadIntegerPoison(const Wave& wave, const WmmaOperation& operation, Resul
     }
 }
 
-ResultPoison followPoison(const Wave& wave, const WmmaOperation& operation) {
-    ResultPoison poison{};
+WmmaPoison followPoison(const Wave& wave, const WmmaOperation& operation) {
+    WmmaPoison poison{};
     for (unsigned slot = 0; operation.c.registers.count != 0 && slot < resultsPerLane; ++slot) {
         const Position position = positionOf(operation, operation.c, slot);
         const Lanes& undefined = wave.vectors.poison(position.number);
         const LaneMask found = lanesWhere([&](unsigned lane) { return (undefined[lane] & position.mask) != 0; });
         poison[slot] = found >> position.firstLane & lowBits(lanes);
     }
-    if (operation.d.type == WmmaType::I32) {
+    if (operation.d.type == WmmaType::Int32) {
         spreadIntegerPoison(wave, operation, poison);
     } else {
         spoil(operation, rowsIn(operation, wave.vectors.poisonedLanes(operation.a.registers)), oneHalf, poison);
@@ -306,7 +306,7 @@ void requireCopies(Wave& wave, RegisterRange registers, char name) {
     }
 }
 
-void storeResults(Wave& wave, const WmmaOperation& operation, const ResultBits& bits, const ResultPoison* poison) {
+void storeResults(Wave& wave, const WmmaOperation& operation, const ResultBits& bits, const WmmaPoison* poison) {
     for (unsigned slot = 0; slot < resultsPerLane; ++slot) {
         const Position position = positionOf(operation, operation.d, slot);
         if (position.mask == allBits && poison == nullptr) {
@@ -326,12 +326,12 @@ void storeResults(Wave& wave, const WmmaOperation& operation, const ResultBits& 
     }
 }
 
-void execute(Wave& wave, const WmmaOperation& operation) {
+void executeWmma(Wave& wave, const WmmaOperation& operation) {
     if (operation.hasGfx11Layout) {
         requireCopies(wave, operation.a.registers, 'A');
         requireCopies(wave, operation.b.registers, 'B');
     }
-    std::optional<ResultPoison> poison;
+    std::optional<WmmaPoison> poison;
     if (!wave.vectors.isClean(operation.a.registers) || !wave.vectors.isClean(operation.b.registers) ||
         !wave.vectors.isClean(operation.c.registers)) [[unlikely]] {
         poison = followPoison(wave, operation);
@@ -361,7 +361,7 @@ void execute(Wave& wave, const WmmaOperation& operation) {
 } // namespace
 
 void setWmmaAction(Decoder& decoder, const WmmaOperation& operation) {
-    decoder.runVectorised<execute>(operation);
+    decoder.runVectorised<executeWmma>(operation);
 }
 
 } // namespace kernelpin::emulator

@@ -5,16 +5,16 @@
 namespace kernelpin::emulator {
 
 /// The type of a WMMA's matrix.
-enum class WmmaType : std::uint8_t { F32, F16, Bf16, Fp8, Bf8, I32, I8, U8, I4, U4 };
+enum class WmmaType : std::uint8_t { F32, F16, Bf16, Fp8, Bf8, Int32, Int8, Uint8, Int4, Uint4 };
 
 constexpr unsigned bitsIn(WmmaType type) {
     switch (type) {
     case WmmaType::F32:
-    case WmmaType::I32: return 32;
+    case WmmaType::Int32: return 32;
     case WmmaType::F16:
     case WmmaType::Bf16: return 16;
-    case WmmaType::I4:
-    case WmmaType::U4: return 4;
+    case WmmaType::Int4:
+    case WmmaType::Uint4: return 4;
     default: return 8;
     }
 }

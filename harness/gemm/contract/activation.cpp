@@ -23,7 +23,7 @@ struct ActivationRow {
     Selector later;
 };
 
-constexpr auto rows = std::to_array<ActivationRow>({
+constexpr auto activationRows = std::to_array<ActivationRow>({
     {Activation::None, "none", false, 0, {}, {}},
     {Activation::Abs, "abs", false, 0, {1}, {1}},
     {Activation::ClippedRelu, "clippedrelu", false, 2, {2}, {}},
@@ -47,7 +47,7 @@ Selector selectorIn(const ActivationRow& row, const Convention& convention) {
 
 std::vector<Activation> offeredBy(ActivationSet set, NumberType type, const Convention& convention, bool wantsSlopes) {
     std::vector<Activation> offered;
-    for (const ActivationRow& row : rows) {
+    for (const ActivationRow& row : activationRows) {
         const Selector selector = selectorIn(row, convention);
         const bool inSet = set == ActivationSet::All || (set == ActivationSet::HipblasltAll && selector.inHipblaslt);
         const bool hasType = wantsSlopes || !row.transcendental || type == NumberType::F32 || type == NumberType::F16;
@@ -59,7 +59,7 @@ std::vector<Activation> offeredBy(ActivationSet set, NumberType type, const Conv
 }
 
 const ActivationRow& rowOf(Activation activation) {
-    return *std::ranges::find(rows, activation, &ActivationRow::activation);
+    return *std::ranges::find(activationRows, activation, &ActivationRow::activation);
 }
 
 /// Each transcendental activation is an amplitude times a curve that stays within [-1, 1]. The hardware's exp and rcp
@@ -145,10 +145,10 @@ std::uint32_t selectorOf(const Contract& contract, Activation activation) {
 }
 
 std::optional<Activation> activationNamed(const Contract& contract, std::string_view name) {
-    const auto* const found = std::ranges::find_if(rows, [&](const ActivationRow& row) {
+    const auto* const found = std::ranges::find_if(activationRows, [&](const ActivationRow& row) {
         return row.name == name && selectorIn(row, contract.convention).value != 0;
     });
-    return found == rows.end() ? std::nullopt : std::optional(found->activation);
+    return found == activationRows.end() ? std::nullopt : std::optional(found->activation);
 }
 
 NumberType activationTypeOf(const Contract& contract) {

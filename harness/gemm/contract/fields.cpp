@@ -15,7 +15,7 @@ struct Row {
     std::array<std::string_view, 4> names;
 };
 
-constexpr std::array rows{
+constexpr std::array fieldRows{
     Row{Field::GemmCount, "the GEMM count", Kind::Word, {"Gemm info"}},
     Row{Field::SplitAndStagger, "the stagger word", Kind::Word, {"kernel info0", "kernel info", "internalArgs"}},
     Row{Field::Mapping, "the mapping word", Kind::Word, {"kernel info1"}},
@@ -97,10 +97,11 @@ constexpr std::array rows{
     Row{Field::BatchPadding, "the padding of a batch", Kind::Word, {}},
 };
 
-static_assert(std::ranges::all_of(rows, [](const Row& row) { return &row == &rows[static_cast<int>(row.field)]; }));
+static_assert(std::ranges::all_of(fieldRows,
+                                  [](const Row& row) { return &row == &fieldRows[static_cast<int>(row.field)]; }));
 
 const Row& rowOf(Field field) {
-    return rows.at(static_cast<std::size_t>(field));
+    return fieldRows.at(static_cast<std::size_t>(field));
 }
 
 class FieldList {
@@ -264,8 +265,8 @@ std::string_view nameOf(Field field) {
 
 std::optional<Field> fieldNamed(std::string_view name) {
     const auto* const row =
-        std::ranges::find_if(rows, [&](const Row& each) { return std::ranges::count(each.names, name) != 0; });
-    return name.empty() || row == rows.end() ? std::nullopt : std::optional(row->field);
+        std::ranges::find_if(fieldRows, [&](const Row& each) { return std::ranges::count(each.names, name) != 0; });
+    return name.empty() || row == fieldRows.end() ? std::nullopt : std::optional(row->field);
 }
 
 bool isWord(Field field) {

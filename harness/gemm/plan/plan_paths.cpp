@@ -19,7 +19,7 @@ struct Copy {
 
 /// A tile that is cut only along N may keep its wide stores.
 /// The last is the end of the K loop, which has stores of its own where nothing need be scaled, added or masked.
-constexpr std::array copies{
+constexpr std::array pathCopies{
     Copy{"beta", {{1, Most}, {1}, {0, Some}}, Alpha::General, Beta::General},
     Copy{"beta-0", {{1, Most}, {1}, {0, Some}}, Alpha::General, Beta::Zero},
     Copy{"n-edge-beta", {{1}, {0, Most}, {0, Some}}, Alpha::General, Beta::General},
@@ -101,7 +101,7 @@ void addNearlyPlain(Planner& planner) {
     const auto add = [&](std::string name, Size size) {
         planner.add({.name = std::move(name), .size = size, .alpha = Alpha::One, .beta = Beta::Zero});
     };
-    const Size whole = planner.sizeOf(copies.back().shape);
+    const Size whole = planner.sizeOf(pathCopies.back().shape);
     add("plain-but-k", {whole.m, whole.n, 1, whole.k + 1});
     add("plain-but-m", {whole.m + 1, whole.n, 1, whole.k});
     add("plain-but-n", {whole.m, whole.n + 1, 1, whole.k});
@@ -153,7 +153,7 @@ void addCopiesOfEpilogue(Planner& planner) {
     if (!contract.host || (planner.splits() && !contract.splitsBy(SplitAlgorithm::SingleKernel))) {
         return;
     }
-    for (const Copy& copy : copies) {
+    for (const Copy& copy : pathCopies) {
         const auto add = [&](std::string_view what, Launch launch) {
             launch.name = fmt::format("{}-{}", what, copy.name);
             launch.alpha = copy.alpha;

@@ -33,7 +33,7 @@ Candidate scaled(std::string_view target) {
     return candidate;
 }
 
-Solution solutionOf(const Candidate& candidate) {
+Solution scaledSolutionOf(const Candidate& candidate) {
     return std::get<Solution>(derive(candidate.problem, candidate.parameters, *candidate.target));
 }
 
@@ -78,7 +78,7 @@ TEST_P(EachSide, DerivationRejectsAScaleReadNarrowerThanABlock) {
 }
 
 TEST_P(EachSide, TheEmitterNamesAScaleReadNarrowerThanABlock) {
-    Solution solution = solutionOf(withRowVectors(4));
+    Solution solution = scaledSolutionOf(withRowVectors(4));
     EXPECT_NO_THROW(kernel::buildGemm(solution));
     tileOf(solution, GetParam()).vectorWidth = 2;
     EXPECT_THAT([&] { kernel::buildGemm(solution); },
@@ -95,7 +95,7 @@ TEST_P(EachSide, DerivationRejectsIterateModeWithNoPadBlock) {
 }
 
 TEST_P(EachSide, TheEmitterNamesIterateModeWithNoPadBlockBeforeItDivides) {
-    const Solution valid = solutionOf(iterating(16, 512));
+    const Solution valid = scaledSolutionOf(iterating(16, 512));
     EXPECT_NO_THROW(kernel::buildGemm(valid));
     for (const LdsPadding padding : {LdsPadding{}, LdsPadding{16, 0}}) {
         Solution solution = valid;
@@ -107,7 +107,7 @@ TEST_P(EachSide, TheEmitterNamesIterateModeWithNoPadBlockBeforeItDivides) {
 }
 
 TEST_P(EachSide, IterateModeAssertsWholeRepetitions) {
-    Solution solution = solutionOf(iterating(16, 2048));
+    Solution solution = scaledSolutionOf(iterating(16, 2048));
     EXPECT_EQ(tileOf(solution, GetParam()).rowMultiple, 2048 / 256);
     EXPECT_EQ(solution.a().rowMultiple * solution.b().rowMultiple, 2048 / 256);
 }
@@ -128,19 +128,19 @@ TEST(Microscaling, NamesItsTypesAndScalesAsTensileLiteDoes) {
     candidate.problem.input = DataType::F4;
     candidate.problem.output = DataType::Bf16;
     EXPECT_THAT(
-        kernelName(solutionOf(candidate)),
+        kernelName(scaledSolutionOf(candidate)),
         AllOf(testing::StartsWith("Cijk_Alik_Bljk_F4BS_MXAE8B32_MXBE8B32_BH_UserArgs_"), HasSubstr("_ASEM32_")));
     candidate.problem.inputB = DataType::B6;
     candidate.problem.microscaling[0] = {};
-    EXPECT_THAT(kernelName(solutionOf(candidate)), HasSubstr("_F4B6BS_MXBE8B32_BH_"));
+    EXPECT_THAT(kernelName(scaledSolutionOf(candidate)), HasSubstr("_F4B6BS_MXBE8B32_BH_"));
 }
 
 TEST(Microscaling, AnAutomaticVectorShrinksToTheMoversLargestBlockUnlessItMayIterate) {
     Candidate candidate = scaled("gfx1250");
     candidate.parameters.depthU = 512;
-    EXPECT_EQ(solutionOf(candidate).a().vectorWidth, 2);
+    EXPECT_EQ(scaledSolutionOf(candidate).a().vectorWidth, 2);
     candidate.parameters.tdmIterateMode = config::automatic;
-    const Solution solution = solutionOf(candidate);
+    const Solution solution = scaledSolutionOf(candidate);
     EXPECT_EQ(solution.a().vectorWidth, 4);
     EXPECT_EQ(solution.parameters.ldsBlockSizePerPadA, 2048);
     EXPECT_EQ(solution.parameters.tdmIterateMode, 3);
@@ -153,7 +153,7 @@ TEST(Microscaling, EveryLayoutFillsItsTileWithEachScaleOnce) {
         Candidate candidate = scaled(target);
         candidate.problem.transposeB = true;
         candidate.parameters.mxScaleFormat = format;
-        const Solution solution = solutionOf(candidate);
+        const Solution solution = scaledSolutionOf(candidate);
         for (const InputTile& input : solution.inputs) {
             const InputTile scales = scaleTileOf(solution, input);
             std::set<int> offsets;

@@ -20,12 +20,12 @@ Candidate sparse() {
     return candidate;
 }
 
-Solution solutionOf(const Candidate& candidate) {
+Solution sparseSolutionOf(const Candidate& candidate) {
     return std::get<Solution>(derive(candidate.problem, candidate.parameters, *candidate.target));
 }
 
 TEST(Sparse, StoresHalfOfKAndAByteForEachEight) {
-    const Solution solution = solutionOf(sparse());
+    const Solution solution = sparseSolutionOf(sparse());
     EXPECT_EQ(solution.a().depth, 32);
     EXPECT_EQ(solution.b().depth, 64);
     EXPECT_EQ(solution.index.value().depth, 8);
@@ -48,14 +48,14 @@ TEST(Sparse, TheReleaseSaysWhetherSourceSwapIsCorrected) {
     candidate.parameters.sourceSwap = true;
     EXPECT_EQ(candidate.generate().diagnostics.at(0).code, "sparse-layout");
     candidate.parameters.release = config::Release::Five;
-    EXPECT_FALSE(solutionOf(candidate).parameters.sourceSwap);
+    EXPECT_FALSE(sparseSolutionOf(candidate).parameters.sourceSwap);
 }
 
 TEST(Sparse, AnIndexInRegistersTakesNoLds) {
     Candidate candidate = sparse();
-    const int staged = solutionOf(candidate).ldsBufferBytes;
+    const int staged = sparseSolutionOf(candidate).ldsBufferBytes;
     candidate.parameters.directToVgprSparseMetadata = true;
-    EXPECT_EQ(solutionOf(candidate).ldsBufferBytes, staged - 64 * 8);
+    EXPECT_EQ(sparseSolutionOf(candidate).ldsBufferBytes, staged - 64 * 8);
 }
 
 TEST(Sparse, TheKeysOfTheIndexLeaveADenseKernelAlone) {

@@ -31,7 +31,7 @@ bool isHarmless(
     return HarmlessEdits(routine).includes(routine.instructions.at(edited - routine.instructions.begin()), after);
 }
 
-std::set<std::string> outcomesOf(std::string_view code, FaultKind kind) {
+std::set<std::string> proofsOf(std::string_view code, FaultKind kind) {
     const std::string assembly = kernelOf(code);
     std::set<std::string> outcomes;
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
@@ -185,17 +185,17 @@ TEST(HarmlessEdits, AWaitMattersIfItsCounterMayBeAboveZero) {
 
 TEST(SeedFault, KnowsTheSpellingsOfCompilers) {
     EXPECT_THAT(
-        outcomesOf("v_max_f32_e32 v6, v6, v6\nv_max_f32_e64 v5, |v3|, |v3|\nv_max_f32_e64 v1, v2, |v3| ; a, 2\n"
-                   "v_min_i32_dpp v1, v2, v3 row_shr:1",
-                   FaultKind::LoseClamp),
+        proofsOf("v_max_f32_e32 v6, v6, v6\nv_max_f32_e64 v5, |v3|, |v3|\nv_max_f32_e64 v1, v2, |v3| ; a, 2\n"
+                 "v_min_i32_dpp v1, v2, v3 row_shr:1",
+                 FaultKind::LoseClamp),
         UnorderedElementsAre("v_max_f32_e64 v1, v2, v2", "v_max_f32_e64 v1, |v3|, |v3|", "v_min_i32 v1, v3, v3"));
-    EXPECT_THAT(outcomesOf("v_add_co_u32_e32 v2, vcc, s0, v2\nv_addc_co_u32_e32 v3, vcc, v4, v3, vcc\n"
-                           "v_cmp_eq_u32_e32 vcc, 0, v0\nv_addc_co_u32_e32 v1, vcc, 0, v1, vcc",
-                           FaultKind::LoseCarry),
+    EXPECT_THAT(proofsOf("v_add_co_u32_e32 v2, vcc, s0, v2\nv_addc_co_u32_e32 v3, vcc, v4, v3, vcc\n"
+                         "v_cmp_eq_u32_e32 vcc, 0, v0\nv_addc_co_u32_e32 v1, vcc, 0, v1, vcc",
+                         FaultKind::LoseCarry),
                 UnorderedElementsAre("v_add_co_u32 v3, vcc, v4, v3"));
-    EXPECT_THAT(outcomesOf("s_wait_alu 0xf1fd", FaultKind::LoosenWait),
+    EXPECT_THAT(proofsOf("s_wait_alu 0xf1fd", FaultKind::LoosenWait),
                 UnorderedElementsAre("s_wait_alu 0xf1ff", "s_wait_alu 0xf3fd"));
-    EXPECT_THAT(outcomesOf("v_or_b32_e32 v1, 0x100, v0", FaultKind::ChangeOpcode),
+    EXPECT_THAT(proofsOf("v_or_b32_e32 v1, 0x100, v0", FaultKind::ChangeOpcode),
                 AllOf(Contains("v_and_b32_e32 v1, 0x100, v0"), Not(Contains("v_xor_b32_e32 v1, 0x100, v0"))));
 }
 

@@ -13,7 +13,7 @@ using enum FindingKind;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-constexpr Interleaving interleavings[] = {Interleaving::InOrder, Interleaving::Reversed, Interleaving::Alternating};
+constexpr Interleaving everyInterleaving[] = {Interleaving::InOrder, Interleaving::Reversed, Interleaving::Alternating};
 
 /// Wave 0 runs the first part, and the others the second.
 std::string byWave(const std::string& first, const std::string& second) {
@@ -144,7 +144,7 @@ TEST(Barriers, TheWorkgroupsOfAClusterRunTogether) {
                 ""),
          Gfx1250},
     });
-    for (const Interleaving interleaving : interleavings) {
+    for (const Interleaving interleaving : everyInterleaving) {
         const Launch launch{.workgroups = 12, .interleaving = interleaving, .cluster = 4};
         EXPECT_EQ(run(programs[0], launch).findings(), "");
         EXPECT_EQ(run(programs[3], launch).findings(), "");
@@ -162,7 +162,7 @@ TEST(Progress, AWaveMaySpinUntilAnotherOfItsWorkgroupStores) {
         ".La:\nds_read_b32 v2, v4\ns_waitcnt lgkmcnt(0)\nv_cmp_eq_u32 vcc, 0, v2\ns_cbranch_vccnz .La";
     const std::vector<Program> programs =
         assemble({{start + byWave(spin, "ds_write_b32 v4, v0")}, {start + byWave(spin, "")}});
-    for (const Interleaving interleaving : interleavings) {
+    for (const Interleaving interleaving : everyInterleaving) {
         EXPECT_TRUE(run(programs[0], {.threads = 128, .interleaving = interleaving}).outcome.completed);
         const Result stuck = run(programs[1], {.threads = 128, .interleaving = interleaving});
         EXPECT_THAT(stuck.kinds(), ElementsAre(NoProgress));

@@ -10,7 +10,7 @@
 namespace kernelpin::emulator::testing {
 namespace {
 
-constexpr unsigned threads = 192; // As in compiled_control.c.
+constexpr unsigned controlThreads = 192; // As in compiled_control.c.
 
 /// What each kernel's threads write when the input counts up from zero.
 const std::map<std::string, std::uint32_t (*)(unsigned)> answers{
@@ -19,7 +19,7 @@ const std::map<std::string, std::uint32_t (*)(unsigned)> answers{
     {"functionTable", [](unsigned thread) { return thread % 8 * (thread % 3 == 0 ? 4 : thread % 8 + 1) / 2; }},
     {"partialSum", [](unsigned /*thread*/) { return 3U * 63 * 64 / 2; }},
     {"turns", [](unsigned /*thread*/) { return 123U; }},
-    {"spinLock", [](unsigned /*thread*/) { return threads * (threads - 1) / 2; }},
+    {"spinLock", [](unsigned /*thread*/) { return controlThreads * (controlThreads - 1) / 2; }},
     {"assertion", [](unsigned thread) { return thread; }},
 };
 
@@ -39,8 +39,8 @@ std::vector<toolchain::Kernel> compile(Target target, unsigned lanes) {
 
 void expectAnswers(const toolchain::Kernel& kernel) {
     const Program program(*kernel.image());
-    Launch launch{.input = counting(256), .threads = threads, .outputDwords = threads};
-    std::vector<std::uint32_t> expected = counting(threads);
+    Launch launch{.input = counting(256), .threads = controlThreads, .outputDwords = controlThreads};
+    std::vector<std::uint32_t> expected = counting(controlThreads);
     std::ranges::transform(expected, expected.begin(), answers.at(kernel.name));
     for (const Interleaving interleaving : {Interleaving::InOrder, Interleaving::Alternating}) {
         launch.interleaving = interleaving;

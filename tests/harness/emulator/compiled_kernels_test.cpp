@@ -12,7 +12,7 @@ namespace kernelpin::emulator::testing {
 namespace {
 
 // As in compiled_kernels.c.
-constexpr unsigned threads = 192;
+constexpr unsigned kernelThreads = 192;
 constexpr unsigned results = 8;
 constexpr std::size_t kernelCount = 12;
 
@@ -60,8 +60,8 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
             for (unsigned seed = 0; seed < 4; ++seed) {
                 SCOPED_TRACE(fmt::format("{} on {}, seed {}", kernel.name, nameOf(target), seed));
                 const Launch launch{.input = inputFor(seed),
-                                    .threads = threads,
-                                    .outputDwords = threads * results,
+                                    .threads = kernelThreads,
+                                    .outputDwords = kernelThreads * results,
                                     .policy = {.workarounds = rules::Strictness::CompilerCautions}};
                 std::vector<std::uint32_t> expected(launch.outputDwords);
                 onHost(launch.input.data(), expected.data());

@@ -77,26 +77,26 @@ VALUE_TEST(Control, AForkRunsBothSidesBeforeItsJoin) {
 const std::string arrays = "v_mov_b32 v10, 10;v_mov_b32 v11, 11;v_mov_b32 v12, 12;v_mov_b32 v13, 13;"
                            "s_mov_b32 s20, 20;s_mov_b32 s21, 21;s_mov_b32 s22, 22;s_mov_b32 s23, 23;";
 
-std::string indexed(const std::string& index, const std::string& fields, const std::string& body) {
+std::string indexedCode(const std::string& index, const std::string& fields, const std::string& body) {
     return fmt::format("{}s_set_gpr_idx_on {}, gpr_idx({});{};s_set_gpr_idx_off", arrays, index, fields, body);
 }
 
 VALUE_TEST(Control, Gfx9IndexesTheFieldsThatM0Names) {
     expectSnippets({
-        {{Gfx90a, indexed("2", "SRC0", "v_mov_b32 v2, v10")}, everywhere(12)},
-        {{Gfx942, indexed("1", "SRC1,SRC2", "v_mad_u32_u24 v2, v10, v10, v12")}, everywhere(123)},
-        {{Gfx942, indexed("2", "DST", "v_mov_b32 v0, v3")}, item},
-        {{Gfx942, indexed("1", "SRC0", "v_add_co_u32 v2, vcc, v10, v10")}, everywhere(21)},
-        {{Gfx942, indexed("2", "SRC0", "v_add_u32 v2, s20, v10")}, everywhere(30)},
-        {{Gfx942, indexed("2", "SRC1", "v_lshrrev_b64 v[2:3], 32, v[10:11]")}, everywhere(13)},
-        {{Gfx942, indexed("1", "SRC0", "s_set_gpr_idx_idx 3;v_mov_b32 v2, v10")}, everywhere(13)},
-        {{Gfx942, indexed("1", "DST", "s_set_gpr_idx_mode gpr_idx(SRC0);v_mov_b32 v2, v10")}, everywhere(11)},
-        {{Gfx942, indexed("2", "DST", "v_writelane_b32 v0, 7, 5")},
+        {{Gfx90a, indexedCode("2", "SRC0", "v_mov_b32 v2, v10")}, everywhere(12)},
+        {{Gfx942, indexedCode("1", "SRC1,SRC2", "v_mad_u32_u24 v2, v10, v10, v12")}, everywhere(123)},
+        {{Gfx942, indexedCode("2", "DST", "v_mov_b32 v0, v3")}, item},
+        {{Gfx942, indexedCode("1", "SRC0", "v_add_co_u32 v2, vcc, v10, v10")}, everywhere(21)},
+        {{Gfx942, indexedCode("2", "SRC0", "v_add_u32 v2, s20, v10")}, everywhere(30)},
+        {{Gfx942, indexedCode("2", "SRC1", "v_lshrrev_b64 v[2:3], 32, v[10:11]")}, everywhere(13)},
+        {{Gfx942, indexedCode("1", "SRC0", "s_set_gpr_idx_idx 3;v_mov_b32 v2, v10")}, everywhere(13)},
+        {{Gfx942, indexedCode("1", "DST", "s_set_gpr_idx_mode gpr_idx(SRC0);v_mov_b32 v2, v10")}, everywhere(11)},
+        {{Gfx942, indexedCode("2", "DST", "v_writelane_b32 v0, 7, 5")},
          [](unsigned lane) { return lane == 5 ? 7 : untouched; }},
-        {{Gfx950, "v_accvgpr_write_b32 a3, v3;" + indexed("3", "SRC0", "v_accvgpr_read_b32 v2, a0")}, item},
-        {{Gfx942, indexed("1", "SRC0", "s_nop 0") + ";v_mov_b32 v2, v10"}, everywhere(10)},
+        {{Gfx950, "v_accvgpr_write_b32 a3, v3;" + indexedCode("3", "SRC0", "v_accvgpr_read_b32 v2, a0")}, item},
+        {{Gfx942, indexedCode("1", "SRC0", "s_nop 0") + ";v_mov_b32 v2, v10"}, everywhere(10)},
         // The register that is named need not be ready.
-        {{Gfx942, indexed("1", "SRC0", "ds_read_b32 v10, v1;v_mov_b32 v2, v10")}, everywhere(11)},
+        {{Gfx942, indexedCode("1", "SRC0", "ds_read_b32 v10, v1;v_mov_b32 v2, v10")}, everywhere(11)},
     });
 }
 
@@ -125,16 +125,16 @@ VALUE_TEST(Control, RelativeMovesAddM0) {
 
 TEST(Control, TheChecksSeeTheIndexedRegister) {
     expectFaults({
-        {{Gfx942, indexed("1", "SRC0", "ds_read_b32 v11, v1;v_add_u32 v4, v10, v0")}, MissingWait, "v11 is read"},
+        {{Gfx942, indexedCode("1", "SRC0", "ds_read_b32 v11, v1;v_add_u32 v4, v10, v0")}, MissingWait, "v11 is read"},
         {{Gfx1100, "s_mov_b32 m0, 4;ds_load_b32 v14, v1;v_movreld_b32 v10, 0"}, MissingWait, "v14 is overwritten"},
-        {{Gfx942, indexed("4", "SRC0", "v_mov_b32 v2, v10")}, Poison, "undefined"},
-        {{Gfx942, indexed("118", "SRC0", "v_not_b32 v2, v10")}, ResourceLimit, "indexed source"},
-        {{Gfx942, indexed("118", "DST", "v_mov_b32 v10, 0")}, ResourceLimit, "indexed destination"},
-        {{Gfx942, indexed("s30", "DST", "v_mov_b32 v10, 0")}, Poison, "undefined index"},
+        {{Gfx942, indexedCode("4", "SRC0", "v_mov_b32 v2, v10")}, Poison, "undefined"},
+        {{Gfx942, indexedCode("118", "SRC0", "v_not_b32 v2, v10")}, ResourceLimit, "indexed source"},
+        {{Gfx942, indexedCode("118", "DST", "v_mov_b32 v10, 0")}, ResourceLimit, "indexed destination"},
+        {{Gfx942, indexedCode("s30", "DST", "v_mov_b32 v10, 0")}, Poison, "undefined index"},
         {{Gfx1100, "v_movrels_b32 v2, v0"}, Poison, "undefined"},
         {{Gfx1100, "s_mov_b32 m0, 86;s_movreld_b32 s20, 0"}, ResourceLimit, "indexed destination"},
         {{Gfx1100, "s_mov_b32 m0, 1;s_movrels_b64 s[12:13], s[4:5]"}, Illegal, "odd"},
-        {{Gfx942, indexed("4", "DST", "v_mfma_f32_4x4x1_16b_f32 v[20:23], v0, v0, 0")}, NotModelled, "indexing"},
+        {{Gfx942, indexedCode("4", "DST", "v_mfma_f32_4x4x1_16b_f32 v[20:23], v0, v0, 0")}, NotModelled, "indexing"},
     });
 }
 

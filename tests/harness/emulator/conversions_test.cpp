@@ -9,12 +9,12 @@
 namespace kernelpin::emulator::testing {
 namespace {
 
-constexpr std::uint32_t nan = 0x7FC0'0000;
+constexpr std::uint32_t quietNan = 0x7FC0'0000;
 constexpr std::uint32_t infinity = 0x7F80'0000;
 constexpr const char* overflowMode = "s_setreg_imm32_b32 hwreg(1, 23, 1), 1";
 
 /// v4 starts as 0xAAAAAAAA and takes the result. The sources are in v5 to v7.
-struct Example {
+struct ConversionExample {
     Target target;
     std::string instruction;
     std::array<std::uint32_t, 3> sources;
@@ -22,10 +22,10 @@ struct Example {
     const char* mode = "";
 };
 
-void expectResults(const std::vector<Example>& examples) {
+void expectResults(const std::vector<ConversionExample>& examples) {
     std::vector<TestKernel> kernels;
     std::vector<Launch> launches;
-    for (const Example& example : examples) {
+    for (const ConversionExample& example : examples) {
         RegisterDump input{4, 4, isIn(example.target, isa::gfx9) ? 64U : 32U};
         const RegisterDump output{4, 1, input.lanes};
         for (unsigned index = 0; index < input.dwords.size(); ++index) {
@@ -90,7 +90,7 @@ VALUE_TEST(EmulatorConversions, HeedTheMode) {
         {Gfx1201, "v_cvt_pk_fp8_f32 v4, v5, v6", large, 0xAAAA'7FFE, overflowMode},
         {Gfx1201, "v_cvt_pk_bf8_f32 v4, v5, v6", large, 0xAAAA'7CFB, overflowMode},
         {Gfx1201, "v_cvt_sr_bf8_f32 v4, v5, v6", large, 0xAAAA'AAFB, overflowMode},
-        {Gfx1201, "v_cvt_pk_bf8_f32 v4, v5, v6", {nan, 0}, 0xAAAA'00FE, overflowMode},
+        {Gfx1201, "v_cvt_pk_bf8_f32 v4, v5, v6", {quietNan, 0}, 0xAAAA'00FE, overflowMode},
         {Gfx950, "v_cvt_sr_f16_f32 v4, v5, v6", large, 0xAAAA'FBFF, overflowMode},
         {Gfx1201, "v_cvt_pk_u8_f32 v4, v5, 1, v4", {bitsOf(3.5)}, 0xAAAA'04AA},
         {Gfx1201, "v_cvt_pk_u8_f32 v4, v5, 1, v4", {bitsOf(3.5)}, 0xAAAA'03AA, "s_round_mode 3"},

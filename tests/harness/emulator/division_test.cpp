@@ -15,7 +15,7 @@
 namespace kernelpin::emulator::testing {
 namespace {
 
-constexpr unsigned threads = 64;
+constexpr unsigned dividingThreads = 64;
 
 /// Pairs of a numerator and a denominator.
 template <class Real>
@@ -48,7 +48,7 @@ std::vector<Real> operands() {
         add(random() % top);
         add(random() % top);
     }
-    pairs.resize(pairs.size() / (2 * threads) * 2 * threads);
+    pairs.resize(pairs.size() / (2 * dividingThreads) * 2 * dividingThreads);
     return pairs;
 }
 
@@ -60,8 +60,8 @@ void expectCorrectRounding(const Program& program, bool flushes) {
     };
     const auto dwords = static_cast<unsigned>(pairs.size() * sizeof(Real) / 4);
     Launch launch{.input = std::vector<std::uint32_t>(dwords),
-                  .threads = threads,
-                  .workgroups = static_cast<unsigned>(pairs.size() / 2 / threads),
+                  .threads = dividingThreads,
+                  .workgroups = static_cast<unsigned>(pairs.size() / 2 / dividingThreads),
                   .outputDwords = dwords};
     std::memcpy(launch.input.data(), pairs.data(), 4 * dwords);
     const Result result = run(program, launch);

@@ -25,7 +25,7 @@ std::string registers(const char* file, unsigned first, unsigned count) {
     return name;
 }
 
-std::string vgprs(unsigned first, unsigned count) {
+std::string vgprRange(unsigned first, unsigned count) {
     return registers("vgpr", first, count);
 }
 
@@ -45,9 +45,9 @@ std::string machineName(const Matrix& matrix) {
 
 std::string multiply(const Matrix& matrix, unsigned result, unsigned factor, unsigned accumulator) {
     return fmt::format("{} = {} {}, {}, {}, 0, 0,{} implicit $mode, implicit $exec",
-                       vgprs(result, matrix.resultRegisters()), machineName(matrix),
-                       vgprs(factor, matrix.factorRegisters()), vgprs(200, matrix.factorRegisters()),
-                       vgprs(accumulator, matrix.resultRegisters()), matrix.factorRegisters() == 8 ? "" : " 0,");
+                       vgprRange(result, matrix.resultRegisters()), machineName(matrix),
+                       vgprRange(factor, matrix.factorRegisters()), vgprRange(200, matrix.factorRegisters()),
+                       vgprRange(accumulator, matrix.resultRegisters()), matrix.factorRegisters() == 8 ? "" : " 0,");
 }
 
 // Producers write v0 and up, s0 and s1, VCC, EXEC or M0, or read v0 late. Consumers use the same registers.
@@ -67,11 +67,12 @@ Lines ordinaryProducers() {
         "$sgpr20_sgpr21 = V_CMPX_EQ_U32_e64 $vgpr100, $vgpr101, implicit-def $exec, implicit $exec",
         "$sgpr0 = S_MOV_B32 0",
         "$m0 = S_MOV_B32 0",
-        "BUFFER_STORE_DWORDX4_OFFSET " + vgprs(0, 4) + ", " + buffer + ", 0, 0, 0, 0, implicit $exec",
-        "BUFFER_STORE_DWORDX2_OFFSET " + vgprs(0, 2) + ", " + buffer + ", 0, 0, 0, 0, implicit $exec",
+        "BUFFER_STORE_DWORDX4_OFFSET " + vgprRange(0, 4) + ", " + buffer + ", 0, 0, 0, 0, implicit $exec",
+        "BUFFER_STORE_DWORDX2_OFFSET " + vgprRange(0, 2) + ", " + buffer + ", 0, 0, 0, 0, implicit $exec",
         "S_SETREG_B32 $sgpr40, 1, implicit-def $mode, implicit $mode",
-        "FLAT_STORE_DWORDX4 " + vgprs(100, 2) + ", " + vgprs(0, 4) + ", 0, 0, implicit $exec, implicit $flat_scr",
-        "GLOBAL_STORE_DWORDX3 " + vgprs(100, 2) + ", " + vgprs(0, 3) + ", 0, 0, implicit $exec",
+        "FLAT_STORE_DWORDX4 " + vgprRange(100, 2) + ", " + vgprRange(0, 4) +
+            ", 0, 0, implicit $exec, implicit $flat_scr",
+        "GLOBAL_STORE_DWORDX3 " + vgprRange(100, 2) + ", " + vgprRange(0, 3) + ", 0, 0, implicit $exec",
     };
 }
 
@@ -146,8 +147,9 @@ std::string multiply(const Wmma& wmma, unsigned result, unsigned factor) {
     std::ranges::transform(name, name.begin(), [](char c) { return std::toupper(c); });
     const char* factorModifiers = wmma.a.bits == 8 && wmma.a.bias != 0 ? "" : "8, ";
     return fmt::format("{0} = {1}{2} {3}{4}, {3}{5}, {6}{0}, 0, 0,{7} implicit $exec",
-                       vgprs(result, wmma.registersOf(wmma.d)), name, wmma.isGfx11() ? "_twoaddr_w32" : "_w32_twoaddr",
-                       factorModifiers, vgprs(factor, wmma.factorRegisters()), vgprs(200, wmma.factorRegisters()),
+                       vgprRange(result, wmma.registersOf(wmma.d)), name,
+                       wmma.isGfx11() ? "_twoaddr_w32" : "_w32_twoaddr", factorModifiers,
+                       vgprRange(factor, wmma.factorRegisters()), vgprRange(200, wmma.factorRegisters()),
                        wmma.a.bias == 0 ? "" : "8, ", wmma.target == Target::Gfx1250 ? " 0, 0," : "");
 }
 

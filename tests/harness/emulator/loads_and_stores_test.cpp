@@ -8,7 +8,7 @@
 namespace kernelpin::emulator::testing {
 namespace {
 
-constexpr unsigned threads = 8;
+constexpr unsigned accessingThreads = 8;
 constexpr std::uint32_t filler = 0xAAAA'AAAA;
 /// Together they have every name, and both ways of treating the other half of a register.
 constexpr Target targets[] = {Target::Gfx942, Target::Gfx1100};
@@ -97,8 +97,8 @@ std::uint8_t* bytesOf(Dwords& dwords) {
 }
 
 Dwords loaded(Dwords input, const Width& width, Target target) {
-    Dwords output(4 * threads, filler);
-    for (unsigned lane = 0; lane < threads; ++lane) {
+    Dwords output(4 * accessingThreads, filler);
+    for (unsigned lane = 0; lane < accessingThreads; ++lane) {
         std::uint32_t& first = output[4 * lane];
         first = 0;
         std::memcpy(&first, bytesOf(input) + lane * laneBytes + start, width.bytes);
@@ -114,7 +114,7 @@ Dwords loaded(Dwords input, const Width& width, Target target) {
 }
 
 VALUE_TEST(Loads, ExtendAndPlaceEveryWidthInEveryFamily) {
-    const Dwords input = scrambled(threads * laneBytes / 4);
+    const Dwords input = scrambled(accessingThreads * laneBytes / 4);
     std::vector<ValueCase> cases;
     for (const Target target : targets) {
         for (const Family& family : families) {
@@ -132,7 +132,7 @@ VALUE_TEST(Loads, ExtendAndPlaceEveryWidthInEveryFamily) {
                                                                     v_lshlrev_b32 v1, 4, v0
                                                                     buffer_store_dwordx4 v[4:7], v1, s[8:11], ZERO offen)",
                                             family.fill, family.flatAddress, filler, spelt(family.load, width));
-                cases.push_back({memoryKernel(target, body), {input, threads}, loaded(input, width, target)});
+                cases.push_back({memoryKernel(target, body), {input, accessingThreads}, loaded(input, width, target)});
             }
         }
     }
@@ -140,11 +140,11 @@ VALUE_TEST(Loads, ExtendAndPlaceEveryWidthInEveryFamily) {
 }
 
 VALUE_TEST(Stores, ChangeOnlyTheirBytesInEveryFamily) {
-    Dwords input = scrambled(threads * laneBytes / 4);
+    Dwords input = scrambled(accessingThreads * laneBytes / 4);
     std::vector<ValueCase> cases;
     for (const Width& width : stores) {
         Dwords expected = input;
-        for (unsigned lane = 0; lane < threads; ++lane) {
+        for (unsigned lane = 0; lane < accessingThreads; ++lane) {
             std::memcpy(bytesOf(expected) + lane * laneBytes + start,
                         bytesOf(input) + lane * laneBytes + 16 + (width.isHigh() ? 2 : 0), width.bytes);
         }
@@ -166,7 +166,7 @@ VALUE_TEST(Stores, ChangeOnlyTheirBytesInEveryFamily) {
                                                                     {})",
                                             isInMemory ? copyOut : family.fill, family.flatAddress,
                                             spelt(family.store, width), family.drain, isInMemory ? "" : copyOut);
-                cases.push_back({memoryKernel(target, body), {input, threads}, expected});
+                cases.push_back({memoryKernel(target, body), {input, accessingThreads}, expected});
             }
         }
     }

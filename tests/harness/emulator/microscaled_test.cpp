@@ -39,7 +39,7 @@ constexpr unsigned factorRegisters[] = {4, 20};
 constexpr unsigned scaleRegisters[] = {36, 38};
 constexpr unsigned result = 40;
 
-struct Case {
+struct MicroscaledCase {
     Target target;
     unsigned rows;
     unsigned block; ///< 0 for no scales.
@@ -105,7 +105,7 @@ struct Case {
 
 class Operands {
 public:
-    explicit Operands(const Case& tested) : case_(tested), registers(result * tested.lanes()) {
+    explicit Operands(const MicroscaledCase& tested) : case_(tested), registers(result * tested.lanes()) {
         for (const unsigned side : {0, 1}) {
             for (unsigned row = 0; row < (side == 0 ? tested.rows : tested.columns()); ++row) {
                 values_[side].push_back(makeRow(side, row));
@@ -161,7 +161,7 @@ private:
         return values;
     }
 
-    Case case_;
+    MicroscaledCase case_;
     std::mt19937 random_{1}; // NOLINT(bugprone-random-generator-seed): a failure must come back on the next run.
     std::array<std::vector<std::vector<double>>, 2> values_;
 
@@ -169,16 +169,16 @@ public:
     std::vector<std::uint32_t> registers;
 };
 
-Launch launchOf(const Case& tested, const Operands& operands) {
+Launch launchOf(const MicroscaledCase& tested, const Operands& operands) {
     return {.input = operands.registers, .threads = tested.lanes(), .outputDwords = tested.results() * tested.lanes()};
 }
 
-Result runCase(const Case& tested, const Program& program, const Operands& operands) {
+Result runCase(const MicroscaledCase& tested, const Program& program, const Operands& operands) {
     return run(program, launchOf(tested, operands));
 }
 
 VALUE_TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
-    std::vector<Case> cases;
+    std::vector<MicroscaledCase> cases;
     for (unsigned a = 0; a < std::size(formats); ++a) {
         const unsigned b = (2 * a + 1) % std::size(formats);
         for (const unsigned block : {0, 32}) {
@@ -194,7 +194,8 @@ VALUE_TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
         cases.push_back({Target::Gfx1250, 32, 16 * scale, {fp4, fp4}, {scale, scale}, {0, scale % 2}});
     }
     std::vector<TestKernel> kernels;
-    std::ranges::transform(cases, std::back_inserter(kernels), [](const Case& each) { return each.kernel(); });
+    std::ranges::transform(cases, std::back_inserter(kernels),
+                           [](const MicroscaledCase& each) { return each.kernel(); });
     const std::vector<Program> programs = assemble(kernels);
     for (std::size_t i = 0; i < cases.size(); ++i) {
         const Operands operands(cases[i]);
@@ -204,8 +205,8 @@ VALUE_TEST(Microscaled, MultipliesEveryFormatInEveryShape) {
 }
 
 TEST(Microscaled, RefusesScaleFormatsThatTheHardwareLacks) {
-    for (const Case& tested :
-         {Case{Target::Gfx1250, 16, 32, {0, fp4}, {2, 2}}, Case{Target::Gfx1250, 16, 16, {fp4, fp4}, {1, 2}}}) {
+    for (const MicroscaledCase& tested : {MicroscaledCase{Target::Gfx1250, 16, 32, {0, fp4}, {2, 2}},
+                                          MicroscaledCase{Target::Gfx1250, 16, 16, {fp4, fp4}, {1, 2}}}) {
         EXPECT_THAT(runCase(tested, assemble(tested.kernel()), Operands(tested)).kinds(),
                     ElementsAre(FindingKind::Illegal));
     }
@@ -234,7 +235,7 @@ TEST(Microscaled, Gfx1250TakesScalarScalesAndTheSignOfC) {
 }
 
 TEST(Microscaled, SpreadsAnUndefinedScaleOrElement) {
-    const Case tested{Target::Gfx950, 16, 32, {fp4, fp4}};
+    const MicroscaledCase tested{Target::Gfx950, 16, 32, {fp4, fp4}};
     for (const unsigned undefined : {scaleRegisters[0], factorRegisters[1] + 3}) {
         const Result outcome = runCase(tested, assemble(tested.kernel(undefined)), Operands(tested));
         EXPECT_EQ(outcome.kinds(), std::vector(tested.results(), FindingKind::Poison));

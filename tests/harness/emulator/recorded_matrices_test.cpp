@@ -6,14 +6,14 @@ namespace kernelpin::emulator::testing {
 namespace {
 
 // A starts at v8, B at v16, C at v24 and D at v32. The indices are in v40.
-constexpr unsigned firstOfA = 8;
-constexpr unsigned firstOfC = 24;
-constexpr unsigned firstOfD = 32;
+constexpr unsigned recordedA = 8;
+constexpr unsigned recordedC = 24;
+constexpr unsigned recordedD = 32;
 constexpr unsigned indices = 40;
 
 /// One dword for each of A, B, C, D and the indices, in all their registers and lanes.
 RegisterDump uniform(unsigned lanes, std::array<std::uint32_t, 5> dwords) {
-    RegisterDump dump{firstOfA, indices + 1 - firstOfA, lanes};
+    RegisterDump dump{recordedA, indices + 1 - recordedA, lanes};
     for (unsigned index = 0; index < dump.dwords.size(); ++index) {
         dump.dwords[index] = dwords[index / lanes / 8];
     }
@@ -31,8 +31,8 @@ RegisterDump randomIntegers(unsigned lanes, bool hasCopies) {
         state ^= state << 13;
         state ^= state >> 17;
         state ^= state << 5;
-        const unsigned number = firstOfA + index / lanes;
-        if (number < firstOfC) {
+        const unsigned number = recordedA + index / lanes;
+        if (number < recordedC) {
             dump.dwords[index] = hasCopies && index % lanes >= 16 ? dump.dwords[index - 16] : state;
         } else if (number < indices) {
             dump.dwords[index] = sums[state >> 24 & 7];
@@ -48,7 +48,7 @@ RegisterDump randomIntegers(unsigned lanes, bool hasCopies) {
 void expectRecorded(Target target, const std::string& instruction, const RegisterDump& input,
                     const std::vector<std::pair<unsigned, std::uint32_t>>& results) {
     SCOPED_TRACE(instruction);
-    const RegisterDump output{firstOfD, 8, input.lanes};
+    const RegisterDump output{recordedD, 8, input.lanes};
     checkOutput(kernelAround(target, input, instruction, output), launchFor(input, output), [&](const Dwords& dwords) {
         for (const auto& [place, bits] : results) {
             EXPECT_EQ(dwords[place], bits) << place;

@@ -57,7 +57,7 @@ constexpr Type fp8{"fp8", 8, 3, 7, 0x7E};
 constexpr Type bf8{"bf8", 8, 2, 15, 0x7B};
 constexpr Type fp6{"fp6", 6, 3, 1, 0x1F};
 constexpr Type bf6{"bf6", 6, 2, 3, 0x1F};
-constexpr Type fp4{"fp4", 4, 1, 1, 7};
+constexpr Type fp4Type{"fp4", 4, 1, 1, 7};
 
 constexpr unsigned dataRegister = 8;
 constexpr unsigned secondDataRegister = 24;
@@ -65,7 +65,7 @@ constexpr unsigned randomRegister = 40;
 constexpr unsigned scaleRegister = 41;
 constexpr unsigned resultRegister = 42;
 
-struct Case {
+struct ConversionCase {
     Target target;
     std::string stem; ///< Of the mnemonic, between `v_cvt_` and the types.
     Type to;
@@ -149,7 +149,7 @@ struct Case {
     }
 };
 
-void addGfx950Cases(std::vector<Case>& cases, const Type& wide, const Type& narrow) {
+void addGfx950Cases(std::vector<ConversionCase>& cases, const Type& wide, const Type& narrow) {
     const Target target = Target::Gfx950;
     const bool isF32 = wide.bits == 32;
     if (narrow.bits == 6) {
@@ -171,16 +171,16 @@ void addGfx950Cases(std::vector<Case>& cases, const Type& wide, const Type& narr
     }
 }
 
-std::vector<Case> everyCase() {
+std::vector<ConversionCase> everyCase() {
     // By scale_sel, as composable_kernel's tests have them. Triton's source gives the last for 8 bits.
     using Places = std::vector<std::array<unsigned, 3>>;
     const Places ofBytes{{0, 0, 0},  {16, 0, 0}, {0, 2, 2},  {16, 2, 2}, {0, 1, 1},
                          {16, 1, 1}, {0, 3, 3},  {16, 3, 3}, {0, 0, 1}};
     const Places ofOthers{{0, 0, 1}, {16, 0, 1}, {0, 2, 3}, {16, 2, 3}, {0, 0, 2}, {16, 0, 2}, {0, 1, 3}, {16, 1, 3}};
-    std::vector<Case> cases;
+    std::vector<ConversionCase> cases;
     std::array<unsigned, 2> turns{};
     for (const Type& wide : {f32, f16, bf16}) {
-        for (const Type& narrow : {fp8, bf8, fp6, bf6, fp4}) {
+        for (const Type& narrow : {fp8, bf8, fp6, bf6, fp4Type}) {
             addGfx950Cases(cases, wide, narrow);
             const unsigned count = narrow.bits == 6 ? 16 : 8;
             cases.push_back({Target::Gfx1250, fmt::format("scalef32_pk{}", count), narrow, wide, count});
@@ -196,9 +196,9 @@ std::vector<Case> everyCase() {
     return cases;
 }
 
-void expectValues(const std::vector<Case>& cases) {
+void expectValues(const std::vector<ConversionCase>& cases) {
     std::vector<TestKernel> kernels;
-    std::ranges::transform(cases, std::back_inserter(kernels), &Case::kernel);
+    std::ranges::transform(cases, std::back_inserter(kernels), &ConversionCase::kernel);
     const std::vector<Program> programs = assemble(kernels);
     for (std::size_t index = 0; index < cases.size(); ++index) {
         SCOPED_TRACE(cases[index].text());
@@ -215,9 +215,9 @@ VALUE_TEST(EmulatorScaledConversions, EveryOneRoundsAndPlacesItsElements) {
 }
 
 VALUE_TEST(EmulatorScaledConversions, TheOverflowModeSaturates) {
-    std::vector<Case> cases = everyCase();
-    std::erase_if(cases, [](const Case& each) { return each.to.bits < 8 || each.count != 2; });
-    for (Case& each : cases) {
+    std::vector<ConversionCase> cases = everyCase();
+    std::erase_if(cases, [](const ConversionCase& each) { return each.to.bits < 8 || each.count != 2; });
+    for (ConversionCase& each : cases) {
         each.saturates = true;
     }
     expectValues(cases);

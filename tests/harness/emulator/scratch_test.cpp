@@ -11,7 +11,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-const std::string copyOut = "\nWAIT\nbuffer_store_dword v2, v1, s[8:11], ZERO offen";
+const std::string storeResult = "\nWAIT\nbuffer_store_dword v2, v1, s[8:11], ZERO offen";
 
 std::vector<FindingKind> kindsOf(const TestKernel& kernel) {
     return run(kernel, {.threads = 128, .workgroups = 1}).kinds();
@@ -22,7 +22,7 @@ TEST(Scratch, IsUndefinedUntilWrittenAndEndsAtItsSize) {
         return memoryKernel(
             Target::Gfx1100,
             fmt::format("scratch_store_b32 off, v0, off offset:{0}\nscratch_load_b32 v2, off, off offset:{0}", offset) +
-                copyOut,
+                storeResult,
             directives);
     };
     EXPECT_THAT(kindsOf(spill(60)), IsEmpty());
@@ -30,7 +30,7 @@ TEST(Scratch, IsUndefinedUntilWrittenAndEndsAtItsSize) {
     EXPECT_THAT(run(spill(-4)).findings(), HasSubstr("scratch address -4"));
     EXPECT_THAT(kindsOf(spill(2000, ".amdhsa_uses_dynamic_stack 1")), IsEmpty());
     EXPECT_THAT(run(spill(0, ".amdhsa_private_segment_fixed_size 64")).findings(), HasSubstr("the 0 bytes"));
-    EXPECT_THAT(kindsOf(memoryKernel(Target::Gfx1100, "scratch_load_b32 v2, off, off" + copyOut)),
+    EXPECT_THAT(kindsOf(memoryKernel(Target::Gfx1100, "scratch_load_b32 v2, off, off" + storeResult)),
                 ElementsAre(FindingKind::Poison));
 }
 
@@ -40,7 +40,7 @@ TEST(Scratch, IsNotInheritedByTheNextWorkgroup) {
                                                               scratch_store_dword off, v0, off
                                                               s_endpgm
                                                         read: scratch_load_dword v2, off, off)" +
-                                                               copyOut);
+                                                               storeResult);
     EXPECT_THAT(run(kernel, {.workgroups = 2}).kinds(), ElementsAre(FindingKind::Poison));
 }
 
@@ -52,7 +52,7 @@ TEST(Scratch, KeepsThePoisonOfEachBit) {
                                                            WAIT
                                                            v_and_b32 v2, {}, v2)",
                                                         kept) +
-                                                copyOut);
+                                                storeResult);
     };
     EXPECT_THAT(kindsOf(spill(0xFFFE)), IsEmpty());
     EXPECT_THAT(kindsOf(spill(0xFFFF)), ElementsAre(FindingKind::Poison));
@@ -92,7 +92,7 @@ TEST(InitialSgprs, PreloadTheDefinedBytesOfADword) {
 
 /// The prologue that LLVM emits, with the descriptor moved to s[24:27].
 TestKernel onGfx90a(const std::string& body, const std::string& waveOffset = "s9", bool setsFlatScratch = true) {
-    TestKernel kernel = memoryKernel(Target::Gfx90a, body + copyOut, R"(.amdhsa_private_segment_fixed_size 16
+    TestKernel kernel = memoryKernel(Target::Gfx90a, body + storeResult, R"(.amdhsa_private_segment_fixed_size 16
                                                                         .amdhsa_user_sgpr_private_segment_buffer 1
                                                                         .amdhsa_user_sgpr_flat_scratch_init 1
                                                                         .amdhsa_system_sgpr_private_segment_wavefront_offset 1)");
@@ -128,7 +128,7 @@ VALUE_TEST(FlatAddresses, NameTheLaneOnGfx1250) {
                                                   v_add_nc_u64 v[4:5], s[20:21], v[4:5]
                                                   WAIT
                                                   flat_load_b32 v2, v[4:5])" +
-                                                   copyOut),
+                                                   storeResult),
                  {.threads = 4, .outputDwords = 4}, {1, 0, 3, 2});
 }
 

@@ -11,10 +11,10 @@
 namespace kernelpin::emulator::testing {
 namespace {
 
-constexpr unsigned firstOfA = 8;
-constexpr unsigned firstOfB = 16;
+constexpr unsigned sparseA = 8;
+constexpr unsigned sparseB = 16;
 constexpr unsigned firstOfIndices = 32;
-constexpr unsigned firstOfD = 34;
+constexpr unsigned sparseD = 34;
 constexpr Format i32{32, 0, 0};
 constexpr Format i4{4, 0, 0};
 
@@ -136,14 +136,14 @@ unsigned mostKeys(const Sparse& sparse) {
 }
 
 /// Random matrices, so small that every type holds every sum exactly. The indices are in the last set that there is.
-struct Problem {
+struct SparseProblem {
     Sparse sparse;
-    RegisterDump input{firstOfA, firstOfD + sparse.registers(sparse.c, sparse.size) - firstOfA, sparse.lanes};
-    RegisterDump answer{firstOfD, sparse.registers(sparse.d, sparse.size), sparse.lanes};
+    RegisterDump input{sparseA, sparseD + sparse.registers(sparse.c, sparse.size) - sparseA, sparse.lanes};
+    RegisterDump answer{sparseD, sparse.registers(sparse.d, sparse.size), sparse.lanes};
     unsigned indexSet = std::clamp(32 / sparse.indexBits(), 1U, sparse.isSmfmac() ? 4U : mostKeys(sparse)) - 1;
 
     /// The odd products of each sum are taken `oddSign` times.
-    explicit Problem(Sparse tested, int oddSign = 1) : sparse(std::move(tested)) {
+    explicit SparseProblem(Sparse tested, int oddSign = 1) : sparse(std::move(tested)) {
         std::mt19937 random(sparse.depth);
         const auto put = [&](RegisterDump& dump, unsigned base, Slot slot, unsigned index, const Format& type,
                              int value) {
@@ -157,14 +157,14 @@ struct Problem {
         std::ranges::generate(input.dwords, random);
         std::vector<int> b(std::size_t{sparse.depth} * sparse.size);
         for (unsigned at = 0; at < b.size(); ++at) {
-            b[at] = draw(firstOfB, sparse.slotOfB(at / sparse.size), at % sparse.size, sparse.b);
+            b[at] = draw(sparseB, sparse.slotOfB(at / sparse.size), at % sparse.size, sparse.b);
         }
         for (unsigned i = 0; i < sparse.size; ++i) {
             std::vector<int> sums(sparse.size);
             for (unsigned term = 0; term < sparse.depth / 2; ++term) {
                 const Slot pair = sparse.pairSlot(term / 2);
                 const Slot index = sparse.indexSlot(term / 2);
-                const int a = draw(firstOfA, {pair.group, 2 * pair.item + term % 2}, i, sparse.a);
+                const int a = draw(sparseA, {pair.group, 2 * pair.item + term % 2}, i, sparse.a);
                 const unsigned k =
                     term / 2 * 4 + input.get(firstOfIndices, index.group * sparse.size + i,
                                              indexSet * sparse.indexBits() + 4 * index.item + term % 2 * 2, 2);
@@ -173,8 +173,8 @@ struct Problem {
                 }
             }
             for (unsigned j = 0; j < sparse.size; ++j) {
-                put(answer, firstOfD, sparse.resultSlot(i), j, sparse.d,
-                    sums[j] + draw(firstOfD, sparse.resultSlot(i), j, sparse.c));
+                put(answer, sparseD, sparse.resultSlot(i), j, sparse.d,
+                    sums[j] + draw(sparseD, sparse.resultSlot(i), j, sparse.c));
             }
         }
     }
@@ -184,9 +184,9 @@ struct Problem {
         return kernelAround(
             sparse.target, input,
             fmt::format("{}\n{} {}, {}, {}, {} {} {} {}", before, sparse.mnemonic,
-                        vgprs(firstOfD, sparse.registers(sparse.c, sparse.size)),
-                        vgprs(firstOfA, sparse.registers(sparse.a, sparse.depth / 2)),
-                        vgprs(firstOfB, sparse.registers(sparse.b, sparse.depth)),
+                        vgprs(sparseD, sparse.registers(sparse.c, sparse.size)),
+                        vgprs(sparseA, sparse.registers(sparse.a, sparse.depth / 2)),
+                        vgprs(sparseB, sparse.registers(sparse.b, sparse.depth)),
                         vgprs(firstOfIndices, (sparse.indexBits() + 31) / 32),
                         indexSet == 0 ? "" : fmt::format("{}:{}", sparse.isSmfmac() ? "abid" : "index_key", indexSet),
                         needsSigns ? "neg_lo:[1,1,0]" : "", modifiers),
@@ -202,7 +202,7 @@ Sparse named(const std::string& mnemonic) {
 }
 
 VALUE_TEST(EmulatorSparse, EveryInstructionMultipliesInItsLayout) {
-    std::vector<Problem> problems;
+    std::vector<SparseProblem> problems;
     std::vector<TestKernel> kernels;
     for (const Sparse& sparse : everySparse()) {
         kernels.push_back(problems.emplace_back(sparse).kernel());
@@ -215,53 +215,53 @@ VALUE_TEST(EmulatorSparse, EveryInstructionMultipliesInItsLayout) {
 }
 
 VALUE_TEST(EmulatorSparse, NegationGoesByTheTermAndNotByTheChosenElement) {
-    const Problem problem(named("v_swmmac_f32_16x16x32_f16"), -1);
+    const SparseProblem problem(named("v_swmmac_f32_16x16x32_f16"), -1);
     expectOutput(problem.kernel("neg_hi:[0,1,0]"), problem.launch(), problem.answer.dwords);
     expectOutput(problem.kernel("neg_lo:[1,1,0] neg_hi:[1,0,0]"), problem.launch(), problem.answer.dwords);
 }
 
 TEST(EmulatorSparse, OnlyWhatTheIndicesChooseCanSpoilAResult) {
     // Every index is 0 or 1, so only the even registers of B count. Lane 21 has a part of row and column 5.
-    Problem problem(named("v_smfmac_f32_16x16x32_f16"));
+    SparseProblem problem(named("v_smfmac_f32_16x16x32_f16"));
     for (unsigned lane = 0; lane < 64; ++lane) {
         problem.input.put(firstOfIndices, lane, 0, 32, 0x4444'4444);
-        problem.input.put(firstOfB + 3, lane, 0, 32, 0x7E00'7C00);
+        problem.input.put(sparseB + 3, lane, 0, 32, 0x7E00'7C00);
     }
     const auto spoiling = [&](unsigned number) {
         return run(problem.kernel("", fmt::format("v_writelane_b32 v{}, s30, 21\ns_nop 4", number)), problem.launch());
     };
-    const Result unchosen = spoiling(firstOfB + 1);
+    const Result unchosen = spoiling(sparseB + 1);
     EXPECT_EQ(unchosen.findings(), "");
     EXPECT_THAT(unchosen.output, ::testing::Each(::testing::Truly(
                                      [](std::uint32_t bits) { return std::isfinite(std::bit_cast<float>(bits)); })));
-    EXPECT_EQ(spoiling(firstOfB).kinds(), std::vector(4, FindingKind::Poison));
-    for (const unsigned number : {firstOfA, firstOfIndices}) {
+    EXPECT_EQ(spoiling(sparseB).kinds(), std::vector(4, FindingKind::Poison));
+    for (const unsigned number : {sparseA, firstOfIndices}) {
         const Result result = spoiling(number);
         ASSERT_EQ(result.kinds(), std::vector{FindingKind::Poison});
-        EXPECT_THAT(result.outcome.findings[0].site.text, ::testing::HasSubstr(fmt::format("v{},", firstOfD + 1)));
+        EXPECT_THAT(result.outcome.findings[0].site.text, ::testing::HasSubstr(fmt::format("v{},", sparseD + 1)));
         EXPECT_EQ(result.outcome.findings[0].lane, 16U);
     }
 }
 
 TEST(EmulatorSparse, AZeroMakesItsIndexImmaterial) {
-    Problem problem(named("v_smfmac_f32_16x16x32_f16"));
+    SparseProblem problem(named("v_smfmac_f32_16x16x32_f16"));
     const Program program =
         assemble(problem.kernel("", fmt::format("v_writelane_b32 v{}, s30, 21\ns_nop 4", firstOfIndices)));
     EXPECT_THAT(run(program, problem.launch()).kinds(), ::testing::Contains(FindingKind::Poison));
     for (unsigned slot = 0; slot < 4; ++slot) {
-        problem.input.put(firstOfA, 21, 16 * slot, 16, 0);
+        problem.input.put(sparseA, 21, 16 * slot, 16, 0);
     }
     EXPECT_EQ(run(program, problem.launch()).findings(), "");
-    problem.input.put(firstOfB, 16, 0, 16, 0x7C00);
+    problem.input.put(sparseB, 16, 0, 16, 0x7C00);
     EXPECT_THAT(run(program, problem.launch()).kinds(), ::testing::Contains(FindingKind::Poison));
 }
 
 TEST(EmulatorSparse, AnIntegerZeroCancelsPoison) {
-    Problem problem(named("v_swmmac_i32_16x16x32_iu8"));
-    const Program program = assemble(problem.kernel("", fmt::format("v_writelane_b32 v{}, s30, 21", firstOfB)));
+    SparseProblem problem(named("v_swmmac_i32_16x16x32_iu8"));
+    const Program program = assemble(problem.kernel("", fmt::format("v_writelane_b32 v{}, s30, 21", sparseB)));
     EXPECT_THAT(run(program, problem.launch()).kinds(), ::testing::Contains(FindingKind::Poison));
     for (unsigned lane = 16; lane < 32; ++lane) {
-        problem.input.put(firstOfA, lane, 0, 16, 0);
+        problem.input.put(sparseA, lane, 0, 16, 0);
     }
     EXPECT_EQ(run(program, problem.launch()).findings(), "");
 }

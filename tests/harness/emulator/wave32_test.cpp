@@ -12,21 +12,21 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using enum Target;
 
-constexpr const char* storeV2 = "\nbuffer_store_b32 v2, v1, s[8:11], null offen";
+constexpr const char* storeOfV2 = "\nbuffer_store_b32 v2, v1, s[8:11], null offen";
 
 /// A body that leaves a value in v2, and what lane 3 then has there.
-struct Example {
+struct Wave32Example {
     Target target;
     std::string body;
     std::uint32_t answer;
     std::string directives;
 };
 
-void expectAnswers(const std::vector<Example>& examples) {
+void expectAnswers(const std::vector<Wave32Example>& examples) {
     std::vector<TestKernel> kernels;
     kernels.reserve(examples.size());
-    for (const Example& example : examples) {
-        kernels.push_back({example.body + "\ns_wait_idle" + storeV2, example.target, example.directives});
+    for (const Wave32Example& example : examples) {
+        kernels.push_back({example.body + "\ns_wait_idle" + storeOfV2, example.target, example.directives});
     }
     const std::vector<Program> programs = assemble(kernels);
     for (std::size_t index = 0; index < examples.size(); ++index) {
@@ -124,7 +124,7 @@ TEST(EmulatorWave32, Gfx1250HasItsOwnAddressRules) {
 TEST(EmulatorWave32, SiblingsRunTheSameCodeAndEveryWaveKnowsItsPlace) {
     std::vector<TestKernel> kernels;
     for (const Target target : {Gfx1100, Gfx1101, Gfx1102, Gfx1200, Gfx1201, Gfx1250}) {
-        kernels.push_back({std::string("v_mad_u32_u24 v2, s2, 80, v0\nv_lshlrev_b32 v1, 2, v2") + storeV2, target});
+        kernels.push_back({std::string("v_mad_u32_u24 v2, s2, 80, v0\nv_lshlrev_b32 v1, 2, v2") + storeOfV2, target});
     }
     for (const Program& program : assemble(kernels)) {
         const Result result = run(program, {.threads = 80, .workgroups = 3, .outputDwords = 240});
@@ -182,7 +182,7 @@ TEST(EmulatorWave32, WhatIsNotModelledIsNeverAPass) {
     for (const Program& program : assemble({
              {"s_barrier_signal -2", Gfx1250},
              {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 2), 1", Gfx1100},
-             {std::string("s_mov_b32 s11, 0x80020000\nv_mov_b32 v2, 0") + storeV2, Gfx1201},
+             {std::string("s_mov_b32 s11, 0x80020000\nv_mov_b32 v2, 0") + storeOfV2, Gfx1201},
          })) {
         EXPECT_THAT(run(program).kinds(), ElementsAre(FindingKind::NotModelled));
     }

@@ -15,34 +15,34 @@ using ::testing::HasSubstr;
 constexpr unsigned size = 16;
 constexpr unsigned lanes = 32;
 // The first registers of the matrices. Input and output hold a register after another, from A's and from D's on.
-constexpr unsigned firstOfA = 8;
-constexpr unsigned firstOfD = 64;
+constexpr unsigned wmmaA = 8;
+constexpr unsigned wmmaD = 64;
 
-unsigned firstOfB(const Wmma& wmma) {
-    return firstOfA + wmma.factorRegisters();
+unsigned wmmaB(const Wmma& wmma) {
+    return wmmaA + wmma.factorRegisters();
 }
 
-unsigned firstOfC(const Wmma& wmma) {
-    return firstOfB(wmma) + wmma.factorRegisters();
+unsigned wmmaC(const Wmma& wmma) {
+    return wmmaB(wmma) + wmma.factorRegisters();
 }
 
 RegisterDump inputsOf(const Wmma& wmma) {
-    return {firstOfA, firstOfD - firstOfA, wmma.lanes};
+    return {wmmaA, wmmaD - wmmaA, wmma.lanes};
 }
 
 RegisterDump resultsOf(const Wmma& wmma) {
-    return {firstOfD, wmma.registersOf(wmma.d), wmma.lanes};
+    return {wmmaD, wmma.registersOf(wmma.d), wmma.lanes};
 }
 
 /// D starts as zeros. `change` comes just before the instruction.
 TestKernel kernelFor(const Wmma& wmma, const std::string& modifiers, const std::string& change = "") {
     std::string text;
     for (unsigned index = 0; index < wmma.registersOf(wmma.d); ++index) {
-        text += fmt::format("v_mov_b32 v{}, 0\n", firstOfD + index);
+        text += fmt::format("v_mov_b32 v{}, 0\n", wmmaD + index);
     }
-    text += fmt::format("{}\n{} {}, {}, {}, {} {}", change, wmma.mnemonic, vgprs(firstOfD, wmma.registersOf(wmma.d)),
-                        vgprs(firstOfA, wmma.factorRegisters()), vgprs(firstOfB(wmma), wmma.factorRegisters()),
-                        vgprs(firstOfC(wmma), wmma.registersOf(wmma.c)), modifiers);
+    text += fmt::format("{}\n{} {}, {}, {}, {} {}", change, wmma.mnemonic, vgprs(wmmaD, wmma.registersOf(wmma.d)),
+                        vgprs(wmmaA, wmma.factorRegisters()), vgprs(wmmaB(wmma), wmma.factorRegisters()),
+                        vgprs(wmmaC(wmma), wmma.registersOf(wmma.c)), modifiers);
     return kernelAround(wmma.target, inputsOf(wmma), text, resultsOf(wmma));
 }
 
@@ -51,7 +51,7 @@ void place(RegisterDump& dump, unsigned base, Wmma::Slot slot, const Format& typ
 }
 
 /// Random matrices, so small that every type holds every sum exactly.
-struct Problem {
+struct WmmaProblem {
     Launch launch;
     std::vector<std::uint32_t> answer;
 };
@@ -73,17 +73,17 @@ Problem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [
         }
         return values;
     };
-    const std::vector<int> a = drawFactor(firstOfA, wmma.a);
-    const std::vector<int> b = drawFactor(firstOfB(wmma), wmma.b);
+    const std::vector<int> a = drawFactor(wmmaA, wmma.a);
+    const std::vector<int> b = drawFactor(wmmaB(wmma), wmma.b);
     for (unsigned i = 0; i < size; ++i) {
         for (unsigned j = 0; j < size; ++j) {
             const int c = draw();
-            place(input, firstOfC(wmma), wmma.resultSlot(wmma.c, i, j), wmma.c, c);
+            place(input, wmmaC(wmma), wmma.resultSlot(wmma.c, i, j), wmma.c, c);
             int sum = addend(c);
             for (unsigned k = 0; k < wmma.depth; ++k) {
                 sum += productSign * a[i * wmma.depth + k] * b[j * wmma.depth + k];
             }
-            place(answer, firstOfD, wmma.resultSlot(wmma.d, i, j), wmma.d, sum);
+            place(answer, wmmaD, wmma.resultSlot(wmma.d, i, j), wmma.d, sum);
         }
     }
     return {launchFor(input, answer), answer.dwords};
@@ -104,7 +104,7 @@ void expectProducts(const std::vector<Wmma>& all) {
     const std::vector<Program> programs = assemble(kernels);
     for (std::size_t index = 0; index < all.size(); ++index) {
         SCOPED_TRACE(fmt::format("{} on {}", all[index].mnemonic, nameOf(all[index].target)));
-        const Problem problem = problemFor(all[index]);
+        const WmmaProblem problem = problemFor(all[index]);
         expectOutput(programs[index], problem.launch, problem.answer);
     }
 }
@@ -128,18 +128,18 @@ TEST(EmulatorWmma, TheUpperHalfOfAWaveOf64HasItsOwnPoisonAndCopies) {
     const auto after = [&](const std::string& change) {
         return run(kernelFor(wmma, "", change), problemFor(wmma).launch);
     };
-    const Result row5 = after(fmt::format("v_writelane_b32 v{}, s30, 53", firstOfA));
+    const Result row5 = after(fmt::format("v_writelane_b32 v{}, s30, 53", wmmaA));
     ASSERT_THAT(row5.kinds(), ElementsAre(FindingKind::Poison));
-    EXPECT_THAT(row5.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", firstOfD + 1)));
+    EXPECT_THAT(row5.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", wmmaD + 1)));
     EXPECT_EQ(row5.outcome.findings[0].lane, 32U);
-    EXPECT_EQ(after(fmt::format("v_writelane_b32 v{}, s30, 53", firstOfC(wmma))).outcome.findings.at(0).lane, 53U);
+    EXPECT_EQ(after(fmt::format("v_writelane_b32 v{}, s30, 53", wmmaC(wmma))).outcome.findings.at(0).lane, 53U);
     wmma.target = Target::Gfx1100;
-    EXPECT_THAT(after(fmt::format("v_writelane_b32 v{}, 1, 53", firstOfA)).findings(), HasSubstr("lanes 37 and 53"));
+    EXPECT_THAT(after(fmt::format("v_writelane_b32 v{}, 1, 53", wmmaA)).findings(), HasSubstr("lanes 37 and 53"));
 }
 
 TEST(EmulatorWmma, AReuseHintIsForTheNextInstruction) {
     const Wmma wmma = named(Target::Gfx1250, "v_wmma_f32_16x16x32_f16");
-    const Problem problem = problemFor(wmma);
+    const WmmaProblem problem = problemFor(wmma);
     const auto after = [&](const char* hint) {
         return run(kernelFor(wmma, "", fmt::format("{} v[80:87], v[8:15], v[8:15], 0 {}", wmma.mnemonic, hint)),
                    problem.launch);
@@ -152,7 +152,7 @@ TEST(EmulatorWmma, AReuseHintIsForTheNextInstruction) {
 
 TEST(EmulatorWmma, ModifiersNegateAFactorAndTakeTheMagnitudeOfC) {
     const Wmma wmma = named(Target::Gfx1201, "v_wmma_f32_16x16x16_f16");
-    const Problem problem = problemFor(wmma, -1, [](int c) { return std::abs(c); });
+    const WmmaProblem problem = problemFor(wmma, -1, [](int c) { return std::abs(c); });
     EXPECT_EQ(run(kernelFor(wmma, "neg_lo:[1,0,0] neg_hi:[1,0,1]"), problem.launch).output, problem.answer);
 }
 
@@ -160,8 +160,8 @@ TEST(EmulatorWmma, BytesAreUnsignedUnlessMarkedAndSumsSaturateOnRequest) {
     const Wmma wmma = named(Target::Gfx1201, "v_wmma_i32_16x16x16_iu8");
     const std::vector<Program> programs =
         assemble({kernelFor(wmma, ""), kernelFor(wmma, "neg_lo:[1,0,0]"), kernelFor(wmma, "clamp")});
-    Launch launch{.input = std::vector<std::uint32_t>(lanes * firstOfD, 0x7FFF'FFFF), .threads = lanes};
-    std::fill_n(launch.input.begin(), lanes * (firstOfC(wmma) - firstOfA), 0xFFFF'FFFF);
+    Launch launch{.input = std::vector<std::uint32_t>(lanes * wmmaD, 0x7FFF'FFFF), .threads = lanes};
+    std::fill_n(launch.input.begin(), lanes * (wmmaC(wmma) - wmmaA), 0xFFFF'FFFF);
     EXPECT_EQ(run(programs[0], launch).output[0], 0x7FFF'FFFFU + 16 * 255 * 255);
     EXPECT_EQ(run(programs[1], launch).output[0], 0x7FFF'FFFFU - 16 * 255);
     EXPECT_EQ(run(programs[2], launch).output[0], 0x7FFF'FFFFU);
@@ -169,37 +169,37 @@ TEST(EmulatorWmma, BytesAreUnsignedUnlessMarkedAndSumsSaturateOnRequest) {
 
 TEST(EmulatorWmma, Gfx11KeepsSixteenBitResultsInTheHalfThatOpSelNames) {
     const Wmma wmma = named(Target::Gfx1100, "v_wmma_f16_16x16x16_f16");
-    Problem problem = problemFor(wmma);
-    for (std::uint32_t& dword : std::span(problem.launch.input).subspan(lanes * (firstOfC(wmma) - firstOfA))) {
+    WmmaProblem problem = problemFor(wmma);
+    for (std::uint32_t& dword : std::span(problem.launch.input).subspan(lanes * (wmmaC(wmma) - wmmaA))) {
         dword <<= 16;
     }
     for (std::uint32_t& dword : problem.answer) {
         dword <<= 16;
     }
     problem.answer[0] |= 7;
-    const std::string change = fmt::format("v_writelane_b32 v{}, 7, 0", firstOfD);
+    const std::string change = fmt::format("v_writelane_b32 v{}, 7, 0", wmmaD);
     EXPECT_EQ(run(kernelFor(wmma, "op_sel:[0,0,1]", change), problem.launch).output, problem.answer);
 }
 
 TEST(EmulatorWmma, Gfx11NeedsBothHalvesOfTheWaveToHoldTheSameFactors) {
     const Wmma wmma = named(Target::Gfx1100, "v_wmma_f32_16x16x16_f16");
-    const std::string change = fmt::format("v_writelane_b32 v{}, 1, 21", firstOfB(wmma) + 3);
+    const std::string change = fmt::format("v_writelane_b32 v{}, 1, 21", wmmaB(wmma) + 3);
     const Result result = run(kernelFor(wmma, "", change), problemFor(wmma).launch);
     ASSERT_THAT(result.kinds(), ElementsAre(FindingKind::Poison));
     EXPECT_THAT(result.outcome.findings[0].message, HasSubstr("lanes 5 and 21 hold different parts of B in v19"));
 }
 
 TEST(EmulatorWmma, AnUndefinedFactorSpoilsOnlyItsRowAndAnIntegerZeroCancelsIt) {
-    const std::string spoilRow9 = fmt::format("v_writelane_b32 v{}, s30, 25", firstOfA);
+    const std::string spoilRow9 = fmt::format("v_writelane_b32 v{}, s30, 25", wmmaA);
     for (const char* mnemonic : {"v_wmma_f32_16x16x16_f16", "v_wmma_i32_16x16x16_iu8"}) {
         const Wmma wmma = named(Target::Gfx1201, mnemonic);
-        const Launch zeros{.input = std::vector<std::uint32_t>(lanes * firstOfD), .threads = lanes};
+        const Launch zeros{.input = std::vector<std::uint32_t>(lanes * wmmaD), .threads = lanes};
         const Program program = assemble(kernelFor(wmma, "", spoilRow9));
         EXPECT_EQ(run(program, zeros).outcome.passed(), wmma.a.bias == 0);
 
         const Result result = run(program, problemFor(wmma).launch);
         ASSERT_THAT(result.kinds(), ElementsAre(FindingKind::Poison));
-        EXPECT_THAT(result.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", firstOfD + 1)));
+        EXPECT_THAT(result.outcome.findings[0].site.text, HasSubstr(fmt::format("v{},", wmmaD + 1)));
         EXPECT_GE(result.outcome.findings[0].lane, size);
     }
 }
@@ -210,10 +210,10 @@ TEST(EmulatorWmma, Gfx11FlushesBf16AndF32Denormals) {
             continue;
         }
         const auto firstSum = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-            Launch launch{.input = std::vector<std::uint32_t>(lanes * firstOfD), .threads = lanes};
+            Launch launch{.input = std::vector<std::uint32_t>(lanes * wmmaD), .threads = lanes};
             std::fill_n(launch.input.begin(), lanes, a);
-            std::fill_n(launch.input.begin() + lanes * (firstOfB(wmma) - firstOfA), lanes, b);
-            std::fill_n(launch.input.begin() + lanes * (firstOfC(wmma) - firstOfA), lanes, c);
+            std::fill_n(launch.input.begin() + lanes * (wmmaB(wmma) - wmmaA), lanes, b);
+            std::fill_n(launch.input.begin() + lanes * (wmmaC(wmma) - wmmaA), lanes, c);
             return run(kernelFor(wmma, ""), launch).output[0];
         };
         const bool isBf16 = wmma.mnemonic.ends_with("bf16");

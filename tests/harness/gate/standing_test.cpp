@@ -101,7 +101,7 @@ std::string lostWait(int loaded, int copy) {
     return fmt::format("s_load_dword s{0}, s[0:1], 0\ns_mov_b32 s{1}, s{0}\ns_waitcnt lgkmcnt(0)\n", loaded, copy);
 }
 
-const std::string hazard = "v_readfirstlane_b32 s10, v0\nv_readlane_b32 s11, v0, s10\n";
+const std::string laneSelectHazard = "v_readfirstlane_b32 s10, v0\nv_readlane_b32 s11, v0, s10\n";
 
 TEST_F(Standing, AKnownFindingStaysGreenAndASecondLeadsTheReports) {
     writeFile("out/k.s", gemm("gemm", lostWait(8, 9)));
@@ -109,7 +109,7 @@ TEST_F(Standing, AKnownFindingStaysGreenAndASecondLeadsTheReports) {
     pin(lostWait(8, 9));
     EXPECT_TRUE(ends(check(), 0, {"0 verified, 1 with known findings", "as it was found"}));
 
-    writeFile("out/k.s", gemm("gemm", lostWait(8, 9) + hazard));
+    writeFile("out/k.s", gemm("gemm", lostWait(8, 9) + laneSelectHazard));
     expectRefused("[hazard] 1 finding in 1 kernel");
     const Result result = check({.json = "r.json", .markdown = "r.md"});
     EXPECT_THAT(result.output,

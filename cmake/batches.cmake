@@ -1,0 +1,37 @@
+# A unity build. A small file spends most of its time in the standard library's headers and templates, so the files of
+# a folder are compiled together. The names in a folder's unnamed namespaces must therefore differ.
+option(KERNELPIN_BATCHES "Compile the files of a folder together" ON)
+set(KERNELPIN_BATCH_FILES 16)
+
+# kernelpin_batches(VARIABLE SOURCE...): the files to compile in place of those sources.
+function(kernelpin_batches result)
+  if(NOT KERNELPIN_BATCHES)
+    set(${result} ${ARGN} PARENT_SCOPE)
+    return()
+  endif()
+  foreach(source ${ARGN})
+    # Includes count from the top of the project, so that ccache can serve one checkout from another's build.
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    cmake_path(GET source PARENT_PATH folder)
+    list(APPEND folders ${folder})
+    list(APPEND includes_of_${folder} "#include \"${source}\"")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder ${folders})
+    # A large folder is split evenly, so that one edit does not compile all of it.
+    list(LENGTH includes_of_${folder} count)
+    math(EXPR parts "(${count} - 1) / ${KERNELPIN_BATCH_FILES} + 1")
+    math(EXPR size "(${count} - 1) / ${parts} + 1")
+    math(EXPR last "${count} - 1")
+    foreach(first RANGE 0 ${last} ${size})
+      list(SUBLIST includes_of_${folder} ${first} ${size} includes)
+      list(JOIN includes "\n" text)
+      math(EXPR part "${first} / ${size} + 1")
+      set(batch ${PROJECT_BINARY_DIR}/batches/${folder}/${part}.cpp)
+      file(CONFIGURE OUTPUT ${batch} CONTENT "@text@\n" @ONLY)
+      list(APPEND batches ${batch})
+    endforeach()
+  endforeach()
+  set(${result} ${batches} PARENT_SCOPE)
+endfunction()
