@@ -9,6 +9,8 @@ function(kernelpin_batches result)
     set(${result} ${ARGN} PARENT_SCOPE)
     return()
   endif()
+  set(folders "")
+  set(batches "")
   foreach(source ${ARGN})
     # Includes count from the top of the project, so that ccache can serve one checkout from another's build.
     cmake_path(ABSOLUTE_PATH source)
