@@ -15,15 +15,24 @@ using config::Section;
 
 constexpr std::string_view introduction = R"(# Parameters
 
-Every key that a [config](configs.md) can set. `kernelpin parameters` prints this page from the table in
-`generator/config`, and a test keeps the two equal.
+This page lists every key that a [config](configs.md) can set. `kernelpin parameters` prints it from the tables in
+`generator/config`.
 
-Where its values allow it, -1 asks derivation to choose. A **built** parameter takes effect, though derivation may
-still reject a value or call it unsupported. One that is **not built** is valid in TensileLite: any value but its
-default makes a candidate `unsupported`. Values are those that some release of TensileLite allows.
+- A **built** key takes effect, although a particular value may still be [rejected or unsupported](diagnostics.md). A
+  key that is **not built** is valid in TensileLite, but any value other than its default makes a candidate
+  `unsupported`. A [hint](#hints) is accepted and changes nothing.
+- **Values** are those that some release of TensileLite allows. For a built key, -1 lets the generator choose, unless
+  its row says otherwise.
+- **In the name** is the token that appears with the value in a [kernel's name](generator.md#names), as in `PGR2`, when
+  the value is not the default. A **launch value** is passed as a kernel argument instead, so candidates that differ
+  only in launch values share one kernel.
 
-A built solution parameter that changes code and is off its default puts its token and value in the kernel's name, as
-in `PGR2`. Launch values reach the kernel as arguments, so candidates that differ only in them share one kernel.
+A *trip* is one pass of the main loop, and a *line* is a run of a tile that is contiguous in memory. The common data
+types are `S` (f32), `D` (f64), `H` (f16), `B` (bf16), `I8`, `I` (i32), `F8` (fp8) and `B8` (bf8).
+
+There is more on the [tile](targets.md#ways-to-give-a-tile), the [main loop](main-loop.md), the
+[epilogue](epilogue.md), [splitting K](splitting-k.md), [cache bits](targets.md#how-their-code-differs),
+[block scales](microscaling.md), [sparse metadata](sparse.md) and the [tensor data mover](data-mover.md).
 )";
 
 std::string spelled(const config::Default& value, const config::Domain& domain) {
@@ -60,8 +69,8 @@ std::string tableOf(Section section, std::string_view title, bool isBuilt) {
 }
 
 std::string hints() {
-    std::string text = "\n## Hints\n\nEach steers a part of TensileLite that this generator does not have. Every value "
-                       "gives the same kernel, under the same name.\n\n"
+    std::string text = "\n## Hints\n\nA hint steers a part of TensileLite that this generator does not have. Every "
+                       "value gives the same kernel, under the same name.\n\n"
                        "| Key | Values | In TensileLite | Here |\n|---|---|---|---|\n";
     for (const Parameter* row : config::parametersOf(Section::Solution)) {
         if (const auto* hint = std::get_if<config::Hint>(&row->field)) {
@@ -73,8 +82,10 @@ std::string hints() {
 }
 
 std::string benchmarkingKeys() {
-    std::string text = "\n## Keys that change no kernel\n\nThey steer TensileLite's own run. Only `lint` looks at "
-                       "them.\n\n| Section | Purpose | Keys |\n|---|---|---|\n";
+    std::string text = "\n## Keys that change no kernel\n\nThese keys steer how TensileLite builds and benchmarks "
+                       "kernels. `lint` checks them, and the generator ignores them, except that "
+                       "`MinimumRequiredVersion` selects a [version](configs.md#versions).\n\n| Section | Purpose | "
+                       "Keys |\n|---|---|---|\n";
     for (const auto& [section, title] : {std::pair{Section::ProblemType, "Problem type"},
                                          {Section::Global, "GlobalParameters"},
                                          {Section::LibraryLogic, "LibraryLogic"}}) {
