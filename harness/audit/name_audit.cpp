@@ -3,6 +3,7 @@
 #include "harness/audit/flips.hpp"
 #include "harness/audit/spare_cases.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/progress.hpp"
 #include "harness/support/text.hpp"
 
 #include <algorithm>
@@ -174,7 +175,7 @@ private:
                 }
             }
         }
-        support::parallelFor(trials.size(), options_.jobs,
+        support::parallelFor(trials.size(), options_.jobs, options_.progress,
                              [&](std::size_t index) { trials[index].second.run(options_.generate); });
         audit_.bases += bases.size();
         for (const auto& [total, trial] : trials) {

@@ -102,7 +102,9 @@ std::optional<audit::NameAudit> flip(const AuditNamesOptions& options, const Con
     }
     if (options.choice.generator.command.empty()) {
         return audit::auditNames(casesFor(options.choice, options.jobs, console), options.bases.value_or(ownBases),
-                                 {.jobs = options.jobs, .generate = options.generate});
+                                 {.jobs = options.jobs,
+                                  .generate = options.generate,
+                                  .progress = progressLine(console, "flipping", options.quiet)});
     }
     const std::vector<gate::CommandCase> cases = commandCasesFor(options.choice);
     if (std::ranges::all_of(cases, [](const gate::CommandCase& each) { return each.groups.empty(); })) {

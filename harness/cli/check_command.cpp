@@ -83,7 +83,7 @@ gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
     if (!logicPaths.empty() && kernels.empty() && generator.empty()) {
         throw InputError("--logic needs --kernels or --generator: the corpus's own kernels describe themselves");
     }
-    options.logic = logic_file::read(logicPaths, jobs);
+    options.logic = logic_file::read(logicPaths, jobs, progressLine(console, "reading logic files", isQuiet));
     options.cache = skipsCache ? fs::path() : verify::defaultCacheFolder();
     options.progress = [&console, isQuiet](std::string activity) {
         return progressLine(console, std::move(activity), isQuiet);

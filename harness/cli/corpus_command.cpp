@@ -49,7 +49,9 @@ struct Survey {
 };
 
 Survey survey(std::span<const corpus::Case> cases, const CoverOptions& options, const Console& console) {
+    support::Progress building = progressLine(console, "building the instrumented generator", options.quiet);
     coverage::Probe probe;
+    building = nullptr;
     const auto progress = progressLine(console, "measuring", options.quiet);
     std::vector<Reach> reaches(cases.size());
     std::map<coverage::SourceLine, std::size_t> numbers;

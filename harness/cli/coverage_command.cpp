@@ -1,5 +1,6 @@
 #include "harness/cli/coverage_command.hpp"
 
+#include "harness/cli/progress.hpp"
 #include "harness/coverage/floors.hpp"
 #include "harness/coverage/history.hpp"
 #include "harness/coverage/probe.hpp"
@@ -24,7 +25,11 @@ constexpr int coverageFormat = 1;
 std::vector<corpus::Case> passingCases(const CoverageOptions& options, const Console& console) {
     // No kernel is executed: one that matches its baseline was, when it was accepted.
     const gate::Run run = gate::check(
-        {.corpus = options.corpus, .baselines = options.baselines, .skipsVerification = true, .jobs = options.jobs});
+        {.corpus = options.corpus,
+         .baselines = options.baselines,
+         .skipsVerification = true,
+         .jobs = options.jobs,
+         .progress = [&](std::string activity) { return progressLine(console, std::move(activity), options.quiet); }});
     const auto failing = std::ranges::count(run.report.cases, false, &report::CaseReport::passed);
     if (failing > 0) {
         console.err << fmt::format("warning: {} cases do not pass `kernelpin check`, and add no coverage\n", failing);
@@ -59,7 +64,11 @@ coverage::Report reportFor(const CoverageOptions& options, const Console& consol
     }
     const std::vector<corpus::Case> cases =
         options.passingCases ? *options.passingCases : passingCases(options, console);
-    return coverage::readReport(coverage::Probe().writeReports(cases, options.output, options.jobs));
+    support::Progress stage = progressLine(console, "building the instrumented generator", options.quiet);
+    const coverage::Probe probe;
+    stage = progressLine(console, "writing the coverage reports", options.quiet); // It shows once the next is done.
+    return coverage::readReport(
+        probe.writeReports(cases, options.output, options.jobs, progressLine(console, "measuring", options.quiet)));
 }
 
 std::string emptyReportMessage(const CoverageOptions& options) {

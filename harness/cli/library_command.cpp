@@ -175,7 +175,9 @@ ExitStatus runLibraryCreate(const LibraryCreateOptions& options, const Console& 
 }
 
 ExitStatus runLibraryVerify(const LibraryVerifyOptions& options, const Console& console) {
+    support::Progress reading = progressLine(console, "reading the library", options.quiet);
     const library::Inspection inspection = library::inspect(options.output);
+    reading = nullptr;
     const library::ExactSizes& sizes = inspection.exactSizes;
     Json findings = Json::array();
     for (const library::Defect& defect : inspection.defects) {

@@ -1,6 +1,7 @@
 #include "harness/cli/lint_command.hpp"
 
 #include "harness/audit/command_lint.hpp"
+#include "harness/cli/progress.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/gate/expectations.hpp"
 #include "harness/lint/fix.hpp"
@@ -8,7 +9,6 @@
 #include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
-#include "harness/support/parallel.hpp"
 #include "library/logic/logic_document.hpp"
 
 #include <map>
@@ -116,7 +116,8 @@ void lintFile(LintedFile& file, const LintOptions& options) {
 
 ExitStatus runLint(const LintOptions& options, const Console& console) {
     std::vector<LintedFile> files = filesIn(options.paths);
-    support::parallelFor(files.size(), options.jobs, [&](std::size_t index) { lintFile(files[index], options); });
+    support::parallelFor(files.size(), options.jobs, progressLine(console, "linting", options.quiet),
+                         [&](std::size_t index) { lintFile(files[index], options); });
 
     nlohmann::ordered_json findings = nlohmann::ordered_json::array();
     std::size_t fixes = 0;

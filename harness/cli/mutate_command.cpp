@@ -292,7 +292,8 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
                              .jobs = options.jobs,
                              .target = options.kernels.empty() ? "" : options.arch,
                              .launchFile = launch_file::read(options.launchFile),
-                             .logic = logic_file::read(options.logicPaths, options.jobs),
+                             .logic = logic_file::read(options.logicPaths, options.jobs,
+                                                       progressLine(console, "reading logic files", options.quiet)),
                              .progress = progressLine(console, "verifying", options.quiet)};
     const std::vector<audit::Original> studied = audit::studyOriginals(kernels, settings);
     std::vector<audit::Subject> subjects;

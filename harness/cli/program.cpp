@@ -20,6 +20,7 @@
 #include "harness/cli/lint_command.hpp"
 #include "harness/cli/merge_command.hpp"
 #include "harness/cli/mutate_command.hpp"
+#include "harness/cli/progress.hpp"
 #include "harness/cli/verify_command.hpp"
 #include "harness/lint/reference.hpp"
 #include "harness/support/printable.hpp"
@@ -586,12 +587,16 @@ ExitStatus dispatch(const std::vector<std::string>& arguments, const Console& co
 } // namespace
 
 ExitStatus run(const std::vector<std::string>& arguments, const Console& console) {
-    // Whatever a command prints may hold names from other people's files. Only the progress line steers the terminal.
-    support::PrintableStream out(console.out);
-    support::PrintableStream err(console.err);
+    ProgressBar bar(console.err, console.out);
+    ProgressBar::Bypass results(bar, console.out);
+    ProgressBar::Bypass messages(bar, console.err);
+    const std::jthread refresher = console.isTerminal ? bar.keepFresh() : std::jthread();
+    // Whatever a command prints may hold names from other people's files. Only the progress bar steers the terminal.
+    support::PrintableStream out(results);
+    support::PrintableStream err(messages);
     err << std::unitbuf;
     const ExitStatus status = dispatch(arguments, {out, err, console.isTerminal, console.keyboard, console.programName,
-                                                   console.progress != nullptr ? console.progress : &console.err});
+                                                   console.isTerminal ? &bar : nullptr});
     if (!out.flush()) {
         console.err << "kernelpin: cannot write to standard output\n";
         return ExitStatus::BadInput;

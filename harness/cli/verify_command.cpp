@@ -71,24 +71,22 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
         .isStaticOnly = options.isStaticOnly,
         .target = options.arch,
         .launchFile = launch_file::read(options.launchFile),
-        .logic = logic_file::read(options.logicPaths, options.jobs),
+        .logic = logic_file::read(options.logicPaths, options.jobs,
+                                  progressLine(console, "reading logic files", options.quiet)),
         .keepsOutputs = !options.outputs.empty(),
     };
     std::vector<toolchain::SourceFile> files = toolchain::findSources(options.paths, options.arch);
     if (!std::ranges::all_of(files, verify::isHelperFile)) {
         std::erase_if(files, verify::isHelperFile);
     }
-    const auto progress = progressLine(console, "verifying", options.quiet);
+    support::Progress progress = progressLine(console, "verifying", options.quiet);
     std::vector<verify::SourceResult> results;
     launch_file::OutputWriter outputs(options.outputs);
     for (const std::span<const toolchain::SourceFile> part : toolchain::inParts(files)) {
-        if (progress) {
-            settings.progress = [&, before = results.size()](std::size_t done, std::size_t /*total*/) {
-                progress(before + done, files.size());
-            };
-        }
+        settings.progress = support::partOf(progress, results.size(), part.size(), files.size());
         std::ranges::move(verifyFiles(part, settings), std::back_inserter(results));
     }
+    progress = settings.progress = nullptr;
 
     VerifyReport report(options, settings);
     run::EntryUse entries(settings.launchFile.get());

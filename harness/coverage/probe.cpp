@@ -4,7 +4,6 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/hash.hpp"
-#include "harness/support/parallel.hpp"
 #include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
@@ -82,7 +81,8 @@ std::vector<std::string> Probe::linkNotes(const fs::path& counters) const {
     return links;
 }
 
-fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path& folder, unsigned jobs) const {
+fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path& folder, unsigned jobs,
+                             const support::Progress& progress) const {
     const fs::path reports = fs::absolute(folder);
     fs::path report = reports / "coverage.json";
     fs::create_directories(reports / "html");
@@ -90,13 +90,10 @@ fs::path Probe::writeReports(std::span<const corpus::Case> cases, const fs::path
 
     const support::TemporaryFolder counters;
     linkNotes(counters.path());
-    const std::size_t parts = support::threadCount(jobs);
-    support::parallelFor(std::min(parts, cases.size()), jobs, [&](std::size_t part) {
-        std::vector<corpus::Case> share;
-        for (std::size_t index = part; index < cases.size(); index += parts) {
-            share.push_back(cases[index]);
-        }
-        runProbe(share, counters.path(), part);
+    constexpr std::size_t casesInPart = 32;
+    support::parallelFor((cases.size() + casesInPart - 1) / casesInPart, jobs, progress, [&](std::size_t part) {
+        const std::span<const corpus::Case> rest = cases.subspan(part * casesInPart);
+        runProbe(rest.first(std::min(rest.size(), casesInPart)), counters.path(), part);
     });
     run({"gcovr", "--config", checkoutFolder / "coverage/gcovr.cfg", "--root", checkoutFolder, "--gcov-executable",
          KERNELPIN_GCOV, "--object-directory", counters.path(), "--json", report, "--xml", reports / "cobertura.xml",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/corpus/case.hpp"
+#include "harness/support/progress.hpp"
 
 #include <filesystem>
 #include <map>
@@ -30,7 +31,7 @@ public:
     /// Generates the cases, and has gcovr write coverage.json, cobertura.xml and html/index.html into the folder.
     /// Returns the path of the first.
     std::filesystem::path writeReports(std::span<const corpus::Case> cases, const std::filesystem::path& folder,
-                                       unsigned jobs) const;
+                                       unsigned jobs, const support::Progress& progress) const;
 
     /// The lines that one case reaches. Safe on many threads at once.
     std::set<SourceLine> linesOf(const corpus::Case& one);

@@ -3,6 +3,7 @@
 #include "harness/corpus/name_register.hpp"
 #include "harness/gate/case_source.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/progress.hpp"
 #include "library/plan/pins.hpp"
 
 #include <fmt/core.h>
@@ -91,26 +92,29 @@ public:
         }
 
         std::vector<FreshCase> fresh(cases.size());
-        const Progress progress = options_.progress("generating");
+        const Progress verifying = options_.skipsVerification ? Progress() : options_.progress("verifying");
+        const Progress generating = options_.progress("generating");
         for (std::size_t first = 0, count = 0; first < cases.size(); first += count) {
             const auto partEnd = std::ranges::upper_bound(candidatesBefore, candidatesBefore[first] + candidatesInPart);
             count = std::max<std::size_t>(partEnd - candidatesBefore.begin() - 1 - first, 1);
             const Part part{requests.subspan(first, count), std::span(cases).subspan(first, count),
                             std::span(expectations).subspan(first, count), std::span(fresh).subspan(first, count)};
-            const Progress inPart = [&](std::size_t done, std::size_t /*total*/) {
-                progress(candidatesBefore[first] + done, candidatesBefore.back());
+            const auto inPart = [&](const Progress& whole) {
+                const std::size_t before = candidatesBefore[first];
+                return support::partOf(whole, before, candidatesBefore[first + count] - before,
+                                       candidatesBefore.back());
             };
             const std::vector<corpus::CaseResult> results = corpus::generatePart(
-                part.cases,
-                {.jobs = options_.jobs, .generate = options_.generate, .progress = progress ? inPart : Progress()});
-            recordAndVerify(part, results);
+                part.cases, {.jobs = options_.jobs, .generate = options_.generate, .progress = inPart(generating)});
+            recordAndVerify(part, results, inPart(verifying));
         }
         addPins(fresh);
         return fresh;
     }
 
 private:
-    void recordAndVerify(const Part& part, std::span<const corpus::CaseResult> results) const {
+    void recordAndVerify(const Part& part, std::span<const corpus::CaseResult> results,
+                         const Progress& progress) const {
         std::vector<KernelJob> jobs;
         std::vector<std::size_t> firstJobs;
         std::vector<FreshCase*> owners;
@@ -139,7 +143,9 @@ private:
             part.fresh[i] =
                 freshCase(part.cases[i], results[i], std::span(jobs).subspan(firstJobs[i], results[i].kernels.size()));
         });
-        std::vector<verify::SourceResult> verified = verifyAndKeep(sources, owners, false, options_);
+        Options inPart = options_;
+        inPart.progress = [&](const std::string& /*activity*/) { return progress; };
+        std::vector<verify::SourceResult> verified = verifyAndKeep(sources, owners, false, inPart);
         for (std::size_t i = 0; i < verified.size(); ++i) {
             for (run::KernelResult& result : verified[i].kernels) {
                 owners[i]->addOutcome(jobs[i].record.name, {std::move(result), sources[i].name});

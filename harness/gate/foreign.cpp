@@ -138,13 +138,14 @@ void addOutcomes(const verify::SourceResult& verified, const PinnedFile& file, c
 
 } // namespace
 
-void pinKernelFiles(std::vector<KernelFile> files, bool isOnDisk, const Options& options) {
+void pinKernelFiles(std::vector<KernelFile> files, bool isOnDisk, const Options& options, const Progress& progress) {
     std::vector<toolchain::Source> sources(files.size());
     std::ranges::transform(files, sources.begin(), [](KernelFile& file) { return std::move(file.source); });
     // A generator's files are verified only once it is known which of them repeat the others.
     const bool verifiesAtOnce = isOnDisk && !options.skipsVerification;
     verify::Options settings = verifyOptionsOf(options);
     settings.cache = verifiesAtOnce ? settings.cache : std::filesystem::path();
+    settings.progress = progress;
     std::vector<PinnedFile> pinned(files.size());
     Recorder recorder(files, pinned, verifiesAtOnce, options);
     const std::vector<verify::SourceResult> atOnce = verify::verifyForGate(sources, settings, &recorder);

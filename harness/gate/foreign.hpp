@@ -20,6 +20,7 @@ struct KernelFile {
 /// Decodes the files with LLVM, then records and verifies their kernels. Equal kernels of one case count once, as
 /// generators often leave the assembly beside its code object. A file that neither is nor was for `options.arch` is
 /// recorded but not verified. See `verifyAndKeep` for `isOnDisk`.
-void pinKernelFiles(std::vector<KernelFile> files, bool isOnDisk, const Options& options);
+void pinKernelFiles(std::vector<KernelFile> files, bool isOnDisk, const Options& options,
+                    const Progress& progress = {});
 
 } // namespace kernelpin::gate

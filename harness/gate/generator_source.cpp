@@ -3,6 +3,7 @@
 #include "harness/gate/generator_command.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/progress.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -46,7 +47,7 @@ public:
         for (const bool expectsFailure : {false, true}) {
             const CommandOptions command{options_.generator, options_.timeLimitSeconds,
                                          expectsFailure ? nullptr : options_.aroundGenerator};
-            support::parallelFor(requests.size(), options_.jobs, [&](std::size_t i) {
+            support::parallelFor(requests.size(), options_.jobs, options_.progress("generating"), [&](std::size_t i) {
                 if (CommandCase each = cases_[requests[i].index]; each.hasMark("xfail") == expectsFailure) {
                     each.sample = sampleFor(requests[i], each.sample, options_);
                     fresh[i] = {.baseline = {.id = each.id(),
@@ -76,7 +77,8 @@ public:
             const auto last = std::find_if(first, files.end(), [&](const KernelFile& file) {
                 return file.owner->baseline.target != onTarget.arch;
             });
-            pinKernelFiles({std::move_iterator(first), std::move_iterator(last)}, false, onTarget);
+            pinKernelFiles({std::move_iterator(first), std::move_iterator(last)}, false, onTarget,
+                           options_.progress("decoding " + onTarget.arch));
             first = last;
         }
         return fresh;

@@ -3,6 +3,7 @@
 #include "harness/gate/tensile_build.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
+#include "harness/support/progress.hpp"
 #include "harness/verify/helper_files.hpp"
 
 #include <fmt/core.h>
@@ -47,7 +48,7 @@ public:
     }
 
     std::vector<FreshCase> make(std::span<const Request> requests) const override {
-        const Progress progress = options_.progress("pinning");
+        const Progress progress = options_.progress("checking");
         std::vector<toolchain::SourceFile> chosen;
         chosen.reserve(requests.size());
         for (const Request& request : requests) {
@@ -70,10 +71,8 @@ public:
                     owner.addProblem(report::ProblemKind::Unreadable, error.what());
                 }
             }
-            pinKernelFiles(std::move(files), true, options_);
-            if (progress) {
-                progress(done, requests.size());
-            }
+            pinKernelFiles(std::move(files), true, options_,
+                           support::partOf(progress, done - part.size(), part.size(), chosen.size()));
         }
         for (std::size_t i = 0; i < fresh.size(); ++i) {
             // Variants and members are told apart by their ids, so a name that they share is not worth a note.

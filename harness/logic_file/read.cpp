@@ -4,7 +4,6 @@
 #include "harness/support/error.hpp"
 #include "harness/support/folder_walk.hpp"
 #include "harness/support/hash.hpp"
-#include "harness/support/parallel.hpp"
 #include "harness/support/size_limit.hpp"
 
 namespace kernelpin::logic_file {
@@ -24,7 +23,7 @@ bool seemsLogic(std::string_view text) {
            !holds("GlobalParameters:") && !holds("BenchmarkProblems:");
 }
 
-Files filesIn(const fs::path& place, unsigned jobs) {
+Files filesIn(const fs::path& place, unsigned jobs, const support::Progress& progress) {
     std::error_code error;
     const bool isFolder = fs::is_directory(place, error);
     std::vector<fs::path> paths{place};
@@ -35,7 +34,7 @@ Files filesIn(const fs::path& place, unsigned jobs) {
         });
     }
     Files files(paths.size());
-    support::parallelFor(paths.size(), jobs, [&](std::size_t index) {
+    support::parallelFor(paths.size(), jobs, progress, [&](std::size_t index) {
         const std::string text = support::readFile(paths[index], {"a logic file", maxLogicBytes});
         if (!isFolder || seemsLogic(text)) {
             files[index] = std::make_unique<LogicFile>(paths[index], text);
@@ -50,11 +49,11 @@ Files filesIn(const fs::path& place, unsigned jobs) {
 
 class LogicFiles : public gemm::Logic {
 public:
-    LogicFiles(std::span<const fs::path> places, unsigned jobs) {
+    LogicFiles(std::span<const fs::path> places, unsigned jobs, const support::Progress& progress) {
         paths.assign(places.begin(), places.end());
         std::string digests;
         for (const fs::path& place : places) {
-            for (std::unique_ptr<LogicFile>& file : filesIn(place, jobs)) {
+            for (std::unique_ptr<LogicFile>& file : filesIn(place, jobs, progress)) {
                 digests += file->digest();
                 files_.push_back(std::move(file));
             }
@@ -94,8 +93,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<const gemm::Logic> read(std::span<const fs::path> paths, unsigned jobs) {
-    return paths.empty() ? nullptr : std::make_shared<LogicFiles>(paths, jobs);
+std::shared_ptr<const gemm::Logic> read(std::span<const fs::path> paths, unsigned jobs,
+                                        const support::Progress& progress) {
+    return paths.empty() ? nullptr : std::make_shared<LogicFiles>(paths, jobs, progress);
 }
 
 } // namespace kernelpin::logic_file

@@ -4,6 +4,7 @@
 #include "harness/support/error.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
+#include "harness/support/progress.hpp"
 #include "harness/support/runs.hpp"
 #include "harness/toolchain/code_store.hpp"
 #include "harness/verify/helper_files.hpp"
@@ -97,7 +98,7 @@ public:
                 opened.push_back(index);
             }
         }
-        advance(known);
+        advance(onlooker == nullptr ? known : 0); // An onlooker has yet to see them.
         // A run of LLVM serves one target, and costs more to start than its work on a kernel.
         std::vector<std::string_view> targets(sources_.size());
         for (const std::size_t index : opened) {
@@ -105,13 +106,14 @@ public:
         }
         std::ranges::stable_sort(opened, {}, [&](std::size_t index) { return targets[index]; });
         runRounds(opened, onlooker);
-        advance(std::erase_if(repeats, [&](std::size_t index) {
+        const std::size_t settled = std::erase_if(repeats, [&](std::size_t index) {
             results_[index] = results_[firstWithKey.at(keys_[index])];
             const std::vector<KernelResult>& shared = results_[index].kernels;
             isDue_[index] =
                 !turnedDown_.contains(index) && (shared.empty() || shared[0].verdict == Verdict::Unreadable);
             return !isDue_[index];
-        }));
+        });
+        advance(onlooker == nullptr ? settled : 0);
         runRounds(repeats, nullptr);
         for (SourceResult& source : results_) {
             for (KernelResult& result : source.kernels) {
@@ -130,11 +132,12 @@ private:
         run::Provenance provenance;
     };
 
-    void advance(std::size_t count) {
-        const std::scoped_lock lock(progressMutex_);
-        done_ += count;
+    /// By `count` sources, or by one of a source's `parts`.
+    void advance(std::size_t count, std::size_t parts = 1) {
         if (options_.progress && count != 0) {
-            options_.progress(done_, sources_.size());
+            const std::scoped_lock lock(progressMutex_);
+            done_ += static_cast<double>(count) / static_cast<double>(parts);
+            support::reportShare(options_.progress, done_, sources_.size());
         }
     }
 
@@ -169,7 +172,6 @@ private:
             plan.provenance = options_.launchFile ? run::provenanceOf(sources_[index]) : run::Provenance();
             results_[index].kernels.assign(plan.checked.size(), {});
         }
-        advance(isDue_[index] && plan.checked.empty() ? 1 : 0);
         return plan;
     }
 
@@ -187,6 +189,7 @@ private:
                 kernels.resize(source.kernels.size());
                 std::iota(kernels.begin(), kernels.end(), 0);
             }
+            advance(kernels.empty() ? 1 : 0);
         }
         forEachKernel(choices, options_.jobs, [&](const StreamedKernel& each) {
             const Plan& plan = plans[each.choice];
@@ -196,8 +199,8 @@ private:
             if (const auto found = std::ranges::equal_range(plan.checked, each.index); !found.empty()) {
                 results_[plan.source].kernels[found.begin() - plan.checked.begin()] =
                     resultInLibrary(each.kernel, each.file, plan);
-                advance(each.index == plan.checked.back() ? 1 : 0);
             }
+            advance(1, choices[each.choice].kernels.size());
         });
         std::vector<std::size_t> verified;
         for (std::size_t position = 0; position < plans.size(); ++position) {
@@ -271,7 +274,7 @@ private:
     std::set<std::size_t> turnedDown_; ///< By the onlooker.
     std::vector<SourceResult> results_;
     std::mutex progressMutex_;
-    std::size_t done_ = 0;
+    double done_ = 0;
 };
 
 } // namespace

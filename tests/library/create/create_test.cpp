@@ -1,3 +1,4 @@
+#include "harness/cli/progress.hpp"
 #include "harness/support/process.hpp"
 #include "harness/toolchain/code_object.hpp"
 #include "library/files/built_library.hpp"
@@ -160,9 +161,10 @@ TEST_F(LibraryCreate, DeletesNoFileThatItDidNotWrite) {
 TEST_F(LibraryCreate, ShowsABarOnATerminal) {
     writeSeveral();
     std::ostringstream out;
-    std::ostringstream err;
-    cli::run({"library", "create", "logic", "out", "--generate-sources-and-exit"}, {out, err, true});
-    EXPECT_THAT(err.str(), HasSubstr("[###############               ] reading 2/4"));
+    cli::ProgressBar bar(out, out,
+                         [now = cli::ProgressBar::Time()]() mutable { return now += std::chrono::seconds(1); });
+    cli::runLibraryCreate({.create = {.logic = "logic", .output = "out"}}, {.out = out, .err = out, .bar = &bar});
+    EXPECT_THAT(out.str(), HasSubstr(" 50% reading, 0:02 left"));
 }
 
 TEST_F(LibraryVerify, FindsMissingExtraAndAlteredFilesAndAbsentKernels) {
