@@ -1,23 +1,42 @@
 # shellcheck shell=bash disable=SC2034 # The lists of packages are for the scripts that source this.
-# What the scripts and .ci/run share. They source it, and it leaves them at the top of the project.
+# What the scripts, the action and .ci/run share. They source it, and it leaves them at the top of the project.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Debian 12's packages for building kernelpin and running the gate.
-packages=(
-    g++ cmake ninja-build ccache pkgconf git gcovr llvm-22 lld-22
-    libcli11-dev libdtl-dev libelf-dev libfmt-dev libgmock-dev libgtest-dev libmsgpack-cxx-dev libpugixml-dev
-    libxxhash-dev libyaml-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
-)
+# Debian 12's packages. The program needs the first two lists to run, and the third to be built.
+llvm_packages=(llvm-22 lld-22)
+library_packages=(libelf-dev libfmt-dev libpugixml-dev libxxhash-dev libyaml-dev libzstd-dev zlib1g-dev)
+compiler_packages=(g++ cmake ninja-build pkgconf libcli11-dev libdtl-dev libmsgpack-cxx-dev nlohmann-json3-dev)
+# For building a checkout and running its gate.
+packages=("${llvm_packages[@]}" "${library_packages[@]}" "${compiler_packages[@]}" ccache git gcovr libgmock-dev libgtest-dev)
 # What finds the dependencies of a Debian package.
 packaging_packages=(dpkg-dev file)
 # What only the tests need.
-test_packages=(chromium clang-22 groff-base llvm-22-dev python3 python3-numpy "${packaging_packages[@]}")
+test_packages=(
+    chromium clang-22 gh groff-base llvm-22-dev pre-commit python3 python3-numpy python3-yaml "${packaging_packages[@]}"
+)
 # What the sanitized builds need: Clang, its runtimes and libFuzzer.
 sanitizer_packages=(clang-22 libclang-rt-22-dev)
 
 as_root() {
-    if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi
+    if [[ $EUID -eq 0 ]]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo. Run this as root, and try again: $*" >&2
+        return 1
+    fi
+}
+
+# missing_of PACKAGE...: those that are not installed, one on each line.
+missing_of() {
+    local package
+    for package in "$@"; do
+        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+            echo "$package"
+        fi
+    done
 }
 
 # install_missing PACKAGE...
@@ -26,12 +45,8 @@ install_missing() {
         echo "This is not Debian, so nothing is installed. The build needs the equivalents of: $*" >&2
         return
     fi
-    local package missing=()
-    for package in "$@"; do
-        if [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-            missing+=("$package")
-        fi
-    done
+    local missing
+    mapfile -t missing < <(missing_of "$@")
     if ((${#missing[@]} > 0)); then
         echo "Installing ${missing[*]}" >&2
         # A source that cannot be reached fails the update, though the packages may well come from another.
