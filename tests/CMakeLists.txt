@@ -40,3 +40,5 @@ add_test(NAME installed_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install
 add_test(NAME subproject_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/subproject_test.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME manual_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/manual_test.py $<TARGET_FILE:kernelpin>
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME action_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hooks/action_test.py $<TARGET_FILE:kernelpin>)
+add_test(NAME pre_commit_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hooks/pre_commit_test.sh $<TARGET_FILE:kernelpin>)

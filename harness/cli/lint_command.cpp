@@ -11,6 +11,9 @@
 #include "harness/support/json.hpp"
 #include "library/logic/logic_document.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -27,6 +30,7 @@ struct LintedFile {
     std::vector<lint::Finding> findings;
     std::size_t fixes = 0;
     std::size_t excused = 0; ///< Findings that are none for another generator.
+    bool isSkipped = false;
 };
 
 /// Each file once, however often it is named.
@@ -81,6 +85,25 @@ void excuse(LintedFile& file, const LintOptions& options) {
     });
 }
 
+/// It has one of a config's sections, in any case of letters. If it is not YAML, it is enough that it names one.
+bool seemsConfig(std::string_view text) {
+    const auto namesSection = [](std::string_view where) {
+        constexpr std::array<std::string_view, 4> sections{"BenchmarkProblems", "GlobalParameters", "LibraryLogic",
+                                                           "TestParameters"};
+        const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+        return std::ranges::any_of(sections, [&](std::string_view section) {
+            return !std::ranges::search(where, section, {}, lower, lower).empty();
+        });
+    };
+    try {
+        return namesSection(text) &&
+               std::ranges::any_of(config::parseDocument(text)->entries,
+                                   [&](const config::Node::Entry& each) { return namesSection(each.key->text); });
+    } catch (const config::ConfigError&) {
+        return true;
+    }
+}
+
 void lintFile(LintedFile& file, const LintOptions& options) {
     if (file.path.extension() == ".json") {
         for (const corpus::StaleEntry& entry : gate::staleEntriesIn(file.path)) {
@@ -91,6 +114,10 @@ void lintFile(LintedFile& file, const LintOptions& options) {
         return;
     }
     std::string text = corpus::readConfigText(file.path);
+    file.isSkipped = options.skipsOtherYaml && !library::isLogic(text) && !seemsConfig(text);
+    if (file.isSkipped) {
+        return;
+    }
     if (options.fix) {
         lint::Mended mended = lint::mend(text);
         if (mended.text != text) {
@@ -118,6 +145,7 @@ ExitStatus runLint(const LintOptions& options, const Console& console) {
     std::vector<LintedFile> files = filesIn(options.paths);
     support::parallelFor(files.size(), options.jobs, progressLine(console, "linting", options.quiet),
                          [&](std::size_t index) { lintFile(files[index], options); });
+    const std::size_t skipped = std::erase_if(files, [](const LintedFile& file) { return file.isSkipped; });
 
     nlohmann::ordered_json findings = nlohmann::ordered_json::array();
     std::size_t fixes = 0;
@@ -143,9 +171,9 @@ ExitStatus runLint(const LintOptions& options, const Console& console) {
         const std::string fixing = options.fix   ? fmt::format(", after {} fixes", fixes)
                                    : offersFixes ? "; --fix mends some"
                                                  : "";
-        console.out << fmt::format("lint: {} findings in {} files{}{}\n", findings.size(), files.size(), fixing,
-                                   excused == 0 ? ""
-                                                : fmt::format("; {} more do not matter to the generator", excused));
+        console.out << fmt::format("lint: {} findings in {} files{}{}{}\n", findings.size(), files.size(), fixing,
+                                   excused == 0 ? "" : fmt::format("; {} more do not matter to the generator", excused),
+                                   skipped == 0 ? "" : fmt::format("; {} skipped as other YAML", skipped));
     }
     return findings.empty() ? ExitStatus::Success : ExitStatus::Findings;
 }

@@ -10,6 +10,7 @@ namespace kernelpin::cli {
 struct LintOptions {
     std::vector<std::filesystem::path> paths; ///< Configs, folders of them, and selections.
     bool fix = false;
+    bool skipsOtherYaml = false;
     GeneratorChoice generator; ///< If there is one, only what it would refuse or misread is a finding.
     std::string arch;          ///< The target to ask it on.
     unsigned jobs = 0;

@@ -129,6 +129,8 @@ void declareLint(Program& program) {
     auto [app, options] = program.add(program.app, "lint", "Check configs strictly", runLint);
     app.add_option("PATH", options.paths, "Configs, logic files, folders of them, and selections")->required();
     app.add_flag("--fix", options.fix, "Mend what is unambiguous, keeping comments and layout");
+    app.add_flag("--skip-other-yaml", options.skipsOtherYaml,
+                 "Pass over files that are neither configs nor logic files");
     addGeneratorChoice(app, options.generator);
     app.add_option("--arch", options.arch, "The target to ask --generator on")->needs("--generator");
 }
