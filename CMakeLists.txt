@@ -37,6 +37,13 @@ find_path(KERNELPIN_MSGPACK msgpack/pack.hpp REQUIRED DOC "The headers of msgpac
 
 include(cmake/batches.cmake)
 
+# Our own targets see the source tree, ahead of an enclosing project's folders. Others see only the exported headers.
+include_directories(BEFORE ${PROJECT_SOURCE_DIR}/include)
+include_directories(BEFORE ${PROJECT_SOURCE_DIR})
+include(packaging/headers.cmake)
+set(exported_headers ${PROJECT_BINARY_DIR}/include)
+kernelpin_export_headers(${exported_headers})
+
 # kernelpin_NAME, which other projects know as kernelpin::NAME.
 function(kernelpin_library name)
   kernelpin_batches(batches ${ARGN})
@@ -44,8 +51,9 @@ function(kernelpin_library name)
   add_library(kernelpin::${name} ALIAS kernelpin_${name})
   set_target_properties(kernelpin_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(kernelpin_${name} PUBLIC cxx_std_20)
-  target_include_directories(kernelpin_${name} PUBLIC
-                             "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    target_include_directories(kernelpin_${name} INTERFACE $<BUILD_INTERFACE:${exported_headers}>)
+  endif()
 endfunction()
 
 # The first folders of library/ are pure too, and the corpus measures them with the generator.
@@ -70,7 +78,8 @@ add_custom_command(OUTPUT checker_version.cpp
 set(machine_sources ${checker_sources})
 list(FILTER machine_sources INCLUDE REGEX "/harness/(support|isa|toolchain|rules|analysis|emulator)/")
 kernelpin_library(emulator ${machine_sources})
-target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads
+target_link_libraries(kernelpin_emulator PUBLIC fmt::fmt PkgConfig::xxhash Threads::Threads
+                                                $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
                       PRIVATE PkgConfig::libelf PkgConfig::zlib PkgConfig::zstd)
 set(workload_sources ${checker_sources})
 list(REMOVE_ITEM workload_sources ${machine_sources})

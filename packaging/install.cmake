@@ -2,13 +2,11 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kernelpin)
-set(internal_headers ${CMAKE_INSTALL_INCLUDEDIR}/kernelpin/internal)
 
 install(TARGETS kernelpin kernelpin_generator kernelpin_emulator kernelpin_checker kernelpin_harness
         EXPORT kernelpinTargets
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${internal_headers})
-install(DIRECTORY include/kernelpin TYPE INCLUDE)
-install(DIRECTORY generator harness library DESTINATION ${internal_headers} FILES_MATCHING PATTERN *.hpp)
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${exported_headers}/kernelpin TYPE INCLUDE)
 install(EXPORT kernelpinTargets NAMESPACE kernelpin:: DESTINATION ${package_folder})
 write_basic_package_version_file(kernelpinConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES packaging/kernelpinConfig.cmake packaging/pkg-config.cmake
@@ -39,6 +37,6 @@ and executes them on a CPU emulator.")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
       "libelf-dev, libfmt-dev, libgtest-dev, libpugixml-dev, libxxhash-dev, libyaml-dev, libzstd-dev, \
-nlohmann-json3-dev, pkgconf, zlib1g-dev")
+pkgconf, zlib1g-dev")
   include(CPack)
 endif()

@@ -1,6 +1,7 @@
 #include "harness/cli/accept_command.hpp"
 
 #include "harness/gate/accept.hpp"
+#include "harness/report/finding_groups.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"

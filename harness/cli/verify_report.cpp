@@ -2,6 +2,7 @@
 
 #include "harness/gate/causes.hpp"
 #include "harness/gate/finding_key.hpp"
+#include "harness/report/finding_groups.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/run/pin_json.hpp"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "harness/report/finding_groups.hpp"
 #include "harness/report/report.hpp"
 #include "harness/support/printable.hpp"
 
@@ -9,6 +8,8 @@
 #include <string_view>
 
 namespace kernelpin::report {
+
+struct FindingGroup;
 
 enum class Detail {
     Problems, ///< Nothing at all if the run passed.

@@ -1,6 +1,7 @@
 #include "harness/support/json.hpp"
 
 #include "harness/baseline/format.hpp"
+#include "harness/report/finding_groups.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
 #include "harness/support/json_number.hpp"

@@ -1,3 +1,4 @@
+#include "harness/report/finding_groups.hpp"
 #include "harness/report/formats.hpp"
 #include "harness/report/summary.hpp"
 

@@ -2,6 +2,9 @@
 # Makes the Debian package of the build in $1, unpacks it outside the checkout, and uses it as a user would.
 set -euo pipefail
 build=$(realpath "$1")
+tests=$(dirname "$(realpath "$0")")
+# shellcheck source=public_headers.sh
+source "$tests/public_headers.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -23,9 +26,11 @@ hint=$(../root/usr/bin/kernelpin init)
 [[ $hint == *" /"*"/kernelpin gate"* ]] || fail "init names a command that works from one folder only: $hint"
 kernelpin gate
 
-cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix"
+cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
 cmake --build build
 ctest --test-dir build --output-on-failure --no-tests=error
+mapfile -t flags < <(include_flags_of own_corpus.cpp <<<"$(ninja -C build -t commands)")
+check_public_headers "$tests/../.." "$prefix/include" "${flags[@]}"
 
 sed -i 's/DepthU: \[32\]/DepthU: [64]/' corpus/gemm/f16_tn.yaml
 kernelpin gate --quiet >/dev/null && fail "The gate missed a changed config"

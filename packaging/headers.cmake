@@ -1,0 +1,30 @@
+# kernelpin_export_headers(FOLDER): fills FOLDER/kernelpin with the headers of include/kernelpin, and
+# FOLDER/kernelpin/internal with those that they reach. Their includes are rewritten to start with "kernelpin/", so
+# that is the only name which we add to another project's include path.
+function(kernelpin_export_headers folder)
+  file(GLOB pending CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/kernelpin/*.hpp)
+  file(GLOB_RECURSE stale ${folder}/*.hpp)
+  set(internal_include "#include \"((generator|harness|library)/[^\"]+)\"")
+  set(seen "")
+  while(pending)
+    list(POP_FRONT pending header)
+    if(header IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen ${header})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
+    file(READ ${PROJECT_SOURCE_DIR}/${header} text)
+
+    string(REGEX MATCHALL "${internal_include}" includes "${text}")
+    list(TRANSFORM includes REPLACE "${internal_include}" "\\1")
+    list(APPEND pending ${includes})
+
+    string(REGEX REPLACE "${internal_include}" "#include \"kernelpin/internal/\\1\"" text "${text}")
+    string(REPLACE "kernelpin/internal/include/" "" exported "kernelpin/internal/${header}")
+    file(CONFIGURE OUTPUT ${folder}/${exported} CONTENT "@text@" @ONLY)
+    list(REMOVE_ITEM stale ${folder}/${exported})
+  endwhile()
+  if(stale)
+    file(REMOVE ${stale})
+  endif()
+endfunction()
