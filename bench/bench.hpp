@@ -20,6 +20,15 @@ struct Options {
     std::size_t candidates = 400; ///< Derived from each config.
     std::size_t kernels = 20;     ///< Emitted from each config.
     unsigned calls = 1200;        ///< In the kernel that sets the scale of `measureGrowing`.
+    unsigned every = 1;           ///< `measureColdCheck` takes every so many cases.
+    std::filesystem::path verifiedConfig = "corpus/gemm/bf16_tn.yaml";
+    unsigned sample = 60; ///< Candidates from each size group of `verifiedConfig`.
+    std::filesystem::path codeObjects;
+    std::string peerEmulator; ///< A shell command. Empty: no ratio is given for the HIP kernels.
+    std::string launchArch = "gfx1100";
+    unsigned launchSize = 256; ///< The softmax's rows, and the matmul's M, N and K.
+    std::string revision;      ///< Whose first gate is the yardstick.
+    unsigned repeats = 5;      ///< Short work is timed this often, and the median counts.
 };
 
 struct Goal {
@@ -51,6 +60,11 @@ void measureGenerating(const Options& options, const Report& report);
 void measureEmulating(const Options& options, const Report& report);
 void measureGrowing(const Options& options, const Report& report);
 void measureChecking(const Options& options, const Report& report);
+void measureColdCheck(const Options& options, const Report& report);
+void measureVerifying(const Options& options, const Report& report);
+void measurePinning(const Options& options, const Report& report);
+void measureLaunching(const Options& options, const Report& report);
+void measureFirstGate(const Options& options, const Report& report);
 
 /// Wall time.
 inline double secondsOf(const std::function<void()>& work) {
@@ -59,13 +73,10 @@ inline double secondsOf(const std::function<void()>& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The middle one of an odd number of measurements.
+/// The middle one, or the larger of the two in the middle.
 inline double median(std::vector<double> values) {
     std::ranges::sort(values);
     return values[values.size() / 2];
 }
-
-/// Short work is timed this often, in turn with its yardstick, and the median counts.
-constexpr int repeats = 5;
 
 } // namespace kernelpin::bench

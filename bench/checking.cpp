@@ -1,14 +1,11 @@
 // `kernelpin check`, run as users run it, on baselines and a cache of its own.
-#include "bench/bench.hpp"
+#include "bench/programs.hpp"
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
-#include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
-#include "harness/toolchain/llvm.hpp"
 
 #include <fmt/format.h>
 #include <set>
-#include <sys/resource.h>
 
 namespace kernelpin::bench {
 namespace fs = std::filesystem;
@@ -19,17 +16,12 @@ using enum Goal::Bound;
 constexpr int copies = 10;
 constexpr double gibibyte = 1 << 30;
 
-void requireSuccess(const support::ProcessResult& run, std::string_view what) {
-    if (!run.succeeded()) {
-        throw support::InputError(fmt::format("{} ended with status {}\n{}{}", what, run.exitCode, run.out, run.err));
-    }
-}
-
 /// A corpus with fresh baselines, so that the benchmark also runs between a change and its `accept`.
 class PinnedCorpus {
 public:
-    PinnedCorpus(const Options& options, fs::path corpus) : options_(options), corpus_(std::move(corpus)) {
-        run("accept", {"--no-verify", "--allow-empty", "--reason", "Benchmark"});
+    PinnedCorpus(const Options& options, fs::path corpus, unsigned every = 1)
+        : options_(options), corpus_(std::move(corpus)) {
+        run("accept", {"--no-verify", "--allow-empty", "--reason", "Benchmark", "--shard", fmt::format("1/{}", every)});
     }
 
     double check(int cores, const fs::path& cache, std::vector<std::string> flags = {}) const {
@@ -39,13 +31,9 @@ public:
 
 private:
     void run(const std::string& command, const std::vector<std::string>& flags, const fs::path& cache = {}) const {
-        std::vector<std::string> arguments{"env", "KERNELPIN_CACHE=" + cache.string(), options_.program, command, "-q"};
-        arguments.insert(arguments.end(), {"--corpus", corpus_, "--baselines", baselines_.path()});
-        if (!options_.llvm.empty()) {
-            arguments.insert(arguments.end(), {"--llvm", options_.llvm});
-        }
+        Command arguments{command, "-q", "--corpus", corpus_, "--baselines", baselines_.path()};
         arguments.insert(arguments.end(), flags.begin(), flags.end());
-        requireSuccess(support::runProcess(arguments, {.timeLimit = std::chrono::hours(1)}), "kernelpin " + command);
+        runToEnd(kernelpinCommand(options_, cache, arguments));
     }
 
     const Options& options_;
@@ -55,9 +43,10 @@ private:
 
 /// Each distinct file counts once, as it does in `check`.
 double timeAssembler(const Options& options) {
-    const toolchain::Llvm llvm(options.llvm);
     const support::TemporaryFolder folder;
-    const std::vector<corpus::Case> cases = corpus::loadCorpus(options.corpus).cases;
+    std::vector<corpus::Case> cases = corpus::loadCorpus(options.corpus).cases;
+    std::size_t place = 0;
+    std::erase_if(cases, [&](const corpus::Case&) { return place++ % options.every != 0; });
     const std::vector<corpus::CaseResult> results = corpus::generateCases(cases, {});
     std::set<std::string> seen;
     double seconds = 0;
@@ -68,25 +57,23 @@ double timeAssembler(const Options& options) {
                 continue;
             }
             support::writeFile(folder.path() / "kernel.s", *text);
-            const std::vector<std::string> arguments{"-triple=amdgcn-amd-amdhsa", "-filetype=obj",
-                                                     fmt::format("-mcpu={}", cases[index].target->name), "kernel.s",
-                                                     "-o=kernel.o"};
-            seconds += secondsOf(
-                [&] { requireSuccess(llvm.run("llvm-mc", arguments, {.folder = folder.path()}), "llvm-mc"); });
+            const Command assemble = assemblerCommand(options, cases[index].target->name, "kernel.s", "kernel.o");
+            seconds += secondsOf([&] { runToEnd(assemble, folder.path()); });
         }
     }
     return seconds;
 }
 
-/// Of the largest program that this one has run so far.
-double peakBytesOfChildren() {
-    constexpr double bytesInUnit = 1024;
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_maxrss) * bytesInUnit;
-}
-
 } // namespace
+
+void measureColdCheck(const Options& options, const Report& report) {
+    const support::TemporaryFolder cache;
+    const std::string shard = fmt::format("1/{}", options.every);
+    const double cold = PinnedCorpus(options, options.corpus, options.every).check(2, cache.path(), {"--shard", shard});
+    report({fmt::format("`check{}`, empty cache, two cores, against `llvm-mc` on each kernel",
+                        options.every == 1 ? "" : " --shard " + shard),
+            cold, timeAssembler(options), Goal{AtMost, 0.5}});
+}
 
 void measureChecking(const Options& options, const Report& report) {
     const support::TemporaryFolder scratch;
@@ -100,7 +87,7 @@ void measureChecking(const Options& options, const Report& report) {
     std::vector<double> cached;
     std::vector<double> unverified;
     std::vector<double> cachedOnOne;
-    for (int turn = 0; turn < repeats; ++turn) {
+    for (unsigned turn = 0; turn < options.repeats; ++turn) {
         cached.push_back(whole.check(2, cache));
         unverified.push_back(whole.check(2, cache, {"--no-verify"}));
         cachedOnOne.push_back(whole.check(1, cache));
@@ -113,11 +100,8 @@ void measureChecking(const Options& options, const Report& report) {
     }
     const double tenfold = PinnedCorpus(options, large).check(2, cache);
     const double peakBytes = peakBytesOfChildren();
-    const double assembler = timeAssembler(options);
 
     report({"`check`, nothing changed, against `--no-verify`", median(cached), median(unverified), Goal{AtMost, 1.5}});
-    report({"`check`, empty cache, against `llvm-mc` on each kernel in turn", cold, assembler, Goal{AtMost, 2}});
-    report({"The same on one core", coldOnOne, assembler});
     report({"Two cores against one, nothing changed", median(cached), median(cachedOnOne), Goal{AtLeast, 1.8}});
     report({"Two cores against one, empty cache", cold, coldOnOne, Goal{AtLeast, 1.8}});
     report({"Ten copies of the corpus against one, nothing changed", tenfold, median(cached), Goal{AtMost, 11}});

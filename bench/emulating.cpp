@@ -16,7 +16,7 @@ namespace kernelpin::bench {
 namespace {
 
 constexpr gemm::Size size{.m = 128, .n = 128, .batch = 1, .k = 8192};
-constexpr Goal goal{Goal::Bound::AtMost, 8};
+constexpr Goal goal{Goal::Bound::AtMost, 3};
 
 /// One workgroup of four waves covers the whole of D.
 constexpr std::string_view kernelConfig = R"(
@@ -100,7 +100,7 @@ void measureEmulating(const Options& options, const Report& report) {
     const gemm::DeviceCall call(group.contract, launch);
     std::vector<double> emulated;
     std::vector<double> native;
-    for (int turn = 0; turn < repeats * repeats; ++turn) {
+    for (unsigned turn = 0; turn < options.repeats * options.repeats; ++turn) {
         emulated.push_back(timeEmulator(launcher, call));
         native.push_back(timeNative());
     }

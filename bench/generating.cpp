@@ -1,5 +1,5 @@
 // Deriving and emitting, on one core, against a peer that is given the same candidates.
-#include "bench/bench.hpp"
+#include "bench/programs.hpp"
 #include "generator/config/table.hpp"
 #include "generator/generate.hpp"
 #include "generator/solution/derive.hpp"
@@ -8,7 +8,6 @@
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
-#include "harness/support/process.hpp"
 #include "harness/support/text.hpp"
 
 #include <fmt/core.h>
@@ -21,7 +20,7 @@ namespace {
 using support::InputError;
 
 constexpr Goal deriveGoal{Goal::Bound::AtLeast, 200};
-constexpr Goal emitGoal{Goal::Bound::AtLeast, 100};
+constexpr Goal emitGoal{Goal::Bound::AtLeast, 338};
 
 struct Candidate {
     corpus::Case owner;
@@ -84,8 +83,7 @@ void askPeer(const std::string& command, std::vector<Candidate>& candidates) {
     const support::TemporaryFolder folder;
     const std::filesystem::path file = folder.path() / "candidates.jsonl";
     support::writeFile(file, questions);
-    const support::ProcessResult run = support::runProcess(
-        {"sh", "-c", command + ' ' + support::shellWord(file.string())}, {.timeLimit = std::chrono::hours(1)});
+    const support::ProcessResult run = runPeer(command, file);
     const std::vector<std::string_view> answers = support::linesOf(run.out);
     if (!run.succeeded() || answers.size() != candidates.size()) {
         throw InputError(fmt::format("the peer ended with status {} and printed {} lines for {} candidates\n{}",
@@ -107,7 +105,7 @@ void askPeer(const std::string& command, std::vector<Candidate>& candidates) {
 /// The mean times for one candidate.
 Row rowOf(const std::string& work, std::span<const Candidate> candidates, const auto& ours, double Candidate::* peers,
           const Goal& goal, const Options& options) {
-    std::vector<double> times(repeats);
+    std::vector<double> times(options.repeats);
     for (double& time : times) {
         time = secondsOf([&] { std::ranges::for_each(candidates, ours); });
     }

@@ -1,5 +1,5 @@
 // How `accept` and `verify` grow with a kernel and with a file. Times are CPU times, with those of LLVM.
-#include "bench/bench.hpp"
+#include "bench/programs.hpp"
 #include "bench/shapes.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
@@ -77,11 +77,9 @@ private:
 
     Cost run(const std::string& command, const std::vector<std::string>& flags) const {
         const support::TemporaryFolder cache;
-        std::vector<std::string> arguments{
-            "env",         "KERNELPIN_CACHE=" + cache.path().string(), options_.program, command, "-q", "--llvm",
-            llvm_.folder()};
+        Command arguments{command, "-q"};
         arguments.insert(arguments.end(), flags.begin(), flags.end());
-        return costOf(std::move(arguments));
+        return costOf(kernelpinCommand(options_, cache.path(), arguments));
     }
 
     const Options& options_;
@@ -89,18 +87,19 @@ private:
     support::TemporaryFolder folder_;
 };
 
-double medianCpu(const std::function<Cost()>& work) {
-    std::vector<double> seconds(repeats);
+double medianCpu(const Options& options, const std::function<Cost()>& work) {
+    std::vector<double> seconds(options.repeats);
     std::ranges::generate(seconds, [&] { return work().cpuSeconds; });
     return median(seconds);
 }
 
 void measureCalls(const Options& options, const Report& report) {
     const Sample sample(options, withCalls(options.calls));
-    const double dump = medianCpu([&] { return sample.dump(); });
+    const double dump = medianCpu(options, [&] { return sample.dump(); });
     report({fmt::format("`accept --no-verify` of a kernel with {} calls, against `llvm-objdump -d`", options.calls),
-            medianCpu([&] { return sample.accept({"-j1", "--no-verify"}); }), dump, Goal{AtMost, 10}});
-    report({"The same with the static checks", medianCpu([&] { return sample.accept(); }), dump, Goal{AtMost, 10}});
+            medianCpu(options, [&] { return sample.accept({"-j1", "--no-verify"}); }), dump, Goal{AtMost, 10}});
+    report({"The same with the static checks", medianCpu(options, [&] { return sample.accept(); }), dump,
+            Goal{AtMost, 10}});
     report({"Its memory, against 300 MiB", sample.accept().peakBytes, 300 * mebibyte, Goal{AtMost, 1}, Unit::Bytes});
 }
 
@@ -110,8 +109,8 @@ void measureLibrary(const Options& options, const Report& report) {
     report({fmt::format("`accept` of a file of {} kernels, two cores against one, by the clock", options.calls),
             library.accept({"-j2"}).wallSeconds, library.accept().wallSeconds, Goal{AtLeast, 1.8}});
     report({"`verify --static --kernel` of one of them, against a file of its own",
-            medianCpu([&] { return library.verifyFirst(); }), medianCpu([&] { return alone.verifyFirst(); }),
-            Goal{AtMost, 2}});
+            medianCpu(options, [&] { return library.verifyFirst(); }),
+            medianCpu(options, [&] { return alone.verifyFirst(); }), Goal{AtMost, 2}});
 }
 
 } // namespace
