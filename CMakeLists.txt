@@ -101,9 +101,12 @@ target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_che
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL} ${KERNELPIN_MSGPACK})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
-# Debian's dtl has a template that no compiler could instantiate, and Clang says so even though nothing uses it.
+# Debian's dtl has a template that no compiler could instantiate, and Clang and GCC 15 say so, though it is unused.
 target_compile_options(kernelpin_harness PRIVATE
                        "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  target_compile_options(kernelpin_harness PRIVATE -Wno-template-body)
+endif()
 
 # The HTML report's page goes into the program as a string literal.
 file(READ harness/report/page.html report_page)

@@ -241,7 +241,8 @@ private:
         const auto type = typeAfter("", word.substr(prefix, last - prefix));
         const auto block = numberAfter("B", word.substr(last));
         if (type && block) {
-            (word.starts_with("MXA") ? gemm_.blockScalingA : gemm_.blockScalingB) = {checkedExtent(block, word), *type};
+            (word.starts_with("MXA") ? gemm_.blockScalingA : gemm_.blockScalingB) =
+                BlockScaling{checkedExtent(block, word), *type};
         }
         return type && block;
     }
