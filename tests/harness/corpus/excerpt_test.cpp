@@ -24,7 +24,7 @@ TEST(Excerpt, HasTheCandidatesThatOurReaderFindsAtItsIndices) {
             const std::vector<std::uint64_t> indices = sampleOf("", group.size(), 3);
             const Excerpt excerpt = excerptOf(group, indices);
             const config::Config narrowed =
-                config::readConfig(*config::parseDocument(configText(*root, {&excerpt, 1})));
+                config::readConfig(*config::parseDocument(corpus::configText(*root, {&excerpt, 1})));
             EXPECT_EQ(narrowed.problems.at(0).type, whole.problems[group.problem].type) << path;
             const config::Fork& sample = narrowed.problems[0].groups.at(0).fork;
             ASSERT_EQ(sample.size(), indices.size()) << path;
@@ -51,7 +51,7 @@ BenchmarkProblems:
     EXPECT_EQ(group.keyAt(4), "CustomKernels=by_hand");
     const auto textOf = [&](const std::vector<std::uint64_t>& indices) {
         const Excerpt excerpt = excerptOf(group, indices);
-        return configText(*root, {&excerpt, 1});
+        return corpus::configText(*root, {&excerpt, 1});
     };
     EXPECT_EQ(textOf({1, 2}), R"(Shared: {DataType: h, Odd: "1"}
 BenchmarkProblems:

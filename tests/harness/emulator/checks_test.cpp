@@ -39,7 +39,7 @@ std::string repeated(unsigned count, const std::string& line) {
 
 const std::string load = "buffer_load_dword v2, v1, s[4:7], 0 offen\n";
 const std::string otherLoad = "buffer_load_dword v3, v1, s[4:7], 0 offen\n";
-const std::string read = "ds_read_b32 v2, v1\n";
+const std::string ldsRead = "ds_read_b32 v2, v1\n";
 const std::string otherRead = "ds_read_b32 v3, v1\n";
 const std::string scalarLoad = "s_load_dword s12, s[0:1], 0\n";
 const std::string use = "v_mov_b32 v4, v2\n";
@@ -54,18 +54,18 @@ TEST(EmulatorChecks, Waits) {
         {"an overwrite", load + "v_mov_b32 v2, 0", {MissingWait}},
         {"a second load lands later", load + load},
         {"and must be waited for itself", load + load + "s_waitcnt vmcnt(1)\n" + use, {MissingWait}},
-        {"a load from the other queue may land first", load + read, {MissingWait}},
+        {"a load from the other queue may land first", load + ldsRead, {MissingWait}},
         {"vmcnt is not full", load + repeated(62, otherLoad) + use, {MissingWait}},
         {"vmcnt is full", load + repeated(63, otherLoad) + use},
-        {"lgkmcnt is not full", read + repeated(14, otherRead) + use, {MissingWait}},
-        {"lgkmcnt is full", read + repeated(15, otherRead) + use},
+        {"lgkmcnt is not full", ldsRead + repeated(14, otherRead) + use, {MissingWait}},
+        {"lgkmcnt is full", ldsRead + repeated(15, otherRead) + use},
         {"scalar loads return in any order",
          scalarLoad + "s_load_dword s13, s[0:1], 4\ns_waitcnt lgkmcnt(1)\ns_mov_b32 s14, s12",
          {MissingWait}},
         {"so two into one register conflict", scalarLoad + scalarLoad, {MissingWait}},
-        {"and one may overtake an LDS read", read + scalarLoad + "s_waitcnt lgkmcnt(1)\n" + use, {MissingWait}},
-        {"but LDS reads keep their order", scalarLoad + read + otherRead + "s_waitcnt lgkmcnt(1)\n" + use},
-        {"a wave reads its own LDS write at once", "ds_write_b32 v1, v0\n" + read + "s_waitcnt lgkmcnt(0)" + store},
+        {"and one may overtake an LDS read", ldsRead + scalarLoad + "s_waitcnt lgkmcnt(1)\n" + use, {MissingWait}},
+        {"but LDS reads keep their order", scalarLoad + ldsRead + otherRead + "s_waitcnt lgkmcnt(1)\n" + use},
+        {"a wave reads its own LDS write at once", "ds_write_b32 v1, v0\n" + ldsRead + "s_waitcnt lgkmcnt(0)" + store},
         {"the far end of a wide range",
          "buffer_load_dwordx4 a[60:63], v1, s[4:7], 0 offen\n"
          "v_mfma_f32_32x32x1_2b_f32 a[32:63], v0, v0, 0",
@@ -125,7 +125,7 @@ TEST(EmulatorChecks, Poison) {
         {"a store under an undefined EXEC",
          "v_mov_b32 v2, 0\ns_mov_b32 exec_lo, s20" + store + "\ns_mov_b32 exec_lo, -1",
          {Poison}},
-        {"unwritten LDS", read + "s_waitcnt lgkmcnt(0)" + store, {Poison}},
+        {"unwritten LDS", ldsRead + "s_waitcnt lgkmcnt(0)" + store, {Poison}},
         {"unwritten memory", "buffer_load_dword v2, v1, s[8:11], 0 offen\ns_waitcnt vmcnt(0)" + store, {Poison}},
         {"a lane that a write left out",
          "s_mov_b32 exec_lo, -2\nv_mov_b32 v2, 0\ns_mov_b32 exec_lo, -1" + store,

@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned controlThreads = 192; // As in compiled_control.c.
 
 /// What each kernel's threads write when the input counts up from zero.
-const std::map<std::string, std::uint32_t (*)(unsigned)> answers{
+const std::map<std::string, std::uint32_t (*)(unsigned)> controlAnswers{
     {"earlyReturn", [](unsigned thread) { return thread < 128 ? 127 - thread : thread; }},
     {"indexing", [](unsigned thread) { return thread % 32 == 5 ? 0 : thread + thread % 32; }},
     {"functionTable", [](unsigned thread) { return thread % 8 * (thread % 3 == 0 ? 4 : thread % 8 + 1) / 2; }},
@@ -41,7 +41,7 @@ void expectAnswers(const toolchain::Kernel& kernel) {
     const Program program(*kernel.image());
     Launch launch{.input = counting(256), .threads = controlThreads, .outputDwords = controlThreads};
     std::vector<std::uint32_t> expected = counting(controlThreads);
-    std::ranges::transform(expected, expected.begin(), answers.at(kernel.name));
+    std::ranges::transform(expected, expected.begin(), controlAnswers.at(kernel.name));
     for (const Interleaving interleaving : {Interleaving::InOrder, Interleaving::Alternating}) {
         launch.interleaving = interleaving;
         const Result result = run(program, launch);
@@ -61,7 +61,7 @@ TEST(CompiledControl, GivesTheAnswerWithNoFinding) {
     }
     for (const auto& [target, lanes] : builds) {
         const std::vector<toolchain::Kernel> kernels = compile(target, lanes);
-        EXPECT_EQ(kernels.size(), answers.size());
+        EXPECT_EQ(kernels.size(), controlAnswers.size());
         for (const toolchain::Kernel& kernel : kernels) {
             SCOPED_TRACE(fmt::format("{} on {} with {} lanes", kernel.name, nameOf(target), lanes));
             expectAnswers(kernel);

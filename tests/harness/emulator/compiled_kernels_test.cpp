@@ -13,7 +13,7 @@ namespace {
 
 // As in compiled_kernels.c.
 constexpr unsigned kernelThreads = 192;
-constexpr unsigned results = 8;
+constexpr unsigned resultsPerThread = 8;
 constexpr std::size_t kernelCount = 12;
 
 std::filesystem::path compile(const std::filesystem::path& output, std::vector<std::string> options) {
@@ -61,7 +61,7 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
                 SCOPED_TRACE(fmt::format("{} on {}, seed {}", kernel.name, nameOf(target), seed));
                 const Launch launch{.input = inputFor(seed),
                                     .threads = kernelThreads,
-                                    .outputDwords = kernelThreads * results,
+                                    .outputDwords = kernelThreads * resultsPerThread,
                                     .policy = {.workarounds = rules::Strictness::CompilerCautions}};
                 std::vector<std::uint32_t> expected(launch.outputDwords);
                 onHost(launch.input.data(), expected.data());
@@ -70,8 +70,8 @@ TEST(EmulatorCompiledKernels, AgreeWithTheHostOnEveryTarget) {
                 EXPECT_EQ(result.findings(), "");
                 if (agreed != expected.size()) {
                     ADD_FAILURE() << fmt::format("thread {} has {:#x} for result {}, and the host {:#x}",
-                                                 agreed / results, result.output[agreed], agreed % results,
-                                                 expected[agreed]);
+                                                 agreed / resultsPerThread, result.output[agreed],
+                                                 agreed % resultsPerThread, expected[agreed]);
                     break;
                 }
             }

@@ -263,13 +263,13 @@ struct Tile {
 };
 
 const std::string loadTile = "tensor_load_to_lds s[12:15], s[16:23], s[24:27], s[28:31]\n";
-const std::string copyOut = "ds_load_b32 v2, v1\ns_wait_dscnt 0\nbuffer_store_b32 v2, v1, s[8:11], null offen\n";
+const std::string copyOutOfLds = "ds_load_b32 v2, v1\ns_wait_dscnt 0\nbuffer_store_b32 v2, v1, s[8:11], null offen\n";
 const std::string barrier = "s_barrier_signal -1\ns_barrier_wait -1\n";
 
 /// LDS starts as 99s, and its first `dwords` are the output.
 TestKernel loading(const Tile& tile, const std::string& changes = "") {
     return {tile.descriptor() + changes + "v_mov_b32 v2, 99\nds_store_b32 v1, v2\ns_wait_dscnt 0\n" + loadTile +
-                "s_wait_tensorcnt 0\n" + copyOut,
+                "s_wait_tensorcnt 0\n" + copyOutOfLds,
             Target::Gfx1250};
 }
 
@@ -316,7 +316,7 @@ TEST(TensorMover, NeedsAWaitAndThenABarrier) {
     const auto kernel = [](const std::string& byLoader, const std::string& byAll) {
         return TestKernel{Tile{.columns = 64, .rows = 1}.descriptor() +
                               "s_bfe_u32 s3, ttmp8, 0x50019\ns_cmp_eq_u32 s3, 0\ns_cbranch_scc0 loaded\n" + loadTile +
-                              byLoader + "\nloaded:\n" + byAll + copyOut,
+                              byLoader + "\nloaded:\n" + byAll + copyOutOfLds,
                           Target::Gfx1250};
     };
     const auto programs =

@@ -13,21 +13,21 @@ namespace {
 
 using ::testing::ElementsAre;
 
-struct Format {
+struct ElementFormat {
     const char* name;
     unsigned bits;
     /// Codes, and the values that the OCP specification gives them.
     std::vector<std::pair<unsigned, double>> samples;
 };
 
-const Format formats[] = {
+const ElementFormat formats[] = {
     {"FP8", 8, {{0x00, 0}, {0x38, 1}, {0xBC, -1.5}, {0x41, 2.25}}},
     {"BF8", 8, {{0x00, 0}, {0x3C, 1}, {0xBE, -1.5}, {0x41, 2.5}}},
     {"FP6", 6, {{0x01, 0.125}, {0x08, 1}, {0x2C, -1.5}, {0x1F, 7.5}}},
     {"BF6", 6, {{0x02, 0.125}, {0x0C, 1}, {0x2E, -1.5}, {0x1F, 28}}},
     {"FP4", 4, {{0x1, 0.5}, {0x2, 1}, {0xB, -1.5}, {0x7, 6}}},
 };
-const Format scaleFormats[] = {
+const ElementFormat scaleFormats[] = {
     {"E8", 8, {{126, 0.5}, {127, 1}, {128, 2}}},
     {"E5M3", 8, {{0x70, 0.5}, {0x7C, 1.5}, {0x80, 2}}},
     {"E4M3", 8, {{0x30, 0.5}, {0x3C, 1.5}, {0x40, 2}}},
@@ -37,7 +37,7 @@ constexpr unsigned fp4 = 4;
 // The first registers of each operand. The kernel loads all below `result` from the input.
 constexpr unsigned factorRegisters[] = {4, 20};
 constexpr unsigned scaleRegisters[] = {36, 38};
-constexpr unsigned result = 40;
+constexpr unsigned firstOfResult = 40;
 
 struct MicroscaledCase {
     Target target;
@@ -59,7 +59,7 @@ struct MicroscaledCase {
         };
         std::string text = fmt::format("v_{}{}_f32_{}x{}x{}_{} {}, {}, {}, 1.0", isMfma() ? "mfma" : "wmma",
                                        block == 0 ? "" : (block == 32 ? "_scale" : "_scale16"), rows, columns(),
-                                       depth(), rows == columns() ? "f8f6f4" : "f4", vgprs(result, results()),
+                                       depth(), rows == columns() ? "f8f6f4" : "f4", vgprs(firstOfResult, results()),
                                        factor(0, rows), factor(1, columns()));
         if (block != 0) {
             text += fmt::format(", {}, {}", vgprs(scaleRegisters[0], 32 / block), vgprs(scaleRegisters[1], 32 / block));
@@ -87,7 +87,7 @@ struct MicroscaledCase {
     TestKernel kernel(unsigned undefinedRegister = 0) const {
         const char* word = isMfma() ? "dword" : "b32";
         std::string body = "s_mov_b32 s12, 0\n";
-        for (unsigned number = factorRegisters[0]; number < result; ++number) {
+        for (unsigned number = factorRegisters[0]; number < firstOfResult; ++number) {
             if (number != undefinedRegister) {
                 body += fmt::format("s_movk_i32 s12, {}\nbuffer_load_{} v{}, v1, s[4:7], s12 offen\n",
                                     4 * lanes() * number, word, number);
@@ -96,7 +96,7 @@ struct MicroscaledCase {
         body += isMfma() ? "s_waitcnt vmcnt(0)\n" : "s_wait_loadcnt 0\n";
         body += instruction() + "\n.rept 20\nv_nop\n.endr\n";
         for (unsigned index = 0; index < results(); ++index) {
-            body += fmt::format("buffer_store_{} v{}, v1, s[8:11], {} offen offset:{}\n", word, result + index,
+            body += fmt::format("buffer_store_{} v{}, v1, s[8:11], {} offen offset:{}\n", word, firstOfResult + index,
                                 isMfma() ? "0" : "null", 4 * lanes() * index);
         }
         return {body, target};
@@ -105,7 +105,7 @@ struct MicroscaledCase {
 
 class Operands {
 public:
-    explicit Operands(const MicroscaledCase& tested) : case_(tested), registers(result * tested.lanes()) {
+    explicit Operands(const MicroscaledCase& tested) : case_(tested), registers(firstOfResult * tested.lanes()) {
         for (const unsigned side : {0, 1}) {
             for (unsigned row = 0; row < (side == 0 ? tested.rows : tested.columns()); ++row) {
                 values_[side].push_back(makeRow(side, row));
@@ -130,7 +130,7 @@ public:
     }
 
 private:
-    double placeSample(const Format& format, unsigned firstRegister, unsigned lane, unsigned slot) {
+    double placeSample(const ElementFormat& format, unsigned firstRegister, unsigned lane, unsigned slot) {
         const auto [code, value] = format.samples[random_() % format.samples.size()];
         for (unsigned bit = 0; bit < format.bits; ++bit) {
             const unsigned position = slot * format.bits + bit;
@@ -140,8 +140,8 @@ private:
     }
 
     std::vector<double> makeRow(unsigned side, unsigned row) {
-        const Format& format = formats[case_.format[side]];
-        const Format& scaleFormat = scaleFormats[case_.scaleFormat[side]];
+        const ElementFormat& format = formats[case_.format[side]];
+        const ElementFormat& scaleFormat = scaleFormats[case_.scaleFormat[side]];
         const unsigned size = case_.columns();
         const unsigned groups = case_.lanes() / size;
         const unsigned run = format.bits == 8 ? 16 : 32;
@@ -217,7 +217,7 @@ Result multiplyOnes(Target target, const std::string& instruction, std::uint32_t
     RegisterDump input{4, 33, target == Target::Gfx950 ? 64U : 32U};
     std::ranges::fill(input.dwords, 0x2222'2222);
     std::fill_n(input.dwords.rbegin(), input.lanes, 0x7F7F'7F7F);
-    const RegisterDump output{result, 1, input.lanes};
+    const RegisterDump output{firstOfResult, 1, input.lanes};
     return run(kernelAround(target, input, fmt::format("s_mov_b32 s20, {}\n{}", scalar, instruction), output),
                launchFor(input, output));
 }

@@ -50,11 +50,11 @@ struct Type {
     }
 };
 
-constexpr Type f32{"f32", 32, 23, 127, 0x7F7F'FFFF};
-constexpr Type f16{"f16", 16, 10, 15, 0x7BFF};
-constexpr Type bf16{"bf16", 16, 7, 127, 0x7F7F};
-constexpr Type fp8{"fp8", 8, 3, 7, 0x7E};
-constexpr Type bf8{"bf8", 8, 2, 15, 0x7B};
+constexpr Type f32Type{"f32", 32, 23, 127, 0x7F7F'FFFF};
+constexpr Type f16Type{"f16", 16, 10, 15, 0x7BFF};
+constexpr Type bf16Type{"bf16", 16, 7, 127, 0x7F7F};
+constexpr Type fp8Type{"fp8", 8, 3, 7, 0x7E};
+constexpr Type bf8Type{"bf8", 8, 2, 15, 0x7B};
 constexpr Type fp6{"fp6", 6, 3, 1, 0x1F};
 constexpr Type bf6{"bf6", 6, 2, 3, 0x1F};
 constexpr Type fp4Type{"fp4", 4, 1, 1, 7};
@@ -179,8 +179,8 @@ std::vector<ConversionCase> everyCase() {
     const Places ofOthers{{0, 0, 1}, {16, 0, 1}, {0, 2, 3}, {16, 2, 3}, {0, 0, 2}, {16, 0, 2}, {0, 1, 3}, {16, 1, 3}};
     std::vector<ConversionCase> cases;
     std::array<unsigned, 2> turns{};
-    for (const Type& wide : {f32, f16, bf16}) {
-        for (const Type& narrow : {fp8, bf8, fp6, bf6, fp4Type}) {
+    for (const Type& wide : {f32Type, f16Type, bf16Type}) {
+        for (const Type& narrow : {fp8Type, bf8Type, fp6, bf6, fp4Type}) {
             addGfx950Cases(cases, wide, narrow);
             const unsigned count = narrow.bits == 6 ? 16 : 8;
             cases.push_back({Target::Gfx1250, fmt::format("scalef32_pk{}", count), narrow, wide, count});

@@ -57,7 +57,7 @@ struct WmmaProblem {
 };
 
 /// The answer is `productSign` * A * B + `addend(C)`.
-Problem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [](int c) { return c; }) {
+WmmaProblem problemFor(const Wmma& wmma, int productSign = 1, int (*addend)(int) = [](int c) { return c; }) {
     std::mt19937 random(wmma.depth);
     const auto draw = [&] { return static_cast<int>(random() % 5) - 2; };
     RegisterDump input = inputsOf(wmma);

@@ -106,7 +106,7 @@ TEST_F(Interface, ATableAmongTheInstructionsIsPinnedBitByBit) {
     EXPECT_TRUE(ends(diff(withTable("0x7e020280"), withTable("0x7e040280")), 1, {"the data that it reaches"}));
 }
 
-const std::string library = R"(
+const std::string librarySource = R"(
 __constant float named[8] = {1, 2, 3, 5, 8, 13, 21, 34};
 __constant float behind[4] = {7, 7, 8, 9};
 __constant float* __constant pointers[2] = {named, behind};
@@ -131,7 +131,7 @@ TEST_F(Interface, AnEditChangesTheKernelsThatReachItAndNoOthers) {
         std::set<std::string> kernels;
     };
     for (const char* target : {"gfx942", "gfx1201", "gfx1250"}) {
-        compile(library, "out/k.hsaco", target);
+        compile(librarySource, "out/k.hsaco", target);
         ASSERT_TRUE(ends(accept(), 0));
         for (const Edit& edit : std::initializer_list<Edit>{
                  {"o[I] *= 1.25f;", "for (int i = 0; i < 40; ++i) o[I * i] *= o[i];", {"first"}},
@@ -144,7 +144,7 @@ TEST_F(Interface, AnEditChangesTheKernelsThatReachItAndNoOthers) {
                  {"outer(o[I], o[0])", "outer(o[0], o[I])", {"calls"}},
                  {"67, 71", "67, 72", {"own_a"}},
                  {"{73,", "{74,", {"own_b"}}}) {
-            compile(replaceAll(library, edit.from, edit.to), "out/k.hsaco", target);
+            compile(replaceAll(librarySource, edit.from, edit.to), "out/k.hsaco", target);
             std::set<std::string> changed;
             const gate::Run result = gate::check(options);
             for (const baseline::Change& change : result.report.cases.at(0).changes) {

@@ -100,8 +100,8 @@ TEST(Conventions, AnUnknownLayoutIsNotExecuted) {
     }
 }
 
-Contract contractWith(const std::string& name, const Names& arguments, const Names& code = {},
-                      const std::string& target = "gfx942") {
+Contract contractOfKernel(const std::string& name, const Names& arguments, const Names& code = {},
+                          const std::string& target = "gfx942") {
     toolchain::Kernel kernel{.name = name, .target = target};
     kernel.metadata = {.arguments = argumentsNamed(arguments), .maxWorkgroupSize = 64, .json = "{}"};
     for (const std::string& text : code) {
@@ -123,7 +123,7 @@ TEST(Conventions, LaterStreamKHasSixWordsAfterBeta) {
     names.insert(names.begin() + 12, {"AddressWS", "AddressFlags"});
     names = joined(names, {"ItersPerTile", "MagicNumberItersPerTile", "MagicShiftItersPerTile", "SKItersPerWG",
                            "skGrid", "skTiles", "AddressScaleAlphaVec", "batchOffsetD"});
-    const Contract contract = contractWith("Cijk_Ailk_Bljk_SB_SAV_MT8x8x4_SN_SK3", names);
+    const Contract contract = contractOfKernel("Cijk_Ailk_Bljk_SB_SAV_MT8x8x4_SN_SK3", names);
     const auto words = wordsOf(
         packArguments(contract, {.size = {24, 8, 1, 28}, .streamKGrid = 4}, {}, {.scaleAlphaVec = {.base = 77}}).bytes);
     // Three tiles of 7 iterations over 4 workgroups. The magic number of 7 has 33 bits.
@@ -133,25 +133,26 @@ TEST(Conventions, LaterStreamKHasSixWordsAfterBeta) {
 TEST(Conventions, EarlyMetadataListsTheHeaderAfterTheSizes) {
     Names names = ofPlainGemm;
     names.insert(names.begin() + 4, {"Gemm info", "kernel info"});
-    const auto words =
-        wordsOf(packArguments(contractWith(plainName, names), {.size = {5, 6, 7, 8}, .ordering = {3}}, {}, {}).bytes);
+    const auto words = wordsOf(
+        packArguments(contractOfKernel(plainName, names), {.size = {5, 6, 7, 8}, .ordering = {3}}, {}, {}).bytes);
     EXPECT_THAT(std::span(words).first(6), ElementsAre(1, 0x301, 5, 6, 7, 8));
 }
 
 TEST(Conventions, OnGfx12TheGridIsFlatIfTheKernelDividesItUp) {
     const Names arguments = joined(headerOf(4), ofPlainGemm);
     const std::string pointer = "s_load_b64 s[0:1], s[0:1], 0x10";
-    const Contract later = contractWith(plainName, arguments, {pointer, "s_mov_b32 s2, ttmp9", "s_endpgm"}, "gfx1201");
+    const Contract later =
+        contractOfKernel(plainName, arguments, {pointer, "s_mov_b32 s2, ttmp9", "s_endpgm"}, "gfx1201");
     EXPECT_TRUE(later.hasFlatGrid);
     EXPECT_THAT(groupedPassings(later, false), ElementsAre(Passing::BehindPointer, Passing::UserArguments));
     const Contract earlier =
-        contractWith(plainName, arguments, {pointer, "s_endpgm", "s_mov_b32 s2, ttmp9"}, "gfx1201");
+        contractOfKernel(plainName, arguments, {pointer, "s_endpgm", "s_mov_b32 s2, ttmp9"}, "gfx1201");
     EXPECT_FALSE(earlier.hasFlatGrid);
     EXPECT_THAT(groupedPassings(earlier, false), ElementsAre());
 }
 
 TEST(Conventions, AGroupWithoutAHeaderHasBothPointers) {
-    Contract contract = contractWith(plainName, joined(ofPlainGemm, {"internalArgs"}));
+    Contract contract = contractOfKernel(plainName, joined(ofPlainGemm, {"internalArgs"}));
     Launch first{.size = {9, 8, 1, 4}, .ordering = {5}, .passing = Passing::BehindPointer};
     first.laterMembers = {{.size = {8, 24, 1, 4}}};
     const Operands operands;
@@ -185,7 +186,7 @@ TEST(HostsCalls, GiveStreamKAZeroAlphaWhereKIsZero) {
 }
 
 TEST(HostsCalls, HaveOnlyTheValuesThatTheHostCanPass) {
-    Contract contract = contractWith(plainName, joined(headerOf(4), ofPlainGemm));
+    Contract contract = contractOfKernel(plainName, joined(headerOf(4), ofPlainGemm));
     contract.orderings = {{.workGroupMapping = 6, .staggerU = 8, .staggerShift = 1, .split = 4}};
     contract.host->isShipped = true;
     const auto valuesOf = [&](auto Ordering::* field) {
@@ -205,8 +206,9 @@ TEST(HostsCalls, HaveOnlyTheValuesThatTheHostCanPass) {
 }
 
 TEST(HostsCalls, EachLaunchHasItsOwnNameAndFollowsAnEarlierOne) {
-    const Contract contract = contractWith("Cijk_Ailk_Bjlk_SB_UserArgs_MT32x16x4_SN_GRVWA4_GRVWB4_GSUAMB",
-                                           joined(headerOf(4), ofPlainGemm), {"s_load_dwordx2 s[0:1], s[0:1], 0x10"});
+    const Contract contract =
+        contractOfKernel("Cijk_Ailk_Bjlk_SB_UserArgs_MT32x16x4_SN_GRVWA4_GRVWB4_GSUAMB",
+                         joined(headerOf(4), ofPlainGemm), {"s_load_dwordx2 s[0:1], s[0:1], 0x10"});
     std::set<std::string> names;
     std::set<std::uint32_t> edges;
     for (const Launch& launch : planLaunches(contract, std::nullopt)) {

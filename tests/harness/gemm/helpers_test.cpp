@@ -22,8 +22,8 @@ using testing::SizeIs;
 
 const std::string buffers = R"("global_split_u": {"algorithm": "multiple_buffer"}, "helpers": [])";
 const std::string oneBuffer = R"("global_split_u": {"algorithm": "single_buffer"}, "helpers": [])";
-const std::string bias = R"(, "bias": 1, "bias_types": ["f32", "f16"])";
-const std::string gradient = R"("helpers": [], "gradient": true)" + bias;
+const std::string biasMember = R"(, "bias": 1, "bias_types": ["f32", "f16"])";
+const std::string gradient = R"("helpers": [], "gradient": true)" + biasMember;
 const std::string today = R"(, "runtime": "5.0")";
 
 Launch splitLaunch(const Size& size, std::uint32_t factor = 3) {
@@ -61,7 +61,7 @@ TEST(Helpers, HaveTheHostsNames) {
     const Launch launch = splitLaunch({64, 33, 1, 64});
     const std::vector<std::pair<std::string, std::string>> rows{
         {buffers, "Cijk_SS_PostGSU4_VW4"},
-        {buffers + bias + R"(, "type_d": "f16", "activation": "hipblaslt_all", "scale_alpha_vec": 1,
+        {buffers + biasMember + R"(, "type_d": "f16", "activation": "hipblaslt_all", "scale_alpha_vec": 1,
                              "scale_ab": "scalar", "scale_cd": true, "type_e": "bf16")",
          "Cijk_SH_BiasH_AuxB_HAS_ScaleAB_ScaleCD_ScaleAlphaVec_PostGSU4_VW4"},
         {buffers + R"(, "type_a": "i8", "type_d": "i8", "activation": "relu", "scale_alpha_vec": 3)",
@@ -70,8 +70,8 @@ TEST(Helpers, HaveTheHostsNames) {
          "Cijk_DD_GB_PostGSU4_VW2"},
         {buffers + R"(, "type_d": "fp8_fnuz", "grouped": true)", "Cijk_SF8_GG_PostGSU4_VW4"},
         {buffers + today + R"(, "type_d": "fp8_fnuz", "batched": false)", "Cij_SF8N_PostGSU4_VW4"},
-        {buffers + bias + R"(, "gradient": true, "bias_source": "b")", "Cijk_SS_DBiasH_BiasSrcB_PostGSU4_VW4"},
-        {oneBuffer + bias + R"(, "bias": 2)", "Cijk_S_BiasH_FDN"},
+        {buffers + biasMember + R"(, "gradient": true, "bias_source": "b")", "Cijk_SS_DBiasH_BiasSrcB_PostGSU4_VW4"},
+        {oneBuffer + biasMember + R"(, "bias": 2)", "Cijk_S_BiasH_FDN"},
         {gradient, "Dijk_HS_MT8x32_VW1_Reduction"}};
     for (const auto& [members, name] : rows) {
         EXPECT_THAT(namesFor(members, launch), ElementsAre(name));
@@ -101,13 +101,13 @@ TEST(Helpers, HaveTheHostsGrids) {
 
 TEST(Helpers, HaveTheHostsArguments) {
     using enum Field;
-    const std::string scaled = buffers + bias + R"(, "scale_alpha_vec": 1)";
+    const std::string scaled = buffers + biasMember + R"(, "scale_alpha_vec": 1)";
     EXPECT_EQ(offsetOf(scaled, Recipient::Conversion, Alpha), 40);
     EXPECT_EQ(offsetOf(scaled, Recipient::Conversion, BiasStride), 72);
     EXPECT_EQ(offsetOf(scaled, Recipient::Conversion, FactorDim), 92);
     EXPECT_EQ(offsetOf(scaled + today, Recipient::Conversion, BatchMode), 92);
     EXPECT_EQ(offsetOf(scaled + today, Recipient::Conversion, BatchOffsetD), 104);
-    EXPECT_EQ(offsetOf(oneBuffer + bias, Recipient::BetaOnly, Beta), 56);
+    EXPECT_EQ(offsetOf(oneBuffer + biasMember, Recipient::BetaOnly, Beta), 56);
 
     const Contract contract = contractWith(oneBuffer);
     const Launch column = splitLaunch({5, 1, 1, 1});
@@ -130,10 +130,10 @@ TEST(Helpers, GetOnlyTheBytesThatTheirMetadataLists) {
 }
 
 TEST(Helpers, AreEachReachedByALaunchThatComparesThem) {
-    EXPECT_THAT(plannedNames(buffers + bias), SizeIs(2 * 4 * 3));
+    EXPECT_THAT(plannedNames(buffers + biasMember), SizeIs(2 * 4 * 3));
     EXPECT_THAT(plannedNames(buffers + R"(, "size_multiples": [4, 1, 1], "helpers": ["Cijk_SS_PostGSU2_VW1"])"),
                 ElementsAre("Cijk_SS_PostGSU2_VW1", "Cijk_SS_PostGSU2_VW4"));
-    EXPECT_THAT(plannedNames(oneBuffer + bias), ElementsAre("Cijk_S_BiasH", "Cijk_S_BiasS"));
+    EXPECT_THAT(plannedNames(oneBuffer + biasMember), ElementsAre("Cijk_S_BiasH", "Cijk_S_BiasS"));
     EXPECT_THAT(plannedNames(gradient), SizeIs(2 * 18));
     EXPECT_THAT(plannedNames(gradient + today), SizeIs(2 * 3));
     EXPECT_THAT(plannedNames(gradient + ',' + buffers), Contains("Cijk_SS_PostGSU16_VW2"));

@@ -8,7 +8,7 @@
 namespace kernelpin::gemm {
 namespace {
 
-Contract contractOf(const std::string& problem, const std::string& tile = "MT20x6x16") {
+Contract contractOfTypes(const std::string& problem, const std::string& tile = "MT20x6x16") {
     return contractFromName("Cijk_Alik_Bjlk_" + problem + "_" + tile, "gfx942");
 }
 
@@ -36,7 +36,7 @@ double roundedAtEveryStep(const Contract& contract, const Launch& launch, const 
 class Inputs : public testing::TestWithParam<std::string> {};
 
 TEST_P(Inputs, AreRepresentableAndSumExactlyInAnyOrder) {
-    const Contract contract = contractOf(GetParam());
+    const Contract contract = contractOfTypes(GetParam());
     std::vector<Launch> launches = planLaunches(contract, std::nullopt);
     launches.push_back(planLaunches(contract, Size{8, 1, 1, 20000}).front());
     for (const Launch& launch : launches) {
@@ -71,7 +71,7 @@ INSTANTIATE_TEST_SUITE_P(Types, Inputs,
 
 TEST(Plan, ResultsTieAndSaturateButMostlyDoNot) {
     for (const std::string problem : {"I8I8S_BH", "F8F8S_BH", "BBS_BH_Bias_SAV", "HHS_BH"}) {
-        const Contract contract = contractOf(problem, "MT64x16x32");
+        const Contract contract = contractOfTypes(problem, "MT64x16x32");
         const NumberFormat& output = formatOf(contract.typeD);
         const Launch launch = planLaunches(contract, std::nullopt).front();
         const Operands operands = makeOperands(contract, launch);
@@ -91,7 +91,7 @@ TEST(Plan, ResultsTieAndSaturateButMostlyDoNot) {
 }
 
 TEST(Plan, RespectsSizeLimitsAndStillReachesEachTripCount) {
-    const Contract contract = contractOf("SB", "MT32x48x8_SN_AFEM8_AFEM2_ASEM4_GRVWB4");
+    const Contract contract = contractOfTypes("SB", "MT32x48x8_SN_AFEM8_AFEM2_ASEM4_GRVWB4");
     std::set<std::uint32_t> trips;
     std::set<std::string> names;
     for (const Launch& launch : planLaunches(contract, std::nullopt)) {

@@ -10,7 +10,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using toolchain::Kernel;
 
-const std::string source = R"(
+const std::string sourceWithData = R"(
 constant int table[5] = {2, 3, 5, 7, 11};
 global int counter = 40;
 global int zeroed[3];
@@ -68,7 +68,7 @@ class LoadedData : public testing::TestWithParam<Build> {};
 
 TEST_P(LoadedData, KernelsSeeTheirFilesConstantsVariablesAndPointers) {
     const support::TemporaryFolder folder;
-    support::writeFile(folder.path() / "data.cl", source);
+    support::writeFile(folder.path() / "data.cl", sourceWithData);
     std::vector<std::string> command{
         "clang-22", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-O2", "data.cl", "-o", "data"};
     command.insert(command.end(), GetParam().flags.begin(), GetParam().flags.end());
