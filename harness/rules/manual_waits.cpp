@@ -157,13 +157,13 @@ bool startsTranslation(const Instruction& instruction, const WaveModes& modes) {
 }
 
 /// Vector accesses are translated in order. So one that writes an operand of another waits for that and all before it.
-bool waitsForEarlierAccess(const Watch& watch, const Sight& sight) {
+bool waitsForEarlierAccess(const Watch& watch, Sight& sight) {
     // A branch ends the watch, so the path is the code between.
-    return sight.next.result().count != 0 &&
-           std::ranges::any_of(std::span(sight.code.instructions).subspan(watch.cause, sight.index - watch.cause),
-                               [&](const Instruction& earlier) {
-                                   return earlier.is(trait::vmem) && contested(sight.next, earlier, true);
-                               });
+    while (!sight.overwritesAccess && sight.searchedFrom > watch.cause) {
+        const Instruction& earlier = sight.code.instructions[--sight.searchedFrom];
+        sight.overwritesAccess = earlier.is(trait::vmem) && contested(sight.next, earlier, true);
+    }
+    return sight.overwritesAccess && sight.searchedFrom >= watch.cause;
 }
 
 bool followTranslation(Watch& watch, Sight& sight) {

@@ -47,6 +47,9 @@ struct Sight {
     InstructionIndex index;
     const Instruction& next;
     std::string breach; ///< What `next` does wrong. Empty if nothing.
+    /// The search back from `next` for a vector access whose operand it overwrites, which its watches share.
+    InstructionIndex searchedFrom = index;
+    bool overwritesAccess = false; ///< The one at `searchedFrom`.
 
     const Instruction& causeOf(const Watch& watch) const { return code.instructions[watch.cause]; }
 

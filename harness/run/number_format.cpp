@@ -52,6 +52,25 @@ double roundToStep(double value, std::int64_t stepExponent) {
     return (value + shifter) - shifter;
 }
 
+// Before AVX-512, no vector instruction converts between doubles and 64-bit integers. From 2^52 up, a double's low bits
+// are a whole number, so these do it for numbers from 0 to below that.
+constexpr double wholeNumberShifter = 0x1p52;
+
+std::int64_t wholePartOf(double value) {
+    const double nearest = value + wholeNumberShifter;
+    const std::int64_t whole = std::bit_cast<std::int64_t>(nearest) - std::bit_cast<std::int64_t>(wholeNumberShifter);
+    return nearest - wholeNumberShifter > value ? whole - 1 : whole;
+}
+
+double doubleOf(std::int64_t whole) {
+    return std::bit_cast<double>(whole | std::bit_cast<std::int64_t>(wholeNumberShifter)) - wholeNumberShifter;
+}
+
+/// Nor does one shift a 64-bit integer with its sign.
+std::int64_t shiftedRight(std::int64_t bits, std::int64_t count) {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(bits) >> count);
+}
+
 /// For a type with no sign, the bit above it.
 std::uint64_t signBitOf(const NumberFormat& format) {
     return std::uint64_t{1} << (format.family == Scale ? format.bits : format.bits - 1);
@@ -82,10 +101,10 @@ public:
         const std::int64_t sign = std::bit_cast<std::int64_t>(value) < 0 ? (value != 0 ? signBit_ : negativeZero_) : 0;
         // The leading 1 of a normal value carries into the exponent field.
         const std::int64_t exponent = heldExponentOf(magnitude);
-        const auto significand = static_cast<std::int64_t>(magnitude * powerOfTwo(fractionBits_ - exponent));
+        const std::int64_t significand = wholePartOf(magnitude * powerOfTwo(fractionBits_ - exponent));
         const std::int64_t finite = ((exponent - minExponent_) << fractionBits_) + significand;
         const std::int64_t payload =
-            std::bit_cast<std::int64_t>(value) >> (doubleFractionBits - fractionBits_) & fractionMask();
+            shiftedRight(std::bit_cast<std::int64_t>(value), doubleFractionBits - fractionBits_) & fractionMask();
         const std::int64_t nan = infiniteMagnitude_ < 0 ? signBit_ - 1 : infinity_ | std::max<std::int64_t>(payload, 1);
         const std::int64_t special = std::isnan(value) ? (zeroIsNan_ < 0 ? nan : zeroIsNan_) : infinity_;
         return (sign & storedSign_) | (isFinite ? finite : special);
@@ -94,10 +113,10 @@ public:
     double decode(std::uint64_t pattern) const {
         const std::int64_t magnitude = static_cast<std::int64_t>(pattern) & (signBit_ - 1);
         const std::int64_t sign = static_cast<std::int64_t>(pattern) & storedSign_;
-        const std::int64_t steps = std::max<std::int64_t>((magnitude >> fractionBits_) - 1, 0);
+        const std::int64_t steps = std::max<std::int64_t>(shiftedRight(magnitude, fractionBits_) - 1, 0);
         const std::int64_t significand = magnitude - (steps << fractionBits_);
-        const double finite = (magnitude == 0 ? firstCode_ : static_cast<double>(significand)) *
-                              powerOfTwo(minExponent_ + steps - fractionBits_);
+        const double finite =
+            (magnitude == 0 ? firstCode_ : doubleOf(significand)) * powerOfTwo(minExponent_ + steps - fractionBits_);
         // With no payload, this is infinity.
         const auto special =
             std::bit_cast<double>(std::bit_cast<std::int64_t>(infinity) | (magnitude & fractionMask())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 namespace kernelpin::run {
@@ -19,8 +20,10 @@ struct Random {
     /// A whole number of either sign, below 2^bits and not zero: a zero would hide its cofactor.
     double draw(int bits) {
         const std::uint64_t word = (*this)();
-        const auto magnitude = std::max<std::int64_t>(word ^ word >> bits << bits, 1);
-        return static_cast<double>(static_cast<std::int64_t>(word) < 0 ? -magnitude : magnitude);
+        // Half of all signs would be a mispredicted branch.
+        constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+        const auto magnitude = static_cast<double>(std::max<std::int64_t>(word ^ word >> bits << bits, 1));
+        return std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | (word & sign));
     }
 };
 

@@ -1,6 +1,5 @@
 #include "harness/gemm/oracle/reference.hpp"
 
-#include "harness/emulator/code/vectorised.hpp"
 #include "harness/gemm/oracle/complex_reference.hpp"
 
 #include <algorithm>
@@ -10,30 +9,6 @@
 
 namespace kernelpin::gemm {
 namespace {
-
-/// `Rows` elements of a column of A * B. A fixed count lets the compiler keep the sums in vector registers.
-template <std::size_t Rows>
-void multiplyRows(const double* a, std::size_t leading, std::span<const double> b, double* result) {
-    std::array<double, Rows> sums{};
-    for (const double factor : b) {
-#pragma omp simd
-        for (std::size_t row = 0; row < Rows; ++row) {
-            sums[row] += a[row] * factor;
-        }
-        a += leading;
-    }
-    std::ranges::copy(sums, result);
-}
-
-/// A whole column, of at least `Rows` elements. The last block may overlap the one before.
-template <std::size_t Rows>
-void multiplyInBlocks(const double* a, std::span<const double> b, std::span<double> column) {
-    static const auto multiplyBlock = emulator::vectorised<&multiplyRows<Rows>>();
-    for (std::size_t next = 0; next < column.size(); next += Rows) {
-        const std::size_t row = std::min(next, column.size() - Rows);
-        multiplyBlock(a + row, column.size(), b, &column[row]);
-    }
-}
 
 double scalarOrOne(const Matrix& scale) {
     return scale.empty() ? 1 : scale.values.front();
@@ -124,16 +99,12 @@ void Reference::multiply(std::size_t column, std::size_t batch, std::size_t dept
         std::ranges::fill(sums_, 0);
         return;
     }
-    const double* const a = (multipliedA_.empty() ? operands_.a : multipliedA_).column(0, batch);
-    const std::span b((multipliedB_.empty() ? operands_.b : multipliedB_).column(column, batch), depth);
+    const Matrix& b = multipliedB_.empty() ? operands_.b : multipliedB_;
     if (skipsPruned_) {
-        multiplyKept(b, column, batch);
-    } else if (sums_.size() >= 64) {
-        multiplyInBlocks<64>(a, b, sums_);
-    } else if (sums_.size() >= 16) {
-        multiplyInBlocks<16>(a, b, sums_);
+        multiplyKept({b.column(column, batch), depth}, column, batch);
     } else {
-        multiplyInBlocks<1>(a, b, sums_);
+        const Matrix& a = multipliedA_.empty() ? operands_.a : multipliedA_;
+        std::ranges::copy(product_.column(a, b, column, batch, depth), sums_.begin());
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/gemm/data/operands.hpp"
+#include "harness/gemm/oracle/product.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -65,6 +66,7 @@ private:
     Matrix multipliedB_;
     /// A sparse operand meets an infinity or a NaN, for which a zero differs from an element that is not there.
     bool skipsPruned_;
+    Product product_;
     std::vector<double> sums_;
     std::vector<double> finished_;
 };
