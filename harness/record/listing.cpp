@@ -1,9 +1,8 @@
 #include "harness/record/listing.hpp"
 
 #include "harness/isa/tokens.hpp"
-#include "harness/record/encoded_size.hpp"
 #include "harness/record/metadata.hpp"
-#include "harness/record/shape.hpp"
+#include "harness/record/parsed_line.hpp"
 #include "harness/support/printable.hpp"
 #include "harness/support/text.hpp"
 
@@ -180,19 +179,10 @@ void appendAddressStep(const isa::ListedInstruction& listed, std::uint32_t place
 Listing::Listing(std::string_view targetName) : Code{{generationOf(targetName)}}, target(targetName) {}
 
 Instruction& Listing::append(std::string_view text, std::uint32_t address, std::optional<std::uint32_t> size) {
-    Statement statement(text);
-    if (!size) {
-        spellAsDisassembly(statement, dialect.generation);
-    }
-    Instruction& instruction = instructions.emplace_back(describe(statement, dialect));
-    if (instruction.is(trait::branch) && !statement.operands.empty()) {
-        const unsigned label = statement.operands.back().position;
-        std::erase_if(statement.operands, [&](const Operand& operand) { return operand.position == label; });
-        text = label == 0 ? statement.mnemonic : text.substr(0, text.rfind(',') + 1);
-    }
-    instruction.text = text;
-    instruction.place(address, size ? *size : encodedSize(statement, dialect.generation));
-    shapes.push_back(shapeOf(statement, dialect.generation));
+    const ParsedLine& line = parsedLine(text, dialect.generation, size);
+    Instruction& instruction = instructions.emplace_back(line.instruction);
+    instruction.place(address, line.size);
+    shapes.push_back(line.shape);
     return instruction;
 }
 
