@@ -10,7 +10,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
+#include <set>
 
 namespace kernelpin::toolchain {
 namespace {
@@ -25,6 +25,18 @@ struct Piece {
     const Source* source = nullptr;
     std::vector<std::string_view> kernels;
     LoadResult* result = nullptr;
+};
+
+/// Sources that go through the assembler as one file. Two that have the same helper kernel cannot.
+struct Join {
+    std::string settings;
+    std::set<std::string_view> kernels;
+    std::vector<Piece> parts;
+
+    bool takes(const SelfContained& source) const {
+        return settings == source.settings &&
+               std::ranges::none_of(source.kernels, [&](std::string_view name) { return kernels.contains(name); });
+    }
 };
 
 /// Takes out the parts that an assembler's errors point at, and tells whether there were any.
@@ -86,20 +98,20 @@ void loadJoined(const Llvm& llvm, const LoadOptions& options, std::vector<Piece>
 
 void loadBatch(const Llvm& llvm, const LoadOptions& options, std::span<const Source* const> sources,
                std::span<OpenedSource> results, Batch::Extent extent) {
-    std::map<std::string, std::vector<Piece>> partsBySettings;
+    std::vector<Join> joins;
     for (std::size_t index = 0; index < sources.size() && !options.sourceLines; ++index) {
         const Source& source = *sources[index];
         const bool mayJoin = !source.isCodeObject() && source.content.size() <= maxJoinedBytes;
         if (const auto plain = mayJoin ? selfContained(source.content) : std::nullopt;
             plain && !asksForWideWaves(source.content)) {
-            std::vector<Piece>& parts = partsBySettings[plain->settings];
-            if (std::ranges::none_of(parts, [&](const Piece& part) { return part.kernels[0] == plain->kernels[0]; })) {
-                parts.push_back({&source, plain->kernels, &results[index]});
-            }
+            const auto found = std::ranges::find_if(joins, [&](const Join& join) { return join.takes(*plain); });
+            Join& join = found != joins.end() ? *found : joins.emplace_back(plain->settings);
+            join.kernels.insert(plain->kernels.begin(), plain->kernels.end());
+            join.parts.push_back({&source, plain->kernels, &results[index]});
         }
     }
-    for (auto& [settings, parts] : partsBySettings) {
-        loadJoined(llvm, options, std::move(parts));
+    for (Join& join : joins) {
+        loadJoined(llvm, options, std::move(join.parts));
     }
     Batch(llvm, options).load(sources, results, extent);
     for (std::size_t index = 0; index < sources.size(); ++index) {
