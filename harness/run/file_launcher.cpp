@@ -136,7 +136,9 @@ private:
         }
         if (std::ranges::any_of(findings, isRace)) {
             for (Finding& finding : findings) {
-                finding.message += finding.kind == wrongResult ? "; a race may be the cause" : "";
+                const bool isSymptom = finding.kind == wrongResult || finding.kind == missingStore ||
+                                       finding.kind == nameOf(FindingKind::Poison);
+                finding.message += isSymptom ? "; a race may be the cause" : "";
             }
         }
         // The second setting adds only causes, so that each count is of one run.
