@@ -1,6 +1,5 @@
 #include "generator/config/document.hpp"
 
-#include "generator/config/tidy_text.hpp"
 #include "generator/config/yaml_stream.hpp"
 
 #include <algorithm>
@@ -17,8 +16,7 @@ const Node& Node::operator[](std::string_view key) const {
 }
 
 Node::Pointer parseDocument(std::string_view text) {
-    const std::string tidy = tidied(text);
-    YamlStream stream(tidy, {});
+    YamlStream stream(text, {});
     while (stream.step()) {
     }
     return stream.tree().root();

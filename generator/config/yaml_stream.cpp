@@ -1,7 +1,9 @@
 #include "generator/config/yaml_stream.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <utility>
 #include <yaml.h>
 
 namespace kernelpin::config {
@@ -50,24 +52,54 @@ void addEvent(TreeBuilder& tree, const yaml_event_t& event) {
     }
 }
 
-/// For a fault of encoding, libyaml gives an offset and no line. A bracket or quote that is left open shows only lines
-/// later, so the cause says where it began.
-[[noreturn]] void throwFault(const yaml_parser_t& parser, std::string_view text) {
+/// libyaml decodes ahead of its scanner, and gives a byte that it refuses no line. That byte follows the text that has
+/// been decoded and not yet scanned, which is UTF-8 whatever the file is.
+Position positionOfBadByte(const yaml_parser_t& parser) {
+    const std::string ahead(parser.buffer.pointer, parser.buffer.last);
+    const std::vector<std::string_view> lines = yamlLinesOf(ahead);
+    const Position scanned = positionOf(parser.mark);
+    return {scanned.line + static_cast<int>(lines.size()) - 1,
+            (lines.size() == 1 ? scanned.column : 1) +
+                static_cast<int>(std::ranges::count_if(lines.back(), startsCharacter))};
+}
+
+/// A bracket or quote that is left open shows only lines later, so the cause says where it began.
+[[noreturn]] void throwFault(const yaml_parser_t& parser) {
     if (parser.error == YAML_MEMORY_ERROR) {
         throw std::bad_alloc();
     }
-    const auto line = static_cast<int>(std::ranges::count(text.substr(0, parser.problem_offset), '\n')) + 1;
+    const std::string cause = fmt::format("this is not YAML: {}", parser.problem);
+    if (parser.error == YAML_READER_ERROR) {
+        throw ConfigError(positionOfBadByte(parser), cause + "; save the file as UTF-8, without control characters");
+    }
     const bool beganEarlier = parser.context != nullptr && parser.context_mark.line != parser.problem_mark.line;
     const std::string start =
         beganEarlier ? fmt::format(", {} from line {}", parser.context, positionOf(parser.context_mark).line) : "";
-    throw ConfigError(parser.error == YAML_READER_ERROR ? Position{line} : positionOf(parser.problem_mark),
-                      fmt::format("this is not YAML: {}{}", parser.problem, start));
+    const bool isAtTab = parser.error == YAML_SCANNER_ERROR && parser.buffer.pointer != parser.buffer.last &&
+                         *parser.buffer.pointer == '\t';
+    throw ConfigError(positionOf(parser.problem_mark), cause + start + (isAtTab ? "; use spaces, not a tab" : ""));
 }
 
 } // namespace
 
+std::vector<std::string_view> yamlLinesOf(std::string_view text) {
+    constexpr std::array<std::string_view, 6> breaks{"\r\n", "\n", "\r", "\u0085", "\u2028", "\u2029"};
+    std::vector<std::string_view> lines;
+    for (std::size_t at = 0; (at = text.find_first_of("\r\n\xC2\xE2", at)) != std::string_view::npos;) {
+        const auto* found = std::ranges::find_if(breaks, [&](auto each) { return text.substr(at).starts_with(each); });
+        if (found == breaks.end()) {
+            ++at;
+        } else {
+            lines.push_back(text.substr(0, at));
+            text.remove_prefix(std::exchange(at, 0) + found->size());
+        }
+    }
+    lines.push_back(text);
+    return lines;
+}
+
 YamlStream::YamlStream(std::string_view text, TreeLimits limits)
-    : text_(text), parser_(std::make_unique<yaml_parser_t>()), tree_(limits) {
+    : parser_(std::make_unique<yaml_parser_t>()), tree_(limits) {
     yaml_parser_initialize(parser_.get());
     yaml_parser_set_input_string(parser_.get(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
 }
@@ -80,7 +112,7 @@ bool YamlStream::step() {
     yaml_event_t event;
     const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> owner(&event, yaml_event_delete);
     if (yaml_parser_parse(parser_.get(), &event) == 0) {
-        throwFault(*parser_, text_);
+        throwFault(*parser_);
     }
     addEvent(tree_, event);
     const bool isLast = event.type == YAML_STREAM_END_EVENT;

@@ -6,10 +6,19 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct yaml_parser_s; // NOLINT(readability-identifier-naming): libyaml's name.
 
 namespace kernelpin::config {
+
+/// The lines of UTF-8 text as a Position counts them, without their breaks. The last may be empty.
+std::vector<std::string_view> yamlLinesOf(std::string_view text);
+
+/// Of a byte of UTF-8. A Position's column counts these.
+inline bool startsCharacter(char byte) {
+    return (byte & 0xC0) != 0x80;
+}
 
 /// Reads YAML an event at a time, so that a caller can stop early or take a long list item by item. It uses libyaml,
 /// as TensileLite does.
@@ -29,7 +38,6 @@ public:
     std::string_view openKey(std::size_t level) const;
 
 private:
-    std::string_view text_;
     std::unique_ptr<yaml_parser_s> parser_;
     TreeBuilder tree_;
 };

@@ -72,8 +72,8 @@ LoadedConfig loadConfig(const fs::path& path) {
         const auto same = std::ranges::find_if(findings, [&](const lint::Finding& finding) {
             return finding.position == error.position && finding.kind != lint::Kind::DuplicateKey && !finding.isIgnored;
         });
-        throw support::InputError(lint::located(path.string(), error.position,
-                                                same != findings.end() ? same->message : lint::causeOf(error, text)));
+        throw support::InputError(
+            lint::located(path.string(), error.position, same != findings.end() ? same->message : error.what()));
     }
     for (const lint::Finding& finding : findings) {
         if (finding.isIgnored) {

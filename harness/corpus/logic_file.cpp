@@ -34,7 +34,7 @@ std::shared_ptr<const library::Logic> loadLogic(const fs::path& path, const Arch
         }
         return std::make_shared<const library::Logic>(library::readLogic(text));
     } catch (const config::ConfigError& error) {
-        throw support::InputError(lint::located(path.string(), error.position, lint::causeOf(error, text)));
+        throw support::InputError(lint::located(path.string(), error.position, error.what()));
     }
 }
 

@@ -48,9 +48,6 @@ struct Finding {
     bool isHarmless = false;
 };
 
-/// The error's message, with a word on any character of its line that cannot be seen and may be the cause.
-std::string causeOf(const config::ConfigError& error, std::string_view text);
-
 /// "FILE:LINE:COLUMN: message".
 std::string located(const std::string& file, config::Position position, std::string_view message);
 

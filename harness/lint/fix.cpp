@@ -1,6 +1,7 @@
 #include "harness/lint/fix.hpp"
 
 #include "generator/config/read_config.hpp"
+#include "generator/config/yaml_stream.hpp"
 #include "harness/lint/lint.hpp"
 #include "harness/support/text.hpp"
 #include "library/logic/logic.hpp"
@@ -24,15 +25,16 @@ class Editor {
 public:
     explicit Editor(std::string_view text) : text_(text) {
         constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
-        lines_ = support::linesOf(text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+        lines_ = config::yamlLinesOf(text.substr(text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
     }
 
-    std::optional<Edit> editFor(const Finding& finding) const {
+    /// Findings must come in the order of their positions.
+    std::optional<Edit> editFor(const Finding& finding) {
         const std::size_t row = finding.position.line - 1;
-        const std::size_t column = finding.position.column - 1;
-        if (row >= lines_.size() || column >= lines_[row].size()) {
+        if (row >= lines_.size()) {
             return std::nullopt;
         }
+        const std::size_t column = byteAt(row, finding.position.column);
         if (const auto* fix = std::get_if<Respell>(&finding.fix)) {
             return respell(lines_[row].substr(column), *fix);
         }
@@ -46,6 +48,19 @@ public:
 
 private:
     std::size_t offsetOf(std::string_view part) const { return part.data() - text_.data(); }
+
+    /// Goes on from the last answer, since one line may hold a whole file.
+    std::size_t byteAt(std::size_t row, int column) {
+        if (row != cursor_.row) {
+            cursor_ = {row};
+        }
+        const std::string_view line = lines_[row];
+        while (cursor_.column < column && cursor_.byte < line.size()) {
+            ++cursor_.byte;
+            cursor_.column += cursor_.byte == line.size() || config::startsCharacter(line[cursor_.byte]) ? 1 : 0;
+        }
+        return cursor_.byte;
+    }
 
     std::optional<Edit> respell(std::string_view rest, const Respell& fix) const {
         for (const std::string quote : {"\"", "'", ""}) {
@@ -62,8 +77,9 @@ private:
         Edit edit{offsetOf(lines.front())};
         for (const std::string_view line : lines) {
             const std::size_t start = std::min({indent, line.find_first_not_of(' '), line.size()});
+            const std::size_t end = edit.offset + edit.length;
             edit.replacement +=
-                fmt::format("{}{}# {}", edit.length == 0 ? "" : "\n", line.substr(0, start), line.substr(start));
+                fmt::format("{}# {}", text_.substr(end, offsetOf(line) + start - end), line.substr(start));
             edit.length = offsetOf(line) + line.size() - edit.offset;
         }
         return edit;
@@ -71,6 +87,11 @@ private:
 
     std::string_view text_;
     std::vector<std::string_view> lines_;
+    struct {
+        std::size_t row = 0;
+        int column = 1;
+        std::size_t byte = 0;
+    } cursor_;
 };
 
 /// What a text says: whether it is YAML, and its config or logic if it is either.
@@ -120,7 +141,7 @@ void applyHarmless(std::span<const Edit> edits, const Meaning& before, Mended& m
 /// Applies the fixes of one kind, and says whether any was kept.
 template <typename FixKind>
 bool applyAll(Mended& mended) {
-    const Editor editor(mended.text);
+    Editor editor(mended.text);
     std::vector<Edit> edits;
     for (const Finding& finding : lintText(mended.text)) {
         const auto edit = std::holds_alternative<FixKind>(finding.fix) ? editor.editFor(finding) : std::nullopt;
@@ -141,7 +162,9 @@ Mended mend(std::string text) {
     // One fix can uncover another. The bound stops two uses of one anchor from undoing each other for ever.
     constexpr int rounds = 4;
     Mended mended{std::move(text)};
-    if (library::isLogic(mended.text) && !meaningOf(mended.text).isRead()) {
+    // Edits are UTF-8, which has no zero byte, so they would break the UTF-16 that libyaml also reads.
+    if (mended.text.find('\0') != std::string::npos ||
+        (library::isLogic(mended.text) && !meaningOf(mended.text).isRead())) {
         return mended;
     }
     for (int round = 0; round < rounds && applyAll<Respell>(mended); ++round) {

@@ -314,7 +314,7 @@ std::vector<Finding> lintText(std::string_view text) {
         }
     } catch (const config::ConfigError& error) {
         if (std::ranges::find(findings, error.position, &Finding::position) == findings.end()) {
-            findings.push_back({error.position, Kind::Unreadable, causeOf(error, text)});
+            findings.push_back({error.position, Kind::Unreadable, error.what()});
         }
     }
     sortDistinct(findings);

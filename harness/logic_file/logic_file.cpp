@@ -2,7 +2,6 @@
 #include "harness/logic_file/logic_file.hpp"
 
 #include "generator/config/read_value.hpp"
-#include "generator/config/tidy_text.hpp"
 #include "generator/config/yaml_stream.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/hash.hpp"
@@ -120,8 +119,7 @@ LogicFile::LogicFile(std::filesystem::path path, std::string_view text)
 }
 
 config::Position LogicFile::readHead(std::string_view text) {
-    const std::string tidy = config::tidied(text);
-    YamlStream stream(tidy, {});
+    YamlStream stream(text, {});
     skipToSolutions(stream);
     const Node& root = stream.tree().openNode(0);
     const Node& list = stream.tree().openNode(1);
@@ -192,7 +190,7 @@ std::unique_ptr<gemm::Solution> LogicFile::readPassage(const Passage& passage) c
 }
 
 std::vector<std::unique_ptr<gemm::Solution>> LogicFile::readAll() const {
-    const std::string text = config::tidied(support::readFile(path_, {"a logic file", maxLogicBytes}));
+    const std::string text = support::readFile(path_, {"a logic file", maxLogicBytes});
     std::vector<std::unique_ptr<gemm::Solution>> solutions;
     try {
         YamlStream stream(text, config::TreeLimits::streamed(text.size()));

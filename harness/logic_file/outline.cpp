@@ -9,6 +9,24 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
+/// Whether it is lines of printable ASCII, with no anchor. What any other byte means is for libyaml to say.
+bool isPlain(std::string_view text) {
+    const auto isOdd = [](unsigned char byte, unsigned char next) {
+        return (byte == '&') | (byte > '~') | ((byte < ' ') & (byte != '\n') & ((byte != '\r') | (next != '\n')));
+    };
+    constexpr std::size_t block = 256; // A loop of a fixed length, with no branch, is vectorised.
+    unsigned char odd = 0;
+    for (; text.size() > block && odd == 0; text.remove_prefix(block)) {
+        for (std::size_t at = 0; at < block; ++at) {
+            odd |= isOdd(text[at], text[at + 1]);
+        }
+    }
+    for (; !text.empty() && odd == 0; text.remove_prefix(1)) {
+        odd |= isOdd(text[0], text.size() > 1 ? text[1] : '\n');
+    }
+    return odd == 0;
+}
+
 bool startsItem(std::string_view content) {
     return content == "-" || content == "-\r" || content.starts_with("- ");
 }
@@ -48,7 +66,7 @@ bool Passage::mayHave(const std::array<std::uint32_t, 3>& wanted) const {
 }
 
 std::optional<std::vector<Passage>> outlineOf(std::string_view text, config::Position list) {
-    if (text.find('&') != none) {
+    if (!isPlain(text)) {
         return std::nullopt;
     }
     const auto dashColumn = static_cast<std::size_t>(list.column - 1);

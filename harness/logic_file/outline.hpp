@@ -24,7 +24,7 @@ struct Passage {
 };
 
 /// The items of the list that starts at this place. None if only a parser can tell: if the list is in brackets, the
-/// text has an anchor, or what follows the list is not plainly the file's next part.
+/// text has an anchor or is not plain ASCII, or what follows the list is not plainly the file's next part.
 std::optional<std::vector<Passage>> outlineOf(std::string_view text, config::Position list);
 
 } // namespace kernelpin::logic_file

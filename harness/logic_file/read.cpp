@@ -5,23 +5,13 @@
 #include "harness/support/folder_walk.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/size_limit.hpp"
+#include "library/logic/logic_document.hpp"
 
 namespace kernelpin::logic_file {
 namespace fs = std::filesystem;
 namespace {
 
 using Files = std::vector<std::unique_ptr<LogicFile>>;
-
-/// A folder may hold configs and other YAML too. A config has MinimumRequiredVersion as well, but under
-/// GlobalParameters.
-bool seemsLogic(std::string_view text) {
-    constexpr std::size_t headBytes = 64 << 10;
-    std::string head(text.substr(0, headBytes));
-    std::erase(head, '\0'); // UTF-16.
-    const auto holds = [&](std::string_view word) { return head.find(word) != std::string::npos; };
-    return (holds("MinimumRequiredVersion") || holds("ArchitectureName")) && holds("OperationType") &&
-           !holds("GlobalParameters:") && !holds("BenchmarkProblems:");
-}
 
 Files filesIn(const fs::path& place, unsigned jobs, const support::Progress& progress) {
     std::error_code error;
@@ -36,7 +26,7 @@ Files filesIn(const fs::path& place, unsigned jobs, const support::Progress& pro
     Files files(paths.size());
     support::parallelFor(paths.size(), jobs, progress, [&](std::size_t index) {
         const std::string text = support::readFile(paths[index], {"a logic file", maxLogicBytes});
-        if (!isFolder || seemsLogic(text)) {
+        if (!isFolder || library::isLogic(text)) { // A folder may hold configs and other YAML too.
             files[index] = std::make_unique<LogicFile>(paths[index], text);
         }
     });

@@ -62,7 +62,9 @@ public:
             }
         }
         finishKernel();
-        envelope_.strayEntries = metadata.empty() ? 0 : addMetadata(metadata, finished_);
+        const std::string_view yaml =
+            metadata.substr(0, metadata.rfind('\n')); // The closing directive may be indented.
+        envelope_.strayEntries = metadata.empty() ? 0 : addMetadata(yaml, finished_);
         for (Listing& kernel : finished_) {
             envelope_.isExported = std::ranges::count(exported_, kernel.name) != 0;
             addEnvelope(envelope_, kernel.interface);

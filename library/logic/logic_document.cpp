@@ -60,27 +60,29 @@ Node asMap(const Node& root) {
     return map;
 }
 
-/// The start of the first line that is neither blank, a comment, a directive nor the mark of a document.
-std::string_view contentOf(std::string_view text) {
-    constexpr std::string_view blanksAndByteOrderMark = " \t\r\n\xEF\xBB\xBF";
-    text.remove_prefix(std::min(text.find_first_not_of(blanksAndByteOrderMark), text.size()));
-    return text;
+/// A config has both keys too, but within its sections.
+bool isAtLogicKey(YamlStream& stream) {
+    const config::TreeBuilder& tree = stream.tree();
+    return tree.depth() == 1
+               ? stream.openKey(0) == "ArchitectureName"
+               : tree.depth() == 2 && tree.openNode(0).is(Kind::List) && stream.openKey(1) == "MinimumRequiredVersion";
 }
 
 } // namespace
 
 bool isLogic(std::string_view text) {
-    const std::string_view head = contentOf(text.substr(0, logicHeadBytes));
-    std::string_view rest = head;
-    while (rest.starts_with('#') || rest.starts_with('%') || rest.starts_with("---")) {
-        rest = contentOf(rest.substr(std::min(rest.find_first_of("\r\n"), rest.size())));
+    const std::string_view head = text.substr(0, logicHeadBytes);
+    try {
+        YamlStream stream(head, {});
+        while (!isAtLogicKey(stream) && stream.step()) {
+        }
+        return isAtLogicKey(stream);
+    } catch (const config::ConfigError&) {
+        // It must be refused as what it was meant to be, and not passed over as some other file.
+        const auto holds = [&](std::string_view word) { return head.find(word) != std::string_view::npos; };
+        return (holds("MinimumRequiredVersion") || holds("ArchitectureName")) && !holds("GlobalParameters") &&
+               !holds("BenchmarkProblems") && !holds("LibraryLogic");
     }
-    const auto holds = [&](std::string_view words) { return rest.find(words) != std::string_view::npos; };
-    const bool isList = rest.starts_with('-') || rest.starts_with('[');
-    // A config has ArchitectureName too, but indented.
-    return isList
-               ? holds("MinimumRequiredVersion")
-               : rest.starts_with("ArchitectureName:") || holds("\nArchitectureName:") || holds("\rArchitectureName:");
 }
 
 std::string architectureOf(std::string_view text) {

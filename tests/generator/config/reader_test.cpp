@@ -183,20 +183,40 @@ TEST(Reader, FlatInputPastALimitIsRefused) {
                 HasSubstr("more than 10000 size groups"));
 }
 
-TEST(Reader, WhatEditorsLeaveInAFileChangesNothing) {
+std::string asUtf16(std::string_view ascii) {
+    std::string wide = "\xFF\xFE";
+    for (const char letter : ascii) {
+        wide += {letter, '\0'};
+    }
+    return wide;
+}
+
+TEST(Reader, WhatLibyamlReadsIsRead) {
     const std::string text = configText("DataType: h", "DepthU: [32]") + '\n';
-    for (const char* extra : {"# caf\xE9 \x92\n", "# \xC2\x85 a: \xE2\x80\xA8 b \x1B[0m\n", "\t\n \t# a: b\n",
-                              "\f\n\x1A", "Note: 'caf\xE9' # \xE9\n", "Notes:\n-\t[a]\n-\t# b\n"}) {
-        EXPECT_EQ(read(text + extra), read(text)) << extra;
-    }
-    std::string utf16 = "\xFF\xFE";
-    for (const char letter : text) {
-        utf16 += {letter, '\0'};
-    }
-    EXPECT_EQ(read(utf16), read(text));
+    EXPECT_EQ(read(asUtf16(text)), read(text));
+    EXPECT_EQ(read(text + "# caf\u00E9\t\u00A0\nNote: [a,\tb]\t\n"), read(text));
     EXPECT_EQ((*parseDocument("a: 'b # \u00E9'"))["a"].text, "b # \u00E9");
-    EXPECT_THAT(faultIn(text + "# cut" + std::string(8, '\0')), HasSubstr("control characters"));
-    EXPECT_THAT(faultIn("a:\n\tb: 1"), HasSubstr("2:1: this is not YAML"));
+    EXPECT_EQ((*parseDocument("# \u2028a: 1"))["a"].position, (Position{2, 4}));
+}
+
+TEST(Reader, WhatLibyamlRefusesHasItsLineAndCause) {
+    const std::vector<std::pair<std::string, std::string>> faults{
+        {"a: 1\n# caf\xE9 noir\n", "2:6: this is not YAML: invalid trailing UTF-8 octet; save the file as UTF-8"},
+        {"\xEF\xBB\xBF"
+         "a: 1\r\n\r\nb: \u00E9\x92\r\n",
+         "3:5: this is not YAML: invalid leading UTF-8 octet"},
+        {"a: 1\rb: 2\u0085c: 3\u2029\x1A", "4:1: this is not YAML: control characters are not allowed"},
+        {asUtf16("a: 1\r\nb: 2\r\n# \f"), "3:3: this is not YAML: control characters are not allowed"},
+        {asUtf16("a: 1\n").substr(2), "1:2: this is not YAML: control characters are not allowed"},
+        {repeated("- abc\r\n", 9'000) + "- \xFF", "9001:3: this is not YAML"},
+        {"a: " + repeated("b", 40'000) + '\0', "1:40004: this is not YAML"},
+        {"a: [1]\n\t\nb: 2",
+         "2:1: this is not YAML: found character that cannot start any token; use spaces, not a tab"},
+        {"a:\n\tb: 1", "2:1: this is not YAML"},
+    };
+    for (const auto& [text, fault] : faults) {
+        EXPECT_THAT(faultIn(text), HasSubstr(fault));
+    }
 }
 
 } // namespace

@@ -120,7 +120,7 @@ private:
     std::string block(const std::vector<std::string>& items, std::size_t indent) {
         std::string text;
         for (const std::string& item : items) {
-            text += (oneIn(8) ? " # a: note\n\t\n" : "\n") + std::string(indent, ' ') + item;
+            text += (oneIn(8) ? " # a: note\n \n" : "\n") + std::string(indent, ' ') + item;
         }
         return text;
     }

@@ -79,7 +79,7 @@ TEST(Lint, AKeyMustNotBeNewerThanTheVersionThatTheFileAsksFor) {
 
 TEST(Lint, WhatCannotBeReadIsAFinding) {
     EXPECT_THAT(findingsIn("a: [1"), ElementsAre(HasSubstr("unreadable: this is not YAML")));
-    EXPECT_THAT(findingsIn("a:\n  b: 1\n\tc: 2\n"), ElementsAre(HasSubstr("indented with a tab")));
+    EXPECT_THAT(findingsIn("a:\n  b: 1\n\tc: 2\n"), ElementsAre(HasSubstr("use spaces, not a tab")));
     EXPECT_THAT(findingsIn("GlobalParameters: {}"), ElementsAre(HasSubstr("has no BenchmarkProblems")));
 }
 
@@ -106,6 +106,27 @@ TEST(Fix, KeepsCommentsLayoutAndLineEnds) {
                               "    - LdsPadA: [8]";
     EXPECT_EQ(mend(before).text, after);
     EXPECT_THAT(findingsIn(after), IsEmpty());
+}
+
+TEST(Fix, CountsLinesAndColumnsAsLibyamlDoes) {
+    const auto text = [](std::string_view end, std::string_view hash, std::string_view depth) {
+        return fmt::format(
+            "BenchmarkProblems:{0}- - DataType: h{0}  - ForkParameters:{0}    {1}- LdsPadA:{0}    {1}  - 4{0}"
+            "    - LdsPadA: [8]{0}    - {{CustomKernelName: [\u00E9\u4E2D], DepthU: [{2}]}}{0}",
+            end, hash, depth);
+    };
+    for (const std::string_view end : {"\n", "\r\n", "\r", "\u0085", "\u2028"}) {
+        EXPECT_EQ(mend(text(end, "", "'32'")).text, text(end, "# ", "32"));
+    }
+}
+
+TEST(Fix, LeavesUtf16AsItIs) {
+    std::string wide = "\xFF\xFE";
+    for (const char letter : "GlobalParameters: {KernelTime: 1}\n" + configText("DataType: h", "DepthU: 8")) {
+        wide += {letter, '\0'};
+    }
+    EXPECT_EQ(lintText(wide).size(), 2);
+    EXPECT_EQ(mend(wide).text, wide);
 }
 
 TEST(Fix, LeavesWhatWouldChangeTheKernelsOrTheirOrder) {

@@ -304,7 +304,7 @@ TEST_F(Described, EveryLayoutOfAFileGivesTheSameSolutions) {
     const std::string digest = describe(kernelNamed(usualName), {plain}).digest;
     const std::string anchored = replaced(replaced(plain, "[2, 2]", "*waves"), "- [Device 0001]", "- &waves [2, 2]");
     for (const std::string& text :
-         {replaced(plain, "\n", "\r\n"), replaced(plain, "\n", "\r"),
+         {replaced(plain, "\n", "\r\n"), replaced(plain, "\n", "\r"), replaced(plain, "\n    ", " #\u2028    "),
           replaced(plain, "gfx942", "{Architecture: GFX942, CUCount: 80}"), "\xEF\xBB\xBF---\n" + plain, anchored,
           replaced(plain, "\n  - ", "\n\n# - next\n  - "), replaced(plain, "- - Custom", "-\n  - Custom"),
           replaced(plain, "MacroTile0: 64", "\"MacroTile0\": 0x40 # 128"), replaced(plain, "[2, 1]", "[2,\n1]"),
@@ -320,6 +320,8 @@ TEST_F(Described, BadInputGetsItsFileLineAndCause) {
          "0.yaml:41:23: WorkGroupMapping must be a whole"},
         {replaced(text, "DataType: 4\n  Dest", "DataType: [4]\n  Dest"), "0.yaml:7:13: DataType must be a data type"},
         {replaced(text, "WorkGroupMapping: 3", "WorkGroupMapping: : 3"), "0.yaml:41:23: this is not YAML"},
+        {text + std::string(40'000, '\n') + "# caf\xE9\n\n",
+         fmt::format("0.yaml:{}:6: this is not YAML", std::ranges::count(text, '\n') + 40'001)},
         {replaced(text, "MacroTile1: 32", "MacroTile1: 0"), "0.yaml:24:17: MacroTile1 must be"},
         {replaced(text, "gfx942", "gfx942."), "0.yaml:3:3: this must name an architecture"},
         {text.substr(0, text.find("- [2, 3, 0, 1]")), "0.yaml:16:3: the file ends within this list"},

@@ -62,6 +62,12 @@ TEST(Logic, ReadsAnyLineEndingAndAByteOrderMark) {
         EXPECT_TRUE(isLogic(variant));
         EXPECT_EQ(readLogic(variant), readLogic(text));
     }
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : text) {
+        utf16 += {letter, '\0'};
+    }
+    EXPECT_TRUE(isLogic(utf16));
+    EXPECT_EQ(readLogic(utf16), readLogic(text));
 }
 
 TEST(Logic, IsToldFromAConfig) {
@@ -70,6 +76,9 @@ TEST(Logic, IsToldFromAConfig) {
     EXPECT_FALSE(
         isLogic("GlobalParameters:\n  MinimumRequiredVersion: 4.33.0\nLibraryLogic:\n  ArchitectureName: gfx942\n"));
     EXPECT_FALSE(isLogic("- 1\n"));
+    EXPECT_TRUE(isLogic(R"({"ScheduleName": "s", "ArchitectureName": "gfx942"})"));
+    EXPECT_TRUE(isLogic("# caf\xE9\n" + LogicText().text()));
+    EXPECT_FALSE(isLogic("# caf\xE9\nGlobalParameters: {MinimumRequiredVersion: 4.33.0}\n"));
 }
 
 TEST(Logic, IgnoresNoKeyInSilence) {
