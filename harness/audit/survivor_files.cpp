@@ -1,6 +1,6 @@
 #include "harness/audit/survivor_files.hpp"
 
-#include "harness/support/files.hpp"
+#include "harness/support/drafts.hpp"
 
 #include <algorithm>
 
@@ -33,9 +33,9 @@ fs::path pathBelow(const fs::path& folder, const toolchain::Source& original, co
 fs::path saveSurvivor(const fs::path& place, std::string_view assembly, const toolchain::Source& original,
                       const run::LaunchFile* launchFile) {
     fs::path path = launchFile != nullptr ? pathBelow(place, original, *launchFile) : fs::path(place).concat(".s");
-    support::writeFile(path, assembly);
+    support::saveFile(path, assembly);
     if (launchFile != nullptr && !original.sideFile.empty()) {
-        support::writeFile(fs::path(path).replace_extension(".json"), original.sideFile);
+        support::saveFile(fs::path(path).replace_extension(".json"), original.sideFile);
     }
     return path;
 }

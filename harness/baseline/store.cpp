@@ -101,10 +101,6 @@ Saved Store::read(const fs::path& path) {
     return saved;
 }
 
-void Store::save(const Baseline& baseline) const {
-    support::writeFile(checked(pathOf(baseline.id)), toText(baseline));
-}
-
 void Store::draft(const Baseline& baseline, support::Drafts& drafts) const {
     const fs::path path = checked(pathOf(baseline.id));
     const std::string text = toText(baseline);
@@ -148,13 +144,6 @@ Assembly Store::readAssembly(std::string_view id) const {
         assembly[listing.stem()] = support::readFile(listing);
     }
     return assembly;
-}
-
-void Store::saveAssembly(std::string_view id, const Assembly& assembly) const {
-    for (const auto& [digest, text] : assembly) {
-        support::writeFile(listingOf(id, digest), text);
-    }
-    removeAssemblyBut(id, assembly);
 }
 
 void Store::draftAssembly(std::string_view id, const Assembly& assembly, support::Drafts& drafts) const {

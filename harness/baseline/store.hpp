@@ -32,8 +32,6 @@ public:
     std::vector<std::filesystem::path> files() const;
     static Saved read(const std::filesystem::path& path);
 
-    /// Replaces the case's file atomically. No id and no link can make this or `saveAssembly` write outside the folder.
-    void save(const Baseline& baseline) const;
     /// Removes a baseline with its assembly, and the folders that this leaves empty.
     void remove(const std::filesystem::path& path) const;
 
@@ -41,9 +39,8 @@ public:
 
     bool keepsAssembly(std::string_view id) const;
     Assembly readAssembly(std::string_view id) const;
-    void saveAssembly(std::string_view id, const Assembly& assembly) const;
 
-    // The same in two steps, for baselines that people keep: nothing changes until the drafts are published.
+    // Nothing changes until the drafts are published. No id and no link can make these write outside the folder.
 
     void draft(const Baseline& baseline, support::Drafts& drafts) const;
     void draftAssembly(std::string_view id, const Assembly& assembly, support::Drafts& drafts) const;

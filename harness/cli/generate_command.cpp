@@ -5,8 +5,8 @@
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
 #include "harness/corpus/settings_json.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
-#include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/parallel.hpp"
 
@@ -88,7 +88,8 @@ std::string candidateLine(const corpus::Case& owner, const corpus::CaseResult& r
 }
 
 /// A kernel that several size groups share is written once, with the launch values of them all.
-std::size_t writeKernels(const std::vector<corpus::CaseResult>& results, const GenerateOptions& options) {
+std::size_t writeKernels(const std::vector<corpus::CaseResult>& results, const GenerateOptions& options,
+                         support::Drafts& drafts) {
     std::map<const Kernel*, std::set<solution::LaunchValues>> launches;
     for (const corpus::CaseResult& result : results) {
         for (const corpus::DistinctKernel& each : result.kernels) {
@@ -99,8 +100,7 @@ std::size_t writeKernels(const std::vector<corpus::CaseResult>& results, const G
                                                                                         launches.end());
     support::parallelFor(files.size(), options.jobs, [&](std::size_t index) {
         const auto& [kernel, values] = files[index];
-        support::writeFile(options.output / kernel->fileName,
-                           assemblyFile(*kernel, std::vector(values.begin(), values.end())));
+        drafts.add(options.output / kernel->fileName, assemblyFile(*kernel, std::vector(values.begin(), values.end())));
     });
     return files.size();
 }
@@ -176,9 +176,11 @@ ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
         collides = collides || !results[index].collisions.empty();
     }
 
+    support::Drafts drafts(options.output);
     // With a collision, one kernel would replace another on disk.
-    const std::size_t written = collides ? 0 : writeKernels(results, options);
-    support::writeFile(options.output / "candidates.jsonl", lines);
+    const std::size_t written = collides ? 0 : writeKernels(results, options, drafts);
+    drafts.add(options.output / "candidates.jsonl", lines);
+    drafts.publish();
     support::writeJson(
         options.json, {{"format", generateFormat}, {"kernels", written}, {"cases", caseSummaries}, {"faults", faults}});
     if (!options.quiet) {

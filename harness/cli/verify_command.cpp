@@ -100,6 +100,7 @@ ExitStatus runVerify(const VerifyOptions& options, const Console& console) {
             }
         }
     }
+    outputs.publish();
     report.print(console);
     // One launch file may serve more kernels than a run is given.
     if (const std::vector<std::string> unused = entries.unused();

@@ -1,6 +1,6 @@
 #include "harness/coverage/merge.hpp"
 
-#include "harness/support/files.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/json.hpp"
 
 #include <algorithm>
@@ -131,7 +131,7 @@ void writeReport(const std::filesystem::path& path, const Report& report) {
                        {"executed_lines", file.coveredLines},
                        {"missing_lines", file.uncoveredLines}};
     }
-    support::writeFile(path, support::jsonText({{"files", files}}) + '\n');
+    support::saveFile(path, support::jsonText({{"files", files}}) + '\n');
 }
 
 } // namespace kernelpin::coverage

@@ -5,6 +5,7 @@
 #include "harness/gate/standing.hpp"
 #include "harness/report/across_cases.hpp"
 #include "harness/report/summary.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
 
@@ -378,10 +379,17 @@ Run check(const Options& options) {
 
 void saveSnapshot(const Run& run, const fs::path& folder) {
     const Store store(folder);
+    support::Drafts drafts(folder);
     for (const Update& update : run.updates) {
         if (update.baseline) {
-            store.save(*update.baseline);
-            store.saveAssembly(update.baseline->id, update.assembly);
+            store.draftAssembly(update.baseline->id, update.assembly, drafts);
+            store.draft(*update.baseline, drafts);
+        }
+    }
+    drafts.publish();
+    for (const Update& update : run.updates) {
+        if (update.baseline) {
+            store.removeAssemblyBut(update.baseline->id, update.assembly);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 #include "harness/launch_file/npy.hpp"
 #include "harness/run/launch_file.hpp"
-#include "harness/support/files.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -30,7 +29,7 @@ void OutputWriter::write(const run::KernelResult& result, std::string_view sourc
                 path.replace_filename(fmt::format("{}.{}.npy", stem, written_.size()));
             }
             written_.insert(path);
-            support::writeFile(path, writeNpy(*output.elements));
+            drafts_.add(path, writeNpy(*output.elements));
         }
     }
 }

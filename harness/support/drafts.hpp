@@ -1,10 +1,11 @@
-// For the files that people keep, which no crash or full disk may leave half written. What can be made again, such as
-// a cache, takes the quicker `writeFile`. Every function throws InputError.
+// The one atomic writer, for every file that a user keeps: no crash, signal or full disk may leave one half written.
+// Every function throws InputError.
 #pragma once
 
 #include "harness/support/descriptor.hpp"
 
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -20,31 +21,40 @@ public:
     Drafts(const Drafts&) = delete;
     Drafts& operator=(const Drafts&) = delete;
 
-    /// A file that is there keeps its permissions. A link is replaced, and not followed.
+    /// A file that is there keeps its permissions. A link is replaced, and not followed. Threads may add at once.
     void add(const std::filesystem::path& path, std::string_view content);
-    /// Renames them into place, in the order in which they were added.
+    /// Returns an empty folder for the caller to fill with files. It will take the place of the whole folder `path`.
+    std::filesystem::path addFolder(const std::filesystem::path& path);
+    /// Renames the drafts into place, in the order in which they were added.
     void publish();
 
+    /// A folder on the same disk for files that are not kept. It is there once a draft has been added.
+    std::filesystem::path scratch() const;
+
 private:
+    struct Draft {
+        std::filesystem::path hidden;
+        std::filesystem::path place;
+        bool isFolder = false;
+    };
+
     void makeRoot(const std::filesystem::path& purpose);
-    std::filesystem::path draftOf(std::size_t index) const;
+    Draft enlist(const std::filesystem::path& place, bool isFolder);
 
     std::filesystem::path folder_;
     std::filesystem::path root_;
     std::optional<Descriptor> lock_; ///< Tells others that the drafts are not abandoned.
-    std::vector<std::filesystem::path> paths_;
+    std::mutex mutex_;
+    std::vector<Draft> drafts_;
 };
+
+/// Whether the folder holds drafts: of a process that is writing, or that was killed.
+bool holdsDrafts(const std::filesystem::path& folder);
 
 /// Saves one file as `Drafts` does. A terminal, a pipe or /dev/stdout is simply written to.
 void saveFile(const std::filesystem::path& path, std::string_view content);
 
-/// Waits until the file is on the disk.
-void flushToDisk(const std::filesystem::path& path);
-
 /// Refuses a file that `..` or a linked folder puts outside `folder`.
 void requireInside(const std::filesystem::path& folder, const std::filesystem::path& file);
-
-/// Keeps git from adding what a killed process leaves in this folder.
-void hideFromGit(const std::filesystem::path& folder);
 
 } // namespace kernelpin::support

@@ -73,17 +73,10 @@ void writeFile(const fs::path& path, std::string_view content) {
     if (error) {
         failOn(path, "write", error);
     }
-    const fs::path draft = folder / fmt::format(".kernelpin-{}.tmp", gettid());
-    Descriptor file(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
-    if (file && file.write(content) && file.close()) {
-        fs::rename(draft, path, error);
-    } else {
-        error = lastError();
-    }
-    if (error) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-        failOn(path, "write", error);
+    unlink(path.c_str()); // A link is replaced, and not followed.
+    Descriptor file(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
+    if (!file || !file.write(content) || !file.close()) {
+        failOn(path, "write", lastError());
     }
 }
 

@@ -9,8 +9,8 @@ namespace kernelpin::support {
 /// The file's bytes. Throws InputError.
 std::string readFile(const std::filesystem::path& path);
 
-/// Writes beside the file and renames, so that a reader sees the old content or the new. Creates folders.
-/// Throws InputError.
+/// For scratch files and the cache, which may be left half written. What a user keeps goes through drafts.hpp. Creates
+/// folders. Throws InputError.
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
 /// A new folder that is removed with this object.

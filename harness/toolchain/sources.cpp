@@ -1,4 +1,5 @@
 #include "harness/isa/target.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/folder_walk.hpp"
 #include "harness/support/parallel.hpp"
@@ -34,9 +35,9 @@ bool isAssemblyFile(const fs::path& file) {
     return hasExtension(file, {".s", ".asm", ".amdgcn"});
 }
 
-/// The second is what a killed `library create` leaves, and the third a killed Triton.
+/// The last is what a killed Triton leaves.
 bool holdsNoKernels(const fs::path& folder) {
-    return folder.filename() == ".git" || (folder.extension() == ".partial" && support::isHidden(folder)) ||
+    return folder.filename() == ".git" || support::holdsDrafts(folder) ||
            folder.filename().string().starts_with("tmp.pid_");
 }
 

@@ -37,8 +37,7 @@ public:
         const auto llvm = options_.stage == Stage::Library ? std::make_unique<toolchain::Llvm>(options_.llvm) : nullptr;
         Plan plan(readFiles(), {options_.jobs, options_.generate, options_.progress("deriving")}, options_.runtime);
         if (mayGoOn(plan)) {
-            const Staging staging(report_.folder);
-            staging.reset();
+            Staging staging(report_.folder);
             const Manifest outputs = options_.stage == Stage::Names     ? plannedOutputs(plan.library())
                                      : options_.stage == Stage::Sources ? buildSources(plan, staging)
                                                                         : buildLibrary(plan, *llvm, staging);
@@ -152,7 +151,7 @@ private:
     }
 
     /// Empty if a kernel does not assemble, and that is fatal.
-    Manifest buildLibrary(Plan& plan, const toolchain::Llvm& llvm, const Staging& staging) const {
+    Manifest buildLibrary(Plan& plan, const toolchain::Llvm& llvm, Staging& staging) const {
         while (mayGoOn(plan)) {
             const std::vector<CodeObjectPlan> objects = codeObjectsOf(plan.library(), options_.layout);
             const std::vector<AssemblyFailure> failures =

@@ -2,6 +2,7 @@
 // among those that docs/gate-owners/digests.md says cannot matter. LLVM's own programs judge that. With
 // KERNELPIN_THOROUGH set, every byte is changed.
 #include "harness/baseline/store.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/text.hpp"
 #include "harness/toolchain/code_object.hpp"
 #include "tests/harness/gate/kernel_workspace.hpp"
@@ -102,6 +103,7 @@ protected:
         options.skipsVerification = true;
         EXPECT_TRUE(ends(accept(), 0));
         const baseline::Store store("pins");
+        support::Drafts drafts("pins");
         baseline::Baseline pinned = *baseline::Store::read(baseline::Store("baselines").files().at(0)).baseline;
 
         std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must come back on the next run.
@@ -115,10 +117,11 @@ protected:
                     static_cast<char>(changed[offset] ^ (random() % 2 == 0 ? 1U << random() % 8 : 1 + random() % 255));
                 pinned.id = fmt::format("{}.co", offset);
                 support::writeFile("mutants/" + pinned.id, changed);
-                store.save(pinned);
+                store.draft(pinned, drafts);
                 mutants[pinned.id] = {region, offset, "mutants/" + pinned.id};
             }
         }
+        drafts.publish();
         options.kernels = "mutants";
         options.baselines = "pins";
         std::map<std::string, int> outcomes;

@@ -148,6 +148,8 @@ TEST_F(Faults, OtherCommandsOnAFullDiskChangeNothing) {
              {"coverage", "raise", "--report", "report.json", "--floors", "floors.json"},
              {"coverage", "lower", "a.cpp", "--reason", "a test", "--report", "worse.json", "--floors", "floors.json"},
              {"check", "--no-verify", "--json", "report.json"},
+             {"check", "--no-verify", "--save", "saved"},
+             {"generate", "corpus/a.yaml", "--arch", "gfx942", "-o", "kernels"},
              {"library", "create", "logic", "out"}}) {
         EXPECT_TRUE(ends(runOnFullDisk(arguments), 2, {"cannot write: File too large"})) << arguments[0];
         EXPECT_EQ(filesIn("."), before) << arguments[0];

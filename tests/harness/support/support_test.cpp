@@ -1,9 +1,12 @@
+#include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
+#include "harness/support/leftovers.hpp"
 #include "harness/support/parallel.hpp"
 #include "harness/support/read_json.hpp"
 #include "harness/support/size_limit.hpp"
 
+#include <csignal>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
@@ -29,13 +32,51 @@ TEST(ParallelFor, RethrowsTheFirstFailure) {
     EXPECT_THAT([&] { parallelFor(100, 4, work); }, ThrowsMessage<InputError>(HasSubstr("item 7.")));
 }
 
-TEST(Files, WriteReplacesTheFileAndLeavesNoDraft) {
+TEST(Files, BothWritersMakeFoldersAndReplaceLinks) {
+    for (const auto write : {writeFile, saveFile}) {
+        const TemporaryFolder folder;
+        const auto path = folder.path() / "new" / "file";
+        write(path, "the old content");
+        write(path, "new");
+        EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path.parent_path()), {}), 1);
+        std::filesystem::create_symlink(path, folder.path() / "link");
+        write(folder.path() / "link", "other");
+        EXPECT_EQ(readFile(path) + readFile(folder.path() / "link"), "newother");
+    }
+}
+
+TEST(Drafts, FilesAndFoldersKeepTheirPermissions) {
+    namespace fs = std::filesystem;
     const TemporaryFolder folder;
-    const auto path = folder.path() / "new" / "file";
-    writeFile(path, "the old content");
-    writeFile(path, "new");
-    EXPECT_EQ(readFile(path), "new");
-    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(path.parent_path()), {}), 1);
+    const fs::path& top = folder.path();
+    writeFile(top / "file", "old");
+    writeFile(top / "folder/old", "old");
+    const fs::perms own = fs::perms::owner_all | fs::perms::group_exec;
+    fs::permissions(top / "file", own);
+    fs::permissions(top / "folder", own);
+    Drafts drafts(top);
+    drafts.add(top / "file", "new");
+    writeFile(drafts.addFolder(top / "folder") / "new", "new");
+    EXPECT_EQ(readFile(top / "file") + readFile(top / "folder/old"), "oldold");
+    drafts.publish();
+    EXPECT_EQ(readFile(top / "file") + readFile(top / "folder/new"), "newnew");
+    EXPECT_FALSE(fs::exists(top / "folder/old"));
+    EXPECT_EQ(fs::status(top / "file").permissions(), own);
+    EXPECT_EQ(fs::status(top / "folder").permissions(), own);
+}
+
+TEST(Drafts, ASignalLeavesNone) {
+    const TemporaryFolder folder;
+    const auto interrupt = [&] {
+        Leftovers().dropFolder(folder.path());
+        cleanUpOnSignals();
+        Drafts drafts(folder.path());
+        drafts.add(folder.path() / "file", "new");
+        kill(getpid(), SIGTERM);
+        pause();
+    };
+    EXPECT_EXIT(interrupt(), testing::KilledBySignal(SIGTERM), "");
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {

@@ -1,4 +1,5 @@
 #include "harness/cli/progress.hpp"
+#include "harness/support/drafts.hpp"
 #include "harness/support/process.hpp"
 #include "harness/toolchain/code_object.hpp"
 #include "library/files/built_library.hpp"
@@ -139,15 +140,19 @@ TEST_F(LibraryCreate, LeavesThePreviousLibraryWholeWhenKilled) {
     ASSERT_TRUE(ends(create(), 0));
     const auto before = filesIn("out/library");
     write("one.yaml", {.solutionKeys = {", DepthU: 32"}});
-    tamper([](Kernel&) {
-        if (fs::exists("out/.library.partial")) {
+    const auto hasDrafts = [] {
+        return std::any_of(fs::directory_iterator("out"), fs::directory_iterator(),
+                           [](const fs::directory_entry& each) { return support::holdsDrafts(each.path()); });
+    };
+    tamper([=](Kernel&) {
+        if (hasDrafts()) {
             std::raise(SIGKILL);
         }
     });
     EXPECT_EXIT(createTampered(), testing::KilledBySignal(SIGKILL), "");
     EXPECT_TRUE(filesIn("out/library") == before);
     EXPECT_TRUE(ends(create(), 0));
-    EXPECT_FALSE(fs::exists("out/.library.partial"));
+    EXPECT_FALSE(hasDrafts());
     EXPECT_FALSE(filesIn("out/library") == before);
 }
 
