@@ -121,6 +121,7 @@ void readCobertura(std::string_view text, ReportBuilder& report) {
         const std::string_view before = text.substr(0, static_cast<std::size_t>(offset));
         return support::InputError(fmt::format("line {}: {}", 1 + std::ranges::count(before, '\n'), cause));
     };
+    requireFewValues(text, "<=,", "tags, attributes and commas");
     pugi::xml_document document;
     if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
         throw faultAt(parsed.offset, fmt::format("the XML does not parse: {}", parsed.description()));

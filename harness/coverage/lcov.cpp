@@ -113,6 +113,7 @@ void readLine(std::string_view line, std::optional<Record>& record, ReportBuilde
 } // namespace
 
 void readLcov(std::string_view text, ReportBuilder& report) {
+    requireFewValues(text, "\n", "lines");
     std::optional<Record> record;
     std::size_t number = 0;
     try {

@@ -84,7 +84,12 @@ SourceRecord& ReportBuilder::source(std::string_view path) {
         throw support::InputError("a source file has no name");
     }
     const fs::path spelled = portablePath(path);
-    return sources_[(isAbsolute(spelled) ? belowRoot(spelled).value_or(spelled) : spelled).string()];
+    SourceRecord& record = sources_[(isAbsolute(spelled) ? belowRoot(spelled).value_or(spelled) : spelled).string()];
+    // Each may become a key of the floors file.
+    if (sources_.size() > support::maxJsonKeys) {
+        throw support::InputError(fmt::format("it has over {} source files", support::maxJsonKeys));
+    }
+    return record;
 }
 
 Report ReportBuilder::finish() const {
@@ -94,11 +99,18 @@ Report ReportBuilder::finish() const {
             report.emplace(name, std::move(file));
         }
     }
-    // Each becomes a key of the floors file.
-    if (report.size() > support::maxJsonKeys) {
-        throw support::InputError(fmt::format("it has over {} source files", support::maxJsonKeys));
-    }
     return report;
+}
+
+void requireFewValues(std::string_view text, std::string_view marks, std::string_view what) {
+    std::size_t count = 0;
+    for (const char mark : marks) {
+        for (std::size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1)) {
+            if (++count > support::maxJsonValues) {
+                throw support::InputError(fmt::format("it has over {} {}", support::maxJsonValues, what));
+            }
+        }
+    }
 }
 
 fs::path portablePath(std::string_view path) {

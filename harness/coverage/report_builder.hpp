@@ -51,6 +51,10 @@ private:
 /// Whether a floors file can hold the name as it is.
 bool isPlainName(const std::string& name);
 
+/// Holds a report to the limit on JSON's values, each of which has one of these marks. A value takes many times its
+/// bytes once it is read.
+void requireFewValues(std::string_view text, std::string_view marks, std::string_view what);
+
 /// With forward slashes, and no needless dots.
 std::filesystem::path portablePath(std::string_view path);
 

@@ -132,5 +132,17 @@ TEST_F(CoverageFormats, NameTheFileThePlaceAndTheCauseOfAFault) {
     }
 }
 
+TEST_F(CoverageFormats, RefuseAReportAsSoonAsItPassesALimit) {
+    std::string records;
+    for (int file = 0; file < 10'000; ++file) {
+        records += fmt::format("SF:{}\nDA:1,1\nend_of_record\n", file);
+    }
+    EXPECT_EQ(std::ranges::count(read(records), '\n'), 10'000);
+    EXPECT_THAT(read(records + "SF:one more\nnot read"), HasSubstr("line 30001: it has over 10000 source files"));
+    constexpr std::size_t tooMany = 10'000'001;
+    EXPECT_THAT(read("TN:" + std::string(tooMany, '\n')), HasSubstr("it has over 10000000 lines"));
+    EXPECT_THAT(read(std::string(tooMany, '<')), HasSubstr("it has over 10000000 tags"));
+}
+
 } // namespace
 } // namespace kernelpin::tests
