@@ -36,10 +36,10 @@ bool parse(std::string_view text, Whole& value) {
 }
 
 void readType(const Node& descr, Header& header) {
-    const std::string_view text = descr.text;
+    // Writers other than NumPy may leave out the byte order.
+    const std::string text = descr.text.find_first_of("<>|=") == 0 ? descr.text : '=' + descr.text;
     unsigned bytes = 0;
-    if (text.size() > 2 && std::string_view("<>|=").find(text[0]) != std::string_view::npos &&
-        parse(text.substr(2), bytes)) {
+    if (text.size() > 2 && parse(text.substr(2), bytes)) {
         header.isBigEndian = text[0] == '>';
         header.isComplex = text[1] == 'c';
         const bool isOpaque = text[1] == 'V' || text.substr(1) == "f1";
@@ -52,14 +52,16 @@ void readType(const Node& descr, Header& header) {
             }
         }
     }
-    throw InputError(fmt::format("its dtype is {}, and only booleans, integers, floats and complex numbers are read",
-                                 descr.is(Node::Kind::Scalar) ? fmt::format("'{}'", text) : "a record"));
+    throw InputError(fmt::format(
+        "its dtype is {}, and only booleans, integers, floats of up to 64 bits and their complex numbers are read",
+        descr.is(Node::Kind::Scalar) ? fmt::format("'{}'", descr.text) : "a record"));
 }
 
 /// With brackets for its parentheses, Python's dictionary is YAML.
 Header readHeader(std::string text) {
     std::ranges::replace(text, '(', '[');
     std::ranges::replace(text, ')', ']');
+    std::ranges::replace_if(text, [](unsigned char byte) { return byte > '~'; }, '?'); // In the names of a record.
     Node::Pointer root;
     try {
         root = config::parseDocument(text);
@@ -75,7 +77,9 @@ Header readHeader(std::string text) {
     Header header{.isColumnMajor = order.text == "True"};
     readType((*root)["descr"], header);
     for (const Node::Pointer& length : shape.items) {
-        if (!parse(length->text, header.shape.emplace_back())) {
+        const std::string_view digits = length->text;
+        // Python 2 wrote 3L.
+        if (!parse(digits.substr(0, digits.size() - (digits.ends_with('L') ? 1 : 0)), header.shape.emplace_back())) {
             throw InputError(fmt::format("its shape has '{}', which is no length", length->text));
         }
     }

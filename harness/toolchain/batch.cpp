@@ -197,6 +197,8 @@ void Batch::prepare(Unit& unit) const {
         unit.read();
     } else if (startsOffloadFile(content)) {
         unit.fail("this is an offload bundle, and only its members can be decoded");
+    } else if (content.starts_with("version https://git-lfs")) {
+        unit.fail("this is a Git LFS pointer; run `git lfs pull`");
     } else if (content.find('\0') != std::string::npos) {
         unit.fail("neither UTF-8 assembly text nor an ELF code object");
     } else {

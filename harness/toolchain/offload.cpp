@@ -240,7 +240,8 @@ bool startsOffloadFile(std::string_view start) {
 }
 
 bool startsTextBundle(std::string_view start) {
-    start.remove_prefix(std::min(start.find_first_not_of("\r\n"), start.size()));
+    constexpr std::string_view byteOrderMarkAndLineEnds = "\xEF\xBB\xBF\r\n";
+    start.remove_prefix(std::min(start.find_first_not_of(byteOrderMarkAndLineEnds), start.size()));
     return start.starts_with('#') && start.substr(1).starts_with(textStart);
 }
 

@@ -34,6 +34,7 @@ TEST(Npy, EveryLayoutGivesRowMajorValues) {
     EXPECT_THAT(valuesOf(readNpy(npy("'>i2'", "(2,)", "\1\2\xFF\xFE", false, 2))), ElementsAre(258, -2));
     EXPECT_THAT(valuesOf(readNpy(npy("'<f2'", "()", "\0\xC1"s, false, 3))), ElementsAre(-2.5));
     EXPECT_THAT(valuesOf(readNpy(npy("'<f8'", "(0, 3)", ""))), ElementsAre());
+    EXPECT_THAT(valuesOf(readNpy(npy("'i2'", "(2L, 1L)", "\1\2\xFF\xFE"))), ElementsAre(513, -257));
     const run::Array complex = readNpy(npy("'>c8'", "(1,)", "\x3F\x80\0\0\xC0\0\0\0"s));
     EXPECT_THAT(complex.shape, ElementsAre(1, 2));
     EXPECT_THAT(valuesOf(complex), ElementsAre(1, -2));
@@ -66,6 +67,8 @@ TEST(Npy, DamageIsNamed) {
         {npy("'<f4'", "((", ""), "damaged"},
         {npy("'|O'", "(1,)", ""), "dtype is '|O'"},
         {npy("[('x', '<f4')]", "(1,)", "1234"), "a record"},
+        {npy("[('\xE9', '<f4')]", "(1,)", "1234"), "a record"},
+        {npy("'<f16'", "(0,)", ""), "floats of up to 64 bits"},
     };
     for (const auto& each : cases) {
         EXPECT_THAT([&] { readNpy(each.first); },

@@ -151,6 +151,10 @@ TEST_F(Loader, ReadsAByteOrderMarkAndAnyLineEnding) {
     }
 }
 
+TEST_F(Loader, NamesAFileThatGitLfsHasNotFetched) {
+    EXPECT_THAT(load("version https://git-lfs.github.com/spec/v1\nsize 1\n").error, testing::HasSubstr("git lfs pull"));
+}
+
 TEST_F(Loader, SeparatesTheKernelsOfALinkedObject) {
     objectOf("one", "s_nop 1\ns_endpgm");
     objectOf("two", "s_nop 2\ns_endpgm");

@@ -173,6 +173,7 @@ TEST_F(Members, DamageAndBombsGetTheFileAndTheCause) {
         {compressed(bundle(), 3, true, 1ULL << 29), "64 MiB plus 256 times"},
         {bomb + bomb, "64 MiB plus 256 times"},
         {"\n# __CLANG_OFFLOAD_BUNDLE____START__ hip-amdgcn-amd-amdhsa--gfx942\n", "line 2 has no end"},
+        {"\xEF\xBB\xBF\r\n# __CLANG_OFFLOAD_BUNDLE____START__ hip-amdgcn-amd-amdhsa--gfx942\r\n", "line 2 has no end"},
     };
     for (const auto& [bytes, cause] : faults) {
         EXPECT_THAT(describe(sourcesOf(bytes)), ElementsAre(testing::AllOf(HasSubstr("/file: "), HasSubstr(cause))));
