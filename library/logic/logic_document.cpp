@@ -19,6 +19,8 @@ constexpr auto itemNames = std::to_array<std::string_view>(
     {"MinimumRequiredVersion", "ScheduleName", "ArchitectureName", "DeviceNames", "ProblemType", "Solutions",
      "IndexOrder", "ExactLogic", "RangeLogic", "TileSelectionIndices", "PerfMetric", "LibraryType", "Distance",
      "Fp16AltImplRound"});
+constexpr auto configKeys =
+    std::to_array<std::string_view>({"TestParameters", "GlobalParameters", "BenchmarkProblems", "LibraryLogic"});
 constexpr std::size_t architectureItem = 2;
 constexpr std::size_t libraryTypeItem = 11;
 constexpr std::size_t fewestItems = 9;
@@ -68,20 +70,24 @@ bool isAtLogicKey(YamlStream& stream) {
                : tree.depth() == 2 && tree.openNode(0).is(Kind::List) && stream.openKey(1) == "MinimumRequiredVersion";
 }
 
+bool isAtConfigKey(YamlStream& stream) {
+    return stream.tree().depth() == 1 && std::ranges::count(configKeys, stream.openKey(0)) != 0;
+}
+
 } // namespace
 
 bool isLogic(std::string_view text) {
     const std::string_view head = text.substr(0, logicHeadBytes);
     try {
         YamlStream stream(head, {});
-        while (!isAtLogicKey(stream) && stream.step()) {
+        while (!isAtLogicKey(stream) && !isAtConfigKey(stream) && stream.step()) {
         }
         return isAtLogicKey(stream);
     } catch (const config::ConfigError&) {
         // It must be refused as what it was meant to be, and not passed over as some other file.
         const auto holds = [&](std::string_view word) { return head.find(word) != std::string_view::npos; };
-        return (holds("MinimumRequiredVersion") || holds("ArchitectureName")) && !holds("GlobalParameters") &&
-               !holds("BenchmarkProblems") && !holds("LibraryLogic");
+        return (holds("MinimumRequiredVersion") || holds("ArchitectureName")) &&
+               std::ranges::none_of(configKeys, holds);
     }
 }
 
