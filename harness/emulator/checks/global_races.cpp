@@ -102,15 +102,23 @@ LaneMask GlobalRaces::History::touch(const DeviceMemory::Region& region, const S
         verdict.dependsOnBytes |= std::exchange(current_.firstFetch, firstFetch) != firstFetch;
     }
     LaneMask undefined = 0;
-    shadow_.forEachCell(stretch.address, stretch.bytes, [&](Cell& cell, std::uint64_t address, unsigned count) {
-        if (verdict.dependsOnBytes || cell != current_.lastCell) {
-            current_.lastCell = cell;
-            verdict = isLoad ? load(cell, {address, count}) : write(cell, {address, count});
-        }
-        cell = verdict.cell;
-        if (verdict.isUndefined) [[unlikely]] {
-            const std::uint64_t offset = address - stretch.address;
-            undefined |= lowBits((offset + count - 1) / stretch.laneBytes + 1) & ~lowBits(offset / stretch.laneBytes);
+    shadow_.forEachRun(stretch.address, stretch.bytes, [&](std::span<Cell> cells, std::uint64_t start, unsigned size) {
+        for (std::size_t index = 0; index < cells.size();) {
+            const std::uint64_t address = start + index * size;
+            if (Cell& cell = cells[index]; verdict.dependsOnBytes || cell != current_.lastCell) {
+                current_.lastCell = cell;
+                verdict = isLoad ? load(cell, {address, size}) : write(cell, {address, size});
+            }
+            const Cell old = current_.lastCell;
+            const Cell fresh = verdict.cell;
+            const std::size_t end = verdict.dependsOnBytes ? index + 1 : cells.size();
+            do {
+                cells[index++] = fresh;
+            } while (index < end && cells[index] == old);
+            if (verdict.isUndefined) [[unlikely]] {
+                undefined |= lowBits((start + index * size - 1 - stretch.address) / stretch.laneBytes + 1) &
+                             ~lowBits((address - stretch.address) / stretch.laneBytes);
+            }
         }
     });
     return undefined << stretch.lane.value_or(0);

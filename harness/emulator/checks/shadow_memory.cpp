@@ -3,9 +3,13 @@
 namespace kernelpin::emulator {
 
 void ShadowMemory::split(Page& page, unsigned shift) {
+    // Most pages are split while most of their cells are still empty.
     std::vector<Cell> cells(pageBytes >> shift);
-    for (std::size_t index = 0; index < cells.size(); ++index) {
-        cells[index] = page.cells[index >> (page.shift - shift)];
+    const std::size_t parts = std::size_t{1} << (page.shift - shift);
+    for (std::size_t index = 0; index < page.cells.size(); ++index) {
+        if (page.cells[index] != Cell{}) {
+            std::fill_n(&cells[index * parts], parts, page.cells[index]);
+        }
     }
     cellCount_ += cells.size() - page.cells.size();
     page.cells = std::move(cells);

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -24,19 +25,18 @@ public:
         bool operator==(const Cell&) const = default;
     };
 
-    /// Calls `visit(cell, address, bytes)` for cells that make up exactly these bytes.
+    /// Calls `visit(cells, address, bytesOfEach)` for runs of cells that make up exactly these bytes.
     template <class Visit>
-    void forEachCell(std::uint64_t address, std::uint64_t bytes, const Visit& visit) {
+    void forEachRun(std::uint64_t address, std::uint64_t bytes, const Visit& visit) {
         for (const std::uint64_t end = address + bytes; address < end;) {
             const std::uint64_t stop = std::min(end, (address | (pageBytes - 1)) + 1);
             Page& page = pageOf(address);
             if (const unsigned shift = std::countr_zero(address | stop); shift < page.shift) {
                 split(page, shift);
             }
-            const unsigned size = 1U << page.shift;
-            for (Cell* cell = &page.cells[address % pageBytes >> page.shift]; address < stop; address += size) {
-                visit(*cell++, address, size);
-            }
+            visit(std::span(&page.cells[address % pageBytes >> page.shift], (stop - address) >> page.shift), address,
+                  1U << page.shift);
+            address = stop;
         }
     }
 

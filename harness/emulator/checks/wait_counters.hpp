@@ -13,6 +13,29 @@ namespace kernelpin::emulator {
 /// An operation's position in its queue.
 using Ticket = std::uint64_t;
 
+/// Registers as masks over a few words of 64, which are tested without a loop.
+struct RegisterWords {
+    static constexpr unsigned capacity = 3;
+
+    std::array<std::uint64_t, capacity> masks{};
+    std::array<std::uint8_t, capacity> words{};
+
+    /// Returns false if there is no room for all of them.
+    bool add(RegisterRange range) {
+        for (Register number = range.first; number < range.end(); ++number) {
+            unsigned slot = 0;
+            while (masks[slot] != 0 && words[slot] != number / 64) {
+                if (++slot == capacity) {
+                    return false;
+                }
+            }
+            words[slot] = number / 64;
+            masks[slot] |= std::uint64_t{1} << number % 64;
+        }
+        return true;
+    }
+};
+
 /// One wave's memory operations that may still be in flight, and the registers that they will write.
 ///
 /// The emulator performs each operation at once; this records how late the hardware could. The operations of a
@@ -40,15 +63,16 @@ public:
     std::string waitFor(Queue queue, Ticket ticket) const;
 
     /// Whether a pending operation will write any of these.
-    bool touchesPending(std::span<const RegisterRange> ranges) const {
-        std::uint64_t hits = 0;
-        for (const RegisterRange range : ranges) {
-            const unsigned word = range.first / 64;
-            const unsigned bit = range.first % 64;
-            const std::uint64_t window = pending_[word] >> bit | pending_[word + 1] << 1 << (63 - bit);
-            hits |= window << (64 - range.count);
-        }
-        return hits != 0;
+    bool touchesPending(const RegisterWords& registers) const {
+        const auto hits = [&](unsigned slot) { return pending_[registers.words[slot]] & registers.masks[slot]; };
+        return (hits(0) | hits(1) | hits(2)) != 0;
+    }
+
+    bool touchesPending(RegisterRange range) const {
+        const unsigned word = range.first / 64;
+        const unsigned bit = range.first % 64;
+        const std::uint64_t window = pending_[word] >> bit | pending_[word + 1] << 1 << (63 - bit);
+        return (window & lowBits(range.count)) != 0;
     }
 
     /// Reports the pending operations that the instruction should have waited for.

@@ -41,14 +41,23 @@ void forEachLane(LaneMask mask, const Visit& visit) {
 // The loops below take a mask 32 bits at a time, so that they vectorise at the width of a dword.
 constexpr unsigned halfWave = waveSize / 2;
 
+/// A table, since few processors shift each lane by its own count as fast as they mask it.
+alignas(64) inline constexpr auto laneBits = [] {
+    std::array<std::uint32_t, halfWave> bits{};
+    for (unsigned lane = 0; lane < halfWave; ++lane) {
+        bits[lane] = 1U << lane;
+    }
+    return bits;
+}();
+
 /// The lanes for which `test(lane)` holds.
 template <class Test>
 LaneMask lanesWhere(const Test& test) {
     std::uint32_t low = 0;
     std::uint32_t high = 0;
     for (unsigned lane = 0; lane < halfWave; ++lane) {
-        low |= static_cast<std::uint32_t>(test(lane)) << lane;
-        high |= static_cast<std::uint32_t>(test(lane + halfWave)) << lane;
+        low |= laneBits[lane] & (test(lane) ? allBits : 0);
+        high |= laneBits[lane] & (test(lane + halfWave) ? allBits : 0);
     }
     return LaneMask{high} << halfWave | low;
 }
@@ -58,8 +67,8 @@ inline void expand(LaneMask mask, Lanes& lanes) {
     const auto low = static_cast<std::uint32_t>(mask);
     const auto high = static_cast<std::uint32_t>(mask >> halfWave);
     for (unsigned lane = 0; lane < halfWave; ++lane) {
-        lanes[lane] = 0 - (low >> lane & 1);
-        lanes[lane + halfWave] = 0 - (high >> lane & 1);
+        lanes[lane] = (low & laneBits[lane]) == laneBits[lane] ? allBits : 0;
+        lanes[lane + halfWave] = (high & laneBits[lane]) == laneBits[lane] ? allBits : 0;
     }
 }
 
@@ -67,8 +76,16 @@ inline LaneMask nonZeroLanes(const Lanes& lanes) {
     return lanesWhere([&](unsigned lane) { return lanes[lane] != 0; });
 }
 
+inline void broadcast(std::uint32_t value, Lanes& to) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < waveSize; ++lane) {
+        to[lane] = value;
+    }
+}
+
 /// A loop rather than an assignment, which GCC would split into 16-byte moves or hand to `rep movs`.
 inline void copyLanes(const Lanes& __restrict from, Lanes& __restrict to) {
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < waveSize; ++lane) {
         to[lane] = from[lane];
     }

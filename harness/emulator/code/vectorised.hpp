@@ -1,6 +1,21 @@
 #pragma once
 
 namespace kernelpin::emulator {
+
+enum class Vectors { Plain, Avx2, Avx512 };
+
+/// The widest that this processor has. All that have AVX2 and FMA have F16C too.
+inline Vectors hostVectors() {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+        const bool hasAvx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                               __builtin_cpu_supports("avx512vl");
+        return hasAvx512 ? Vectors::Avx512 : Vectors::Avx2;
+    }
+#endif
+    return Vectors::Plain;
+}
+
 namespace detail {
 
 template <auto Function, class Signature>
@@ -11,12 +26,12 @@ struct Versions<Function, Result (*)(Arguments...)> {
     using Pointer = Result (*)(Arguments...);
 
 #ifdef __x86_64__
-    [[gnu::flatten, gnu::target("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi,bmi2")]]
+    [[gnu::flatten, gnu::target("avx512f,avx512bw,avx512dq,avx512vl,fma,f16c,bmi,bmi2")]]
     static Result avx512(Arguments... arguments) {
         return Function(arguments...);
     }
 
-    [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]]
+    [[gnu::flatten, gnu::target("avx2,fma,f16c,bmi,bmi2")]]
     static Result avx2(Arguments... arguments) {
         return Function(arguments...);
     }
@@ -24,12 +39,8 @@ struct Versions<Function, Result (*)(Arguments...)> {
 
     static Pointer best() {
 #ifdef __x86_64__
-        if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-            __builtin_cpu_supports("avx512vl")) {
-            return avx512;
-        }
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-            return avx2;
+        if (hostVectors() != Vectors::Plain) {
+            return hostVectors() == Vectors::Avx512 ? avx512 : avx2;
         }
 #endif
         return Function;

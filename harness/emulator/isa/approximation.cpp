@@ -1,5 +1,7 @@
 #include "harness/emulator/isa/approximation.hpp"
 
+#include "harness/emulator/code/lanes.hpp"
+#include "harness/emulator/code/vectorised.hpp"
 #include "harness/emulator/isa/float_operations.hpp"
 
 #include <algorithm>
@@ -74,7 +76,9 @@ double worstResult(Approximated function, double input, const Promise& promise, 
     const int exponent = static_cast<int>(std::bit_cast<std::uint64_t>(result) << 1 >> 53) - 1023;
     const int lastPlace = std::max(exponent, promise.leastNormalExponent) - promise.mantissaBits;
     const double ulps = scaled(std::abs(result), -lastPlace);
-    double worst = errsAwayFromZero(input, seed) ? std::floor(ulps + promise.ulps) : std::ceil(ulps - promise.ulps);
+    // A branch on the side would be mispredicted every other time.
+    const std::array sides{std::ceil(ulps - promise.ulps), std::floor(ulps + promise.ulps)};
+    double worst = sides[static_cast<std::size_t>(errsAwayFromZero(input, seed))];
     if (function == Approximated::Reciprocal && hasMantissaOfOnes(input, promise)) {
         worst = std::ceil(ulps);
     }
@@ -91,7 +95,7 @@ double approximate(Approximated function, double input, const Promise& promise, 
     thread_local double lastAnswer = 0;
     if (question != lastQuestion) {
         lastQuestion = question;
-        lastAnswer = worstResult(function, input, promise, seed);
+        lastAnswer = vectorised<&worstResult>()(function, input, promise, seed);
     }
     return lastAnswer;
 }

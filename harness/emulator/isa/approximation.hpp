@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/emulator/machine/wave.hpp"
+#include "harness/emulator/emulator.hpp"
 
 #include <cstdint>
 
@@ -29,8 +29,8 @@ constexpr Promise f64Promise{52, -1022, 0x1p29 - 4, false};
 double approximate(Approximated function, double input, const Promise& promise, std::uint32_t seed);
 
 /// A GPU gives one answer for one input, so the waves of a dispatch must agree. Other grids get other sides.
-inline std::uint32_t errorSeedOf(const Wave& wave) {
-    const auto& [x, y, z] = wave.device->dispatch.workgroups;
+inline std::uint32_t errorSeedOf(const Dispatch& dispatch) {
+    const auto& [x, y, z] = dispatch.workgroups;
     return (x * 31 + y) * 31 + z;
 }
 

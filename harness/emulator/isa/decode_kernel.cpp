@@ -2,6 +2,7 @@
 
 #include "harness/emulator/isa/dual_issue.hpp"
 #include "harness/emulator/isa/indexed_registers.hpp"
+#include "harness/emulator/isa/polling.hpp"
 
 #include <unordered_map>
 
@@ -110,10 +111,13 @@ void summarise(const DecodedKernel& kernel, InstructionIndex index, const Instru
     behaviour.banks = instruction.banks;
     behaviour.bankBitsUsed = instruction.bankBitsUsed;
     for (const RegisterUse& use : instruction.uses()) {
-        if (use.range.first < reg::exec && use.role != Role::Ambient && !behaviour.isRefused) {
-            behaviour.loadable.at(behaviour.loadableCount++) = use.range;
+        if (isLoadable(use) && !behaviour.isRefused) {
+            behaviour.hasMoreLoadable |= !behaviour.loadable.add(use.range);
         }
     }
+    behaviour.needsChecks = behaviour.isRefused || behaviour.indexing != Indexing::None || behaviour.meetsHazard ||
+                            behaviour.meetsErratum || behaviour.mayStartWatch || behaviour.bankBitsUsed != 0 ||
+                            behaviour.hasMoreLoadable;
 }
 
 } // namespace
@@ -168,6 +172,7 @@ std::shared_ptr<const DecodedKernel> decodeKernel(KernelImage image) {
     kernel->watchRules = rules::watchRulesFor(code);
     kernel->hasLoadsToLds = code.has(trait::loadsToLds);
     kernel->hasCompareAndSwap = code.has(trait::comparesAndSwaps);
+    kernel->synchronisesInLds = synchronisesInLds(code);
     kernel->registers.emplace(code, kernel->descriptor);
     kernel->behaviours.reserve(code.instructions.size());
     for (InstructionIndex index = 0; index < code.instructions.size(); ++index) {

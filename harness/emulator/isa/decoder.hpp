@@ -68,6 +68,16 @@ public:
         action_ = {vectorised<call<Function, Operation>>(), std::make_shared<Operation>(std::move(operation))};
     }
 
+    /// For the commonest operations. Those decoded in turn lie side by side, so a wave reads them as it does an array.
+    template <auto Function, bool IsVectorised, class Operation>
+    void runFromShelf(const Operation& operation) {
+        if constexpr (IsVectorised) {
+            action_ = {vectorised<call<Function, Operation>>(), shelve(operation)};
+        } else {
+            action_ = {call<Function, Operation>, shelve(operation)};
+        }
+    }
+
     /// Requires that every operand and modifier was understood.
     void finish() const;
     [[noreturn]] void refuse(std::string_view what) const;
@@ -76,6 +86,18 @@ private:
     template <auto Function, class Operation>
     static void call(Wave& wave, const void* operation) {
         Function(wave, *static_cast<const Operation*>(operation));
+    }
+
+    /// A shelf lives as long as any of its operations is in use.
+    template <class Operation>
+    static std::shared_ptr<const void> shelve(const Operation& operation) {
+        constexpr std::size_t room = 64;
+        thread_local std::shared_ptr<std::vector<Operation>> shelf;
+        if (shelf == nullptr || shelf->size() == room) {
+            shelf = std::make_shared<std::vector<Operation>>();
+            shelf->reserve(room);
+        }
+        return {shelf, &shelf->emplace_back(operation)};
     }
 
     RegisterRange takeRegisters(bool vectors, unsigned count);

@@ -21,7 +21,7 @@ struct Control {
 };
 
 // clang-format off
-constexpr Control controls[] = {
+constexpr Control dppControls[] = {
     {"quad_perm", [](int lane, int entry) { return (lane & ~3) | (entry & 3); }, 4},
     {"dpp8", [](int lane, int entry) { return (lane & ~7) | (entry & 7); }, 8},
     {"row_shl", [](int lane, int count) { return inRow(lane, lane % rowSize + count); }},
@@ -103,7 +103,7 @@ std::shared_ptr<const Dpp> takeDpp(Decoder& decoder) {
     if (!decoder.instruction().is(trait::dpp)) {
         return nullptr;
     }
-    for (const Control& control : controls) {
+    for (const Control& control : dppControls) {
         if (const std::optional<std::string_view> text = decoder.statement().takeText(control.name)) {
             return decodeControl(decoder, control, *text);
         }

@@ -43,7 +43,8 @@ struct Division {
         } else if (below == 0 || above <= Limits::digits) { // A remainder would be a denormal.
             exponent = step;
         }
-        return {denominator == 0 || numerator == 0 ? invalid() : quieted(std::ldexp(value, exponent)),
+        return {denominator == 0 || numerator == 0 ? invalid()
+                                                   : quieted(exponent == 0 ? value : std::ldexp(value, exponent)),
                 isHuge || isTiny};
     }
 

@@ -6,8 +6,6 @@
 
 namespace kernelpin::emulator {
 
-using RunKernel = void (*)(const LaneArguments&, LaneResults&);
-
 /// Runs a kernel with the host rounding as the wave does.
 void runRounding(RunKernel kernel, Mode::Rounding rounding, const LaneArguments& arguments, LaneResults& results);
 

@@ -247,8 +247,9 @@ IndexedInstructions::Entry IndexedInstructions::decode(const DecodedKernel& kern
         entry.spoiled = entry.usual;
         Behaviour& spoiled = entry.spoiled.behaviour;
         spoiled.action = {leaveResultsUndefined, std::make_shared<Instruction>(entry.usual.instruction)};
-        spoiled.loadable = {entry.usual.instruction.result()};
-        spoiled.loadableCount = spoiled.loadable[0].count != 0 ? 1 : 0;
+        spoiled.loadable = {};
+        spoiled.loadable.add(entry.usual.instruction.result());
+        spoiled.hasMoreLoadable = false;
     }
     return entry;
 }
@@ -269,7 +270,7 @@ const IndexedInstruction& IndexedInstructions::resolve(const Wave& wave) {
         }
         return entry.spoiled;
     }
-    if (entry.movedSource.count != 0 && wave.waits.touchesPending({&entry.movedSource, 1})) {
+    if (entry.movedSource.count != 0 && wave.waits.touchesPending(entry.movedSource)) {
         wave.waits.check(kernel.code, entry.usual.instruction, wave.place(), suspicions_);
         return entry.spoiled;
     }

@@ -20,19 +20,20 @@ inline const DeviceMemory::Region* visitRegion(Wave& wave, const LaneAddresses& 
 /// Notes whether the write is of the kind that can be a flag.
 DeviceAccess beginWrite(Wave& wave, GlobalAccess policy, const LaneAddresses& addresses, unsigned bytes);
 /// Shows whole lanes that take the quick way to the race check, with a store's data. Returns what `touch` does.
-LaneMask shareLanes(DeviceAccess& access, const DeviceMemory::Region& region, const LaneAddresses& addresses,
-                    unsigned bytes, const LaneBytes& stored);
+[[gnu::noinline]] LaneMask shareLanes(DeviceAccess& access, const DeviceMemory::Region& region,
+                                      const LaneAddresses& addresses, unsigned bytes, const LaneBytes& stored);
 
 /// Lanes that are out of range keep what `to` holds.
-void loadLanes(Wave& wave, DeviceAccess& access, const LaneAddresses& addresses, LaneMask lanes, unsigned bytes,
-               const LaneBytes& to, LdsAccess::Kind kindInLds = LdsAccess::Kind::Plain);
-void storeLanes(Wave& wave, DeviceAccess& access, const LaneAddresses& addresses, LaneMask lanes, unsigned bytes,
-                const LaneBytes& from);
+[[gnu::noinline]] void loadLanes(Wave& wave, DeviceAccess& access, const LaneAddresses& addresses, LaneMask lanes,
+                                 unsigned bytes, const LaneBytes& to,
+                                 LdsAccess::Kind kindInLds = LdsAccess::Kind::Plain);
+[[gnu::noinline]] void storeLanes(Wave& wave, DeviceAccess& access, const LaneAddresses& addresses, LaneMask lanes,
+                                  unsigned bytes, const LaneBytes& from);
 /// Every lane, as zero where it is out of range.
 Transfer<16> loadEveryLane(Wave& wave, const GlobalAccess& policy, const LaneAddresses& addresses, unsigned bytes);
 
 // Between registers and the lanes in scratch, with every bit's poison.
-void loadFromScratch(Wave& wave, const LaneAddresses& addresses, Register first, AccessShape shape);
-void storeToScratch(Wave& wave, const LaneAddresses& addresses, Register first, AccessShape shape);
+[[gnu::noinline]] void loadFromScratch(Wave& wave, const LaneAddresses& addresses, Register first, AccessShape shape);
+[[gnu::noinline]] void storeToScratch(Wave& wave, const LaneAddresses& addresses, Register first, AccessShape shape);
 
 } // namespace kernelpin::emulator

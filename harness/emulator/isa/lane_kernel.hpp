@@ -71,6 +71,7 @@ struct LaneArguments {
     std::array<const Lanes*, mostSources> low;
     std::array<const Lanes*, mostSources> high; ///< For 64-bit sources.
     FloatMode mode;
+    unsigned lanes = waveSize; ///< A kernel computes at least so many, from the first.
 };
 
 struct LaneResults {
@@ -79,8 +80,19 @@ struct LaneResults {
     Lanes flag;
 };
 
+/// Where a kernel puts its results. That may be where it finds a source.
+struct LaneTargets {
+    Lanes* low;
+    Lanes* high;
+    Lanes* flag;
+
+    LaneTargets(LaneResults& results) : low(&results.low), high(&results.high), flag(&results.flag) {}
+};
+
+using RunKernel = void (*)(const LaneArguments&, const LaneTargets&);
+
 struct LaneKernel {
-    void (*run)(const LaneArguments&, LaneResults&) = nullptr;
+    RunKernel run = nullptr;
     std::array<LaneType, mostSources> sources;
     unsigned sourceCount = 0;
     LaneType result;
@@ -109,7 +121,7 @@ template <class Value>
 inline constexpr LaneType laneType<Flagged<Value>> = laneType<Value>;
 
 template <class Value>
-Value load(const LaneArguments& arguments, std::size_t source, unsigned lane) {
+Value load(const LaneArguments& arguments, std::size_t source, std::size_t lane) {
     if constexpr (std::is_same_v<Value, FloatMode>) {
         return arguments.mode;
     } else if constexpr (std::is_same_v<Value, Half>) {
@@ -126,44 +138,48 @@ Value load(const LaneArguments& arguments, std::size_t source, unsigned lane) {
 }
 
 template <class Value>
-void store(Value value, LaneResults& results, unsigned lane) {
+void store(Value value, const LaneTargets& results, std::size_t lane) {
     if constexpr (std::is_same_v<Value, bool>) {
-        results.flag[lane] = value;
+        (*results.flag)[lane] = value;
     } else if constexpr (requires { value.flag; }) {
         store(value.value, results, lane);
         store(value.flag, results, lane);
     } else if constexpr (std::is_same_v<Value, Half> || std::is_same_v<Value, Bf16>) {
-        results.low[lane] = std::is_same_v<Value, Half> ? narrow<f16>(value.value) : narrowToBf16(value.value);
-        results.high[lane] = bitsOf(value.value);
+        (*results.low)[lane] = std::is_same_v<Value, Half> ? narrow<f16>(value.value) : narrowToBf16(value.value);
+        (*results.high)[lane] = bitsOf(value.value);
     } else if constexpr (sizeof(Value) == 8) {
-        results.low[lane] = static_cast<U32>(std::bit_cast<U64>(value));
-        results.high[lane] = std::bit_cast<U64>(value) >> 32;
+        (*results.low)[lane] = static_cast<U32>(std::bit_cast<U64>(value));
+        (*results.high)[lane] = std::bit_cast<U64>(value) >> 32;
     } else if constexpr (sizeof(Value) == 4) {
-        results.low[lane] = std::bit_cast<U32>(value);
+        (*results.low)[lane] = std::bit_cast<U32>(value);
     } else {
-        results.low[lane] = static_cast<std::make_unsigned_t<Value>>(value);
+        (*results.low)[lane] = static_cast<std::make_unsigned_t<Value>>(value);
     }
 }
 
-template <class Function, class Result, class... Sources>
+/// Takes `Step` lanes at a time, which fill the widest vector that it is compiled for.
+template <std::size_t Step, class Function, class Result, class... Sources>
 struct OverLanes {
+    // The stores could change the originals of `arguments` and `results`, for all the compiler knows.
     template <std::size_t... Index>
-    static void loop(const LaneArguments& arguments, LaneResults& results, std::index_sequence<Index...> /*unused*/) {
-        const LaneArguments local = arguments; // The stores could change the original, for all the compiler knows.
+    static void loop(const LaneArguments arguments, const LaneTargets results,
+                     std::index_sequence<Index...> /*unused*/) {
+        for (std::size_t first = 0; first < arguments.lanes; first += Step) {
 #pragma omp simd
-        for (unsigned lane = 0; lane < waveSize; ++lane) {
-            store(Function{}(load<Sources>(local, Index, lane)...), results, lane);
+            for (std::size_t lane = 0; lane < Step; ++lane) {
+                store(Function{}(load<Sources>(arguments, Index, first + lane)...), results, first + lane);
+            }
         }
     }
 
-    static void run(const LaneArguments& arguments, LaneResults& results) {
+    static void run(const LaneArguments& arguments, const LaneTargets& results) {
         loop(arguments, results, std::index_sequence_for<Sources...>{});
     }
 };
 
 template <bool Vectorise, class Function, class Result, class... Sources>
 LaneKernel kernelOf(Result (Function::* /*signature*/)(Sources...) const) {
-    constexpr auto run = &OverLanes<Function, Result, Sources...>::run;
+    constexpr auto run = &OverLanes < Vectorise ? 16 : 4, Function, Result, Sources... > ::run;
     constexpr bool isFlag = std::is_same_v<Result, bool>;
     constexpr unsigned operands = ((std::is_same_v<Sources, FloatMode> ? 0 : 1) + ...);
     LaneKernel kernel{run, {laneType<Sources>...}, operands, isFlag ? LaneType{} : laneType<Result>};

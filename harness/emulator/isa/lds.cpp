@@ -1,6 +1,7 @@
 // LDS reads and writes. Any alignment is allowed, as in the unaligned mode that the ROCm driver sets.
 
 #include "harness/emulator/isa/decoder.hpp"
+#include "harness/emulator/isa/gather.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
 #include "harness/emulator/isa/memory_opcodes.hpp"
 
@@ -22,18 +23,27 @@ void read(Wave& wave, const LdsOperation& operation) {
     const LaneMask lanes = lanesWithAddress(wave, operation.address, wave.exec());
     const U8* data = wave.lds->data.data();
     const U8* states = wave.lds->state.data();
-    Lanes base; // The first part may overwrite the address.
-    copyLanes(wave.vectors.values(operation.address.first), base);
+    const Lanes* base = &wave.vectors.values(operation.address.first);
+    Lanes saved; // The first part may overwrite the address.
+    if (RegisterRange{operation.data[0], (Bytes + 3) / 4}.overlaps(operation.address)) {
+        copyLanes(*base, saved);
+        base = &saved;
+    }
     for (unsigned part = 0; part < operation.partCount; ++part) {
-        LdsAccess access = ldsAccessAt(base, operation.offsets[part], lanes);
+        LdsAccess access = ldsAccessAt(*base, operation.offsets[part], lanes);
         access.kind = operation.kind;
         access.bytes = Bytes;
         admitLdsAccess(wave, access);
+        if (canGather(operation.shape, access.lanes)) {
+            loadScattered<Bytes>(wave, {data, states, 0, access.addresses, access.lanes}, operation.data[part],
+                                 operation.shape);
+            continue;
+        }
         Transfer<Bytes> transfer;
         if (access.lanes != allLanes) {
             transfer.clear();
         }
-        forActiveLanes(access.lanes, [&](unsigned lane) {
+        forEachLane(access.lanes, [&](unsigned lane) {
             transfer.load(lane, data + access.addresses[lane], states + access.addresses[lane]);
         });
         transfer.toRegisters(wave, operation.data[part], operation.shape, wave.exec());

@@ -47,20 +47,6 @@ void requireAlignedInLds(Wave& wave, const LdsAccess& access, U32 alignment) {
                            access.addresses[lane], alignment);
 }
 
-LaneMask unchangedLanes(const Lds& lds, const LdsAccess& access, const LaneBytes& from) {
-    LaneMask unchanged = 0;
-    forEachLane(access.lanes, [&](unsigned lane) {
-        const U32 address = access.addresses[lane];
-        unsigned byte = 0;
-        while (byte < access.bytes && DeviceMemory::areEqual(from.dataOf(lane)[byte], from.statesOf(lane)[byte],
-                                                             lds.data[address + byte], lds.state[address + byte])) {
-            ++byte;
-        }
-        unchanged |= LaneMask{byte == access.bytes} << lane;
-    });
-    return unchanged;
-}
-
 void releaseInLds(Wave& wave, const LdsAccess& access) {
     wave.lds->races.releaseAt(access, wave.waits);
     wave.device->globalRaces.releaseInLds(wave.actor());

@@ -28,27 +28,36 @@ inline LdsAccess ldsAccessAt(const Lanes& base, U32 offset, LaneMask lanes) {
 }
 
 // The seldom taken parts of what follows.
-void reportLdsOverrun(Wave& wave, const LdsAccess& access, LaneMask outside);
-void requireAlignedInLds(Wave& wave, const LdsAccess& access, U32 alignment);
-LaneMask unchangedLanes(const Lds& lds, const LdsAccess& access, const LaneBytes& from);
+[[gnu::noinline]] void reportLdsOverrun(Wave& wave, const LdsAccess& access, LaneMask outside);
+[[gnu::noinline]] void requireAlignedInLds(Wave& wave, const LdsAccess& access, U32 alignment);
 /// Hands on through the access's word what its wave has done, or takes over what others have.
-void releaseInLds(Wave& wave, const LdsAccess& access);
-void acquireInLds(Wave& wave, const LdsAccess& access);
+[[gnu::noinline]] void releaseInLds(Wave& wave, const LdsAccess& access);
+[[gnu::noinline]] void acquireInLds(Wave& wave, const LdsAccess& access);
 
-/// Checks the bounds of an access whose addresses, lanes and size are set, and drops the lanes that lie outside.
+/// Checks the bounds of an access whose addresses, lanes and size are set, drops the lanes that lie outside, and
+/// sets the span of the others.
 /// `neededAlignment` is for an instruction that has a rule of its own.
 inline void boundLdsAccess(Wave& wave, LdsAccess& access, U32 neededAlignment = 0) {
     const U32 size = wave.lds->size;
     const U32 limit = size < access.bytes ? 0 : size - access.bytes + 1;
-    const LaneMask outside = access.lanes & lanesWhere([&](unsigned lane) { return access.addresses[lane] >= limit; });
-    if (outside != 0) [[unlikely]] {
+    std::tie(access.begin, access.end) = extremesOf(access.addresses, access.lanes);
+    if (access.lanes != 0 && access.end >= limit) [[unlikely]] {
+        const LaneMask outside =
+            access.lanes & lanesWhere([&](unsigned lane) { return access.addresses[lane] >= limit; });
         access.lanes &= ~outside;
         reportLdsOverrun(wave, access, outside);
+        std::tie(access.begin, access.end) = extremesOf(access.addresses, access.lanes);
     }
+    access.end += access.bytes;
     if (neededAlignment != 0 || (wave.device->dispatch.policy.requiresAlignedLds && access.queue == Queue::Lds)) {
         const U32 alignment = neededAlignment != 0 ? neededAlignment : std::bit_ceil(access.bytes);
-        if ((access.lanes &
-             lanesWhere([&](unsigned lane) { return (access.addresses[lane] & (alignment - 1)) != 0; })) != 0) {
+        U32 anyBits = 0;
+        for (const U32 address : access.addresses) {
+            anyBits |= address;
+        }
+        if ((anyBits & (alignment - 1)) != 0 && (access.lanes & lanesWhere([&](unsigned lane) {
+                                                     return (access.addresses[lane] & (alignment - 1)) != 0;
+                                                 })) != 0) {
             requireAlignedInLds(wave, access, alignment);
         }
     }
@@ -65,8 +74,6 @@ inline void logLdsAccess(Wave& wave, LdsAccess& access) {
                    "more than {} different LDS accesses between two barriers are not modelled", LdsRaces::capacity);
         return;
     }
-    std::tie(access.begin, access.end) = extremesOf(access.addresses, access.lanes);
-    access.end += access.bytes;
     access.instruction = wave.current;
     access.wave = wave.number;
     access.ticket = wave.waits.nextTicket(access.queue);
@@ -85,13 +92,34 @@ inline void admitLdsAccess(Wave& wave, LdsAccess& access, U32 neededAlignment = 
     logLdsAccess(wave, access);
 }
 
+/// The lanes that would store what is there already. Undefined bytes are all alike.
+inline LaneMask unchangedLanes(const Lds& lds, const LdsAccess& access, const LaneBytes& from, auto bytes) {
+    LaneMask unchanged = 0;
+    forEachLane(access.lanes, [&](unsigned lane) {
+        const U32 address = access.addresses[lane];
+        U32 differences = 0;
+        for (unsigned done = 0; done < bytes; done += sizeof(U32)) {
+            const auto dwordAt = [&](const U8* place) {
+                U32 dword = 0;
+                std::memcpy(&dword, place + done, bytes < sizeof(U32) ? unsigned{bytes} : sizeof(U32));
+                return dword;
+            };
+            const U32 states = dwordAt(from.statesOf(lane));
+            differences |= ((states ^ dwordAt(&lds.state[address])) & definedDword) |
+                           ((dwordAt(from.dataOf(lane)) ^ dwordAt(&lds.data[address])) & ~poisonOfStates(states));
+        }
+        unchanged |= LaneMask{differences == 0} << lane;
+    });
+    return unchanged;
+}
+
 /// Poison may rest in LDS: it is a fault only if it goes further. Of lanes that write one byte, the highest wins.
 inline void writeLds(Wave& wave, LdsAccess& access, const LaneBytes& from, auto bytes) {
     access.bytes = bytes;
     access.writes = true;
     boundLdsAccess(wave, access);
     if (!wave.device->dispatch.policy.forbidsEqualStores) {
-        access.unchanged = unchangedLanes(*wave.lds, access, from);
+        access.unchanged = unchangedLanes(*wave.lds, access, from, bytes);
     }
     logLdsAccess(wave, access);
     U8* data = wave.lds->data.data();

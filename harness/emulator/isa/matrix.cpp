@@ -5,8 +5,6 @@
 namespace kernelpin::emulator {
 namespace {
 
-using enum Element;
-
 struct MfmaRow {
     std::string mnemonic;
     Targets targets;
@@ -17,6 +15,7 @@ struct MfmaRow {
 
 // clang-format off
 std::vector<MfmaRow> gfx90aRows() {
+    using enum Element;
     return {
         {"v_mfma_f32_32x32x1f32", gfx90a, {32, 1, 2}, F32},
         {"v_mfma_f32_16x16x1f32", gfx90a, {16, 1, 4}, F32},
@@ -49,6 +48,7 @@ std::vector<MfmaRow> gfx90aRows() {
 }
 
 std::vector<MfmaRow> laterRows() {
+    using enum Element;
     return {
         {"v_mfma_f32_32x32x1_2b_f32", sinceGfx942, {32, 1, 2}, F32},
         {"v_mfma_f32_16x16x1_4b_f32", sinceGfx942, {16, 1, 4}, F32},
@@ -119,7 +119,7 @@ void regroupLanes(Decoder& decoder, MatrixFactor& b) {
 
 void decode(Decoder& decoder, const MfmaRow& row) {
     MatrixOperation operation{row.shape, {.element = row.a}, {.element = row.b}};
-    if (row.a == F64) {
+    if (row.a == Element::F64) {
         const unsigned negated = decoder.statement().takeBits("neg");
         operation.a.negated = (negated & 1) != 0;
         operation.b.negated = (negated & 2) != 0;
@@ -129,7 +129,7 @@ void decode(Decoder& decoder, const MfmaRow& row) {
         regroupLanes(decoder, operation.b);
     }
 
-    const unsigned resultBits = row.a == F64 ? 64 : 32;
+    const unsigned resultBits = row.a == Element::F64 ? 64 : 32;
     const unsigned resultRegisters = row.shape.resultsPerLane() * resultBits / 32;
     const unsigned factorRegisters = row.shape.factorsPerLane() * bitsIn(row.a) / 32;
     operation.destination = decoder.takeVectors(resultRegisters);
@@ -138,7 +138,7 @@ void decode(Decoder& decoder, const MfmaRow& row) {
     if (decoder.peek().isRegister()) {
         operation.accumulator = decoder.takeVectors(resultRegisters);
     } else {
-        operation.constant = constantBits(decoder.takeOperand(), resultBits, row.a != Int8);
+        operation.constant = constantBits(decoder.takeOperand(), resultBits, row.a != Element::Int8);
     }
 
     setMatrixAction(decoder, std::move(operation));
@@ -149,8 +149,8 @@ void decode(Decoder& decoder, const MfmaRow& row) {
 void addMatrixOpcodes(Emulations& opcodes) {
     std::vector<MfmaRow> rows = gfx90aRows();
     std::ranges::move(laterRows(), std::back_inserter(rows));
-    addEightBitFloatRows(rows, gfx942, Fp8Fnuz, Bf8Fnuz);
-    addEightBitFloatRows(rows, gfx950, Fp8Ocp, Bf8Ocp);
+    addEightBitFloatRows(rows, gfx942, Element::Fp8Fnuz, Element::Bf8Fnuz);
+    addEightBitFloatRows(rows, gfx950, Element::Fp8Ocp, Element::Bf8Ocp);
     for (const MfmaRow& row : rows) {
         opcodes.push_back({row.mnemonic, row.targets, [row](Decoder& decoder) { decode(decoder, row); }});
     }

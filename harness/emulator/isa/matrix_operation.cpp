@@ -3,6 +3,7 @@
 #include "harness/emulator/isa/matrix_operation.hpp"
 
 #include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/matrix_avx2.hpp"
 #include "harness/emulator/isa/number_formats.hpp"
 
 #include <cmath>
@@ -54,6 +55,12 @@ void unpack(const Wave& wave, RegisterRange registers, Element /*element*/, doub
 /// Bytes become floats too: their products and the sum of up to 64 of them are exact in f32.
 void unpack(const Wave& wave, RegisterRange registers, Element element, float* to) {
     constexpr U32 xf32Bits = allBits << (f32MantissaBits - 10);
+    if (element == Element::F16 && hostVectors() != Vectors::Plain) {
+        for (Register number = registers.first; number < registers.end(); ++number, to += 2 * waveSize) {
+            avx2::widenHalves<waveSize>(wave.vectors.values(number).data(), 0, to);
+        }
+        return;
+    }
     switch (element) {
     case Element::Xf32: return unpack<32>(wave, registers, to, [](U32 bits) { return floatOf(bits & xf32Bits); });
     case Element::F16: return unpack<16>(wave, registers, to, [](U32 bits) { return widen<f16>(bits); });
@@ -118,6 +125,23 @@ void multiply(const MatrixShape& shape, const Value* __restrict a, const Value* 
 #pragma GCC unroll 8
             for (unsigned row = 0; row < rowsAtOnce; ++row) {
                 std::memcpy(sums + startOfRow<Size, Value>(block, firstRow + row), rows[row], sizeof rows[row]);
+            }
+        }
+    }
+}
+
+/// The same for AVX2. It reads the sums at `from`, and writes them at `to`.
+template <unsigned Size>
+void multiplyInTiles(const MatrixShape& shape, const float* a, const float* b, const float* from, float* to) {
+    constexpr unsigned tileRows = 4;
+    constexpr unsigned tileColumns = 16;
+    const avx2::Depth depth{shape.groups(), shape.groupLanes(), shape.factorsPerLane(), waveSize};
+    for (unsigned block = 0; block < shape.blocks; ++block) {
+        for (unsigned row = 0; row < Size; row += tileRows) {
+            for (unsigned column = 0; column < Size; column += tileColumns) {
+                const unsigned start = startOfRow<Size, float>(block, row) + column;
+                avx2::addProducts(a + block * Size + row, 1, b + block * Size + column, depth,
+                                  {from + start, to + start, waveSize});
             }
         }
     }
@@ -204,6 +228,14 @@ bool flushesSums(const MatrixOperation& operation) {
     return operation.a.element == Element::F16Flushed || operation.a.element == Element::Bf16Flushed;
 }
 
+/// Whether the sums can go from register to register as they are.
+bool accumulatesInPlace(const MatrixOperation& operation) {
+    const RegisterRange accumulator = operation.accumulator;
+    return accumulator.count != 0 &&
+           (accumulator == operation.destination || !accumulator.overlaps(operation.destination)) &&
+           operation.a.element != Element::Int8 && !flushesSums(operation) && !operation.negatesAccumulator;
+}
+
 template <class Value>
 void loadAccumulator(const Wave& wave, const MatrixOperation& operation, Elements<Value>& sums) {
     const unsigned count = operation.shape.resultsPerLane() * waveSize;
@@ -252,23 +284,43 @@ void storeResults(Wave& wave, const MatrixOperation& operation, Elements<float>&
 }
 
 template <unsigned Size, class Value>
+void addProducts(Wave& wave, const MatrixOperation& operation, const Value* a, const Value* b) {
+    constexpr bool hasTiles = Size >= 16 && sizeof(Value) == 4;
+    const bool usesTiles = hasTiles && hostVectors() == Vectors::Avx2;
+    const bool isInPlace = usesTiles && accumulatesInPlace(operation);
+    Elements<Value> sums;
+    if (!isInPlace) {
+        loadAccumulator(wave, operation, sums);
+    }
+    if (!usesTiles) {
+        multiply<Size>(operation.shape, a, b, sums.data());
+    } else if constexpr (hasTiles) {
+        const void* from =
+            isInPlace ? static_cast<const void*>(&wave.vectors.values(operation.accumulator.first)) : &sums;
+        void* to = isInPlace ? static_cast<void*>(wave.vectors.overwrite(operation.destination)) : &sums;
+        multiplyInTiles<Size>(operation.shape, a, b, static_cast<const float*>(from), static_cast<float*>(to));
+    }
+    if (!isInPlace) {
+        storeResults(wave, operation, sums);
+    }
+}
+
+template <unsigned Size, class Value>
 void executeMfma(Wave& wave, const MatrixOperation& operation) {
     const MatrixShape& shape = operation.shape;
-    std::optional<ResultPoison> poison;
-    if (!wave.vectors.isClean(operation.a.registers) || !wave.vectors.isClean(operation.b.registers) ||
-        !wave.vectors.isClean(operation.accumulator)) [[unlikely]] {
+    const bool hasPoison = !wave.vectors.isClean(operation.a.registers) ||
+                           !wave.vectors.isClean(operation.b.registers) || !wave.vectors.isClean(operation.accumulator);
+    ResultPoison poison;
+    if (hasPoison) [[unlikely]] {
         poison = followPoison<Size, Value>(wave, operation);
     }
     Elements<Value> a;
     Elements<Value> b;
-    Elements<Value> sums;
     loadFactor(wave, operation.a, shape.factorsPerLane(), a);
     loadFactor(wave, operation.b, shape.factorsPerLane(), b);
-    loadAccumulator(wave, operation, sums);
-    multiply<Size>(shape, a.data(), b.data(), sums.data());
-    storeResults(wave, operation, sums);
-    for (unsigned index = 0; poison && index < operation.destination.count; ++index) {
-        wave.vectors.poisonLanes(operation.destination.first + index, (*poison)[index / (sizeof(Value) / 4)]);
+    addProducts<Size>(wave, operation, a.data(), b.data());
+    for (unsigned index = 0; hasPoison && index < operation.destination.count; ++index) {
+        wave.vectors.poisonLanes(operation.destination.first + index, poison[index / (sizeof(Value) / 4)]);
     }
 }
 

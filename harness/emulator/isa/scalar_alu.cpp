@@ -10,7 +10,7 @@ namespace kernelpin::emulator {
 namespace {
 
 /// The sources, zero-extended, and SCC.
-struct Inputs {
+struct InputValues {
     U64 a;
     U64 b;
     bool scc;
@@ -18,6 +18,8 @@ struct Inputs {
     I64 signedA() const { return static_cast<I32>(a); }
     I64 signedB() const { return static_cast<I32>(b); }
 };
+
+using Inputs = const InputValues&;
 
 /// The result, of which the destination takes as many bits as it has.
 using Function = U64 (*)(Inputs);
@@ -90,10 +92,24 @@ U64 resultPoison(const ScalarOperation& operation, const std::array<ScalarValue,
     return rule.carries ? withCarries(changing) : changing;
 }
 
-void executeScalar(Wave& wave, const ScalarOperation& operation) {
+/// `result` is what the destination takes of `wide`.
+constexpr bool sccOf(Scc effect, U64 wide, U64 result, Inputs in) {
+    switch (effect) {
+    case Scc::Kept: break;
+    case Scc::NonZero: return result != 0;
+    case Scc::Carry: return wide != result;
+    case Scc::Overflow: return static_cast<I64>(wide) != static_cast<I32>(wide);
+    case Scc::IsFirst: return result == in.a;
+    case Scc::NotSecond: return result != in.b;
+    }
+    return in.scc;
+}
+
+[[gnu::noinline]] void executeScalar(Wave& wave, const ScalarOperation& operation) {
     const std::array sources{operation.sources[0].read(wave), operation.sources[1].read(wave),
                              operation.sources[2].read(wave)};
-    const U64 wide = operation.function({sources[0].bits, sources[1].bits, sources[2].bits != 0});
+    const InputValues inputs{sources[0].bits, sources[1].bits, sources[2].bits != 0};
+    const U64 wide = operation.function(inputs);
     ScalarValue result{wide & operation.resultMask};
     const bool hasPoison = (sources[0].poison | sources[1].poison | sources[2].poison) != 0;
     if (hasPoison) [[unlikely]] {
@@ -105,16 +121,83 @@ void executeScalar(Wave& wave, const ScalarOperation& operation) {
     if (operation.destination.count != 0) {
         wave.scalars.write(operation.destination, result);
     }
-    bool scc = false;
-    switch (operation.scc) {
-    case Scc::Kept: return;
-    case Scc::NonZero: scc = result.bits != 0; break;
-    case Scc::Carry: scc = wide != result.bits; break;
-    case Scc::Overflow: scc = static_cast<I64>(wide) != static_cast<I32>(wide); break;
-    case Scc::IsFirst: scc = result.bits == sources[0].bits; break;
-    case Scc::NotSecond: scc = result.bits != sources[1].bits; break;
+    if (operation.scc != Scc::Kept) {
+        wave.scalars.write(reg::scc, {sccOf(operation.scc, wide, result.bits, inputs),
+                                      operation.scc == Scc::NonZero ? result.zeroIsUndefined() : hasPoison});
     }
-    wave.scalars.write(reg::scc, {scc, operation.scc == Scc::NonZero ? result.zeroIsUndefined() : hasPoison});
+}
+
+/// A dword that is read without a branch. A constant has no `kept` bits of its register.
+struct NarrowSource {
+    U32 constant = 0;
+    U32 kept = 0;
+    Register number = reg::firstScalar;
+
+    explicit NarrowSource(const ScalarSource& source) {
+        if (source.registers.count == 0) {
+            constant = source.constant;
+        } else {
+            kept = allBits;
+            number = source.registers.first;
+        }
+    }
+
+    ScalarValue read(const Wave& wave) const {
+        const ScalarValue value = wave.scalars.read(number);
+        return {(value.bits & kept) | constant, value.poison & kept};
+    }
+};
+
+/// An operation on single registers, as most are.
+struct NarrowOperation {
+    Function function;
+    std::array<NarrowSource, 3> sources;
+    RegisterRange destination;
+    U64 resultMask;
+    std::shared_ptr<const ScalarOperation> general;
+};
+
+template <Scc Effect>
+void executeNarrow(Wave& wave, const NarrowOperation& operation) {
+    const ScalarValue a = operation.sources[0].read(wave);
+    const ScalarValue b = operation.sources[1].read(wave);
+    const ScalarValue scc = operation.sources[2].read(wave);
+    if ((a.poison | b.poison | scc.poison) != 0) [[unlikely]] {
+        return executeScalar(wave, *operation.general);
+    }
+    const InputValues inputs{a.bits, b.bits, scc.bits != 0};
+    const U64 wide = operation.function(inputs);
+    const U64 result = wide & operation.resultMask;
+    if (operation.destination.count != 0) {
+        wave.scalars.write(operation.destination.first, {result});
+    }
+    if constexpr (Effect != Scc::Kept) {
+        wave.scalars.write(reg::scc, {sccOf(Effect, wide, result, inputs)});
+    }
+}
+
+void setScalarAction(Decoder& decoder, const ScalarOperation& operation) {
+    const auto isNarrow = [](const ScalarSource& each) {
+        return each.registers.count <= 1 && each.constant <= allBits;
+    };
+    if (operation.destination.count > 1 || operation.execCopy.count != 0 ||
+        !std::ranges::all_of(operation.sources, isNarrow)) {
+        return decoder.run<executeScalar>(operation);
+    }
+    const auto& [a, b, scc] = operation.sources;
+    const NarrowOperation single{operation.function,
+                                 {NarrowSource(a), NarrowSource(b), NarrowSource(scc)},
+                                 operation.destination,
+                                 operation.resultMask,
+                                 std::make_shared<ScalarOperation>(operation)};
+    switch (operation.scc) {
+    case Scc::Kept: return decoder.runFromShelf<executeNarrow<Scc::Kept>, false>(single);
+    case Scc::NonZero: return decoder.runFromShelf<executeNarrow<Scc::NonZero>, false>(single);
+    case Scc::Carry: return decoder.runFromShelf<executeNarrow<Scc::Carry>, false>(single);
+    case Scc::Overflow: return decoder.runFromShelf<executeNarrow<Scc::Overflow>, false>(single);
+    case Scc::IsFirst: return decoder.runFromShelf<executeNarrow<Scc::IsFirst>, false>(single);
+    case Scc::NotSecond: return decoder.runFromShelf<executeNarrow<Scc::NotSecond>, false>(single);
+    }
 }
 
 void decode(Decoder& decoder, const ScalarRow& row) {
@@ -155,7 +238,7 @@ void decode(Decoder& decoder, const ScalarRow& row) {
     if (row.readsScc) {
         scc = {{reg::scc, 1}};
     }
-    decoder.run<executeScalar>(operation);
+    setScalarAction(decoder, operation);
 }
 
 /// The second source holds the offset in its low bits and the width in bits 16 to 22.

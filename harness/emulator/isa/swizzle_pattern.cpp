@@ -10,26 +10,26 @@ namespace {
 constexpr unsigned quadMode = 0x8000;
 constexpr unsigned rotateMode = 0xC000;
 constexpr unsigned fftMode = 0xE000;
-constexpr unsigned laneBits = halfWave - 1;
+constexpr unsigned swizzledLaneBits = halfWave - 1;
 
 constexpr unsigned bitMode(unsigned kept, unsigned set, unsigned flipped) {
-    return (kept & laneBits) | (set & laneBits) << 5 | (flipped & laneBits) << 10;
+    return (kept & swizzledLaneBits) | (set & swizzledLaneBits) << 5 | (flipped & swizzledLaneBits) << 10;
 }
 
 unsigned sourceOf(unsigned lane, unsigned offset) {
-    const unsigned mask = offset & laneBits;
-    const unsigned second = offset >> 5 & laneBits;
+    const unsigned mask = offset & swizzledLaneBits;
+    const unsigned second = offset >> 5 & swizzledLaneBits;
     if (offset >= fftMode) {
         return reverseBits(lane) >> 27 >> std::popcount(mask) | (lane & mask);
     }
     if (offset >= rotateMode) {
         const unsigned rotated = (offset >> 10 & 1) != 0 ? lane - second : lane + second;
-        return (lane & mask) | (rotated & ~mask & laneBits);
+        return (lane & mask) | (rotated & ~mask & swizzledLaneBits);
     }
     if (offset >= quadMode) {
         return (lane & ~3U) | (offset >> 2 * (lane & 3) & 3);
     }
-    return ((lane & mask) | second) ^ (offset >> 10 & laneBits);
+    return ((lane & mask) | second) ^ (offset >> 10 & swizzledLaneBits);
 }
 
 /// A letter for each bit of the lane's number, from the top: 0, 1, p to preserve it or i to invert it.
@@ -56,8 +56,8 @@ std::optional<std::int64_t> offsetOfMacro(std::string_view arguments) {
     const auto& [a, b, c, d] = numbers;
     const std::pair<std::string_view, unsigned> macros[] = {
         {"QUAD_PERM", quadMode | a | b << 2 | c << 4 | d << 6},
-        {"SWAP", bitMode(laneBits, 0, a)},
-        {"REVERSE", bitMode(laneBits, 0, a - 1)},
+        {"SWAP", bitMode(swizzledLaneBits, 0, a)},
+        {"REVERSE", bitMode(swizzledLaneBits, 0, a - 1)},
         {"BROADCAST", bitMode(0 - a, b, 0)},
         {"ROTATE", rotateMode | a << 10 | b << 5},
         {"FFT", fftMode | a},
@@ -82,7 +82,7 @@ std::optional<LaneMap> swizzlePattern(std::string_view offset) {
     }
     LaneMap map;
     for (unsigned lane = 0; lane < waveSize; ++lane) {
-        map[lane] = (lane & halfWave) | sourceOf(lane & laneBits, static_cast<U16>(*bits));
+        map[lane] = (lane & halfWave) | sourceOf(lane & swizzledLaneBits, static_cast<U16>(*bits));
     }
     return map;
 }

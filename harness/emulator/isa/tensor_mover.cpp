@@ -115,7 +115,7 @@ void arriveIfAsked(Wave& wave, const TensorDescriptor& descriptor) {
     }
 }
 
-void load(Wave& wave, const TensorTransfer& operation) {
+void loadTensor(Wave& wave, const TensorTransfer& operation) {
     const std::optional<TensorDescriptor> descriptor = readDescriptor(wave, operation);
     if (!descriptor || !joinsMulticast(wave, {descriptor->multicastMask()})) {
         return;
@@ -147,7 +147,7 @@ void load(Wave& wave, const TensorTransfer& operation) {
 }
 
 /// A store ignores the padding fields.
-void store(Wave& wave, const TensorTransfer& operation) {
+void storeTensor(Wave& wave, const TensorTransfer& operation) {
     const std::optional<TensorDescriptor> descriptor = readDescriptor(wave, operation);
     if (!descriptor) {
         return;
@@ -179,10 +179,12 @@ TensorTransfer takeOperands(Decoder& decoder, GlobalAccess::Kind kind) {
 } // namespace
 
 void addTensorOpcodes(Emulations& opcodes) {
-    opcodes.push_back({"tensor_load_to_lds", gfx1250,
-                       [](Decoder& decoder) { decoder.run<load>(takeOperands(decoder, GlobalAccess::Kind::Load)); }});
-    opcodes.push_back({"tensor_store_from_lds", gfx1250,
-                       [](Decoder& decoder) { decoder.run<store>(takeOperands(decoder, GlobalAccess::Kind::Store)); }});
+    opcodes.push_back({"tensor_load_to_lds", gfx1250, [](Decoder& decoder) {
+                           decoder.run<loadTensor>(takeOperands(decoder, GlobalAccess::Kind::Load));
+                       }});
+    opcodes.push_back({"tensor_store_from_lds", gfx1250, [](Decoder& decoder) {
+                           decoder.run<storeTensor>(takeOperands(decoder, GlobalAccess::Kind::Store));
+                       }});
 }
 
 } // namespace kernelpin::emulator

@@ -218,15 +218,26 @@ inline LaneMask lanesWithAddress(Wave& wave, RegisterRange address, LaneMask act
     return active & ~undefined;
 }
 
-/// The lowest and highest of `values` in some lanes, of which there must be one.
+/// The lowest and highest of `values` in some lanes. Of no lanes, the lowest is the greater.
 inline std::pair<U32, U32> extremesOf(const Lanes& values, LaneMask lanes) {
-    Lanes selected;
-    expand(lanes, selected);
     U32 lowest = allBits;
     U32 highest = 0;
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        lowest = std::min(lowest, values[lane] | ~selected[lane]);
-        highest = std::max(highest, values[lane] & selected[lane]);
+    const auto take = [&](U32 value, U32 selected) {
+        lowest = std::min(lowest, value | ~selected);
+        highest = std::max(highest, value & selected);
+    };
+    if (lanes == allLanes || lanes == lowBits(halfWave)) {
+        const U32* upper = &values[lanes == allLanes ? halfWave : 0];
+        for (unsigned lane = 0; lane < halfWave; ++lane) {
+            take(values[lane], allBits);
+            take(upper[lane], allBits);
+        }
+    } else {
+        Lanes selected;
+        expand(lanes, selected);
+        for (unsigned lane = 0; lane < waveSize; ++lane) {
+            take(values[lane], selected[lane]);
+        }
     }
     return {lowest, highest};
 }
@@ -234,12 +245,15 @@ inline std::pair<U32, U32> extremesOf(const Lanes& values, LaneMask lanes) {
 /// The same as forEachLane, with a plain loop for a whole wave.
 template <class Visit>
 void forActiveLanes(LaneMask lanes, const Visit& visit) {
-    if (lanes != allLanes) {
+    constexpr unsigned step = 4;
+    if (lanes != allLanes && lanes != lowBits(halfWave)) {
         return forEachLane(lanes, visit);
     }
+    for (unsigned first = 0, end = lanes == allLanes ? waveSize : halfWave; first < end; first += step) {
 #pragma GCC unroll 4
-    for (unsigned lane = 0; lane < waveSize; ++lane) {
-        visit(lane);
+        for (unsigned lane = 0; lane < step; ++lane) {
+            visit(first + lane);
+        }
     }
 }
 

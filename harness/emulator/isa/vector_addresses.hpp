@@ -62,10 +62,11 @@ struct LaneAddresses {
 };
 
 // The seldom taken parts of computeAddresses.
-void placeLanesInBuffer(Wave& wave, const Addressing& addressing, const BufferDescriptor& buffer, unsigned bytes,
-                        LaneAddresses& addresses);
-void placeLanesInScratch(Wave& wave, const Addressing& addressing, unsigned bytes, LaneAddresses& addresses);
-void routeFlatLanes(Wave& wave, unsigned bytes, LaneAddresses& addresses);
+[[gnu::noinline]] void placeLanesInBuffer(Wave& wave, const Addressing& addressing, const BufferDescriptor& buffer,
+                                          unsigned bytes, LaneAddresses& addresses);
+[[gnu::noinline]] void placeLanesInScratch(Wave& wave, const Addressing& addressing, unsigned bytes,
+                                           LaneAddresses& addresses);
+[[gnu::noinline]] void routeFlatLanes(Wave& wave, unsigned bytes, LaneAddresses& addresses);
 /// Reports the lanes that pass the end of their scratch, and drops them.
 void checkScratchBounds(Wave& wave, unsigned bytes, LaneAddresses& addresses);
 
@@ -145,11 +146,11 @@ inline void computeAddresses(Wave& wave, const Addressing& addressing, unsigned 
                              LaneAddresses& addresses) {
     const RegisterRange vectorPart = addressing.vectorPart;
     const U32 kept = vectorPart.count == 0 ? 0 : allBits;
-    const U32 laneStep = addressing.addsLane ? 4 : 0;
+    const U32 keptOfLane = addressing.addsLane ? allBits : 0;
     const Lanes& offsets = wave.vectors.values(vectorPart.first);
 #pragma omp simd
     for (unsigned lane = 0; lane < waveSize; ++lane) {
-        addresses.offsets[lane] = (offsets[lane] & kept) + lane * laneStep;
+        addresses.offsets[lane] = (offsets[lane] & kept) + (4 * lane & keptOfLane);
     }
     addresses.whole = lanesWithAddress(wave, vectorPart, lanes);
     if (addressing.segment == Segment::Buffer) {

@@ -1,6 +1,7 @@
 // Buffer, global, flat and scratch loads and stores, and the loads that go straight to LDS.
 
 #include "harness/emulator/isa/cache_policy.hpp"
+#include "harness/emulator/isa/gather.hpp"
 #include "harness/emulator/isa/lane_access.hpp"
 #include "harness/emulator/isa/lds_access.hpp"
 #include "harness/emulator/isa/memory_opcodes.hpp"
@@ -62,32 +63,36 @@ void load(Wave& wave, const VectorAccess& operation) {
     }
     const DeviceMemory::Region* region = visitRegion(wave, addresses, Bytes);
     const LaneMask quick = region != nullptr ? addresses.whole : 0;
+    const LaneMask rest = (addresses.whole | addresses.cut | addresses.inLds | addresses.inScratch) & ~quick & ~spilled;
+    DeviceAccess access(wave, operation.policy);
     Transfer<Bytes> transfer;
+    const LaneMask racing = region != nullptr && access.isShared(*region)
+                                ? shareLanes(access, *region, addresses, Bytes, transfer.lanes())
+                                : 0;
+    wave.freshReads += operation.policy.coherence.isDeviceWide ? 1 : 0;
+    if (region != nullptr && region->isDense() && (rest | spilled | racing) == 0 && !operation.intoLds &&
+        canGather(operation.shape, quick)) {
+        const U8* states = wave.device->staysDefined(*region) ? nullptr : region->state;
+        return loadScattered<Bytes>(wave,
+                                    {region->data, states, addresses.base - region->base, addresses.offsets, quick},
+                                    operation.data, operation.shape);
+    }
     if (quick != allLanes) {
         transfer.clear();
     }
-    DeviceAccess access(wave, operation.policy);
     if (region != nullptr) {
         const U64 start = addresses.base - region->base;
         const U8* data = region->data;
         const U8* states = region->state;
-        const auto loadFrom = [&](unsigned lane, U64 place) { transfer.load(lane, data + place, states + place); };
-        if (region->isDense()) {
-            forActiveLanes(quick, [&](unsigned lane) { loadFrom(lane, start + addresses.offsets[lane]); });
-        } else {
-            forEachLane(quick,
-                        [&](unsigned lane) { loadFrom(lane, region->placeOf(start + addresses.offsets[lane])); });
-        }
-        if (access.isShared(*region)) {
-            forEachLane(shareLanes(access, *region, addresses, Bytes, transfer.lanes()),
-                        [&](unsigned lane) { std::memset(transfer.lanes().statesOf(lane), 0, Bytes); });
-        }
+        forEachLane(quick, [&](unsigned lane) {
+            const U64 place = region->placeOf(start + addresses.offsets[lane]);
+            transfer.load(lane, data + place, states + place);
+        });
+        forEachLane(racing, [&](unsigned lane) { std::memset(transfer.lanes().statesOf(lane), 0, Bytes); });
     }
-    if (const LaneMask rest =
-            (addresses.whole | addresses.cut | addresses.inLds | addresses.inScratch) & ~quick & ~spilled) {
+    if (rest != 0) {
         loadLanes(wave, access, addresses, rest, Bytes, transfer.lanes(), operation.kindInLds);
     }
-    wave.freshReads += operation.policy.coherence.isDeviceWide ? 1 : 0;
     if (operation.intoLds) {
         deliverToLds(wave, operation, transfer);
     } else {

@@ -2,7 +2,6 @@
 
 #include "harness/emulator/isa/vector_operation.hpp"
 
-#include "harness/emulator/isa/approximation.hpp"
 #include "harness/emulator/isa/float_results.hpp"
 
 namespace kernelpin::emulator {
@@ -29,12 +28,6 @@ void changeLanes(const Lanes& from, Lanes& to, const Change& change) {
 #pragma omp simd
     for (unsigned lane = 0; lane < waveSize; ++lane) {
         to[lane] = change(from[lane]);
-    }
-}
-
-void broadcast(U32 value, Lanes& to) {
-    for (U32& lane : to) {
-        lane = value;
     }
 }
 
@@ -144,6 +137,15 @@ unsigned taintedSources(const Wave& wave, Sources sources) {
         }
     }
     return tainted;
+}
+
+bool areUniform(const Wave& wave, Sources sources) {
+    return std::ranges::all_of(sources, [&](const VectorSource& source) {
+        const RegisterRange registers = source.registers;
+        return registers.count != 0 && registers.isVector()
+                   ? wave.vectors.isUniform(registers.first) && wave.vectors.isUniform(registers.end() - 1)
+                   : !source.type.isMask();
+    });
 }
 
 /// Adds to `poison` the result bits that change with the poisoned bits of the `varied` sources.
@@ -329,10 +331,16 @@ void execute(Wave& wave, const VectorOperation& operation) {
     for (unsigned part = 0; part < operation.partCount; ++part) {
         Scratch scratch;
         LaneArguments arguments;
-        arguments.mode = {errorSeedOf(wave), wave.mode.has(Mode::ieee), wave.mode.has(Mode::f16Overflow),
-                          static_cast<U8>(wave.mode.roundingOfF32())};
+        arguments.mode = floatModeOf(wave);
         fetch<Plane::Values>(reading, sourcesOf(part), scratch, arguments);
+        const bool isUniform = !hasPoison && dpp == nullptr && areUniform(wave, sourcesOf(part));
+        arguments.lanes = isUniform ? 1 : wave.lanes;
         runKernel(operation, wave.mode, arguments, results[part]);
+        if (isUniform) {
+            for (Lanes* lanes : {&results[part].low, &results[part].high, &results[part].flag}) {
+                broadcast(lanes->front(), *lanes);
+            }
+        }
         if (hasPoison) [[unlikely]] {
             followPoison(reading, operation, sourcesOf(part), tainted[part], arguments, results[part], poisons[part]);
         }
@@ -366,8 +374,8 @@ void execute(Wave& wave, const VectorOperation& operation) {
 
 } // namespace
 
-void setVectorAction(Decoder& decoder, const VectorOperation& operation) {
-    decoder.runVectorised<execute>(operation);
+[[gnu::noinline]] void executeVectorOperation(Wave& wave, const VectorOperation& operation) {
+    vectorised<&execute>()(wave, operation);
 }
 
 } // namespace kernelpin::emulator

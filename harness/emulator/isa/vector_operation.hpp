@@ -43,7 +43,7 @@ enum class UnusedBits : std::uint8_t { Zero, SignExtend, Preserve };
 
 /// A decoded vector ALU instruction. A packed one has two parts, which run the same kernel.
 struct VectorOperation {
-    void (*kernel)(const LaneArguments&, LaneResults&) = nullptr;
+    RunKernel kernel = nullptr;
     std::uint8_t sourceCount = 0;
     std::uint8_t partCount = 1;
     LaneType result;      ///< Of one part.
@@ -64,6 +64,14 @@ struct VectorOperation {
     PoisonRule poison;
 };
 
+inline FloatMode floatModeOf(const Wave& wave) {
+    return {wave.errorSeed, wave.mode.has(Mode::ieee), wave.mode.has(Mode::f16Overflow),
+            static_cast<U8>(wave.mode.roundingOfF32())};
+}
+
+void executeVectorOperation(Wave& wave, const VectorOperation& operation);
+
+/// Takes a shorter way than `executeVectorOperation` wherever that gives the same result.
 void setVectorAction(Decoder& decoder, const VectorOperation& operation);
 
 } // namespace kernelpin::emulator

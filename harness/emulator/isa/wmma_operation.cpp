@@ -3,6 +3,7 @@
 #include "harness/emulator/isa/wmma_operation.hpp"
 
 #include "harness/emulator/isa/bit_operations.hpp"
+#include "harness/emulator/isa/matrix_avx2.hpp"
 #include "harness/emulator/isa/number_formats.hpp"
 
 #include <cmath>
@@ -91,6 +92,11 @@ void loadFactor(const Wave& wave, const WmmaOperation& operation, const WmmaMatr
         for (unsigned first = 0; first < operation.factorLanes; first += lanes) {
             for (Register number = factor.registers.first; number < factor.registers.end(); ++number) {
                 const U32* from = &wave.vectors.values(number)[first];
+                if (factor.type == WmmaType::F16 && hostVectors() != Vectors::Plain) {
+                    avx2::widenHalves<lanes>(from, flipped, to[slot].data());
+                    slot += 2;
+                    continue;
+                }
                 for (unsigned shift = 0; shift < 32; shift += bits, ++slot) {
 #pragma omp simd
                     for (unsigned lane = 0; lane < lanes; ++lane) {
@@ -127,6 +133,19 @@ struct Stretch {
 /// Works on the eight rows of one half of the wave at a time, so that the processor has independent sums.
 void multiply(const WmmaOperation& operation, const Factors& a, const Factors& b, Stretch stretch, Sums& sums) {
     const unsigned rowStep = rowAt(operation, 0, 1);
+    if (hostVectors() == Vectors::Avx2) {
+        constexpr unsigned tileRows = 4;
+        const avx2::Depth depth{(stretch.endLane - stretch.firstLane) / size, size, stretch.endSlot - stretch.firstSlot,
+                                lanes};
+        for (unsigned half = 0; half < 2; ++half) {
+            for (unsigned row = 0; row < resultsPerLane; row += tileRows) {
+                float* tile = &sums[row][half * size];
+                avx2::addProducts(&a[stretch.firstSlot][stretch.firstLane + rowAt(operation, half, row)], rowStep,
+                                  &b[stretch.firstSlot][stretch.firstLane], depth, {tile, tile, lanes});
+            }
+        }
+        return;
+    }
     for (unsigned half = 0; half < 2; ++half) {
         float rows[resultsPerLane][size];
 #pragma GCC unroll 8

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/emulator/checks/hazards.hpp"
+#include "harness/emulator/checks/wait_counters.hpp"
 #include "harness/emulator/code/model.hpp"
 #include "harness/emulator/emulator.hpp"
 #include "harness/rules/errata.hpp"
@@ -30,10 +31,13 @@ enum class Indexing : std::uint8_t {
     Apart, ///< Each has a half of M0.
 };
 
-/// What the emulator adds to an instruction. Most steps read only its first cache line.
+/// What the emulator adds to an instruction. It fills one cache line.
 struct alignas(64) Behaviour {
     Action action;
-    bool isRefused = false; ///< The action only reports why it cannot run.
+    [[no_unique_address]] RegisterWords loadable; ///< The registers that it uses and that a load can write.
+    bool hasMoreLoadable = false;                 ///< They do not all fit there.
+    bool needsChecks = true; ///< Otherwise only the state of its wave can call for any before it runs.
+    bool isRefused = false;  ///< The action only reports why it cannot run.
     Indexing indexing = Indexing::None;
     bool isLastInRun = false;
     bool meetsHazard = false; ///< It comes too soon after an instruction above it.
@@ -43,9 +47,11 @@ struct alignas(64) Behaviour {
     bool isQueued = false;
     VgprBanks banks = 0;
     VgprBanks bankBitsUsed = 0;
-    std::uint8_t loadableCount = 0;
-    std::array<RegisterRange, 9> loadable; ///< The registers that it uses and that a load can write.
 };
+
+inline bool isLoadable(const RegisterUse& use) {
+    return use.range.first < reg::exec && use.role != Role::Ambient;
+}
 
 struct DecodedKernel {
     KernelImage image;
@@ -59,6 +65,7 @@ struct DecodedKernel {
     std::vector<const rules::WatchRule*> watchRules;
     bool hasLoadsToLds = false;
     bool hasCompareAndSwap = false;
+    bool synchronisesInLds = false;
 
     /// Of an address in the listing.
     std::optional<InstructionIndex> indexAt(std::uint64_t address) const {

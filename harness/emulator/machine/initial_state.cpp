@@ -1,7 +1,5 @@
 #include "harness/emulator/machine/initial_state.hpp"
 
-#include "harness/emulator/isa/polling.hpp"
-
 namespace kernelpin::emulator {
 namespace {
 
@@ -150,7 +148,7 @@ SharingRules sharingRules(const DecodedKernel& kernel, const Dispatch& dispatch)
             .hasSeveralWaves = dispatch.workgroups != std::array<std::uint32_t, 3>{1, 1, 1} ||
                                std::uint64_t{size[0]} * size[1] * size[2] > kernel.descriptor.lanes,
             .hasCompareAndSwap = kernel.hasCompareAndSwap,
-            .synchronisesInLds = synchronisesInLds(kernel.code),
+            .synchronisesInLds = kernel.synchronisesInLds,
             .sharedInWorkgroup = static_cast<Caches>(cache::far | cache::scalar | (spans ? 0 : cache::near)),
             .keepsOrderInWorkgroup = !spans && !isIn(target, gfx1250),
             .cacheControlIsUnordered = isIn(target, gfx1250) && policy.requiresFullFences,

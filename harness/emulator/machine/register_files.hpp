@@ -66,12 +66,14 @@ public:
         agprShift_ = reg::firstAgpr - vgprs;
         values_.resize(std::max<std::size_t>(values_.size(), vgprs + agprs));
         poison_.resize(values_.size());
-        taints_.fill(Taint::Everywhere);
+        contents_.fill(Content::Undefined);
         absentLanes_ = ~lowBits(lanes);
     }
 
     const Lanes& values(Register number) const { return values_[slotOf(number)]; }
-    bool isClean(Register number) const { return taints_[slotOf(number)] == Taint::None; }
+    bool isClean(Register number) const { return contents_[slotOf(number)] <= Content::Clean; }
+    /// Whether it is known to be clean, and the same in every lane.
+    bool isUniform(Register number) const { return contents_[slotOf(number)] == Content::Uniform; }
 
     bool isClean(RegisterRange range) const {
         bool clean = true;
@@ -82,9 +84,10 @@ public:
     }
 
     const Lanes& poison(Register number) const {
-        switch (taints_[slotOf(number)]) {
-        case Taint::None: return noPoison;
-        case Taint::Everywhere: return allPoison;
+        switch (contents_[slotOf(number)]) {
+        case Content::Uniform:
+        case Content::Clean: return noPoison;
+        case Content::Undefined: return allPoison;
         default: return poison_[slotOf(number)];
         }
     }
@@ -106,30 +109,37 @@ public:
             copyLanes(newValues, overwrite(number));
             return;
         }
-        Lanes selected;
-        expand(active, selected);
-        blend(values_[slotOf(number)], newValues, selected, values_[slotOf(number)]);
-        if (newPoison != nullptr || !isClean(number)) {
-            blend(poison(number), newPoison ? *newPoison : noPoison, selected, poison_[slotOf(number)]);
-            taints_[slotOf(number)] =
-                (nonZeroLanes(poison_[slotOf(number)]) & ~absentLanes_) != 0 ? Taint::Somewhere : Taint::None;
-        }
+        writeSome(number, newValues, newPoison, active);
     }
 
     /// The register's storage, for a caller that will give every lane a clean value.
     Lanes& overwrite(Register number) {
-        taints_[slotOf(number)] = Taint::None;
+        contents_[slotOf(number)] = Content::Clean;
         return values_[slotOf(number)];
+    }
+
+    /// The same for consecutive registers, whose storage is consecutive too.
+    Lanes* overwrite(RegisterRange range) {
+        for (Register number = range.first; number < range.end(); ++number) {
+            overwrite(number);
+        }
+        return &values_[slotOf(range.first)];
+    }
+
+    /// Gives every lane one clean value.
+    void fill(Register number, std::uint32_t value) {
+        contents_[slotOf(number)] = Content::Uniform;
+        broadcast(value, values_[slotOf(number)]);
     }
 
     /// Makes exactly these lanes of the register undefined.
     void poisonLanes(Register number, LaneMask lanes) {
-        taints_[slotOf(number)] = lanes == 0 ? Taint::None : Taint::Somewhere;
+        contents_[slotOf(number)] = lanes == 0 ? Content::Clean : Content::PartlyUndefined;
         expand(lanes, poison_[slotOf(number)]);
     }
 
 private:
-    enum class Taint : std::uint8_t { None, Somewhere, Everywhere };
+    enum class Content : std::uint8_t { Uniform, Clean, PartlyUndefined, Undefined };
 
     static constexpr Lanes noPoison{};
     static constexpr Lanes allPoison = [] {
@@ -140,16 +150,12 @@ private:
 
     unsigned slotOf(Register number) const { return number - (number < reg::firstAgpr ? 0 : agprShift_); }
 
-    static void blend(const Lanes& old, const Lanes& fresh, const Lanes& selected, Lanes& result) {
-        Lanes blended; // `result` may be `old`, which would stop the loop from vectorising.
-        for (unsigned lane = 0; lane < waveSize; ++lane) {
-            blended[lane] = (old[lane] & ~selected[lane]) | (fresh[lane] & selected[lane]);
-        }
-        copyLanes(blended, result);
-    }
+    [[gnu::noinline]] void writeSome(Register number, const Lanes& newValues, const Lanes* newPoison, LaneMask active);
+    static void blend(VectorFile& file, Register number, const Lanes& newValues, const Lanes* newPoison,
+                      LaneMask active);
 
     unsigned agprShift_ = 0;
-    std::array<Taint, reg::firstAgpr> taints_{};
+    std::array<Content, reg::firstAgpr> contents_{};
     std::vector<Lanes> values_;
     std::vector<Lanes> poison_;
     LaneMask absentLanes_ = 0; ///< The upper lanes of a wave of 32. What they hold means nothing.

@@ -18,6 +18,18 @@
 
 namespace kernelpin::emulator {
 
+/// Stops soon after the first undefined byte of a dense region, since the rest may be huge and untouched.
+[[gnu::noinline]] inline bool isAllDefined(const DeviceMemory::Region& region) {
+    constexpr std::uint64_t block = 1024;
+    std::uint8_t common = DeviceMemory::defined;
+    for (std::uint64_t done = 0; done < region.size && common != 0; done += block) {
+        for (const std::uint8_t state : std::span(region.state + done, std::min(block, region.size - done))) {
+            common &= state;
+        }
+    }
+    return common != 0;
+}
+
 /// What all the waves of a dispatch share.
 struct Device {
     const DecodedKernel& kernel;
@@ -28,6 +40,17 @@ struct Device {
     std::uint64_t stores = 0; ///< Rises whenever memory may have changed.
     std::vector<FirstAccess> firstAccesses;
     std::uint64_t clock = 0;
+    std::vector<std::pair<const DeviceMemory::Region*, bool>> definedRegions; ///< The answers of `staysDefined`.
+
+    /// Whether every byte of a dense region is defined, and no kernel can change that.
+    bool staysDefined(const DeviceMemory::Region& region) {
+        for (const auto& [known, answer] : definedRegions) {
+            if (known == &region) {
+                return answer;
+            }
+        }
+        return definedRegions.emplace_back(&region, !region.takesStores() && isAllDefined(region)).second;
+    }
 
     /// There is no time here. Every clock is this one, which moves on whenever it is read.
     std::uint64_t readClock() {
@@ -70,6 +93,7 @@ struct Wave {
     std::array<std::uint32_t, 3> workgroup{};
     unsigned number = 0;
     unsigned lanes = waveSize;
+    std::uint32_t errorSeed = 0; ///< For the approximate instructions.
 
     WaveStatus status = WaveStatus::Ended;
     InstructionIndex current = 0;

@@ -1,5 +1,6 @@
 #include "harness/emulator/machine/workgroup.hpp"
 
+#include "harness/emulator/isa/approximation.hpp"
 #include "harness/emulator/machine/initial_state.hpp"
 
 #include <algorithm>
@@ -96,6 +97,7 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
         wave.current = entry;
         wave.next = entry;
         wave.lanes = lanes;
+        wave.errorSeed = errorSeedOf(dispatch);
         wave.barrierSignal.reset();
         wave.banks = 0;
         wave.waits.reset(device.kernel.code.dialect.generation);
@@ -108,63 +110,91 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
 }
 
 void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit) {
+    constexpr InstructionIndex lookAhead = 4;
     Wave& wave = slot.wave;
-    const Code& code = device_->kernel.code;
-    const Instruction* instructions = code.instructions.data();
+    const Instruction* instructions = device_->kernel.code.instructions.data();
     const Behaviour* behaviours = device_->kernel.behaviours.data();
+    const InstructionIndex last = device_->kernel.behaviours.size() - 1;
     std::uint8_t* executed = progress.executed.data();
     const std::uint64_t stop = std::min(progress.steps + sliceOf(device_->dispatch.interleaving), stepLimit);
     const std::uint32_t diverting = divertingModes(wave);
     std::uint64_t steps = progress.steps;
     for (; wave.status == WaveStatus::Running && steps < stop; ++steps) {
         const InstructionIndex index = wave.next++;
-        const Instruction* touching = &instructions[index];
-        const Behaviour* chosen = &behaviours[index];
+        const Behaviour& behaviour = behaviours[index];
         wave.current = index;
-        if (chosen->indexing != Indexing::None || (wave.mode.bits & diverting) != 0) [[unlikely]] {
-            if ((wave.mode.bits & diverting & Mode::skipsVectors) != 0 &&
-                !touching->is(trait::salu | trait::smem | trait::undecoded)) {
-                afterUnusual(slot);
-                continue;
+        // A short launch runs most instructions once in each wave, and so finds few of them in the nearest cache.
+        __builtin_prefetch(&behaviours[std::min(index + 3 * lookAhead, last)]);
+        __builtin_prefetch(behaviours[std::min(index + lookAhead, last)].action.operation.get());
+        if (behaviour.needsChecks || (wave.mode.bits & diverting) != 0 ||
+            wave.waits.touchesPending(behaviour.loadable) || wave.path.hasHazardAcrossJump() ||
+            !slot.watches.isEmpty()) {
+            if (!checkAndRun(slot, progress)) {
+                break;
             }
-            if (chosen->indexing != Indexing::None || touching->is(trait::valu | trait::matrix)) {
-                const IndexedInstruction& indexed = progress.indexed.resolve(wave);
-                touching = &indexed.instruction;
-                chosen = &indexed.behaviour;
-            }
-        }
-        const Instruction& instruction = *touching;
-        const Behaviour& behaviour = *chosen;
-        executed[index] = 1;
-        if (behaviour.isRefused) [[unlikely]] {
-            behaviour.action.run(wave, behaviour.action.operation.get());
-            continue;
-        }
-        if (((wave.banks ^ behaviour.banks) & behaviour.bankBitsUsed) != 0) [[unlikely]] {
-            wave.fault(FindingKind::Hazard, "{}", rules::describeOtherBanks(wave.banks, instruction));
-            break;
-        }
-        if (wave.waits.touchesPending({behaviour.loadable.data(), behaviour.loadableCount})) [[unlikely]] {
-            wave.waits.check(code, instruction, wave.place(), device_->findings);
-        }
-        if (behaviour.meetsHazard || wave.path.hasHazardAcrossJump()) [[unlikely]] {
-            wave.path.check(device_->kernel.hazards, wave.place(), device_->findings);
-        }
-        if (behaviour.mayStartWatch || !slot.watches.isEmpty()) {
-            slot.watches.step(code, wave.place(), device_->findings);
-        }
-        if (behaviour.meetsErratum) [[unlikely]] {
-            reportErrata(wave);
-        }
-        behaviour.action.run(wave, behaviour.action.operation.get());
-        if (behaviour.isQueued) {
-            wave.waits.issue(instruction, index);
-        }
-        if (behaviour.isUnusual) {
-            afterUnusual(slot);
+        } else {
+            executed[index] = 1;
+            runChecked(slot, instructions[index], behaviour);
         }
     }
     progress.steps = steps;
+}
+
+inline void Workgroup::runChecked(Slot& slot, const Instruction& instruction, const Behaviour& behaviour) {
+    Wave& wave = slot.wave;
+    behaviour.action.run(wave, behaviour.action.operation.get());
+    if (behaviour.isQueued) {
+        wave.waits.issue(instruction, wave.current);
+    }
+    if (behaviour.isUnusual) {
+        afterUnusual(slot);
+    }
+}
+
+bool Workgroup::checkAndRun(Slot& slot, Progress& progress) {
+    Wave& wave = slot.wave;
+    const Code& code = device_->kernel.code;
+    const Instruction* touching = &code.instructions[wave.current];
+    const Behaviour* chosen = &device_->kernel.behaviours[wave.current];
+    const std::uint32_t diversions = wave.mode.bits & divertingModes(wave);
+    if ((diversions & Mode::skipsVectors) != 0 && !touching->is(trait::salu | trait::smem | trait::undecoded)) {
+        afterUnusual(slot);
+        return true;
+    }
+    if (chosen->indexing != Indexing::None || (diversions != 0 && touching->is(trait::valu | trait::matrix))) {
+        const IndexedInstruction& indexed = progress.indexed.resolve(wave);
+        touching = &indexed.instruction;
+        chosen = &indexed.behaviour;
+    }
+    const Instruction& instruction = *touching;
+    const Behaviour& behaviour = *chosen;
+    progress.executed[wave.current] = 1;
+    if (behaviour.isRefused) {
+        behaviour.action.run(wave, behaviour.action.operation.get());
+        return true;
+    }
+    if (((wave.banks ^ behaviour.banks) & behaviour.bankBitsUsed) != 0) {
+        wave.fault(FindingKind::Hazard, "{}", rules::describeOtherBanks(wave.banks, instruction));
+        return false;
+    }
+    const auto isPending = [&](const RegisterUse& use) {
+        return isLoadable(use) && wave.waits.touchesPending(use.range);
+    };
+    if (behaviour.hasMoreLoadable ? std::ranges::any_of(instruction.uses(), isPending)
+                                  : wave.waits.touchesPending(behaviour.loadable)) {
+        wave.waits.check(code, instruction, wave.place(), device_->findings);
+    }
+    if (behaviour.meetsHazard || wave.path.hasHazardAcrossJump()) {
+        wave.path.check(device_->kernel.hazards, wave.place(), device_->findings);
+    }
+    if (behaviour.mayStartWatch || !slot.watches.isEmpty()) {
+        slot.watches.step(code, wave.place(), device_->findings);
+    }
+    if (behaviour.meetsErratum) {
+        reportErrata(wave);
+    }
+    runChecked(slot, instruction, behaviour);
+    return true;
 }
 
 void Workgroup::reportErrata(const Wave& wave) {

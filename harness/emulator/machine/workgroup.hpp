@@ -59,6 +59,9 @@ private:
 
     std::span<const std::unique_ptr<Slot>> slots() const { return {slots_.data(), waveCount_}; }
     void runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit);
+    /// The long way through the wave's current instruction. Returns whether that counts as a step.
+    [[gnu::noinline]] bool checkAndRun(Slot& slot, Progress& progress);
+    void runChecked(Slot& slot, const Instruction& instruction, const Behaviour& behaviour);
     void reportErrata(const Wave& wave);
     void afterUnusual(Slot& slot);
     void releaseBarrier();
