@@ -148,8 +148,7 @@ void LdsRaces::record(const LdsAccess& access, const WaitCounters& waits, const 
         checkOwnWave(access, waits, place, findings);
         wave.pending.push_back(log_.size());
     }
-    // As a range it is copied by the C library, which is several times as fast as the `rep movs` that GCC would use.
-    log_.insert(log_.end(), &access, &access + 1)->view = wave.view;
+    log_.emplace_back(access).view = wave.view;
 }
 
 /// Keeps a long loop with no barrier from filling the log: each instruction needs each of its addresses only once.

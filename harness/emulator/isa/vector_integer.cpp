@@ -45,6 +45,45 @@ constexpr U32 permuteBytes(U32 high, U32 low, U32 selectors) {
     return pick(0) | pick(8) | pick(16) | pick(24);
 }
 
+/// Mostly all lanes have one selector that only picks bytes, which takes a fifth of the work.
+void permuteLanes(const LaneArguments& arguments, const LaneTargets& results) {
+    constexpr U32 signsAndConstants = 0xF8F8'F8F8;
+    const Lanes& high = *arguments.low[0];
+    const Lanes& low = *arguments.low[1];
+    const Lanes& selectors = *arguments.low[2];
+    Lanes& permuted = *results.low;
+    const U32 first = selectors[0];
+    const std::size_t count = std::max(arguments.lanes, halfWave);
+    U32 unusual = first & signsAndConstants;
+    for (std::size_t lane = 0; lane < count; ++lane) {
+        unusual |= selectors[lane] ^ first;
+    }
+    if (unusual != 0) {
+#pragma omp simd
+        for (std::size_t lane = 0; lane < count; ++lane) {
+            permuted[lane] = permuteBytes(high[lane], low[lane], selectors[lane]);
+        }
+        return;
+    }
+    const auto picker = [&](unsigned position) {
+        return [from = (first >> position & 4) != 0 ? high.data() : low.data(), shift = 8 * (first >> position & 3),
+                position](std::size_t lane) { return (from[lane] >> shift & 0xFF) << position; };
+    };
+    const auto a = picker(0);
+    const auto b = picker(8);
+    const auto c = picker(16);
+    const auto d = picker(24);
+#pragma omp simd
+    for (std::size_t lane = 0; lane < count; ++lane) {
+        permuted[lane] = a(lane) | b(lane) | c(lane) | d(lane);
+    }
+}
+
+LaneKernel bytePermutation() {
+    constexpr LaneType dword{32};
+    return {vectorised<&permuteLanes>(), {dword, dword, dword}, 3, dword};
+}
+
 /// Bit 4a + 2b + c of `table` is the result for the bits a, b and c.
 constexpr U32 lookUpBits(U32 a, U32 b, U32 c, U32 table) {
     U32 result = 0;
@@ -81,8 +120,7 @@ void addMovesAndLogic(Emulations& opcodes) {
          bitwise, TruthTable, gfx950 | gfx1250},
         {"v_bitop2_b32", rare([](U32 a, U32 b, U32 table) { return lookUpBits(a, b, 0, table); }),
          bitwise, TruthTable, gfx1250},
-        {"v_perm_b32", lanes([](U32 high, U32 low, U32 selectors) { return permuteBytes(high, low, selectors); }),
-         bitwiseIn(0, 1)},
+        {"v_perm_b32", bytePermutation(), bitwiseIn(0, 1)},
         {"v_bfrev_b32", rare([](U32 a) { return reverseBits(a); }), bitwise},
         {"v_bcnt_u32_b32", rare([](U32 a, U32 b) { return std::popcount(a) + b; }), carryingIn(1)},
         {"v_ffbh_u32", rare([](U32 a) { return leadingZeros(a); })},

@@ -110,11 +110,9 @@ void Workgroup::launch(Device& device, std::uint64_t index, InstructionIndex ent
 }
 
 void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit) {
-    constexpr InstructionIndex lookAhead = 4;
     Wave& wave = slot.wave;
     const Instruction* instructions = device_->kernel.code.instructions.data();
     const Behaviour* behaviours = device_->kernel.behaviours.data();
-    const InstructionIndex last = device_->kernel.behaviours.size() - 1;
     std::uint8_t* executed = progress.executed.data();
     const std::uint64_t stop = std::min(progress.steps + sliceOf(device_->dispatch.interleaving), stepLimit);
     const std::uint32_t diverting = divertingModes(wave);
@@ -123,9 +121,6 @@ void Workgroup::runWave(Slot& slot, Progress& progress, std::uint64_t stepLimit)
         const InstructionIndex index = wave.next++;
         const Behaviour& behaviour = behaviours[index];
         wave.current = index;
-        // A short launch runs most instructions once in each wave, and so finds few of them in the nearest cache.
-        __builtin_prefetch(&behaviours[std::min(index + 3 * lookAhead, last)]);
-        __builtin_prefetch(behaviours[std::min(index + lookAhead, last)].action.operation.get());
         if (behaviour.needsChecks || (wave.mode.bits & diverting) != 0 ||
             wave.waits.touchesPending(behaviour.loadable) || wave.path.hasHazardAcrossJump() ||
             !slot.watches.isEmpty()) {
