@@ -70,9 +70,11 @@ Header readHeader(std::string text) {
     }
     const Node& order = (*root)["fortran_order"];
     const Node& shape = (*root)["shape"];
-    if (!shape.is(Node::Kind::List) || shape.items.size() > mostNpyAxes ||
-        (order.text != "True" && order.text != "False")) {
+    if (!shape.is(Node::Kind::List) || (order.text != "True" && order.text != "False")) {
         throw InputError("its header lacks the shape or the order");
+    }
+    if (shape.items.size() > mostNpyAxes) {
+        throw InputError(fmt::format("it may have at most {} axes, and has {}", mostNpyAxes, shape.items.size()));
     }
     Header header{.isColumnMajor = order.text == "True"};
     readType((*root)["descr"], header);
@@ -123,8 +125,11 @@ run::Array readNpy(std::string_view bytes) {
     std::uint32_t length = 0;
     std::memcpy(&length, &bytes[lengthPlace], lengthBytes);
     bytes.remove_prefix(lengthPlace + lengthBytes);
-    if (length > std::min(bytes.size(), longestHeader)) {
-        throw InputError("its header is cut off, or too long");
+    if (length > longestHeader) {
+        throw InputError(fmt::format("its header may have at most {} bytes, and has {}", longestHeader, length));
+    }
+    if (length > bytes.size()) {
+        throw InputError("its header is cut off");
     }
     const Header header = readHeader(std::string(bytes.substr(0, length)));
     bytes.remove_prefix(length);

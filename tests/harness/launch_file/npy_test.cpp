@@ -1,7 +1,7 @@
 #include "harness/launch_file/npy.hpp"
 #include "harness/support/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace kernelpin::launch_file {
@@ -61,6 +61,8 @@ TEST(Npy, DamageIsNamed) {
         {"version https://git-lfs.github.com/spec/v1", "Git LFS"},
         {npy("'<f4'", "(1,)", "1234", false, 9), "version 9"},
         {npy("'<f4'", "(1,)", "1234").substr(0, 30), "cut off"},
+        {"\x93NUMPY\2\0\1\0\1\0"s, "header may have at most 65536 bytes, and has 65537"},
+        {npy("'|u1'", fmt::format("({})", fmt::join(std::vector(65, 1), ",")), "1"), "at most 64 axes"},
         {npy("'<f4'", "(2,)", "1234"), "has 4 bytes of elements, but its shape [2] takes 8"},
         {npy("'<f8'", "(4294967296, 4294967296)", ""), "has 0 bytes"},
         {npy("'<f4'", "(-1,)", ""), "'-1'"},
