@@ -34,7 +34,7 @@ jobs:
   fuzz:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 150
+    timeout-minutes: 240
     env:
       FUZZ_SECONDS: 600
     steps:

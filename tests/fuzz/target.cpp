@@ -4,7 +4,6 @@
 #include "harness/support/files.hpp"
 
 #include <array>
-#include <fstream>
 
 namespace kernelpin::fuzz {
 
@@ -31,9 +30,7 @@ const fs::path& scratchFolder() {
 
 fs::path scratchFile(const fs::path& name, std::string_view content) {
     fs::path path = scratchFolder() / name;
-    fs::create_directories(path.parent_path());
-    // Not support::writeFile, whose care for a crash would cost more than the readers do.
-    require(static_cast<bool>(std::ofstream(path, std::ios::binary) << content), "a scratch file can be written");
+    support::writeFile(path, content);
     return path;
 }
 
