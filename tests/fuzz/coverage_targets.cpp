@@ -106,14 +106,14 @@ Inputs only(std::size_t /*breadth*/) {
     return {std::string(text)};
 }
 
-Inputs jsonSeeds(std::size_t /*breadth*/) {
+Inputs coverageJsonSeeds(std::size_t /*breadth*/) {
     const std::array seeds{gcovrReports[0], gcovrReports[1], pythonReport, smallFloors, fullFloors};
     return {seeds.begin(), seeds.end()};
 }
 
 } // namespace
 
-const Target coverageJsonTarget{"coverage-json", jsonSeeds, readCoverage};
+const Target coverageJsonTarget{"coverage-json", coverageJsonSeeds, readCoverage};
 const Target coberturaTarget{"cobertura", only<coberturaReport>, readCoverage};
 const Target lcovTarget{"lcov", only<lcovReport>, readCoverage};
 
