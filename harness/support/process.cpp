@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -135,11 +136,13 @@ void collectOutput(const Child& child, int out, int err, Clock::time_point deadl
         if (poll(pipes.data(), pipes.size(), static_cast<int>(wait.count())) <= 0) {
             continue;
         }
+        bool isTrickle = true;
         for (std::size_t stream = 0; stream < pipes.size(); ++stream) {
             if (pipes[stream].revents == 0) {
                 continue;
             }
             const ssize_t count = read(pipes[stream].fd, buffer.data(), buffer.size());
+            isTrickle &= count > 0 && count < PIPE_BUF;
             if (count > 0) {
                 texts[stream]->append(buffer.data(), count);
             } else if (count == 0 || errno != EINTR) {
@@ -149,6 +152,10 @@ void collectOutput(const Child& child, int out, int err, Clock::time_point deadl
         if (errorBytes != 0 && result.err.size() > errorBytes) {
             child.kill();
             return;
+        }
+        // llvm-objdump writes a line at a time, and waking for each would cost as much as decoding it.
+        if (isTrickle) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
         }
     }
     // The program itself may have ended, and left another that holds its output open.
