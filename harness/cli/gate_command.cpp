@@ -54,7 +54,7 @@ private:
     /// The corpus is a user's own, so it need not cover the generator.
     bool isOutside() const {
         return options_.coverage.report.empty() && !std::filesystem::exists(options_.coverage.floors) &&
-               !std::filesystem::exists("generator");
+               !std::filesystem::exists("coverage/probe.cmake");
     }
 
     void step(std::string_view name, std::string_view reasonToSkip, ExitStatus (Gate::*work)()) {
