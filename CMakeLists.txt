@@ -101,6 +101,12 @@ target_link_libraries(kernelpin_harness PUBLIC kernelpin_generator kernelpin_che
 target_include_directories(kernelpin_harness SYSTEM PRIVATE ${KERNELPIN_DTL} ${KERNELPIN_MSGPACK})
 target_compile_definitions(kernelpin_harness PRIVATE KERNELPIN_VERSION="${PROJECT_VERSION}")
 
+# A command spends almost none of its time in these batches, and they compile a quarter faster so.
+foreach(group commands audit libraries)
+  set_source_files_properties(${PROJECT_BINARY_DIR}/batches/${group}.cpp PROPERTIES COMPILE_OPTIONS
+                              $<$<CONFIG:,Release>:-O1>)
+endforeach()
+
 # Debian's dtl has a template that no compiler could instantiate, and Clang and GCC 15 say so, though it is unused.
 target_compile_options(kernelpin_harness PRIVATE
                        "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")

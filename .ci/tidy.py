@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Runs clang-tidy on every source file of the finished build, from the top of the project.
+"""Runs clang-tidy on every batch and source file of the finished build, from the top of the project.
 
 A pass is remembered in the user's cache folder, under a hash of all that could change it: clang-tidy's version and
 configuration, the compile command, and the content of the file and of each header that it includes.
@@ -9,7 +9,6 @@ import functools
 import hashlib
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -21,8 +20,9 @@ ROOT = Path.cwd()
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kernelpin" / "clang-tidy"
 DATABASE = BUILD / "tidy"
-# Clang cannot read GCC's, and without it each file has to include what it uses.
-PRECOMPILED_HEADER = re.compile(r" -fpch-preprocess| -Winvalid-pch| -include (\"[^\"]*|\S*)cmake_pch\.hxx\"?")
+# Debian 12's dtl has an unused member template that Clang refuses unless it leaves such templates unparsed.
+USERS_OF_DTL = ("gate.cpp", "instruction_diff.cpp")  # With batches, and without.
+FOR_DTL = " -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20"
 
 
 @functools.cache
@@ -57,19 +57,18 @@ def main() -> int:
     # The generator is also compiled for coverage, and once is enough.
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     entries = [entry for entry in entries if "--coverage" not in entry["command"]]
-    entries = [entry for entry in entries if BUILD not in Path(entry["file"]).parents]
     for entry in entries:
-        entry["command"] = PRECOMPILED_HEADER.sub("", entry["command"])
+        if Path(entry["file"]).name in USERS_OF_DTL:
+            entry["command"] += FOR_DTL
     DATABASE.mkdir(exist_ok=True)
     (DATABASE / "compile_commands.json").write_text(json.dumps(entries))
     CACHE.mkdir(parents=True, exist_ok=True)
 
     version = subprocess.check_output([TIDY, "--version"]).splitlines()
-    configurations = sorted(path for path in ROOT.rglob(".clang-tidy") if BUILD not in path.parents)
-    settings = b"".join([line for line in version if b"version" in line] + list(map(file_digest, configurations)))
+    settings = b"".join([line for line in version if b"version" in line] + [file_digest(ROOT / ".clang-tidy")])
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda entry: passes(Path(entry["file"]), entry["command"], settings), entries))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+    print(f"clang-tidy: {sum(results)} of {len(results)} batches and files are clean")
     return 0 if all(results) else 1
 
 

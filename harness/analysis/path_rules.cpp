@@ -86,7 +86,7 @@ bool followProducer(Watch& watch, Sight& sight) {
         return false;
     }
     rules::Interval since{watch.counts[1] != 0, watch.counts[2] != 0, watch.counts[3]};
-    const std::optional<Hazard> hazard =
+    const std::optional<rules::Hazard> hazard =
         hazards.between(producer, sight.next, elapsed, since, watch.phase & trait::mfma);
     if (hazard && (!hazard->rule->isCompilerCaution || sight.strictness != Strictness::Any)) {
         sight.breach = hazard->message();

@@ -51,7 +51,7 @@ public:
         digest = support::longHexDigest(digests);
     }
 
-    Solutions withTile(std::string_view target, const gemm::Tile& tile,
+    Solutions withTile(std::string_view target, const gemm::TileSize& tile,
                        const std::function<bool(const gemm::ProblemType&)>& isWanted) const override {
         return find(
             target, isWanted, [&](const Passage& passage) { return passage.mayHave(tile); },

@@ -37,7 +37,7 @@ constexpr auto keysOfFive = std::to_array<Name>({
     "/sizeMapping/nonTemporalB", "/sizeMapping/streamKForceDPOnly", "/sizeMapping/synchronizerSizePerWG",
 });
 
-constexpr auto rows = std::to_array<Runtime>({
+constexpr auto runtimeRows = std::to_array<Runtime>({
     {.release = Release::Four, .targets = targetsOfFour, .metrics = metricsOfFour, .foreignKeys = keysOfFive,
      .misstrided = SplitAlgorithm::MultipleBufferSingleKernel, .launchesHandWritten = true, .streamsAtomically = true},
     {.release = Release::Five, .metrics = metricsOfFive, .foreignKeys = keysOfFour,
@@ -74,7 +74,7 @@ std::optional<Diagnostic> noveltyOf(const Runtime& runtime, const Logic& logic) 
         return std::nullopt;
     }
     return refusal(found->key, found->value, runtime,
-                   fmt::format("does not know it; build with --runtime {}", rows.back().name()));
+                   fmt::format("does not know it; build with --runtime {}", runtimeRows.back().name()));
 }
 
 bool isMisstrided(const config::Parameters& parameters, const Runtime& runtime) {
@@ -94,16 +94,16 @@ Name Runtime::name() const {
 }
 
 std::span<const Runtime> runtimes() {
-    return rows;
+    return runtimeRows;
 }
 
 const Runtime& runtimeOf(Release release) {
-    return release == Release::Five ? rows.back() : rows.front();
+    return release == Release::Five ? runtimeRows.back() : runtimeRows.front();
 }
 
 const Runtime& runtimeFor(const Logic& logic) {
     const Runtime& own = runtimeOf(logic.release);
-    return logic.faults.empty() && noveltyOf(own, logic) ? rows.back() : own;
+    return logic.faults.empty() && noveltyOf(own, logic) ? runtimeRows.back() : own;
 }
 
 std::optional<Diagnostic> refusalOf(const Runtime& runtime, const Logic& logic) {

@@ -11,7 +11,7 @@
 namespace kernelpin::library {
 namespace {
 
-constexpr std::string_view stem = "TensileLibrary";
+constexpr std::string_view libraryStem = "TensileLibrary";
 
 /// A runtime that loads lazily opens this file whether or not a solution needs it.
 std::vector<CodeObjectPlan> helperObjectsOf(const Library& library, const Layout& layout) {
@@ -33,14 +33,14 @@ std::vector<CodeObjectPlan> helperObjectsOf(const Library& library, const Layout
 
 std::vector<Master> mastersOf(const Library& library, const Layout& layout) {
     if (!layout.separatesArchitectures) {
-        return {{std::string(stem), "", library.branches}};
+        return {{std::string(libraryStem), "", library.branches}};
     }
     std::vector<Master> masters;
     for (std::span<const Branch> rest = library.branches; !rest.empty();) {
         const std::string& target = rest.front().hardware.target;
         const auto end = std::ranges::find_if(rest, [&](const Branch& each) { return each.hardware.target != target; });
         masters.push_back(
-            {fmt::format("{}_{}{}", stem, layout.isLazy ? "lazy_" : "", target), target, {rest.begin(), end}});
+            {fmt::format("{}_{}{}", libraryStem, layout.isLazy ? "lazy_" : "", target), target, {rest.begin(), end}});
         rest = {end, rest.end()};
     }
     return masters;
@@ -87,7 +87,7 @@ std::string codeObjectOf(const Solution& solution, const std::string& branch, co
         return branch + ".co";
     }
     const std::string head = layout.mergesFiles
-                                 ? std::string(stem)
+                                 ? std::string(libraryStem)
                                  : std::filesystem::path(solution::fileNameOf(solution.kernelName)).stem().string();
     return fmt::format("{}_{}.co", head, solution.hardware.target);
 }
@@ -95,7 +95,7 @@ std::string codeObjectOf(const Solution& solution, const std::string& branch, co
 bool isMasterFile(std::string_view file) {
     const bool isTable =
         std::ranges::any_of(formatExtensions.all, [&](std::string_view each) { return file.ends_with(each); });
-    return isTable && file.starts_with(stem) && file.find("_Contraction_") == std::string_view::npos;
+    return isTable && file.starts_with(libraryStem) && file.find("_Contraction_") == std::string_view::npos;
 }
 
 } // namespace kernelpin::library

@@ -36,7 +36,7 @@ std::uint32_t checkedExtent(std::optional<std::uint32_t> number, std::string_vie
 }
 
 /// Of a word such as "MT64x32x16".
-Tile threeNumbersAfter(std::string_view prefix, std::string_view word) {
+TileSize threeNumbersAfter(std::string_view prefix, std::string_view word) {
     const auto parts = support::split(word, 'x');
     if (parts.size() < 3 || parts.size() > (prefix == "MI" ? 4 : 3)) { // MI once held its K too.
         refuse(word);
@@ -286,7 +286,7 @@ public:
     explicit ParameterWords(KernelName& name) : name_(name) {}
 
     void read(std::span<const std::string_view> words) {
-        const Tile tile = threeNumbersAfter("MT", words.front());
+        const TileSize tile = threeNumbersAfter("MT", words.front());
         parameters_.m.tile = tile[0];
         parameters_.n.tile = tile[1];
         parameters_.k.tile = tile[2];

@@ -30,7 +30,7 @@ struct Parameters {
     std::string unmodelled; ///< As in `ProblemType`.
 };
 
-using Tile = std::array<std::uint32_t, 3>; ///< The macro tile and DepthU.
+using TileSize = std::array<std::uint32_t, 3>; ///< The macro tile and DepthU.
 
 /// One of a logic file's solutions, or a hand-written kernel's config.
 struct Solution {
@@ -50,7 +50,7 @@ struct Solution {
     std::string handWrittenKernel;                  ///< CustomKernelName.
     std::shared_ptr<const nlohmann::json> settings; ///< Only with that: its keys, for the kernel's config to override.
 
-    Tile tile() const { return {parameters.m.tile, parameters.n.tile, parameters.k.tile}; }
+    TileSize tile() const { return {parameters.m.tile, parameters.n.tile, parameters.k.tile}; }
 };
 
 /// `settings` hold the ProblemType too, which `problem` was read from. Throws BadSetting.

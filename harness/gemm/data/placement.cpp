@@ -19,9 +19,9 @@ constexpr std::uint64_t slotBytes = 0x133 * fourGibibytes;
 constexpr std::uint64_t memberBytes = slotBytes / fourGibibytes / mostMembers * fourGibibytes;
 
 // A host pre-swizzle stores tiles of scales, each for two 16-row instructions along M or N and two of 4 blocks along K.
-constexpr std::uint64_t instructionRows = 16;
+constexpr std::uint64_t rowsOfInstruction = 16;
 constexpr std::uint64_t instructionBlocks = 4;
-constexpr std::uint64_t swizzleRows = 2 * instructionRows;
+constexpr std::uint64_t swizzleRows = 2 * rowsOfInstruction;
 constexpr std::uint64_t swizzleBlocks = 2 * instructionBlocks;
 constexpr std::uint64_t preSwizzleAlignment = 16;
 /// An in-memory swizzle groups the scales of this many elements.
@@ -38,7 +38,7 @@ struct Axis {
     bool isDepth = false;
 };
 
-struct Shape {
+struct TensorShape {
     NumberType type = NumberType::F32;
     Axis along; ///< The contiguous dimension.
     Axis across;
@@ -52,7 +52,7 @@ class Placer {
 public:
     Placer(const Contract& contract, const Launch& launch) : contract_(contract), launch_(launch) {}
 
-    Layout matrix(const Shape& shape) {
+    Layout matrix(const TensorShape& shape) {
         const NumberFormat& format = formatOf(shape.type);
         const Axis& along = shape.along;
         const Axis& across = shape.across;
@@ -93,7 +93,7 @@ public:
     }
 
     /// A tensor that is read only if A and B are. `shape` has K across its runs, unless this swaps the axes.
-    Layout input(Shape shape, bool depthAlongRuns) {
+    Layout input(TensorShape shape, bool depthAlongRuns) {
         if (depthAlongRuns) {
             std::swap(shape.along, shape.across);
         }
@@ -103,7 +103,7 @@ public:
     }
 
     /// The leading dimension is that of the matrix before the host rearranged it, and a kernel has no use for it.
-    Layout swizzled(const Shape& shape) {
+    Layout swizzled(const TensorShape& shape) {
         const NumberFormat& format = formatOf(shape.type);
         const std::uint64_t alignment = swizzledRun(shape.type);
         const std::uint64_t depth = swizzledDepth(shape.type, shape.across.length);
@@ -126,7 +126,8 @@ public:
     }
 
     /// `operand` is the shape of the tensor that they scale.
-    ScaleLayout blockScales(const std::optional<BlockScaling>& scaling, const Shape& operand, bool depthAlongRuns) {
+    ScaleLayout blockScales(const std::optional<BlockScaling>& scaling, const TensorShape& operand,
+                            bool depthAlongRuns) {
         const Axis& free = operand.along;
         const bool isShared = operand.batching == Batching::Shared;
         if (!scaling) {
@@ -207,7 +208,7 @@ private:
         return launch_.spacing == Spacing::Dense ? 0 : (slot_ + 1) * multiple;
     }
 
-    std::uint64_t leadingOf(const Shape& shape) const {
+    std::uint64_t leadingOf(const TensorShape& shape) const {
         if (shape.leading != 0) {
             return shape.leading;
         }
@@ -350,8 +351,8 @@ std::uint64_t ScaleLayout::offsetOf(std::uint64_t row, std::uint64_t column) con
     if (order == ScaleOrder::HostPreSwizzle) {
         const std::uint64_t tile = row / swizzleRows * (leading / swizzleBlocks) + column / swizzleBlocks;
         // A lane's dword holds its scale for each of the tile's four instructions.
-        const std::uint64_t lane = column % instructionBlocks * instructionRows + row % instructionRows;
-        const std::uint64_t instruction = column / instructionBlocks % 2 * 2 + row / instructionRows % 2;
+        const std::uint64_t lane = column % instructionBlocks * rowsOfInstruction + row % rowsOfInstruction;
+        const std::uint64_t instruction = column / instructionBlocks % 2 * 2 + row / rowsOfInstruction % 2;
         return tile * swizzleRows * swizzleBlocks + lane * sizeof(std::uint32_t) + instruction;
     }
     const std::uint64_t along = transposed ? column : row;
@@ -389,15 +390,15 @@ Placement place(const Contract& contract, const Launch& launch, const Operands& 
     }
     const auto depthOf = [&](Side side) { return sparse == side ? halved(k) : k; };
 
-    const Shape a{contract.typeA, m,         depthOf(Side::A), spanIf(Spacing::FarAlongM, contract.limits.spanA),
-                  leadingA,       batching.a};
-    const Shape b{contract.typeB,
-                  n,
-                  depthOf(Side::B),
-                  spanIf(Spacing::FarAlongN, contract.limits.spanB),
-                  leadingB,
-                  batching.b,
-                  contract.ringShift.has_value()};
+    const TensorShape a{contract.typeA, m,         depthOf(Side::A), spanIf(Spacing::FarAlongM, contract.limits.spanA),
+                        leadingA,       batching.a};
+    const TensorShape b{contract.typeB,
+                        n,
+                        depthOf(Side::B),
+                        spanIf(Spacing::FarAlongN, contract.limits.spanB),
+                        leadingB,
+                        batching.b,
+                        contract.ringShift.has_value()};
 
     Placer placer(contract, launch);
     Placement placement{
