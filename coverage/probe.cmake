@@ -6,8 +6,14 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   find_program(KERNELPIN_GCOV NAMES gcov-${gcc_major} gcov DOC "The gcov that matches the compiler")
   set(gcov ${KERNELPIN_GCOV})
 
-  kernelpin_batches(batches ${generator_sources})
-  add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${batches})
+  # Each file is compiled alone. In a batch, GCC drops the branches after calls that it sees cannot throw, so a file's
+  # coverage would depend on its neighbours.
+  add_library(kernelpin_instrumented OBJECT EXCLUDE_FROM_ALL ${generator_sources})
+  set(headers algorithm array bit charconv cmath cstdint filesystem functional map memory mutex numeric optional ranges
+              set span stdexcept string string_view unordered_map variant vector fmt/format.h)
+  list(TRANSFORM headers REPLACE ".+" "<\\0>")
+  target_precompile_headers(kernelpin_instrumented PRIVATE ${headers})
+  target_compile_options(kernelpin_instrumented PRIVATE -fpch-preprocess) # For ccache.
   target_link_libraries(kernelpin_instrumented PRIVATE kernelpin_generator PkgConfig::libyaml PkgConfig::xxhash)
   # Library headers get no counters, which makes the run and gcov much faster.
   target_compile_options(kernelpin_instrumented PRIVATE -O0 --coverage -fprofile-exclude-files=^/usr/include/)

@@ -18,6 +18,9 @@ test_packages=(
 # What the sanitized builds need: Clang, its runtimes and libFuzzer.
 sanitizer_packages=(clang-22 libclang-rt-22-dev)
 
+# Without these, ccache passes over every file that uses a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
 as_root() {
     if [[ $EUID -eq 0 ]]; then
         "$@"
