@@ -22,7 +22,8 @@ option(KERNELPIN_TESTS "Build the test suites" ${PROJECT_IS_TOP_LEVEL})
 
 # Contraction is off because the emulator and the reference GEMM must round exactly where they say they do.
 # GCC 12 reports false -Wrestrict findings inside std::string (GCC bug 105329).
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+# Clang's -Wshadow would also count what a neighbour in the batch brings in with `using`.
+add_compile_options(-Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow> -Wno-missing-field-initializers -ffp-contract=off
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${KERNELPIN_WERROR}>:-Werror>)
 include(tests/fuzz/sanitizers.cmake)
 

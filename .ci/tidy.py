@@ -22,7 +22,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kern
 DATABASE = BUILD / "tidy"
 # Debian 12's dtl has an unused member template that Clang refuses unless it leaves such templates unparsed.
 USERS_OF_DTL = ("gate.cpp", "instruction_diff.cpp")  # With batches, and without.
-FOR_DTL = " -fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20"
+FOR_DTL = ["-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"]
 
 
 @functools.cache
@@ -45,7 +45,9 @@ def passes(source: Path, command: str, settings: bytes) -> bool:
     stamp = CACHE / key.hexdigest()
     if stamp.exists():
         return True
-    result = subprocess.run([TIDY, "--quiet", "-p", DATABASE, source], capture_output=True, text=True)
+    flags = ["-Wno-shadow"] + (FOR_DTL if source.name in USERS_OF_DTL else [])  # CMakeLists.txt leaves shadows to GCC.
+    extra = [f"--extra-arg={flag}" for flag in flags]
+    result = subprocess.run([TIDY, "--quiet", *extra, "-p", DATABASE, source], capture_output=True, text=True)
     if result.returncode == 0:
         stamp.touch()
     else:
@@ -57,9 +59,6 @@ def main() -> int:
     # The generator is also compiled for coverage, and once is enough.
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     entries = [entry for entry in entries if "--coverage" not in entry["command"]]
-    for entry in entries:
-        if Path(entry["file"]).name in USERS_OF_DTL:
-            entry["command"] += FOR_DTL
     DATABASE.mkdir(exist_ok=True)
     (DATABASE / "compile_commands.json").write_text(json.dumps(entries))
     CACHE.mkdir(parents=True, exist_ok=True)

@@ -29,7 +29,7 @@ double secondsBetween(ProgressBar::Time first, ProgressBar::Time last) {
 } // namespace
 
 std::string ProgressBar::Activity::line(Time now) const {
-    const std::string taken = fmt::format("{}, {} so far", name, clockTime(secondsBetween(start, now)));
+    std::string taken = fmt::format("{}, {} so far", name, clockTime(secondsBetween(start, now)));
     if (samples.empty()) {
         return taken;
     }

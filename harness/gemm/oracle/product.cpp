@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <type_traits>
 
 namespace kernelpin::gemm {
 namespace {
@@ -16,7 +17,7 @@ using FourRows [[gnu::vector_size(4 * sizeof(double))]] = double;
 /// A block of `Count` vectors down and a panel across. Its fixed size keeps the sums in registers.
 template <class Vector, std::size_t Count>
 void multiplyBlock(const double* a, std::size_t rows, const Panel& b, std::size_t depth, double* result) {
-    constexpr std::size_t width = sizeof(Vector) / sizeof(*a);
+    constexpr std::size_t width = std::is_floating_point_v<Vector> ? 1 : 4;
     Vector sums[Count][panelColumns]{};
     for (std::size_t k = 0; k < depth; ++k, a += rows) {
 #pragma GCC unroll 2
