@@ -13,10 +13,11 @@ packages=("${llvm_packages[@]}" "${library_packages[@]}" "${compiler_packages[@]
 packaging_packages=(dpkg-dev file)
 # What only the tests need.
 test_packages=(
-    chromium clang-22 gh groff-base llvm-22-dev pre-commit python3 python3-numpy python3-yaml "${packaging_packages[@]}"
+    chromium clang-22 clang-tools-22 gh groff-base llvm-22-dev pre-commit python3 python3-numpy python3-yaml
+    "${packaging_packages[@]}"
 )
 # What the sanitized builds need: Clang, its runtimes and libFuzzer.
-sanitizer_packages=(clang-22 libclang-rt-22-dev)
+sanitizer_packages=(clang-22 clang-tools-22 libclang-rt-22-dev)
 
 # Without these, ccache passes over every file that uses a precompiled header.
 export CCACHE_SLOPPINESS=pch_defines,time_macros
