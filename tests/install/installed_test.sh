@@ -24,6 +24,7 @@ cp -r "$prefix/share/doc/kernelpin/examples/own_corpus" project
 cd project
 hint=$(../root/usr/bin/kernelpin init)
 [[ $hint == *" /"*"/kernelpin gate"* ]] || fail "init names a command that works from one folder only: $hint"
+mkdir generator # The user's own, which our coverage floors do not concern.
 kernelpin gate
 
 cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON
