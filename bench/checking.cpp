@@ -57,7 +57,8 @@ double timeAssembler(const Options& options) {
                 continue;
             }
             support::writeFile(folder.path() / "kernel.s", *text);
-            const Command assemble = assemblerCommand(options, cases[index].target->name, "kernel.s", "kernel.o");
+            const Command assemble =
+                assemblerCommand(options, cases[index].target->name, folder.path() / "kernel.s", "kernel.o");
             seconds += secondsOf([&] { runToEnd(assemble, folder.path()); });
         }
     }

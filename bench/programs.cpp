@@ -1,6 +1,8 @@
 #include "bench/programs.hpp"
 
 #include "harness/support/error.hpp"
+#include "harness/support/files.hpp"
+#include "harness/toolchain/batch.hpp"
 #include "harness/toolchain/llvm.hpp"
 
 #include <fmt/format.h>
@@ -38,12 +40,16 @@ Command kernelpinCommand(const Options& options, const std::filesystem::path& ca
 
 Command assemblerCommand(const Options& options, std::string_view target, const std::filesystem::path& source,
                          const std::filesystem::path& object) {
-    return {toolchain::Llvm(options.llvm).folder() / "llvm-mc",
-            "-triple=amdgcn-amd-amdhsa",
-            "-filetype=obj",
-            fmt::format("-mcpu={}", target),
-            source,
-            "-o=" + object.string()};
+    Command command{toolchain::Llvm(options.llvm).folder() / "llvm-mc",
+                    "-triple=amdgcn-amd-amdhsa",
+                    "-filetype=obj",
+                    fmt::format("-mcpu={}", target),
+                    source,
+                    "-o=" + object.string()};
+    if (toolchain::asksForWideWaves(support::readFile(source))) {
+        command.emplace_back("-mattr=+wavefrontsize64");
+    }
+    return command;
 }
 
 support::ProcessResult runPeer(const std::string& command, const std::filesystem::path& file) {
