@@ -15,7 +15,8 @@ install(FILES packaging/kernelpinConfig.cmake packaging/pkg-config.cmake
 add_custom_command(TARGET kernelpin POST_BUILD COMMAND kernelpin man > kernelpin.1 BYPRODUCTS kernelpin.1)
 install(FILES ${PROJECT_BINARY_DIR}/kernelpin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs examples TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN build.py
+        PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME kernelpin)
 # Debian's zsh reads the first under /usr, and the second under /usr/local. The prefix is not known until the install.

@@ -24,6 +24,7 @@ cp -r "$prefix/share/doc/kernelpin/examples/own_corpus" project
 cd project
 hint=$(../root/usr/bin/kernelpin init)
 [[ $hint == *" /"*"/kernelpin gate"* ]] || fail "init names a command that works from one folder only: $hint"
+[[ -x ../root/usr/share/doc/kernelpin/examples/hip/build.py ]] || fail "The example's script cannot be run"
 mkdir generator # The user's own, which our coverage floors do not concern.
 kernelpin gate
 
