@@ -21,7 +21,6 @@ BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kernelpin" / "clang-tidy"
 DATABASE = BUILD / "tidy"
 # Debian 12's dtl has an unused member template that Clang refuses unless it leaves such templates unparsed.
-USERS_OF_DTL = ("gate.cpp", "instruction_diff.cpp")  # With batches, and without.
 FOR_DTL = ["-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"]
 
 
@@ -39,13 +38,16 @@ def included_files(command: str) -> list[Path]:
 
 
 def passes(source: Path, command: str, settings: bytes) -> bool:
-    key = hashlib.sha256(settings + command.replace(str(ROOT), "").encode())
-    for path in included_files(command):
+    files = included_files(command)
+    flags = ["-Wno-shadow"]  # CMakeLists.txt leaves shadows to GCC.
+    if any(path.name == "dtl.hpp" for path in files):
+        flags += FOR_DTL
+    key = hashlib.sha256(settings + " ".join([command.replace(str(ROOT), ""), *flags]).encode())
+    for path in files:
         key.update(file_digest(path))
     stamp = CACHE / key.hexdigest()
     if stamp.exists():
         return True
-    flags = ["-Wno-shadow"] + (FOR_DTL if source.name in USERS_OF_DTL else [])  # CMakeLists.txt leaves shadows to GCC.
     extra = [f"--extra-arg={flag}" for flag in flags]
     result = subprocess.run([TIDY, "--quiet", *extra, "-p", DATABASE, source], capture_output=True, text=True)
     if result.returncode == 0:
