@@ -62,6 +62,7 @@ file(GLOB_RECURSE generator_sources CONFIGURE_DEPENDS generator/*.cpp
      library/logic/*.cpp library/compose/*.cpp library/select/*.cpp)
 kernelpin_library(generator ${generator_sources})
 target_link_libraries(kernelpin_generator PUBLIC fmt::fmt PRIVATE PkgConfig::libyaml PkgConfig::xxhash)
+target_compile_options(kernelpin_generator PRIVATE -ftree-vectorize) # For the ages of pending loads.
 
 # The checker does not link the generator, so that the two cannot share a mistake.
 foreach(folder support isa toolchain rules analysis emulator run gemm verify)

@@ -116,7 +116,8 @@ std::vector<Helper> emitHelpers(const Solution& solution) {
 }
 
 /// Builds a kernel, and runs the passes up to the allocation of registers.
-assembly::FinishedKernel build(const Solution& solution, const std::string& name) {
+assembly::FinishedKernel build(const Solution& solution) {
+    const std::string name = solution::kernelName(solution);
     assembly::FinishedKernel kernel = allocated(solution, name);
     // With no local prefetch asked for, nothing says that a group's reads have to be in hand together.
     if (solution.parameters.prefetchLocalRead == 0 && checkRegisters(solution, kernel.registers)) {
@@ -138,12 +139,9 @@ solution::Refusal finish(assembly::FinishedKernel& kernel) {
     return {};
 }
 
-Outcome emit(const Solution& solution) {
-    const std::string name = solution::kernelName(solution);
-    assembly::FinishedKernel kernel = build(solution, name);
-    if (const solution::Refusal refusal = finish(kernel)) {
-        return refused({*refusal});
-    }
+/// The text of a finished kernel, and its helpers.
+Outcome accepted(const Solution& solution, const assembly::FinishedKernel& kernel) {
+    const std::string& name = kernel.name;
     std::vector<Helper> helpers = emitHelpers(solution);
     std::vector<std::string> helperNames;
     std::ranges::transform(helpers, std::back_inserter(helperNames), &Helper::name);
@@ -181,29 +179,30 @@ std::string fileOf(const Kernel& kernel, std::span<const Helper> helpers,
     // The code of a hand-written kernel is a complete file.
     return kernel.metadata.empty()
                ? kernel.code
-               : kernel.code + helpersText(helpers) + kernel.metadata + assembly::launchesText(launches);
-}
-
-int registersOf(const Outcome& outcome) {
-    const Resources& used = outcome.kernel->resources;
-    return assembly::allocatedVectorRegisters({used.sgprs, used.vgprs, used.agprs});
+               : kernel.code + (helpersText(helpers) + kernel.metadata + assembly::launchesText(launches));
 }
 
 /// A kernel that misses a further workgroup by a few registers is built again with fewer, and that is kept if it helps.
 Outcome emitForOccupancy(const Solution& solution, const config::Parameters& asked) {
     constexpr int likelySaving = 8;
-    Outcome outcome = emit(solution);
-    if (!outcome.kernel) {
-        return outcome;
+    const auto residentWith = [](const Solution& of, const assembly::FinishedKernel& kernel, int saving = 0) {
+        return residentWorkgroups(of, assembly::allocatedVectorRegisters(kernel.registers) - saving);
+    };
+    assembly::FinishedKernel kernel = build(solution);
+    if (const solution::Refusal refusal = finish(kernel)) {
+        return refused({*refusal});
     }
-    const int resident = residentWorkgroups(solution, registersOf(outcome));
-    if (residentWorkgroups(solution, registersOf(outcome) - likelySaving) == resident) {
-        return outcome;
+    const int resident = residentWith(solution, kernel);
+    if (residentWith(solution, kernel, likelySaving) != resident) {
+        const auto derived = solution::derive(solution.problem, sparingRegisters(asked, solution), *solution.target);
+        if (const auto* sparing = std::get_if<Solution>(&derived)) {
+            assembly::FinishedKernel other = build(*sparing);
+            if (residentWith(*sparing, other) > resident && !finish(other)) {
+                return accepted(*sparing, other);
+            }
+        }
     }
-    const auto derived = solution::derive(solution.problem, sparingRegisters(asked, solution), *solution.target);
-    const auto* sparing = std::get_if<Solution>(&derived);
-    Outcome other = sparing != nullptr ? emit(*sparing) : Outcome{};
-    return other.kernel && residentWorkgroups(*sparing, registersOf(other)) > resident ? other : outcome;
+    return accepted(solution, kernel);
 }
 
 Outcome generateAtDepth(const config::ProblemType& problem, const config::Parameters& parameters,

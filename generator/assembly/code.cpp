@@ -35,19 +35,17 @@ std::string headerText(const target::Target& target) {
 }
 
 std::string instructionsText(const FinishedKernel& kernel, std::string_view labelPrefix) {
-    using namespace fmt::literals;
-    return fmt::format(R"(
+    const std::string head = fmt::format(R"(
 .text
-.protected {name}
-.globl {name}
+.protected {0}
+.globl {0}
 .p2align 8
-.type {name},@function
-{name}:
-{instructions}.L{labels}end:
-.size {name}, .L{labels}end-{name}
+.type {0},@function
+{0}:
 )",
-                       "name"_a = kernel.name, "labels"_a = labelPrefix,
-                       "instructions"_a = ir::print(kernel.program, labelPrefix));
+                                         kernel.name);
+    return head + ir::print(kernel.program, labelPrefix) +
+           fmt::format(".L{1}end:\n.size {0}, .L{1}end-{0}\n", kernel.name, labelPrefix);
 }
 
 /// The instruction prefetcher reads past the end of the code, and must find memory there. As in LLVM, that is 16 cache

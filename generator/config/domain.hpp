@@ -72,6 +72,8 @@ consteval Domain oneOf(Domain::Integers listed) {
     return {.type = Type::Integer, .listed = listed};
 }
 
+constexpr Domain offOrOn = oneOf({0, 1});
+
 consteval Domain range(int least, int most, Domain::Integers also = {}) {
     return {.type = Type::Integer, .listed = also, .least = 1.0 * least, .most = 1.0 * most};
 }

@@ -8,7 +8,6 @@ namespace {
 using namespace domain;
 using P = Parameters;
 
-constexpr Domain offOrOn = oneOf({0, 1});
 constexpr Domain automaticOffOrOn = oneOf({automatic, 0, 1});
 constexpr Domain globalReadWidths = oneOf({-2, automatic, 1, 2, 3, 4, 6, 8, 16, 32});
 constexpr Domain localReadWidths = oneOf({automatic, 1, 2, 4, 8, 16, 32});

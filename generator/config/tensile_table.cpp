@@ -11,7 +11,6 @@ namespace {
 using namespace domain;
 using P = Parameters;
 
-constexpr Domain zeroOrOne = oneOf({0, 1});
 constexpr Domain widths = oneOf({automatic, 1, 2, 3, 4, 6, 8, 16});
 constexpr Domain tensilePadBlocks = oneOf({automatic, 0, 64, 128, 256, 512, 1024, 2048, 4096});
 constexpr Domain signs = oneOf({-1, 0, 1});
@@ -85,7 +84,7 @@ constexpr auto ofSolution = std::to_array<Parameter>({
      Hint{"A vector of narrow elements is always read and packed so."}},
     {"ExtraMiLatencyLeft", oneOf({0, 2, 4, 6, 8}), 0, "As in TensileLite.",
      Hint{"It corrects an estimate in Tensile's scheduler."}},
-    {"UnrollIncIsDepthU", zeroOrOne, 0, "Count the loop in elements, as packed sums do."},
+    {"UnrollIncIsDepthU", offOrOn, 0, "Count the loop in elements, as packed sums do."},
 
     // Loads from memory.
     mapped("GlobalReadVectorWidth", widths, automatic, "GlobalLoadVectorWidthA and GlobalLoadVectorWidthB at once."),
@@ -151,9 +150,9 @@ constexpr auto ofSolution = std::to_array<Parameter>({
            "Launch this many workgroups for each compute unit. 1 and -1 are built, as StreamKForceDPOnly."),
     {"PersistentKernelAlongBatch", flag, 0, "Those workgroups go on from one batch to the next.",
      Hint{"They always do."}},
-    {"PrefetchAcrossPersistentMode", zeroOrOne, 0, "Merge the next tile's first loads into the last trip."},
+    {"PrefetchAcrossPersistentMode", offOrOn, 0, "Merge the next tile's first loads into the last trip."},
     {"PackBatchDims", range(0, 2), 0, "Let a tile span batches."},
-    {"PackSummationDims", zeroOrOne, 0, "Walk all summed indices in one loop."},
+    {"PackSummationDims", offOrOn, 0, "Walk all summed indices in one loop."},
     {"PackFreeDims", flag, 1, "Let a tile span several free indices.", Hint{"A GEMM has one on each side."}},
     {"PackGranularity", oneOf({2}), 2, "A vector spans no packed index.", Hint{"It has one value."}},
 

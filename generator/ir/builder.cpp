@@ -4,6 +4,12 @@
 
 namespace kernelpin::ir {
 
+Builder::Builder(const target::Target& target) {
+    constexpr std::size_t mostKernelsFit = 4096;
+    program_.target = &target;
+    program_.instructions.reserve(mostKernelsFit);
+}
+
 Reg Builder::declare(RegFile file, int count) {
     const Reg reg{program_.virtualRegisters(), static_cast<std::uint8_t>(count), file};
     program_.tuples.push_back({reg, std::nullopt});

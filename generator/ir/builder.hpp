@@ -12,7 +12,7 @@ namespace kernelpin::ir {
 ///     b.emit(Op::VAddU32, {offset, base, offset});                 // result in an existing one
 class Builder {
 public:
-    explicit Builder(const target::Target& target) { program_.target = &target; }
+    explicit Builder(const target::Target& target);
 
     const target::Target& target() const { return *program_.target; }
 

@@ -2,7 +2,8 @@
 
 #include "generator/ir/spelling.hpp"
 
-#include <fmt/compile.h>
+#include <charconv>
+#include <fmt/core.h>
 #include <utility>
 
 namespace kernelpin::ir {
@@ -14,9 +15,11 @@ public:
         : program_(program), target_(*program.target), labelPrefix_(labelPrefix) {}
 
     std::string run() {
+        constexpr std::size_t usualLine = 40;
+        text_.resize(usualLine * program_.instructions.size());
         for (const Instruction& instruction : program_.instructions) {
             if (instruction.comment != nullptr) {
-                write(FMT_COMPILE("  // {}\n"), instruction.comment);
+                write("  // ", instruction.comment, "\n");
             }
             if (instruction.op == Op::Label) {
                 operand(instruction.operands[0]);
@@ -27,30 +30,41 @@ public:
                 line(instruction);
             }
         }
-        return fmt::to_string(text_);
+        text_.resize(length_);
+        return std::move(text_);
     }
 
 private:
-    void write(std::string_view text) { text_.append(text); }
-
-    template <typename Format, typename First, typename... Rest>
-    void write(const Format& format, First first, Rest... rest) {
-        fmt::format_to(fmt::appender(text_), format, first, rest...);
+    /// A kernel is some 100,000 pieces of a few bytes, so a call into a library for each would be most of the cost.
+    char* roomFor(std::size_t bytes) {
+        if (length_ + bytes > text_.size()) {
+            text_.resize(2 * (length_ + bytes));
+        }
+        return text_.data() + length_;
     }
+
+    void append(std::string_view text) { length_ += text.copy(roomFor(text.size()), text.size()); }
+
+    void append(int number) {
+        constexpr std::size_t longest = 11;
+        char* const start = roomFor(longest);
+        length_ += std::to_chars(start, start + longest, number).ptr - start;
+    }
+
+    void write(const auto&... pieces) { (append(pieces), ...); }
 
     /// It is spelt as its buffer twin is, but a store's data follows its offset.
     void globalAccess(Instruction access) {
         if (access.has(NoResult)) {
             std::swap(access.operands[0], access.operands[1]);
         }
-        write(FMT_COMPILE("  global{}"), mnemonicOf(access, target_).substr(std::string_view("buffer").size()));
+        write("  global", mnemonicOf(access, target_).substr(std::string_view("buffer").size()));
         operands(access);
         write("\n");
     }
 
     void line(const Instruction& instruction) {
-        write("  ");
-        write(mnemonicOf(instruction, target_));
+        write("  ", mnemonicOf(instruction, target_));
         if (instruction.op == Op::SWaitcnt) {
             counter("vmcnt", instruction.operands[0].value);
             counter("lgkmcnt", instruction.operands[1].value);
@@ -61,9 +75,11 @@ private:
     }
 
     void operands(const Instruction& instruction) {
-        std::string_view separator = " ";
         for (const Operand& each : instruction.all()) {
-            write(std::exchange(separator, ", "));
+            if (&each != instruction.operands.data()) {
+                write(",");
+            }
+            write(" ");
             operand(each);
         }
         modifiers(instruction);
@@ -71,7 +87,7 @@ private:
 
     void counter(std::string_view name, int count) {
         if (count != noWait) {
-            write(FMT_COMPILE(" {}({})"), name, count);
+            write(" ", name, "(", count, ")");
         }
     }
 
@@ -82,7 +98,7 @@ private:
             write(" offen");
         }
         if (instruction.offset != 0) {
-            write(FMT_COMPILE(" offset:{}"), instruction.offset);
+            write(" offset:", instruction.offset);
         }
         if (instruction.isBuffer()) {
             write(cacheModifiers(instruction, target_));
@@ -90,9 +106,9 @@ private:
         } else if (instruction.matrix != nullptr) {
             write(matrixModifiers(instruction, target_));
         } else if (instruction.has(SelectsByte)) {
-            write(FMT_COMPILE(" src0_sel:BYTE_{}"), instruction.sourceByte);
+            write(" src0_sel:BYTE_", instruction.sourceByte);
         } else if (instruction.op == Op::VFmaMixF32) {
-            write(FMT_COMPILE(" op_sel:[{},0,0] op_sel_hi:[1,0,0]"), instruction.sourceByte / 2);
+            write(" op_sel:[", instruction.sourceByte / 2, ",0,0] op_sel_hi:[1,0,0]");
         } else if (instruction.op == Op::GlobalPrefetch) {
             write(" scope:SCOPE_SE");
         } else {
@@ -102,36 +118,39 @@ private:
 
     void operand(const Operand& value) {
         if (value.isRegister()) {
-            write(value.negated ? "-" : "");
+            if (value.negated) {
+                write("-");
+            }
             registers(value.reg);
         } else if (value.kind == Operand::Kind::Target) {
-            write(FMT_COMPILE(".L{}{}_{}"), labelPrefix_, program_.labelNames[value.value], value.value);
+            write(".L", labelPrefix_, program_.labelNames[value.value], "_", value.value);
         } else if (value.kind == Operand::Kind::Special) {
             constexpr std::array names{"m0", "null", "exec", "exec_lo", "ttmp7", "ttmp9"};
             write(names.at(value.value));
         } else if (value.isLiteral()) {
-            write(FMT_COMPILE("{:#x}"), static_cast<unsigned>(value.value));
+            write(fmt::format("{:#x}", static_cast<unsigned>(value.value)));
         } else if (value.kind == Operand::Kind::Float) {
-            write(FMT_COMPILE("{:.1f}"), std::bit_cast<float>(value.value));
+            write(fmt::format("{:.1f}", std::bit_cast<float>(value.value)));
         } else {
-            write(FMT_COMPILE("{}"), value.value);
+            write(value.value);
         }
     }
 
     void registers(Reg reg) {
-        const char prefix = "sva"[static_cast<int>(reg.file)];
+        const std::string_view prefix(&"sva"[static_cast<int>(reg.file)], 1);
         reg.index %= target::vectorBank; // `s_set_vgpr_msb` gives the rest.
         if (reg.count == 1) {
-            write(FMT_COMPILE("{}{}"), prefix, reg.index);
+            write(prefix, reg.index);
         } else {
-            write(FMT_COMPILE("{}[{}:{}]"), prefix, reg.index, reg.end() - 1);
+            write(prefix, "[", reg.index, ":", reg.end() - 1, "]");
         }
     }
 
     const Program& program_;
     const target::Target& target_;
     std::string_view labelPrefix_;
-    fmt::memory_buffer text_;
+    std::string text_;
+    std::size_t length_ = 0;
 };
 
 } // namespace

@@ -18,10 +18,6 @@ Instruction::Instruction(Op opcode, std::initializer_list<Operand> list)
     std::ranges::copy(list, operands.begin());
 }
 
-bool Instruction::reads(Reg reg) const {
-    return std::ranges::any_of(sources(), [&](const Operand& source) { return source.reg.overlaps(reg); });
-}
-
 bool Instruction::readsM0() const {
     return (has(ToLds) && isBuffer()) ||
            std::ranges::any_of(sources(), [](const Operand& source) { return source.is(Special::M0); });

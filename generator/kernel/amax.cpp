@@ -8,11 +8,6 @@
 #include <map>
 
 namespace kernelpin::kernel {
-namespace {
-
-constexpr int amaxWordBytes = 4;
-
-} // namespace
 
 Amax::Amax(Builder& b, const Solution& solution, const OutputTile& outputTile)
     : b_(b), solution_(solution), outputTile_(outputTile), type_(*solution.problem.amax),
@@ -43,8 +38,8 @@ void Amax::take(const StorePlan& plan, const BatchPlace& place, std::span<const 
 void Amax::foldLanes(Reg slot) {
     for (int distance = solution_.target->waveSize / 2; distance > 0; distance /= 2) {
         const Reg other = b_.vgpr();
-        writeLds(b_, {greatest_, 0, amaxWordBytes}, {slot, 0}, amaxWordBytes);
-        readLds(b_, other, amaxWordBytes, {b_.vector(Op::VXorB32, {distance * amaxWordBytes, slot}), 0}, amaxWordBytes);
+        writeLds(b_, {greatest_, 0, wordBytes}, {slot, 0}, wordBytes);
+        readLds(b_, other, wordBytes, {b_.vector(Op::VXorB32, {distance * wordBytes, slot}), 0}, wordBytes);
         keepGreater(other);
     }
 }
@@ -82,16 +77,16 @@ void Amax::deliver(const Entry& entry) {
     const Label done = b_.label("amax_delivered");
     b_.comment("The workgroup's largest magnitude, through LDS that the tiles no longer need");
     const Seat seat(b_, solution_, entry);
-    const Reg slot = b_.vector(Op::VLshlrevB32, {log2Of(amaxWordBytes), entry.threadId});
+    const Reg slot = b_.vector(Op::VLshlrevB32, {log2Of(wordBytes), entry.threadId});
     meetOtherWaves(b_, solution_);
     if (solution_.waves() > 1) {
-        writeLds(b_, {greatest_, 0, amaxWordBytes}, {slot, 0}, amaxWordBytes);
+        writeLds(b_, {greatest_, 0, wordBytes}, {slot, 0}, wordBytes);
         meetOtherWaves(b_, solution_);
         b_.branchIf(Op::SCmpLgU32, seat.wave, 0, done);
     }
     for (int wave = 1; wave < solution_.resultWaves(); ++wave) {
         const Reg other = b_.vgpr();
-        readLds(b_, other, amaxWordBytes, {slot, wave * solution_.target->waveSize * amaxWordBytes}, amaxWordBytes);
+        readLds(b_, other, wordBytes, {slot, wave * solution_.target->waveSize * wordBytes}, wordBytes);
         keepGreater(other);
     }
     foldLanes(slot);

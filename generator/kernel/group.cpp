@@ -10,8 +10,6 @@
 namespace kernelpin::kernel {
 namespace {
 
-constexpr int wordBytes = 4;
-
 /// Walks the GEMMs in order, and counts their workgroups from their sizes. The host's table also lists where each GEMM
 /// starts, but a user's structs do not, and their sizes may have changed on the device since the grid was chosen.
 class Search {

@@ -20,6 +20,8 @@ using solution::Side;
 using solution::Solution;
 using solution::widestAccess;
 
+constexpr int wordBytes = 4;
+
 /// Of a power of two.
 constexpr int log2Of(int value) {
     return std::countr_zero(static_cast<unsigned>(value));

@@ -88,12 +88,12 @@ std::vector<Lifetime> findLifetimes(const Program& program, const std::vector<in
 /// One register file, which grows as needed.
 class File {
 public:
-    /// A tuple stays within one bank.
+    /// A tuple stays within one bank. `alignment` is a power of two.
     int firstFit(int count, int alignment, int from) const {
         int start = 0;
         for (int index = 0; index < start + count; ++index) {
             if (index < size() && busyUntil_[index] >= from) {
-                start = (index / alignment + 1) * alignment;
+                start = (index | (alignment - 1)) + 1;
             } else if (index > start && index % target::vectorBank == 0) {
                 start = index;
             }

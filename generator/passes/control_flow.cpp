@@ -2,7 +2,7 @@
 
 #include "generator/passes/passes.hpp"
 
-#include <utility>
+#include <ranges>
 
 namespace kernelpin::passes {
 
@@ -36,18 +36,22 @@ std::vector<Block> findBlocks(const ir::Program& program) {
 }
 
 void applyInsertions(ir::Program& program, const std::vector<std::vector<Insertion>>& insertions) {
-    const std::vector<Instruction> old = std::exchange(program.instructions, {});
     std::vector<Instruction>& code = program.instructions;
-    code.reserve(2 * old.size());
-    auto copied = old.begin();
+    std::ptrdiff_t unmoved = std::ssize(code);
+    std::size_t size = code.size();
     for (const std::vector<Insertion>& block : insertions) {
-        for (const auto& [before, instruction] : block) {
-            code.insert(code.end(), copied, old.begin() + before);
-            copied = old.begin() + before;
-            code.push_back(instruction);
+        size += block.size();
+    }
+    // From the end, so that each instruction moves once.
+    code.resize(size, Op::SNop);
+    auto placed = code.end();
+    for (const std::vector<Insertion>& block : std::views::reverse(insertions)) {
+        for (const auto& [before, instruction] : std::views::reverse(block)) {
+            placed = std::copy_backward(code.begin() + before, code.begin() + unmoved, placed);
+            *--placed = instruction;
+            unmoved = before;
         }
     }
-    code.insert(code.end(), copied, old.end());
 }
 
 bool branchesReach(const ir::Program& program) {

@@ -1,5 +1,5 @@
 // The hazards of the gfx9 targets.
-// Each rule gives the wait states (instructions or NOPs) that must separate two instructions. The rules cover what the
+// Each rule gives the wait states (instructions or NOPs) that must separate two instructions. The rules cover what
 // the emitters can emit, and name the check in LLVM's GCNHazardRecognizer that they follow.
 #include "generator/passes/control_flow.hpp"
 #include "generator/passes/passes.hpp"
@@ -126,15 +126,19 @@ public:
         }
         int missing = 0;
         for (const Recent& each : recent_) {
-            const Pair pair{*each.instruction, instruction, each.doubleMatrixSince};
-            missing = std::max(missing, waitStatesBetween(pair, arch_) - each.distance);
+            // Every rule is about M0, or about the earlier instruction's result or stored data.
+            if (instruction.has(ir::ToLds) || instruction.names(each.instruction->operands[0].reg)) {
+                const Pair pair{*each.instruction, instruction, each.doubleMatrixSince};
+                missing = std::max(missing, waitStatesBetween(pair, arch_) - each.distance);
+            }
         }
+        const bool isDoubleMatrix = instruction.matrix != nullptr && instruction.matrix->isDouble();
         for (Recent& each : recent_) {
             each.distance += missing + 1;
-            each.doubleMatrixSince |= instruction.matrix != nullptr && instruction.matrix->isDouble();
+            each.doubleMatrixSince |= isDoubleMatrix;
         }
-        recent_.push_back({&instruction, 0, false});
-        std::erase_if(recent_, [](const Recent& each) { return each.distance >= horizonOf(*each.instruction); });
+        recent_.push_back({&instruction, 0, horizonOf(instruction), false});
+        std::erase_if(recent_, [](const Recent& each) { return each.distance >= each.horizon; });
         // One `s_nop` gives at most 16 wait states.
         constexpr int longest = 16;
         for (; missing > 0; missing -= longest) {
@@ -148,6 +152,7 @@ private:
     struct Recent {
         const Instruction* instruction;
         int distance;
+        int horizon;
         bool doubleMatrixSince;
 
         bool operator==(const Recent&) const = default;

@@ -5,7 +5,6 @@
 #include "generator/passes/passes.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace kernelpin::passes {
 namespace {
@@ -77,7 +76,7 @@ public:
         for (Age& age : ages_) {
             age += age < oldest ? 1 : 0;
         }
-        ages_.resize(std::max(size(), places.first + places.count), retired);
+        growTo(places.first + places.count);
         std::fill_n(ages_.begin() + places.first, places.count, 0);
         busy_ = true;
     }
@@ -95,16 +94,26 @@ public:
         ages_[firstScalar - 1] = retired;
     }
 
-    void merge(const Counter& other) {
-        ages_.resize(std::max(size(), other.size()), retired);
-        std::ranges::transform(other.ages_, ages_, ages_.begin(), [](Age a, Age b) { return std::min(a, b); });
+    /// Says whether anything changed.
+    bool merge(const Counter& other) {
+        growTo(other.size());
+        Age changes = other.busy_ && !busy_ ? 1 : 0;
+        std::ranges::transform(other.ages_, ages_, ages_.begin(), [&](Age theirs, Age ours) {
+            changes |= ours - std::min(theirs, ours);
+            return std::min(theirs, ours);
+        });
         busy_ |= other.busy_;
+        return changes != 0;
     }
-
-    bool operator==(const Counter&) const = default;
 
 private:
     int size() const { return static_cast<int>(ages_.size()); }
+
+    /// In whole steps, so that the loops over the ages leave no rest to do one by one.
+    void growTo(int places) {
+        constexpr int step = 16;
+        ages_.resize(std::max(size(), (places + step - 1) / step * step), retired);
+    }
 
     Age oldest_;
     bool busy_ = false;
@@ -134,32 +143,32 @@ public:
     }
 
     void step(const Instruction& instruction, std::vector<Instruction>& before) {
-        Needs needs;
-        needs.fill(retired);
+        constexpr Needs none{retired, retired, retired, retired, retired};
+        Needs needs = none;
         needForOperands(instruction, needs);
         needForOrdering(instruction, needs);
         if (Age& shared = needs[counterOf(Scalars)]; shared != retired && scalarLoad_) {
             shared = 0;
         }
-        wait(needs, before);
+        if (needs != none) {
+            wait(needs, before);
+        }
         issue(instruction);
     }
 
     bool merge(const Pending& other) {
-        const Pending before = *this;
+        bool changes =
+            (other.ldsAccess_ && !ldsAccess_) || (other.scalarLoad_ && !scalarLoad_) || other.transfers_ > transfers_;
         for (int index = 0; index < QueueCount; ++index) {
-            counters_[index].merge(other.counters_[index]);
+            changes |= counters_[index].merge(other.counters_[index]);
         }
         ldsAccess_ |= other.ldsAccess_;
         scalarLoad_ |= other.scalarLoad_;
         transfers_ = std::max(transfers_, other.transfers_);
-        return state() != before.state();
+        return changes;
     }
 
 private:
-    using State = std::tuple<const std::array<Counter, QueueCount>&, bool, bool, Age>;
-    State state() const { return {counters_, ldsAccess_, scalarLoad_, transfers_}; }
-
     Queue counterOf(Queue queue) const {
         if (queue == Stores && target_->family == Family::Gfx9) {
             return Loads;
@@ -168,13 +177,14 @@ private:
     }
 
     void needForOperands(const Instruction& instruction, Needs& needs) const {
-        for (const ir::Operand& operand : instruction.all()) {
+        for (const Queue counter : {Loads, Lds, Scalars}) {
+            if (!counters_[counter].busy()) {
+                continue;
+            }
             // Two loads into the halves of one register return in order, so the second need not wait for the first.
-            const bool merges = instruction.has(ir::Merges) && &operand == instruction.operands.data();
-            for (const Queue counter : {Loads, Lds, Scalars}) {
-                if (operand.isRegister() && counters_[counter].busy() && !(merges && counter == queueOf(instruction))) {
-                    needs[counter] = std::min(needs[counter], counters_[counter].youngest(placesOf(operand.reg)));
-                }
+            const bool merges = instruction.has(ir::Merges) && counter == queueOf(instruction);
+            for (const ir::Operand& operand : instruction.all().subspan(merges ? 1 : 0)) {
+                needs[counter] = std::min(needs[counter], counters_[counter].youngest(placesOf(operand.reg)));
             }
         }
     }

@@ -1,8 +1,7 @@
 // Barriers and fences mean the same everywhere, and take different instructions. The fences are those of LLVM's memory
 // model for the agent scope.
+#include "generator/passes/control_flow.hpp"
 #include "generator/passes/passes.hpp"
-
-#include <utility>
 
 namespace kernelpin::passes {
 namespace {
@@ -36,51 +35,47 @@ std::vector<Op> acquireSteps(Arch arch) {
 }
 
 /// It was a matrix instruction for the loop and the scheduler. To the hardware it is an ordinary one.
-void appendMultiplyAdd(std::vector<Instruction>& code, const Instruction& product) {
+Instruction multiplyAddOf(const Instruction& product) {
     const auto& operands = product.operands;
-    const auto append = [&](Op op) { code.push_back({op, {operands[0], operands[1], operands[2], operands[3]}}); };
-    const std::size_t first = code.size();
+    const auto spelt = [&](Op op) { return Instruction{op, {operands[0], operands[1], operands[2], operands[3]}}; };
     switch (product.matrix->product) {
-    case target::Product::MixedF16:
-        append(Op::VFmaMixLowHalves);
-        append(Op::VFmaMixHighHalves);
-        break;
-    case target::Product::DotF16: append(Op::VDot2F32F16); break;
-    case target::Product::PackedF16: append(Op::VPkFmaF16); break;
-    case target::Product::DotI8: append(Op::VDot4I32I8); break;
-    case target::Product::Plain:
-        if (product.matrix->isDouble()) {
-            append(Op::VFmaF64);
-        } else {
-            code.push_back({Op::VFmacF32, {operands[0], operands[1], operands[2]}});
-        }
+    case target::Product::MixedF16: return spelt(Op::VFmaMixLowHalves);
+    case target::Product::DotF16: return spelt(Op::VDot2F32F16);
+    case target::Product::PackedF16: return spelt(Op::VPkFmaF16);
+    case target::Product::DotI8: return spelt(Op::VDot4I32I8);
+    case target::Product::Plain: break;
     }
-    code[first].comment = product.comment;
+    return product.matrix->isDouble() ? spelt(Op::VFmaF64)
+                                      : Instruction{Op::VFmacF32, {operands[0], operands[1], operands[2]}};
 }
 
 } // namespace
 
 void lower(ir::Program& program) {
     const target::Target& target = *program.target;
-    std::vector<Instruction>& code = program.instructions;
-    const std::vector<Instruction> old = std::exchange(code, {});
-    code.reserve(old.size());
-    for (const Instruction& instruction : old) {
+    std::vector<Insertion> insertions;
+    int next = 0;
+    for (Instruction& instruction : program.instructions) {
+        ++next;
         if (instruction.matrix != nullptr && instruction.matrix->isMultiplyAdd()) {
-            appendMultiplyAdd(code, instruction);
-            continue;
-        }
-        code.push_back(instruction);
-        if (instruction.op == Op::SBarrier && target.family == target::Family::Gfx12) {
-            code.back().op = Op::SBarrierSignal;
-            code.emplace_back(Op::SBarrierWait);
+            Instruction plain = multiplyAddOf(instruction);
+            if (plain.op == Op::VFmaMixLowHalves) {
+                insertions.push_back({next, plain});
+                insertions.back().instruction.op = Op::VFmaMixHighHalves;
+            }
+            plain.comment = instruction.comment;
+            instruction = plain;
+        } else if (instruction.op == Op::SBarrier && target.family == target::Family::Gfx12) {
+            instruction.op = Op::SBarrierSignal;
+            insertions.push_back({next, Op::SBarrierWait});
         } else if (instruction.op == Op::ReleaseFence || instruction.op == Op::AcquireFence) {
             const auto steps = instruction.op == Op::ReleaseFence ? releaseSteps : acquireSteps;
             for (const Op step : steps(target.arch)) {
-                code.emplace_back(step);
+                insertions.push_back({next, step});
             }
         }
     }
+    applyInsertions(program, {insertions});
 }
 
 } // namespace kernelpin::passes

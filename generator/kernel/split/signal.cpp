@@ -4,11 +4,6 @@
 #include "generator/kernel/tensor_window.hpp"
 
 namespace kernelpin::kernel {
-namespace {
-
-constexpr int wordBytes = 4;
-
-} // namespace
 
 Signal::Signal(Builder& b, const Entry& entry, const Seat& seat, Reg index)
     : b_(b), descriptor_(newDescriptor(b)), address_{b.vector(Op::VLshlrevB32, {log2Of(wordBytes), seat.lane}), 0} {
