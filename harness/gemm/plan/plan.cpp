@@ -487,7 +487,8 @@ std::vector<Launch> planLaunches(const Contract& contract, const std::optional<S
     }
     std::vector<Launch> launches = planner.take();
     if (launches.empty()) {
-        throw NotExecutable("its limits leave no size to launch it with");
+        throw NotExecutable(size ? "a host cannot launch it at that size"
+                                 : "its limits leave no size to launch it with");
     }
     return launches;
 }

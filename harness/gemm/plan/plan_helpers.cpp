@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 #include <set>
 
 namespace kernelpin::gemm {
@@ -12,8 +13,17 @@ namespace {
 
 using enum Rest;
 
+/// The types in the helpers' names. A call with no bias still names one, of f32, so that name may have helpers of its
+/// own.
 std::vector<NumberType> biasTypesOf(const Contract& contract) {
-    return contract.bias == Along::Nothing ? std::vector{NumberType::F32} : contract.biasTypes;
+    std::vector<NumberType> types = contract.bias == Along::Nothing ? std::vector<NumberType>() : contract.biasTypes;
+    const auto namesF32 = [](const std::string& name) { return name.find("_BiasS") != std::string::npos; };
+    const bool isNamed =
+        contract.addsBias() && contract.helpers && std::ranges::any_of(contract.helpers->names, namesF32);
+    if (types.empty() || (isNamed && std::ranges::count(types, NumberType::F32) == 0)) {
+        types.push_back(NumberType::F32);
+    }
+    return types;
 }
 
 /// The least size from `from` up whose greatest divisor among 1, 2 and 4 is `width`, if the kernel claims one.
@@ -71,13 +81,36 @@ void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarge
     far.size.n = std::max(usual.size.n * usual.size.batch, planner.sizeOf({.n = {2, Least}}).n);
     far.size.batch = 1;
     planner.add(std::move(far));
+    if (contract.batched) {
+        // 27 * 45 = 19 * 64 - 1, so a wave's last vector is the first of the second batch.
+        Launch seam = variant("seam");
+        seam.size = {27 * std::gcd(usual.size.m, 4U), 45, 2, usual.size.k};
+        planner.add(std::move(seam));
+    }
     if (contract.streamK && usual.ordering.split > 1) {
-        return; // The host slices only a few tiles.
+        // The host slices only a few tiles, but those can hold over 2^16 elements.
+        Launch batches = variant("batches");
+        batches.size.batch = contract.batched ? (1U << 16) / (usual.size.m * usual.size.n) + 2 : 1;
+        if (batches.size.batch > usual.size.batch) {
+            planner.add(std::move(batches));
+        }
+        return;
+    }
+    const std::uint32_t fewRows = (usual.size.m - 1) % (4 * contract.m.multiple) + 1;
+    if (contract.promises.workOrder && !contract.streamK) {
+        // A wave's elements run on into the next column, which is over 2^24 bytes away.
+        Launch wrapping = variant("wrapping");
+        wrapping.size.m = fitted((1U << 24) / compute.bytes, {.multiple = 4 * contract.m.multiple}) + fewRows;
+        wrapping.size.n = 2;
+        wrapping.size.batch = 1;
+        wrapping.spacing = Spacing::Dense;
+        wrapping.scope = Scope::LastTiles;
+        planner.add(std::move(wrapping));
     }
     // Only a few tiles of these run, so they are thin.
     const auto addLarge = [&](std::string_view what, std::uint32_t Size::* dimension, std::uint32_t step) {
         Launch large = variant(what);
-        large.size.m = (usual.size.m - 1) % (4 * contract.m.multiple) + 1;
+        large.size.m = fewRows;
         large.size.n = fitted(dimension == &Size::m ? 19 : 3, planner.n()); // A batch then has over 2^24 elements.
         large.spacing = dimension == &Size::m && large.size.batch > 1 ? Spacing::FarBatches : Spacing::Dense;
         addGrown(planner, std::move(large), dimension, step);
@@ -165,6 +198,13 @@ private:
             if (round == 0 && factor == 2) {
                 addCornersOf(planner_, launch, rowsFor(width, 1, contract_.m).has_value());
             }
+            if (index == 0 && factor == 2 && contract_.sumsD()) {
+                // With no bias, the host asks for a conversion that keeps no terms.
+                Launch plain = launch;
+                plain.name += "-no-bias";
+                plain.nullBias = true;
+                addCornersOf(planner_, plain, rowsFor(width, 1, contract_.m).has_value());
+            }
             if (index == 0 && (factor == 2 || contract_.sumsD())) {
                 addWithOtherPointers(launch);
             }
@@ -205,14 +245,15 @@ private:
 /// of size 1.
 void addBetaOnly(Planner& planner) {
     const Contract& contract = planner.contract();
-    for (const NumberType type : biasTypesOf(contract)) {
+    const std::vector<NumberType> types = biasTypesOf(contract);
+    for (const NumberType type : types) {
         const Shape shape{{0, Most}, {0, Some}, {0, Some}, 3};
         const Launch launch{.name = fmt::format("beta-only-{}", formatOf(type).name),
                             .size = planner.sizeOf(shape),
                             .biasType = type,
                             .keepsBiasType = true};
         planner.addForEachVectorDimension(shape, launch);
-        if (!contract.helpers->addsIntoWorkspace && contract.biasTypes.size() > 1) {
+        if (!contract.helpers->addsIntoWorkspace && types.size() > 1) {
             addCornersOf(planner, launch, true);
         }
     }

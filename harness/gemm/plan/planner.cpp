@@ -135,8 +135,9 @@ void Planner::addForEachVectorDimension(const Shape& shape, const Launch& launch
 }
 
 void Planner::addAsItIs(Launch launch) {
+    const Size asked = launch.size;
     vary(launch);
-    if (fitFeatures(contract_, launch) &&
+    if (fitFeatures(contract_, launch) && launch.size == asked &&
         (!contract_.allowances.onlyHostsSplits || launch.ordering.split == 1 || fitTensileLitesSplit(launch))) {
         launches_.push_back(std::move(launch));
     }
@@ -149,6 +150,7 @@ void Planner::vary(Launch& launch) const {
     if (!contract_.biasTypes.empty() && !launch.keepsBiasType) {
         launch.biasType = contract_.biasTypes[turn % contract_.biasTypes.size()];
     }
+    launch.nullBias |= contract_.addsBias() && std::ranges::count(contract_.biasTypes, launch.biasType) == 0;
     launch.vectorsAlongN = vectorsRunAlongN();
     const bool holdsNan = !formatOf(contract_.typeD).isInteger();
     if (!contract_.useBeta || (launch.beta == Beta::Zero && !holdsNan)) {

@@ -60,7 +60,7 @@ public:
     void addGroup(Launch first, std::vector<Launch> later);
     /// Once for each dimension that the kernel's vectors can run along. The second has `-along-n` after its name.
     void addForEachVectorDimension(const Shape& shape, const Launch& launch);
-    /// At a size that the user chose.
+    /// At a size that the user chose, or not at all.
     void addAsItIs(Launch launch);
 
     std::vector<Launch> take() { return std::move(launches_); }

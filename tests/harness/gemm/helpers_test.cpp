@@ -139,6 +139,57 @@ TEST(Helpers, AreEachReachedByALaunchThatComparesThem) {
     EXPECT_THAT(plannedNames(gradient + ',' + buffers), Contains("Cijk_SS_PostGSU16_VW2"));
 }
 
+TEST(Helpers, ThatAreNamedForACallWithNoBiasAreLaunchedWithNone) {
+    const std::string members = buffers + R"(, "bias": 1, "bias_types": ["f16"], "helpers": )";
+    EXPECT_THAT(plannedNames(members + R"(["Cijk_SS_BiasH_PostGSU2_VW1"])"), SizeIs(3));
+    const std::string withF32 = members + R"(["Cijk_SS_BiasH_PostGSU2_VW1", "Cijk_SS_BiasS_PostGSU2_VW1"])";
+    EXPECT_THAT(plannedNames(withF32), SizeIs(2 * 3));
+    for (const Launch& launch : planLaunches(contractWith(withF32), std::nullopt)) {
+        EXPECT_TRUE(launch.biasType == NumberType::F16 || launch.nullBias) << launch.name;
+    }
+}
+
+TEST(Helpers, OfAGradientHaveTheirCornersTriedWithNoBiasToo) {
+    const Contract contract = contractWith(gradient + ',' + buffers);
+    std::set<std::string> names;
+    for (const Launch& launch : planLaunches(contract, std::nullopt)) {
+        if (launch.name.starts_with("split-conversion-4") && launch.values == Values::Subnormal) {
+            names.insert(helperCallsOf(contract, launch).front().name);
+        }
+    }
+    EXPECT_THAT(names, ElementsAre("Cijk_SS_DBiasS_BiasSrcD_PostGSU2_VW4", "Cijk_SS_PostGSU2_VW4"));
+}
+
+TEST(Helpers, CrossIntoAColumnThatIsFarAway) {
+    std::set<std::string> names;
+    const Contract contract = contractWith(buffers);
+    for (const Launch& launch : planLaunches(contract, std::nullopt)) {
+        if (launch.name.ends_with("-wrapping")) {
+            EXPECT_GT(launch.size.m * sizeof(float), 1U << 24);
+            const std::vector<ElementRun> runs = elementsOfHelpers(contract, launch, excerptOf(contract, launch));
+            EXPECT_TRUE(
+                std::ranges::any_of(runs, [](const ElementRun& run) { return run.column == 1 && run.row == 0; }));
+            names.insert(helperCallsOf(contract, launch).back().name);
+        }
+    }
+    EXPECT_THAT(names, ElementsAre("Cijk_SS_PostGSU2_VW1", "Cijk_SS_PostGSU2_VW2", "Cijk_SS_PostGSU2_VW4"));
+}
+
+TEST(Helpers, MeetABatchThatEndsOneVectorBeforeAWaveDoes) {
+    const Contract contract = contractWith(buffers);
+    std::set<std::uint32_t> widths;
+    for (const Launch& launch : planLaunches(contract, std::nullopt)) {
+        for (const HelperCall& call : helperCallsOf(contract, launch)) {
+            const std::uint32_t width = call.share / call.threads;
+            if (launch.scope == Scope::Whole && launch.size.batch > 1 &&
+                (launch.size.m * launch.size.n + width) % (64 * width) == 0) {
+                widths.insert(width);
+            }
+        }
+    }
+    EXPECT_THAT(widths, ElementsAre(1, 2, 4));
+}
+
 TEST(Helpers, ThatTheHostWouldAskForMustBeListed) {
     const Contract contract = contractWith(buffers + R"(, "helpers": ["Cijk_SS_PostGSU2_VW1"])");
     EXPECT_THAT(stepsOf(contract, splitLaunch({4, 4, 1, 1})), SizeIs(2));
@@ -158,6 +209,12 @@ TEST(Helpers, OfAnExcerptCoverItsTiles) {
         }));
     }
     EXPECT_LT(runs.size(), 200);
+}
+
+TEST(BiasOfA, IsNotLaunchedAtAnotherSizeThanTheUserChose) {
+    const Contract contract = contractWith(gradient + R"(, "bias_source": "a", )" + buffers);
+    EXPECT_THAT(planLaunches(contract, Size{16, 16, 1, 64}), SizeIs(2));
+    EXPECT_THROW(planLaunches(contract, Size{16, 16, 3, 64}), NotExecutable);
 }
 
 TEST(BiasReduction, IsLaunchedAtTheLargestSizeThatAWorkspaceHolds) {
