@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fmt/format.h>
 #include <limits>
+#include <optional>
 
 namespace kernelpin::run {
 namespace {
@@ -24,12 +25,12 @@ std::string describeExactly(const Array& before, const Array& after) {
     std::uint64_t worst = 0;
     Number largest = -1;
     for (std::uint64_t index = 0; index < after.size(); ++index) {
-        if (std::memcmp(&before.bytes[index * bytes], &after.bytes[index * bytes], bytes) == 0) {
+        if (std::memcmp(&before.bytes[index * bytes], &after.bytes[index * bytes], bytes) == 0 ||
+            (std::isnan(before[index]) && std::isnan(after[index]))) {
             continue;
         }
         ++count;
-        const bool areNans = std::isnan(before[index]) && std::isnan(after[index]);
-        const Number difference = areNans ? 0 : std::abs(after[index] - before[index]);
+        const Number difference = std::abs(after[index] - before[index]);
         if (!std::isnan(largest) && !(difference <= largest)) {
             largest = difference;
             worst = index;
@@ -43,9 +44,8 @@ std::string describeExactly(const Array& before, const Array& after) {
 } // namespace
 
 PinnedOutput pinOf(std::string name, const Array& elements, bool isCompared) {
-    PinnedOutput pin{std::move(name),
-                     support::hexDigest({reinterpret_cast<const char*>(elements.bytes.data()), elements.bytes.size()}),
-                     isCompared};
+    PinnedOutput pin{std::move(name), "", isCompared};
+    std::optional<Array> withPlainNans;
     // The elements of one pattern of signs are summed first, so that each costs one addition.
     constexpr std::size_t sums = std::tuple_size_v<decltype(pin.sketch)>;
     std::array<Number, 1 << sums> bySigns{};
@@ -60,7 +60,14 @@ PinnedOutput pinOf(std::string name, const Array& elements, bool isCompared) {
         } else {
             ++pin.nonFinite;
         }
+        // Which of two NaNs an operation passes on depends on the host, and on how the emulator was compiled.
+        if (std::isnan(value)) {
+            (withPlainNans ? *withPlainNans : withPlainNans.emplace(elements))
+                .set(index, std::numeric_limits<Number>::quiet_NaN());
+        }
     }
+    const std::vector<std::byte>& bytes = withPlainNans ? withPlainNans->bytes : elements.bytes;
+    pin.digest = support::hexDigest({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     for (std::size_t row = 0; row < sums; ++row) {
         Number sum = 0;
         for (std::size_t signs = 0; signs < bySigns.size(); ++signs) {

@@ -300,6 +300,18 @@ TEST_F(LaunchFiles, MutantsMustKeepOutputsThatHaveNoExpectation) {
     EXPECT_THAT(support::readFile("r.json"), HasSubstr("results-differ"));
 }
 
+TEST(PinnedOutputs, AllNansHaveOneDigest) {
+    const auto digestOf = [](const char* type, std::uint64_t bits) {
+        run::Array array = arrayOf(type, {3}, [](double i) { return i; });
+        std::memcpy(array.bytes.data(), &bits, array.type->bytes);
+        return run::pinOf("y", array, false).digest;
+    };
+    EXPECT_EQ(digestOf("f32", 0x7fc00000), digestOf("f32", 0xffc01234));
+    EXPECT_EQ(digestOf("f16", 0x7e00), digestOf("f16", 0xfd01));
+    EXPECT_NE(digestOf("f32", 0x7fc00000), digestOf("f32", 0x7f800000));
+    EXPECT_NE(digestOf("u32", 0x7fc00000), digestOf("u32", 0xffc01234));
+}
+
 TEST(PinnedOutputs, TheSketchEstimatesAnyDistance) {
     constexpr int trials = 200;
     const run::Array before = arrayOf("f64", {500}, [](double i) { return std::sin(i); });
