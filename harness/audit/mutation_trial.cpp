@@ -9,6 +9,7 @@
 #include "harness/support/parallel.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <fmt/core.h>
 #include <map>
 #include <utility>
@@ -17,15 +18,18 @@ namespace kernelpin::audit {
 namespace {
 
 constexpr std::size_t roundSize = 256;
-constexpr unsigned maxDraws = 50;
+constexpr unsigned maxRefusals = 50;
 
-/// A kind of fault, and the subjects that may have a place for it.
+/// A kind of fault, and the subjects that may have a place for it. At least one has.
 struct Share {
     FaultKind kind = FaultKind::DropInstruction;
     std::vector<std::size_t> subjects;
+    /// For each of those, once a draw has shown it. To search every GEMM for every kind beforehand would be slow.
+    mutable std::vector<std::atomic<bool>> lacksPlace;
 };
 
-std::vector<Share> sharesOf(std::span<const Subject> subjects, std::span<const FaultKind> kinds, unsigned jobs) {
+std::vector<Share> sharesOf(const Originals& originals, std::span<const FaultKind> kinds, unsigned jobs) {
+    const std::span<const Subject> subjects = originals.subjects;
     std::vector<std::vector<FaultKind>> placed(subjects.size());
     support::parallelFor(subjects.size(), jobs, [&](std::size_t subject) {
         const auto& routine = subjects[subject].routine;
@@ -39,8 +43,15 @@ std::vector<Share> sharesOf(std::span<const Subject> subjects, std::span<const F
                 share.subjects.push_back(subject);
             }
         }
+        share.lacksPlace = std::vector<std::atomic<bool>>(share.subjects.size());
     }
-    std::erase_if(shares, [](const Share& share) { return share.subjects.empty(); });
+    std::erase_if(shares, [&](const Share& share) {
+        return std::ranges::none_of(share.subjects, [&](std::size_t index) {
+            const Subject& subject = subjects[index];
+            return subject.routine.has_value() ||
+                   seedFault(originals.sources[subject.source].content, share.kind, 0).has_value();
+        });
+    });
     return shares;
 }
 
@@ -49,20 +60,28 @@ struct Slot {
     std::size_t index = 0;
     const Share* share = nullptr;
     unsigned draws = 0;
+    unsigned refusals = 0;
     std::optional<Trial> trial;
 };
 
 void draw(Slot& slot, const Originals& originals, std::uint64_t seed) {
+    slot.refusals += slot.trial ? 1 : 0;
     slot.trial.reset();
-    const auto& [kind, subjects] = *slot.share;
-    while (!slot.trial && slot.draws < maxDraws) {
+    const Share& share = *slot.share;
+    while (!slot.trial && slot.refusals < maxRefusals) {
         const std::string label = fmt::format("{} {}", slot.index, slot.draws++);
-        const std::size_t subject = subjects[support::hash64("kernel " + label, seed) % subjects.size()];
+        const std::size_t choice = support::hash64("kernel " + label, seed) % share.subjects.size();
+        if (share.lacksPlace[choice]) {
+            continue;
+        }
+        const std::size_t subject = share.subjects[choice];
         const auto& [source, routine] = originals.subjects[subject];
         const std::uint64_t siteSeed = support::hash64("site " + label, seed);
-        if (auto mutant = routine ? seedFault(*routine, kind, siteSeed)
-                                  : seedFault(originals.sources[source].content, kind, siteSeed)) {
+        if (auto mutant = routine ? seedFault(*routine, share.kind, siteSeed)
+                                  : seedFault(originals.sources[source].content, share.kind, siteSeed)) {
             slot.trial = Trial{.subject = subject, .mutant = std::move(*mutant)};
+        } else {
+            share.lacksPlace[choice] = true;
         }
     }
 }
@@ -267,7 +286,7 @@ TrialResults runTrials(const Originals& originals, std::span<const FaultKind> ki
     mutantOptions.launchFile = withTightStepLimits(originals.sources, mutantOptions);
     mutantOptions.stopAtFirstFinding = true;
     mutantOptions.cache.clear();
-    const std::vector<Share> shares = sharesOf(originals.subjects, kinds, options.jobs);
+    const std::vector<Share> shares = sharesOf(originals, kinds, options.jobs);
     std::vector<Slot> slots(shares.empty() ? 0 : count);
     std::vector<Slot*> open;
     for (std::size_t started = 0; started < slots.size() || !open.empty();) {

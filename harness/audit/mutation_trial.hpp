@@ -51,7 +51,7 @@ struct Originals {
 };
 
 /// Seeds `count` faults, an equal share of each kind that has a place, each into a subject chosen uniformly. There are
-/// fewer only if a kind has next to no place in these GEMMs. The results do not depend on the thread count.
+/// fewer only if LLVM refuses a kind's faults again and again. The results do not depend on the thread count.
 TrialResults runTrials(const Originals& originals, std::span<const FaultKind> kinds, std::size_t count,
                        std::uint64_t seed, const verify::Options& options);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <fmt/core.h>
+#include <optional>
 #include <utility>
 
 namespace kernelpin::audit {
@@ -31,6 +32,18 @@ std::string_view multipleOfK(std::string_view assembly) {
     const std::size_t end = assembly.find(']', assembly.find(" size_multiples:"));
     const std::size_t start = assembly.rfind(' ', end) + 1;
     return end == std::string_view::npos ? "1" : assembly.substr(start, end - start);
+}
+
+/// A helper kernel's wave counts its elements down in whole vectors. A label such as ".Lname_VW4_next_run" has their
+/// width.
+std::optional<std::string_view> widthOfRunsAt(std::string_view label) {
+    constexpr std::string_view beforeWidth = "_VW";
+    const std::size_t end = label.find("_next_run");
+    const std::size_t start = label.rfind(beforeWidth, end);
+    if (end == std::string_view::npos || start == std::string_view::npos) {
+        return std::nullopt;
+    }
+    return label.substr(start + beforeWidth.size(), end - start - beforeWidth.size());
 }
 
 /// Each function gives the texts that could replace the current instruction. None may bring a hazard or change a live
@@ -133,12 +146,17 @@ public:
         };
         if (origin != Origin::Magnitude && origin != Origin::WideMagnitude) {
             // The bias's type is a code with gaps, and no count. What a mask leaves of K is a multiple of its own.
-            const bool isCode = branch->words.front().find("other_type") != std::string_view::npos;
-            return isCode ? Faults() : Faults{upTo(operand(0).most <= UINT16_MAX ? multipleOfK_ : "1")};
+            const std::string_view label = branch->words.front();
+            if (label.find("other_type") != std::string_view::npos) {
+                return {};
+            }
+            return {upTo(widthOfRunsAt(label).value_or(operand(0).most <= UINT16_MAX ? multipleOfK_ : "1"))};
         }
         const char* const one = origin == Origin::Magnitude ? "1.0" : "0x3ff00000";
-        Faults faults{fmt::format("s_cmp_eq_u32 {}, {}\n  {}\n  {}", word(0), one, branch->instruction.text,
-                                  step().instruction.text)};
+        // For 1, this passes over the test with the SCC that 0 would give.
+        Faults faults{
+            fmt::format("{} {}, {}\n  s_cbranch_scc{} .Lwidened\n  {}\n.Lwidened:", step().instruction.mnemonic(),
+                        word(0), one, is("s_cmp_eq") ? 1 : 0, step().instruction.text)};
         if (origin == Origin::Magnitude && showsDenormals_) {
             faults.push_back(upTo("0x7fffff"));
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <optional>
 #include <ranges>
 
 namespace kernelpin::audit {
@@ -18,12 +19,55 @@ Value atMost(std::uint64_t most) {
 }
 
 Value productOf(const Value& a, const Value& b) {
-    return a.origin == Origin::Quotient ? Value{UINT32_MAX, Origin::Multiple, b.most} : atMost(a.most * b.most);
+    return a.origin == Origin::Quotient ? Value{.origin = Origin::Multiple, .divisorMost = b.most, .divisor = b.serial}
+                                        : atMost(a.most * b.most);
 }
 
-/// A difference is taken not to wrap.
+/// A difference is taken not to wrap, unless it must or subtracts a negative number.
 Value differenceOf(const Value& a, const Value& b) {
-    return b.origin == Origin::Multiple ? Value{std::min(a.most, b.divisorMost), Origin::Remainder} : atMost(a.most);
+    if (b.origin == Origin::Multiple) {
+        return {.most = std::min(a.most, b.divisorMost), .origin = Origin::Remainder, .divisor = b.divisor};
+    }
+    return atMost(a.most - (b.least <= std::min(a.most, allButSign) ? b.least : 0));
+}
+
+/// Follows a division in f64. A remainder plus some excess, over the same divisor again, is at most that excess.
+std::optional<Value> stepOfDivision(const Step& step) {
+    const auto is = [&](auto... prefixes) { return startsWithAny(step.instruction.mnemonic(), {prefixes...}); };
+    const auto endsWith = [&](std::string_view word) { return step.words.back() == word; };
+    const Value& a = step.operands[1];
+    const Value& b = step.operands[2];
+    if (is("v_cvt_u32_f64")) {
+        return Value{a.origin == Origin::Ratio ? a.most : std::uint64_t{UINT32_MAX}, Origin::Quotient};
+    }
+    if (is("v_cvt_f64_u32")) {
+        return a.origin == Origin::Remainder ? a : Value{.origin = Origin::Divisor, .divisor = a.serial};
+    }
+    if (is("v_rcp_f64") && a.origin == Origin::Divisor) {
+        return Value{.origin = Origin::Reciprocal, .divisor = a.divisor};
+    }
+    if (is("v_fma_f64") && b.origin == Origin::Reciprocal && endsWith("2.0")) {
+        return Value{.origin = Origin::Correction};
+    }
+    if (is("v_mul_f64") && a.origin == Origin::Ratio && b.origin == Origin::Correction) {
+        return a;
+    }
+    if (a.origin != Origin::Remainder) {
+        return std::nullopt;
+    }
+    if (is("v_add_f64") && endsWith("0.5")) {
+        return a;
+    }
+    if (is("v_add_u32", "v_add_nc_u32")) {
+        return Value{.most = atMost(a.most + b.most).most,
+                     .origin = Origin::Remainder,
+                     .divisor = a.divisor,
+                     .excess = atMost(a.excess + b.most).most};
+    }
+    if (is("v_mul_f64") && b.origin == Origin::Reciprocal && a.divisor == b.divisor && a.divisor != 0) {
+        return Value{a.excess, Origin::Ratio};
+    }
+    return std::nullopt;
 }
 
 Value resultOf(const Step& step) {
@@ -35,8 +79,8 @@ Value resultOf(const Step& step) {
     const auto shiftedUp = [](const Value& value, const Value& count) {
         return atMost(value.most << std::min<std::uint64_t>(count.most, 31)).most;
     };
-    if (is("v_cvt_u32_f64")) {
-        return {UINT32_MAX, Origin::Quotient};
+    if (const std::optional<Value> value = stepOfDivision(step)) {
+        return *value;
     }
     if (is("v_cmp_u_")) {
         return {UINT32_MAX, Origin::NanTest};
@@ -119,6 +163,7 @@ bool startsWithAny(std::string_view mnemonic, std::initializer_list<std::string_
 
 std::vector<Step> followValues(std::span<const Line> instructions) {
     std::map<isa::Register, Value> known;
+    std::size_t writes = 0;
     std::vector<Step> steps;
     steps.reserve(instructions.size());
     for (const Line& instruction : instructions) {
@@ -138,6 +183,7 @@ std::vector<Step> followValues(std::span<const Line> instructions) {
             step.result = resultOf(step);
             for (isa::Register number = written->first; number < written->end(); ++number) {
                 known[number] = step.result;
+                known[number].serial = ++writes;
             }
         }
     }

@@ -12,8 +12,12 @@ struct Value {
     enum class Origin {
         Other,
         Quotient,
-        Multiple, ///< A quotient times its divisor.
-        Remainder,
+        Multiple,  ///< A quotient times its divisor.
+        Remainder, ///< With at most `excess` added.
+        Divisor,   ///< As an f64.
+        Reciprocal,
+        Correction,    ///< Of a Newton step, and so next to 1.
+        Ratio,         ///< An f64 whose whole part is at most `most`.
         Magnitude,     ///< A float, or an f64's high word, without its sign.
         WideMagnitude, ///< That high word ORed with the low one.
         Pointer,       ///< The OR of a pointer's words.
@@ -24,6 +28,9 @@ struct Value {
     Origin origin = Origin::Other;
     std::uint64_t divisorMost = 0; ///< Of a multiple.
     std::uint64_t least = 0;
+    std::size_t serial = 0;  ///< Each write of a register has its own. An initial value has none.
+    std::size_t divisor = 0; ///< Its serial, for a multiple, a remainder, a divisor or a reciprocal.
+    std::uint64_t excess = 0;
 };
 
 struct Step {

@@ -7,6 +7,7 @@
 #include "harness/corpus/generation.hpp"
 #include "harness/launch_file/read.hpp"
 #include "harness/logic_file/read.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/json.hpp"
@@ -32,14 +33,19 @@ constexpr double requiredWithLaunchFile = 95;
 /// The distinct kernels of the chosen cases, each named by its first case and its own name.
 std::vector<toolchain::Source> corpusKernels(const MutateOptions& options, const Console& console) {
     corpus::Corpus corpus = corpus::loadCorpus(options.corpus, options.jobs, options.arch);
-    for (const std::string& warning : corpus.warnings) {
-        console.err << warning << '\n';
-    }
     const target::Target* const only = options.arch.empty() ? nullptr : &corpus::targetNamed(options.arch);
     std::erase_if(corpus.cases, [&](const corpus::Case& one) {
         return (only != nullptr && one.target != only) || !corpus::matchesFilters(one.id(), options.filters) ||
                one.expectsFailure();
     });
+    for (const std::string& warning : corpus.warnings) {
+        const auto isAbout = [&](const corpus::Case& one) {
+            return warning.starts_with((options.corpus / one.file).string());
+        };
+        if (options.filters.empty() || std::ranges::any_of(corpus.cases, isAbout)) {
+            console.err << warning << '\n';
+        }
+    }
     const auto results = corpus::generateCases(
         corpus.cases, {.jobs = options.jobs, .progress = progressLine(console, "generating", options.quiet)});
 
@@ -338,30 +344,31 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
         }
     }
     std::string text;
-    Json report{{"format", mutateFormat},
-                {"seed", options.seed},
-                {"kernels", census.kernels},
-                {"kernels_with_findings", census.withFindings},
-                {"left_out", census.leftOut},
-                {"instructions", census.instructions},
-                {"instructions_run", census.instructionsRun},
-                {"redrawn", redrawn},
-                {"distinct", distinct.size()},
-                {"total", total.json()},
-                {"kinds", Json::object()},
-                {"first_findings", byFinding},
-                {"survivors", reportSurvivors(trials, originals, options, settings, text)}};
+    Json json{{"format", mutateFormat},
+              {"seed", options.seed},
+              {"kernels", census.kernels},
+              {"kernels_with_findings", census.withFindings},
+              {"left_out", census.leftOut},
+              {"instructions", census.instructions},
+              {"instructions_run", census.instructionsRun},
+              {"redrawn", redrawn},
+              {"distinct", distinct.size()},
+              {"total", total.json()},
+              {"kinds", Json::object()},
+              {"first_findings", byFinding},
+              {"survivors", reportSurvivors(trials, originals, options, settings, text)}};
     text += fmt::format(rowFormat, "caught by", "seeded", "opcode digest", "code digest", "static checks",
                         "verification", "whole gate");
     for (const auto& [kind, score] : byKind) {
         text += rowOf(nameOf(kind), score);
-        report["kinds"][std::string(nameOf(kind))] = score.json();
+        json["kinds"][std::string(nameOf(kind))] = score.json();
     }
     text += rowOf("all", total);
-    text += fmt::format("{} faults survive verification and {} the whole gate. Verification runs {} of the {} "
-                        "instructions in {} kernels.\n",
+    text += fmt::format("Survivors: {} of verification, and {} of the whole gate. Verification runs {} of the {} "
+                        "instructions in {}.\n",
                         total.seeded - total.verification, total.seeded - total.gate,
-                        percentage(census.instructionsRun, census.instructions), census.instructions, census.kernels);
+                        percentage(census.instructionsRun, census.instructions), census.instructions,
+                        report::counted(census.kernels, "kernel"));
     if (census.withFindings != 0) {
         text += fmt::format("{} of the kernels have findings as they are. Only a new one counts there.\n",
                             census.withFindings);
@@ -385,7 +392,7 @@ ExitStatus runMutate(const MutateOptions& options, const Console& console) {
         text += fmt::format("A launch shows {} lost waits and NOPs on a register. The static checks find {} of them.\n",
                             total.earlyUses, total.staticEarlyUses);
     }
-    support::writeJson(options.json, report);
+    support::writeJson(options.json, json);
 
     const double required = options.required.value_or(settings.launchFile ? requiredWithLaunchFile : requiredOfGemms);
     const bool suffices = total.seeded != 0 && 100.0 * total.verification >= required * total.seeded;

@@ -85,6 +85,33 @@ TEST(SeedFault, NarrowsOnlyWhatCanGrowPastTheNarrowerWidth) {
                 UnorderedElementsAre("v_cvt_u32_f64 v1, v[2:3]\n  v_and_b32 v1, 0xffff, v1"));
 }
 
+TEST(SeedFault, LeavesAProductWhoseFactorIsZero) {
+    const auto withAtMost = [](const std::string& most) {
+        return "s_min_u32 s0, s1, " + most + "\ns_sub_u32 s2, s0, 1\ns_mul_i32 s3, s2, s4";
+    };
+    EXPECT_FALSE(seedFault(withAtMost("1"), FaultKind::NarrowProduct, 1));
+    EXPECT_TRUE(seedFault(withAtMost("2"), FaultKind::NarrowProduct, 1));
+    EXPECT_TRUE(seedFault("s_sub_u32 s2, s0, -1\ns_mul_i32 s3, s2, s4", FaultKind::NarrowProduct, 1));
+}
+
+TEST(SeedFault, LeavesTheSmallQuotientOfARemainderByItsOwnDivisor) {
+    const auto narrowsQuotient = [](const std::string& addend, const std::string& divisor) {
+        const std::string assembly = "s_load_dwordx2 s[8:9], s[0:1], 0\nv_cvt_u32_f64 v1, v[2:3]\n"
+                                     "v_readfirstlane_b32 s2, v1\ns_mul_i32 s3, s2, s9\ns_sub_u32 s4, s5, s3\n"
+                                     "v_and_b32 v2, 63, v0\nv_add_u32 v1, s4, " +
+                                     addend + "\nv_cvt_f64_u32 v[4:5], " + divisor +
+                                     "\nv_rcp_f64 v[6:7], v[4:5]\nv_cvt_f64_u32 v[8:9], v1\n"
+                                     "v_add_f64 v[10:11], v[8:9], 0.5\nv_fma_f64 v[8:9], -v[4:5], v[6:7], 2.0\n"
+                                     "v_mul_f64 v[4:5], v[10:11], v[6:7]\nv_mul_f64 v[6:7], v[4:5], v[8:9]\n"
+                                     "v_cvt_u32_f64 v3, v[6:7]";
+        return outcomesOf(assembly, FaultKind::NarrowIndex)
+            .contains("v_cvt_u32_f64 v3, v[6:7]\n  v_and_b32 v3, 0xffff, v3");
+    };
+    EXPECT_FALSE(narrowsQuotient("v2", "s9"));
+    EXPECT_TRUE(narrowsQuotient("v2", "s8"));
+    EXPECT_TRUE(narrowsQuotient("v20", "s9"));
+}
+
 TEST(SeedFault, NarrowsWithoutSpoilingSccOrBringingAHazard) {
     EXPECT_FALSE(
         seedFault("s_cmp_eq_u32 s0, 0\ns_mul_i32 s1, s2, s3\ns_cselect_b32 s0, s1, 0", FaultKind::NarrowProduct, 1));
@@ -111,7 +138,7 @@ TEST(SeedFault, WidensShortCutsAndFlushesDenormalsThatDCanShow) {
                ".amdhsa_float_denorm_mode_32 3\n  type_compute: f32\n  type_d: " +
                type + "\n";
     };
-    const char* alsoForOne = "s_cmp_eq_u32 s0, 1.0\n  s_cbranch_scc1 .La\n  s_cmp_eq_u32 s0, 0";
+    const char* alsoForOne = "s_cmp_eq_u32 s0, 1.0\n  s_cbranch_scc1 .Lwidened\n  s_cmp_eq_u32 s0, 0\n.Lwidened:";
     EXPECT_THAT(outcomesOf(withD("bf16"), FaultKind::WidenShortcut),
                 UnorderedElementsAre(alsoForOne, "s_cmp_le_u32 s0, 0x7fffff"));
     EXPECT_THAT(outcomesOf(withD("f16"), FaultKind::WidenShortcut), UnorderedElementsAre(alsoForOne));
@@ -126,6 +153,40 @@ TEST(SeedFault, WidensShortCutsAndFlushesDenormalsThatDCanShow) {
                 UnorderedElementsAre("s_cmp_gt_u32 s0, 1", "s_and_b32 s1, s2, 3"));
     EXPECT_THAT(outcomesOf("s_and_b32 s1, s2, 7\ns_cselect_b32 s3, 8, 0", FaultKind::WidenShortcut),
                 UnorderedElementsAre("s_and_b32 s1, s2, 3"));
+}
+
+TEST(SeedFault, WidensATestForNotZeroAndACountOfVectors) {
+    EXPECT_THAT(
+        outcomesOf("s_and_b32 s0, s1, 0x7fffffff\ns_cmp_lg_u32 s0, 0\ns_cbranch_scc1 .La", FaultKind::WidenShortcut),
+        UnorderedElementsAre("s_cmp_lg_u32 s0, 1.0\n  s_cbranch_scc0 .Lwidened\n  s_cmp_lg_u32 s0, 0\n.Lwidened:"));
+    EXPECT_THAT(
+        outcomesOf("s_cmp_lg_u32 s0, 0\ns_cbranch_scc1 .LCijk_SH_PostGSU2_VW4_next_run_0", FaultKind::WidenShortcut),
+        UnorderedElementsAre("s_cmp_gt_u32 s0, 4"));
+}
+
+TEST(Trials, AreAsManyAsAskedForWhereAKindHasFewPlacesOrNone) {
+    const std::string gemm = support::readFile("tests/harness/verify/plain_gemm.s");
+    const auto subjectsOfTrials = [](const std::vector<toolchain::Source>& sources,
+                                     const std::vector<FaultKind>& kinds) {
+        std::vector<Subject> subjects(sources.size());
+        for (std::size_t source = 0; source < sources.size(); ++source) {
+            subjects[source].source = source;
+        }
+        const std::vector<Original> studied(sources.size());
+        const TrialResults results = runTrials({sources, studied, subjects}, kinds, 4, 1, {});
+        std::vector<std::size_t> chosen;
+        for (const Trial& trial : results.trials) {
+            chosen.push_back(trial.subject);
+        }
+        return chosen;
+    };
+    std::vector<toolchain::Source> sources{{"gemm.s", gemm}};
+    EXPECT_EQ(subjectsOfTrials(sources, {FaultKind::DropBarrier, FaultKind::LoosenWait}).size(), 4);
+    EXPECT_EQ(subjectsOfTrials(sources, {FaultKind::DropBarrier}).size(), 0);
+
+    sources.resize(200, toolchain::Source{"gemm.s", gemm});
+    sources.back().content.insert(gemm.find(".Lscale:"), "s_barrier\n");
+    EXPECT_THAT(subjectsOfTrials(sources, {FaultKind::DropBarrier}), testing::ElementsAre(199, 199, 199, 199));
 }
 
 TEST(Trials, TellWhatEachCheckCatchesAndKeepSurvivors) {

@@ -72,11 +72,11 @@ TEST_F(OtherKernels, ArchAndFiltersChooseAmongTargetsAndTheKernelsOfAFile) {
     setLaunch("name: second");
     EXPECT_TRUE(ends(mutate({"both.s:first"}), 1, {"No fault was seeded", "are not executed", "out/both.s:first"}));
     EXPECT_TRUE(ends(mutate({"--require", "0"}), 0, {"out/both.s:first", "Left out: 1 more", "in 2 kernels"}));
-    EXPECT_TRUE(ends(mutate({"--arch", "gfx90a", "--require", "0"}), 0, {"in 1 kernels"}));
+    EXPECT_TRUE(ends(mutate({"--arch", "gfx90a", "--require", "0"}), 0, {"in 1 kernel."}));
     EXPECT_TRUE(ends(mutate({"--arch", "gfx950"}), 2, {"has no assembly for gfx950"}));
     EXPECT_TRUE(ends(mutate({"third"}), 2, {"that the filters choose"}));
     EXPECT_TRUE(ends(mutate({"both.s:second", "--kind", "narrow-product", "--survivors", "saved"}), 1,
-                     {"in out/both.s:second", "--kernel second", "no launch reaches the line", "in 1 kernels"}));
+                     {"in out/both.s:second", "--kernel second", "no launch reaches the line", "in 1 kernel."}));
     EXPECT_TRUE(ends(mutate({"both.s:second", "--kind", "loosen-wait"}), 0));
 }
 
