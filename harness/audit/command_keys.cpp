@@ -1,5 +1,6 @@
 #include "harness/audit/command_keys.hpp"
 
+#include "generator/config/data_type.hpp"
 #include "generator/config/read_value.hpp"
 #include "harness/audit/flips.hpp"
 #include "harness/support/error.hpp"
@@ -20,6 +21,16 @@ bool makesNoVariant(std::string_view name) {
     constexpr std::array<std::string_view, 5> names{"CustomKernel", "CustomKernelName", "InternalSupportParams", "ISA",
                                                     "NoReject"};
     return std::ranges::count(names, name) != 0;
+}
+
+/// TensileLite 4.33 crashes on the floats of 4 and 6 bits, so they are tried only where the corpus writes them.
+bool namesLaterType(const config::Domain& domain, const config::Value& value) {
+    if (domain.type != config::Type::DataType && domain.type != config::Type::DataTypes) {
+        return false;
+    }
+    const auto* list = std::get_if<config::Value::List>(&value.content);
+    const auto& letters = std::get<std::string>((list != nullptr ? list->front() : value).content);
+    return config::bitsOf(*config::findDataType(letters)->built) < 8;
 }
 
 class KeyFinder {
@@ -61,7 +72,9 @@ corpus::Assignments CommandKey::tableValues(const config::Node::Entry* current) 
         current != nullptr ? readValue(*current->value, row->domain) : std::nullopt;
     corpus::Assignments values;
     for (const config::Value& value : flipsOf(row->domain, now ? &*now : nullptr)) {
-        values.push_back({corpus::keyNode(name), corpus::nodeOf(value)});
+        if (!namesLaterType(row->domain, value)) {
+            values.push_back({corpus::keyNode(name), corpus::nodeOf(value)});
+        }
     }
     return values;
 }

@@ -235,7 +235,8 @@ private:
         const ChangeKind kind = isNew ? ChangeKind::Added : ChangeKind::Removed;
         for (const Entry& entry : (isNew ? after : before)->entries) {
             if (entry.kernel) {
-                add(kind, "with the whole case", isNew ? nullptr : &entry, isNew ? &entry : nullptr);
+                add(kind, isNew ? "in a new case" : "in a case that is gone", isNew ? nullptr : &entry,
+                    isNew ? &entry : nullptr);
             }
             if (isNew) {
                 addAboutChecks(compareFindings({}, entry.findings), entry);
@@ -260,7 +261,7 @@ private:
         }
         for (std::size_t i = 0; i < before.size(); ++i) {
             if (!isKept[i]) {
-                add(ChangeKind::Removed, describeStatus(before[i]), &before[i], nullptr);
+                add(ChangeKind::Removed, "was " + describeStatus(before[i]), &before[i], nullptr);
             }
         }
     }

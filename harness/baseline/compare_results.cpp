@@ -59,7 +59,7 @@ ResultComparison compareResults(std::span<const PinnedLaunch> before, std::span<
     if (!rows.empty()) {
         comparison.changes.push_back(
             {.kind = ChangeKind::Results,
-             .summary = isAnyUnheld ? "results differ" : "results differ, and are held to `expect`",
+             .summary = isAnyUnheld ? "results differ" : "results differ, and `expect` judges them",
              .instructions = {std::move(rows)}});
     }
     return comparison;

@@ -3,6 +3,7 @@
 #include "harness/audit/command_flips.hpp"
 #include "harness/cli/progress.hpp"
 #include "harness/gate/case_source.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
 
@@ -21,7 +22,7 @@ ExitStatus conclude(const std::vector<std::string>& faults, std::string_view sco
         console.out << "error: " << fault << '\n';
     }
     if (!options.quiet) {
-        console.out << fmt::format("audit-names: {} faults in {}\n", faults.size(), scope);
+        console.out << fmt::format("audit-names: {} in {}\n", report::counted(faults.size(), "fault"), scope);
     }
     return faults.empty() ? ExitStatus::Success : ExitStatus::Findings;
 }
@@ -123,12 +124,15 @@ std::optional<audit::NameAudit> flip(const AuditNamesOptions& options, const Con
 
 /// Adds the flips to the JSON, and returns their table.
 std::string describe(const audit::NameAudit& found, nlohmann::ordered_json& json) {
-    constexpr std::string_view columns = "{:<32}{:>9}{:>9}{:>12}\n";
-    std::string table = fmt::format(columns, "Base solutions on which", "flipped", "changed", "same name");
+    constexpr std::string_view columns = "{:<32}{:>15}{:>15}{:>12}\n";
+    std::string table = fmt::format(columns, "Key", "bases flipped", "code changed", "same name");
     nlohmann::ordered_json parameters = nlohmann::ordered_json::array();
+    std::vector<std::string_view> unflipped;
     for (const audit::ParameterAudit& each : found.parameters) {
         if (each.compared + each.changed + each.collisions > 0) {
             table += fmt::format(columns, each.name, each.compared, each.changed, each.collisions);
+        } else {
+            unflipped.emplace_back(each.name);
         }
         parameters.push_back({{"name", each.name},
                               {"compared", each.compared},
@@ -139,7 +143,9 @@ std::string describe(const audit::NameAudit& found, nlohmann::ordered_json& json
     json["bases"] = found.bases;
     json["flips"] = found.generated;
     json["parameters"] = parameters;
-    return table;
+    return unflipped.empty() ? table
+                             : table + fmt::format("Not audited, since no other value gave a kernel: {}\n",
+                                                   fmt::join(unflipped, ", "));
 }
 
 } // namespace
@@ -153,16 +159,17 @@ ExitStatus runAuditNames(const AuditNamesOptions& options, const Console& consol
         std::size_t cases = 0;
         faults = compareCases(options, cases);
         json["cases"] = cases;
-        scopes.push_back(fmt::format("{} cases", cases));
+        scopes.push_back(report::counted(cases, "case"));
     }
     if (const std::optional<audit::NameAudit> found = flip(options, console)) {
         const std::string table = describe(*found, json);
         console.out << (options.quiet || !options.showsTable ? "" : table);
         std::ranges::copy(found->faults(), std::back_inserter(faults));
-        scopes.push_back(fmt::format("{} flips of {} base solutions", found->generated, found->bases));
+        scopes.push_back(report::counted(found->generated, "flip") + " of " +
+                         report::counted(found->bases, "base solution"));
         if (hasCommand) {
             json["rejected"] = found->rejected;
-            scopes.back() += fmt::format(", of which it rejects {}", found->rejected);
+            scopes.back() += fmt::format(", of which the generator rejects {}", found->rejected);
         }
     }
     json["faults"] = faults;

@@ -4,6 +4,7 @@
 #include "harness/coverage/floors.hpp"
 #include "harness/coverage/history.hpp"
 #include "harness/coverage/probe.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/folder_lock.hpp"
@@ -32,7 +33,8 @@ std::vector<corpus::Case> passingCases(const CoverageOptions& options, const Con
          .progress = [&](std::string activity) { return progressLine(console, std::move(activity), options.quiet); }});
     const auto failing = std::ranges::count(run.report.cases, false, &report::CaseReport::passed);
     if (failing > 0) {
-        console.err << fmt::format("warning: {} cases do not pass `kernelpin check`, and add no coverage\n", failing);
+        console.err << fmt::format("warning: {} failed `kernelpin check`, and so added no coverage\n",
+                                   report::counted(failing, "case"));
     }
     return casesThatAddCoverage(run);
 }
@@ -148,9 +150,9 @@ std::string describeTotals(const coverage::Report& report, std::size_t violation
     json["branches"] = toJson(total.branches);
     const auto lowest =
         std::ranges::min_element(report, {}, [](const auto& each) { return each.second.lines.hundredths(); });
-    return fmt::format("Least covered: {}, {}% of lines\ncoverage: {} faults in {} files; {}% of lines, {}\n",
-                       lowest->first, coverage::percentText(lowest->second.lines.hundredths()), violations,
-                       report.size(), coverage::percentText(total.lines.hundredths()),
+    return fmt::format("Least covered: {}, {}% of lines\ncoverage: {} in {}; {}% of lines, {}\n", lowest->first,
+                       coverage::percentText(lowest->second.lines.hundredths()), report::counted(violations, "fault"),
+                       report::counted(report.size(), "file"), coverage::percentText(total.lines.hundredths()),
                        total.branches.total == 0
                            ? "no branches counted"
                            : coverage::percentText(total.branches.hundredths()) + "% of branches");

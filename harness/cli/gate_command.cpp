@@ -10,6 +10,7 @@
 #include <chrono>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 namespace kernelpin::cli {
 namespace {
@@ -21,6 +22,7 @@ struct StepResult {
     std::optional<ExitStatus> status; ///< Absent if it was skipped.
     double seconds = 0;
     std::string note;
+    std::string output;
 
     std::string_view verdict() const {
         return !status ? "skipped" : status == ExitStatus::Success ? "passed" : "failed";
@@ -47,6 +49,7 @@ public:
         const std::string_view ifPart = isPart ? "floors hold for the whole corpus" : ifOutside;
         const bool isPartOfRuns = reports_.wasWritten() && (!check.filters.empty() || check.shardName != "1/1");
         step("coverage", isForeign && !isPartOfRuns ? ifForeign : ifPart, &Gate::coverage);
+        saveVerdict();
         return std::move(results_);
     }
 
@@ -57,7 +60,19 @@ private:
                !std::filesystem::exists("coverage/probe.cmake");
     }
 
-    void step(std::string_view name, std::string_view reasonToSkip, ExitStatus (Gate::*work)()) {
+    /// The reports are those of `check`, and must not be green if another step failed.
+    void saveVerdict() {
+        constexpr std::size_t longest = 4000;
+        report::Report report = report_.value_or(report::Report{.command = "check"});
+        for (const StepResult& each : results_) {
+            if (each.status > ExitStatus::Success && !(each.name == "check" && report_)) {
+                report.errors.push_back(fmt::format("{} failed: {}", each.name, each.output.substr(0, longest)));
+            }
+        }
+        saveReports(report, options_.check);
+    }
+
+    void step(std::string_view name, std::string_view reasonToSkip, ExitStatus (Gate::*work)(const Console&)) {
         StepResult& result = results_.emplace_back(name);
         result.note = std::ranges::count(options_.skipped, name) != 0 ? "--skip" : reasonToSkip;
         if (!result.note.empty()) {
@@ -66,9 +81,14 @@ private:
         console_.out << (options_.quiet ? "" : fmt::format("== {}\n", name)) << std::flush;
         const auto start = std::chrono::steady_clock::now();
         try {
-            result.status = (this->*work)();
+            std::ostringstream output;
+            result.status = (this->*work)(
+                {output, console_.err, console_.isTerminal, console_.keyboard, console_.programName, console_.bar});
+            result.output = output.str();
+            console_.out << result.output;
         } catch (const std::runtime_error& error) {
             console_.err << "kernelpin: " << error.what() << '\n';
+            result.output = error.what();
             result.status = ExitStatus::BadInput;
             result.note = "it could not run";
         }
@@ -88,31 +108,33 @@ private:
         return name;
     }
 
-    ExitStatus lint() {
+    ExitStatus lint(const Console& console) {
         return runLint({.paths = {options_.check.corpus},
                         .generator = generator(),
                         .arch = arch(),
                         .jobs = options_.jobs,
                         .quiet = options_.quiet},
-                       console_);
+                       console);
     }
 
-    ExitStatus check() {
+    ExitStatus check(const Console& console) {
         CheckOptions check = options_.check;
+        check.junit = check.markdown = check.html = ""; // They wait for the other steps.
         check.jobs = options_.jobs;
         check.quiet = options_.quiet;
         if (!check.generator.empty() && !options_.coverage.report.empty()) {
             check.aroundGenerator = std::bind_front(&coverage::RunReports::mergeAround, &reports_);
         }
-        const CheckResult result = checkAndReport(check, console_);
+        CheckResult result = checkAndReport(check, console);
         passingCases_ = casesThatAddCoverage(result.run);
         if (const report::KernelCounts kernels = totalKernels(result.run.report); kernels.verified < kernels.total) {
             results_.back().note = describeKernels(result.run.report);
         }
+        report_ = std::move(result.run.report);
         return result.status;
     }
 
-    ExitStatus auditNames() {
+    ExitStatus auditNames(const Console& console) {
         AuditNamesOptions audit{.jobs = options_.jobs, .quiet = options_.quiet, .showsTable = false};
         audit.choice = {.corpus = options_.check.corpus, .arch = arch(), .generator = generator()};
         audit.kernels = options_.check.kernels;
@@ -120,10 +142,10 @@ private:
         audit.notFlipped = options_.notFlipped;
         audit.comparesCases = false;
         audit.generate = options_.check.generate;
-        return runAuditNames(audit, console_);
+        return runAuditNames(audit, console);
     }
 
-    ExitStatus coverage() {
+    ExitStatus coverage(const Console& console) {
         CoverageOptions coverage = options_.coverage;
         coverage.corpus = options_.check.corpus;
         coverage.baselines = options_.check.baselines;
@@ -141,12 +163,13 @@ private:
                                             report::counted(reports_.runsWithNoReport(), "run"));
             }
         }
-        return runCoverageCheck(coverage, console_);
+        return runCoverageCheck(coverage, console);
     }
 
     const GateOptions& options_;
     const Console& console_;
     std::optional<std::vector<corpus::Case>> passingCases_;
+    std::optional<report::Report> report_;
     coverage::RunReports reports_;
     std::vector<StepResult> results_;
 };

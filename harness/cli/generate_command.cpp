@@ -5,6 +5,7 @@
 #include "harness/corpus/corpus.hpp"
 #include "harness/corpus/generation.hpp"
 #include "harness/corpus/settings_json.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
@@ -126,7 +127,8 @@ void summarise(const corpus::Case& owner, const corpus::CaseResult& result, std:
                  {"sizes", owner.sizeGroup().sizes.size()},
                  {"fork", owner.sizeGroup().fork.size()},
                  {"kernels", result.kernels.size()}};
-    text += fmt::format("{}: {} of {} candidates", owner.id(), result.candidates.size(), owner.sizeGroup().fork.size());
+    text += fmt::format("{}: {} of {}", owner.id(), result.candidates.size(),
+                        report::counted(owner.sizeGroup().fork.size(), "candidate"));
     for (const Status status : {Status::Accepted, Status::Rejected, Status::Unsupported, Status::Failed}) {
         summary[std::string(toString(status))] = counts[status];
         text += counts[status] != 0 ? fmt::format(", {} {}", counts[status], toString(status)) : "";
@@ -185,7 +187,8 @@ ExitStatus runGenerate(const GenerateOptions& options, const Console& console) {
         options.json, {{"format", generateFormat}, {"kernels", written}, {"cases", caseSummaries}, {"faults", faults}});
     if (!options.quiet) {
         console.out << summary
-                    << fmt::format("Wrote {} kernels and candidates.jsonl to {}\n", written, options.output.string());
+                    << fmt::format("Wrote {} and candidates.jsonl to {}\n", report::counted(written, "kernel"),
+                                   options.output.string());
     }
     for (const std::string& fault : faults) {
         console.out << "error: " << fault << '\n';

@@ -6,6 +6,7 @@
 #include "harness/gate/expectations.hpp"
 #include "harness/lint/fix.hpp"
 #include "harness/lint/lint.hpp"
+#include "harness/report/summary.hpp"
 #include "harness/support/drafts.hpp"
 #include "harness/support/error.hpp"
 #include "harness/support/json.hpp"
@@ -168,10 +169,11 @@ ExitStatus runLint(const LintOptions& options, const Console& console) {
     support::writeJson(options.json,
                        {{"format", lintFormat}, {"files", files.size()}, {"fixed", fixes}, {"findings", findings}});
     if (!options.quiet) {
-        const std::string fixing = options.fix   ? fmt::format(", after {} fixes", fixes)
+        const std::string fixing = options.fix   ? fmt::format(", after {} fix{}", fixes, fixes == 1 ? "" : "es")
                                    : offersFixes ? "; --fix mends some"
                                                  : "";
-        console.out << fmt::format("lint: {} findings in {} files{}{}{}\n", findings.size(), files.size(), fixing,
+        console.out << fmt::format("lint: {} in {}{}{}{}\n", report::counted(findings.size(), "finding"),
+                                   report::counted(files.size(), "file"), fixing,
                                    excused == 0 ? "" : fmt::format("; {} more do not matter to the generator", excused),
                                    skipped == 0 ? "" : fmt::format("; {} skipped as other YAML", skipped));
     }

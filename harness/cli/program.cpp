@@ -575,6 +575,13 @@ ExitStatus dispatch(const std::vector<std::string>& arguments, const Console& co
         }
         app.parse(std::move(words));
     } catch (const CLI::ParseError& error) {
+        const CLI::App* named = app.get_subcommands().empty() ? &app : app.get_subcommands().front();
+        if (error.get_exit_code() != 0 && named->get_require_subcommand_min() > named->get_subcommands().size()) {
+            const std::vector<std::string> unknown = named->remaining();
+            console.err << (unknown.empty() ? "" : "kernelpin: there is no command '" + unknown.front() + "'\n\n")
+                        << app.help();
+            return ExitStatus::BadInput;
+        }
         return app.exit(error, console.out, console.err) == 0 ? ExitStatus::Success : ExitStatus::BadInput;
     } catch (const std::runtime_error& error) {
         console.err << "kernelpin: " << error.what() << '\n';

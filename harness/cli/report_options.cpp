@@ -5,11 +5,7 @@
 
 namespace kernelpin::cli {
 
-ExitStatus publish(const report::Report& report, const ReportOptions& options, const Console& console) {
-    using report::Detail;
-    console.out << toTerminal(report, options.showsAll ? Detail::Full
-                                      : options.quiet  ? Detail::Problems
-                                                       : Detail::Grouped);
+void saveReports(const report::Report& report, const ReportOptions& options) {
     const auto write = [&](const std::filesystem::path& path, std::string (*format)(const report::Report&)) {
         if (!path.empty()) {
             support::saveFile(path, format(report));
@@ -19,6 +15,14 @@ ExitStatus publish(const report::Report& report, const ReportOptions& options, c
     write(options.junit, report::toJunit);
     write(options.markdown, report::toMarkdown);
     write(options.html, report::toHtml);
+}
+
+ExitStatus publish(const report::Report& report, const ReportOptions& options, const Console& console) {
+    using report::Detail;
+    console.out << toTerminal(report, options.showsAll ? Detail::Full
+                                      : options.quiet  ? Detail::Problems
+                                                       : Detail::Grouped);
+    saveReports(report, options);
     if (report.hasUnreadableInput()) {
         console.err << "kernelpin: some input could not be read; the report names it\n";
         return ExitStatus::BadInput;

@@ -17,6 +17,9 @@ struct ReportOptions {
     std::filesystem::path html;
 };
 
+/// Writes the files that the options ask for.
+void saveReports(const report::Report& report, const ReportOptions& options);
+
 /// Prints the report and writes its files, whether or not it passed.
 ExitStatus publish(const report::Report& report, const ReportOptions& options, const Console& console);
 

@@ -177,10 +177,14 @@ void VerifyReport::print(const Console& console) const {
         }
     }
     console.out << (isFolded ? describeInShort() : text);
-    const std::vector<report::FindingGroup> causes = report::groupFindings(files_);
-    if (!causes.empty() && (isFolded || !options_.quiet)) {
+    std::size_t findings = 0;
+    for (const Kernel& kernel : kernels_) {
+        findings += kernel.result->findings.size();
+    }
+    if (findings > 1 && (isFolded || !options_.quiet)) {
         console.out << (isFolded ? "" : "\n")
-                    << describeCauses(causes, options_.showsAll ? report::Detail::Full : report::Detail::Grouped);
+                    << describeCauses(report::groupFindings(files_),
+                                      options_.showsAll ? report::Detail::Full : report::Detail::Grouped);
     }
     if (isFolded) {
         console.out << "To see each kernel and its findings, add --all, or --json FILE.\n";

@@ -11,9 +11,18 @@ namespace kernelpin::coverage {
 namespace fs = std::filesystem;
 namespace {
 
-/// What git prints when run beside the file, if it succeeds.
+/// The file's folder, or the nearest above it that exists: before the first floors are raised, theirs may not.
+fs::path folderNear(const fs::path& file) {
+    fs::path folder = fs::absolute(file).lexically_normal().parent_path();
+    while (!fs::is_directory(folder)) {
+        folder = folder.parent_path();
+    }
+    return folder;
+}
+
+/// What git prints when run in that folder, if it succeeds.
 std::optional<std::string> git(const fs::path& file, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), {"git", "-C", fs::absolute(file).parent_path().string()});
+    arguments.insert(arguments.begin(), {"git", "-C", folderNear(file).string()});
     const support::ProcessResult result = support::runProcess(arguments);
     return result.succeeded() ? std::optional(std::string(support::trimmed(result.out))) : std::nullopt;
 }
@@ -92,11 +101,12 @@ BaseSearch findBase(const fs::path& floors, const std::string& revision) {
 }
 
 Floors BaseRevision::floors() const {
-    const std::string name = fmt::format("{}:./{}", commit_, floors_.filename().string());
+    const std::string path = fs::absolute(floors_).lexically_normal().lexically_relative(folderNear(floors_));
+    const std::string name = fmt::format("{}:./{}", commit_, path);
     if (const std::optional<std::string> text = git(floors_, {"show", name})) {
         return parseFloors(*text, name);
     }
-    if (git(floors_, {"ls-tree", commit_, "--", floors_.filename().string()}).value_or("").empty()) {
+    if (git(floors_, {"ls-tree", commit_, "--", path}).value_or("").empty()) {
         return {};
     }
     throw support::InputError(fmt::format("git cannot read {}; if the clone is partial, fetch it", name));

@@ -121,7 +121,11 @@ void readLcov(std::string_view text, ReportBuilder& report) {
             const std::string_view whole = text.substr(0, text.find('\n'));
             text.remove_prefix(std::min(text.size(), whole.size() + 1));
             ++number;
-            if (const std::string_view line = support::trimmed(whole); !line.empty() && !line.starts_with('#')) {
+            const std::string_view line = support::trimmed(whole);
+            if (line.find('\r') != std::string_view::npos) {
+                throw support::InputError("a line ends in a carriage return alone; save the file with LF or CRLF");
+            }
+            if (!line.empty() && !line.starts_with('#')) {
                 readLine(line, record, report);
             }
         }

@@ -128,7 +128,8 @@ std::string Starter::text() const {
             text += !areAlike || &build == &builds.back() ? build.launch : "";
         }
     }
-    return text + fmt::format("# {} of {} kernels use only instructions that are modelled.\n", modelled_, kernels_);
+    return text +
+           fmt::format("# Kernels that use only instructions that are modelled: {} of {}.\n", modelled_, kernels_);
 }
 
 } // namespace kernelpin::launch_file

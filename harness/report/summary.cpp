@@ -182,6 +182,9 @@ std::string headline(const Report& report) {
     if (const auto expected = std::ranges::count_if(report.cases, &CaseReport::failsAsExpected); expected != 0) {
         text += fmt::format(" ({})", counted(expected, "expected failure"));
     }
+    if (!report.errors.empty()) {
+        text += fmt::format(", and {}", counted(report.errors.size(), "other error"));
+    }
     return fmt::format("{}; {}.", text, describeKernels(report));
 }
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <limits>
 #include <map>
+#include <set>
 
 namespace kernelpin::report {
 namespace {
@@ -102,7 +103,7 @@ public:
                                  group.kind == baseline::ChangeKind::Findings ? limits_.members : limits_.diffRows);
                 }
             }
-            rest(group.members.size(), limits_.members, fmt::format(", in {} in all", counted(group.cases, "case")), 4);
+            rest(group.members.size(), limits_.members, fmt::format(" ({} in all)", counted(group.cases, "case")), 4);
         }
         for (const auto& [kind, count] : counts) {
             rest(count, limits_.groups, fmt::format(" groups of the kind {}", baseline::changeKindNames[kind]), 0);
@@ -163,13 +164,15 @@ private:
             line(fmt::format("FAIL {}: {}", member.owner->id, problemKindNames[member.problem->kind]), 4);
             line(member.problem->message, 8);
         }
-        rest(group.members.size(), shown, fmt::format(", in {} in all", counted(group.cases, "case")), 4);
+        rest(group.members.size(), shown, fmt::format(" ({} in all)", counted(group.cases, "case")), 4);
     }
 
     void member(const Group::Member& member) {
         const Change& change = *member.change;
         line(change.subject.empty() ? member.owner->id : fmt::format("{}  {}", member.owner->id, change.subject), 4);
-        if (change.before && change.after && change.before->name != change.after->name) {
+        // A kernel is in a group for each thing that changed, and its names are long.
+        if (change.before && change.after && change.before->name != change.after->name &&
+            renamings_.emplace(change.before->name, change.after->name).second) {
             line(fmt::format("was {}\nnow {}", change.before->name, change.after->name), 8);
         }
     }
@@ -194,6 +197,7 @@ private:
 
     Limits limits_;
     std::string text_;
+    std::set<std::pair<std::string_view, std::string_view>> renamings_;
     bool leftSomethingOut_ = false;
 };
 

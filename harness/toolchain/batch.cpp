@@ -224,7 +224,7 @@ void Batch::assemble(Unit& unit) const {
     }
     std::vector<std::string_view> target = declaredTarget(text);
     if (target.empty() && options_.target.empty()) {
-        unit.fail("no .amdgcn_target directive says which GPU it is for");
+        unit.fail("it is read as assembly, and no .amdgcn_target directive or --arch says which GPU it is for");
         return;
     }
     const fs::path beside = fs::absolute(fs::path(".") / unit.source->name).parent_path();

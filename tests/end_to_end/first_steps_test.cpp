@@ -11,6 +11,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
+TEST(CommandLine, WithNoCommandListsThem) {
+    const ProgramRun bare = runProgram({});
+    EXPECT_EQ(bare.status, ExitStatus::BadInput);
+    EXPECT_THAT(bare.err, HasSubstr("audit-names"));
+    EXPECT_THAT(runProgram({"verfy", "k.s"}).err, HasSubstr("there is no command 'verfy'"));
+    EXPECT_THAT(runProgram({"coverage"}).err, HasSubstr("raise"));
+    EXPECT_THAT(runProgram({"check", "--nonsense"}).err, Not(HasSubstr("no command")));
+}
+
 TEST(Init, WritesACorpusThatPasses) {
     const support::TemporaryFolder folder;
     ASSERT_EQ(runProgram({"init", folder.path()}).status, ExitStatus::Success);

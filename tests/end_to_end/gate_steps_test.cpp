@@ -93,6 +93,26 @@ TEST_F(GateSteps, AllRunThoughOneFails) {
                 ContainsRegex("lint +failed.*\ncheck +passed.*\naudit-names +skipped.*\ncoverage +passed"));
 }
 
+TEST_F(GateSteps, FailTheReportsWhicheverOfThemFails) {
+    options.skipped = {"audit-names"};
+    options.check.markdown = root / "summary.md";
+    options.check.junit = root / "junit.xml";
+    gate(ExitStatus::Success);
+    EXPECT_THAT(readFile(root / "summary.md"), HasSubstr("Passed"));
+
+    writeFile(root / "corpus/half.yaml", std::string(halfConfig) + "Typo: 1\n");
+    fs::remove(root / "report.json");
+    gate(ExitStatus::Findings);
+    EXPECT_THAT(readFile(root / "summary.md"),
+                ContainsRegex("Failed: .*2 other errors.*lint failed: .*coverage failed: "));
+    EXPECT_THAT(readFile(root / "junit.xml"), ContainsRegex("failures=\"2\".*Typo"));
+
+    // No report of an earlier run is left standing.
+    fs::remove_all(root / "corpus");
+    gate(ExitStatus::BadInput);
+    EXPECT_THAT(readFile(root / "junit.xml"), ContainsRegex("check failed: [^\n]*there is no such corpus"));
+}
+
 TEST_F(GateSteps, FailOnACorpusFileRemovedWithItsBaseline) {
     fs::remove(root / "corpus/activation.yaml");
     for (const fs::directory_entry& entry : fs::directory_iterator(root / "baselines")) {

@@ -111,8 +111,8 @@ void DeviceAccess::requireAligned(U64 address, unsigned alignment, Lane lane) {
         return;
     }
     if (const std::optional<Place> place = firstOf(FindingKind::Misaligned, lane)) {
-        wave_.findings().report(FindingKind::Misaligned, *place, "{} is not at a multiple of {}",
-                                wave_.device->memory.locate(address), alignment);
+        wave_.findings().report(FindingKind::Misaligned, *place, "the address is not a multiple of {}: {}", alignment,
+                                wave_.device->memory.locate(address));
     }
 }
 

@@ -17,7 +17,7 @@ Description descriptionOf(const Kernel& kernel, std::string_view describedAs, co
         throw NotExecutable(fmt::format("the emulator does not model {}", kernel.target));
     }
     if (!kernel.metadata) {
-        throw NotExecutable("it has no metadata to give its workgroup size and arguments");
+        throw NotExecutable("it has no metadata, and no --launch-file gives its workgroup size and arguments");
     }
     std::optional<Contract> declared = contractFromMetadata(kernel.metadata->json);
     Description description =

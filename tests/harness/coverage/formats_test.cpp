@@ -114,6 +114,7 @@ TEST_F(CoverageFormats, NameTheFileThePlaceAndTheCauseOfAFault) {
              {"SF:a\nBRDA:1,0,1\n", "line 2: a branch is written"},
              {"SF:a\nLF:4\nend_of_record\n", "line 3: LF counts 4 lines"},
              {"SF:a\nda:1,0\n", "line 2: a line of lcov is"},
+             {"TN:\rSF:a\rDA:1,0\rend_of_record\r", "line 1: a line ends in a carriage return alone"},
              {"TN:\nDA:1,1\n", "line 2: this is outside a record"},
              {"SF:\xFF\n", "line 1: a path has a control character, or is not UTF-8"},
              {"<coverage>\n<packages>\n<pa", "line 3: the XML does not parse"},

@@ -58,6 +58,14 @@ TEST_F(ReportedFloors, AreAStepOfTheGateThatNeedsTheReport) {
     EXPECT_TRUE(ends(run(gate), 1, {"uncovered lines: 90-100", "lower a.py --reason TEXT --report lcov.info"}));
 }
 
+TEST_F(ReportedFloors, FindTheBaseThoughTheirFolderIsMissing) {
+    start();
+    fs::remove_all("coverage");
+    const Result result = coverage({"check", "--base=main"});
+    EXPECT_TRUE(ends(result, 1, {"a.py: it has no floor"}));
+    EXPECT_THAT(result.output, testing::Not(testing::HasSubstr("git")));
+}
+
 TEST_F(ReportedFloors, AToleranceIsStatedAndNeverRatchetsDown) {
     start({"--tolerance=1"});
     measure(record("a.py", 89) + record("b.py", 50));

@@ -1,4 +1,5 @@
 // Samples, flips, gaps, covers, lint and floors, for a generator that is handed configs.
+#include "harness/audit/command_keys.hpp"
 #include "tests/harness/gate/kernel_workspace.hpp"
 
 namespace kernelpin::tests {
@@ -76,7 +77,7 @@ TEST_F(OtherGenerator, FlipsTellACollisionFromARejectionAndACrash) {
     writeFile("corpus/b.yaml",
               "TestParameters: {marks: [xfail]}\nBenchmarkProblems:\n" + problem("h", {"DepthU: [8]"}));
     EXPECT_TRUE(ends(with({"audit-names", "--flip=DepthU,StaggerU,BufferLoad"}), 0,
-                     {"0 faults", "7 flips of 1 base solutions, of which it rejects 1"}));
+                     {"0 faults", "7 flips of 1 base solution, of which the generator rejects 1"}));
     EXPECT_TRUE(ends(with({"audit-names", "--flip=SourceSwap"}), 1,
                      {"SourceSwap changes the code but not the name: on a.yaml:gfx942:problem0 [only], its default "
                       "and 1 both give k_DataTypeh_DepthU32_Twist1"}));
@@ -84,6 +85,22 @@ TEST_F(OtherGenerator, FlipsTellACollisionFromARejectionAndACrash) {
                      {"the generator crashes on a.yaml:gfx942:problem0", "IndexError: no registers are left"}));
     EXPECT_TRUE(ends(with({"audit-names", "--flip=InnerUnroll,Twist", "--no-flip=InnerUnroll"}), 0));
     EXPECT_TRUE(ends(with({"audit-names", "--flip=Nonsense"}), 2, {"Nonsense is no key"}));
+}
+
+TEST_F(OtherGenerator, AKeyThatNoFlipReachedIsNamed) {
+    config("a.yaml", problem("h", {"Twist: [1]"}));
+    EXPECT_TRUE(
+        ends(with({"audit-names", "--flip=Twist"}), 0, {"Not audited, since no other value gave a kernel: Twist"}));
+}
+
+TEST(CommandKeys, LeaveOutTheTypesThatTensileLite433Lacks) {
+    const config::Parameter* row = findParameter(config::Section::ProblemType, "DataTypeA");
+    std::vector<std::string> types;
+    for (const auto& entry : audit::CommandKey{config::Section::ProblemType, "DataTypeA", row}.tableValues(nullptr)) {
+        types.emplace_back(entry.value->text);
+    }
+    EXPECT_THAT(types, testing::IsSupersetOf({"S", "H", "F8"}));
+    EXPECT_THAT(types, testing::Each(Not(testing::AnyOf("F4", "F6", "B6"))));
 }
 
 TEST_F(OtherGenerator, AKeyOfTheCorpusAloneIsFlippedAndRelativeNamesAreComparedTogether) {
@@ -133,7 +150,7 @@ TEST_F(OtherGenerator, LintPassesSpellingAndTheGeneratorsOwnKeysButNoMistake) {
     }
     EXPECT_TRUE(ends(lint("Twist: [0, 1]", "lax"), 0));
     for (const std::string_view line : {"SourceSwap: [\"False\"]", "StaggerU: [4]", "DepthUU: [32]", "DepthU: 32"}) {
-        EXPECT_TRUE(ends(lint(line), 1, {"1 findings"})) << line;
+        EXPECT_TRUE(ends(lint(line), 1, {"1 finding in"})) << line;
     }
     EXPECT_TRUE(ends(lint("DepthUU: [32]", "lax"), 1, {"unknown-key"}));
     EXPECT_TRUE(ends(lint("DepthU: [2048]", "lax"), 1, {"out-of-range"}));

@@ -49,7 +49,7 @@ TEST_F(LogicCorpus, BuildsASolutionWithAnUnknownKeyAndSaysWhatItPassedOver) {
     write("a.yaml", {.solutionKeys = {", DepthV: 32, OptNoLoadLoop: 0"}});
     EXPECT_TRUE(ends(run({"generate", "logic/a.yaml", "--arch", "gfx942", "-o", "kernels"}), 0,
                      {"a.yaml:6: warning: ignored, as unknown to this generator: DepthV",
-                      "hints, which change no kernel: OptNoLoadLoop", "Wrote 1 kernels"}));
+                      "hints, which change no kernel: OptNoLoadLoop", "Wrote 1 kernel and"}));
     EXPECT_TRUE(ends(run({"library", "create", "logic", "out"}), 0, {"a.yaml:6: ignored, as unknown"}));
     EXPECT_TRUE(ends(run({"generate", "logic/a.yaml", "--arch", "gfx940", "-o", "kernels"}), 2,
                      {"LLVM and TensileLite have dropped it"}));
