@@ -10,6 +10,7 @@
 #include "harness/support/json.hpp"
 #include "harness/support/text.hpp"
 
+#include <ctime>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <random>
@@ -102,12 +103,14 @@ void askPeer(const std::string& command, std::vector<Candidate>& candidates) {
     }
 }
 
-/// The mean times for one candidate.
+/// The mean CPU times for one candidate.
 Row rowOf(const std::string& work, std::span<const Candidate> candidates, const auto& ours, double Candidate::* peers,
           const Goal& goal, const Options& options) {
     std::vector<double> times(options.repeats);
     for (double& time : times) {
-        time = secondsOf([&] { std::ranges::for_each(candidates, ours); });
+        const std::clock_t start = std::clock();
+        std::ranges::for_each(candidates, ours);
+        time = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     }
     double peer = 0;
     for (const Candidate& candidate : candidates) {

@@ -48,8 +48,9 @@ std::string spellingOf(config::Microscaling scaling, config::MxScaleFormat forma
 std::string argumentsText(const std::vector<kernel::ArgumentSlot>& slots) {
     std::string text;
     for (const kernel::ArgumentSlot& slot : slots) {
-        text += fmt::format("      - {{.name: {}, .offset: {}, .size: {}, .value_kind: {}}}\n", slot.name, slot.offset,
-                            slot.bytes, slot.isPointer ? "global_buffer, .address_space: generic" : "by_value");
+        text.append("      - {.name: ").append(slot.name).append(", .offset: ").append(std::to_string(slot.offset));
+        text.append(", .size: ").append(std::to_string(slot.bytes)).append(", .value_kind: ");
+        text.append(slot.isPointer ? "global_buffer, .address_space: generic}\n" : "by_value}\n");
     }
     return text;
 }

@@ -3,7 +3,7 @@
 #include "generator/ir/spelling.hpp"
 
 #include <charconv>
-#include <fmt/core.h>
+#include <cmath>
 #include <utility>
 
 namespace kernelpin::ir {
@@ -35,15 +35,18 @@ public:
     }
 
 private:
-    /// A kernel is some 100,000 pieces of a few bytes, so a call into a library for each would be most of the cost.
-    char* roomFor(std::size_t bytes) {
+    /// A kernel is some 100,000 pieces of a few bytes, so a call for each would be most of the cost.
+    [[gnu::always_inline]] char* roomFor(std::size_t bytes) {
         if (length_ + bytes > text_.size()) {
             text_.resize(2 * (length_ + bytes));
         }
         return text_.data() + length_;
     }
 
-    void append(std::string_view text) { length_ += text.copy(roomFor(text.size()), text.size()); }
+    [[gnu::always_inline]] void append(std::string_view text) {
+        std::ranges::copy(text, roomFor(text.size()));
+        length_ += text.size();
+    }
 
     void append(int number) {
         constexpr std::size_t longest = 11;
@@ -51,7 +54,14 @@ private:
         length_ += std::to_chars(start, start + longest, number).ptr - start;
     }
 
-    void write(const auto&... pieces) { (append(pieces), ...); }
+    void hexadecimal(unsigned number) {
+        constexpr std::size_t longest = 8;
+        write("0x");
+        char* const start = roomFor(longest);
+        length_ += std::to_chars(start, start + longest, number, 16).ptr - start;
+    }
+
+    [[gnu::always_inline]] void write(const auto&... pieces) { (append(pieces), ...); }
 
     /// It is spelt as its buffer twin is, but a store's data follows its offset.
     void globalAccess(Instruction access) {
@@ -128,9 +138,12 @@ private:
             constexpr std::array names{"m0", "null", "exec", "exec_lo", "ttmp7", "ttmp9"};
             write(names.at(value.value));
         } else if (value.isLiteral()) {
-            write(fmt::format("{:#x}", static_cast<unsigned>(value.value)));
+            hexadecimal(value.value);
         } else if (value.kind == Operand::Kind::Float) {
-            write(fmt::format("{:.1f}", std::bit_cast<float>(value.value)));
+            // An inline constant is 0.5, 1, 2 or 4, with a sign.
+            const float real = std::bit_cast<float>(value.value);
+            const int tenths = static_cast<int>(std::abs(real) * 10);
+            write(real < 0 ? "-" : "", tenths / 10, ".", tenths % 10);
         } else {
             write(value.value);
         }

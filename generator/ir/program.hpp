@@ -106,12 +106,8 @@ struct Instruction {
     std::span<const Operand> scales() const { return all().subspan(op == Op::Mfma ? 4 : operandCount); }
     /// Empty when the instruction writes no register.
     Reg result() const { return has(NoResult) ? Reg{} : operands[0].reg; }
-    bool reads(Reg reg) const { return overlap(sources(), reg); }
-    bool names(Reg reg) const { return overlap(all(), reg); }
-
-private:
-    static bool overlap(std::span<const Operand> list, Reg reg) {
-        return std::ranges::any_of(list, [&](const Operand& each) { return each.reg.overlaps(reg); });
+    bool reads(Reg reg) const {
+        return std::ranges::any_of(sources(), [&](const Operand& source) { return source.reg.overlaps(reg); });
     }
 };
 

@@ -133,6 +133,9 @@ std::string_view mnemonicOf(const Instruction& instruction, const target::Target
 }
 
 std::string cacheModifiers(const Instruction& instruction, const target::Target& target) {
+    if (instruction.cache.hints == 0 && !instruction.cache.coherent && !instruction.has(Atomic)) {
+        return "";
+    }
     return target.family == Family::Gfx12 ? scopeModifiers(instruction) : flagModifiers(instruction, target.arch);
 }
 

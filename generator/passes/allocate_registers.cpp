@@ -90,8 +90,11 @@ class File {
 public:
     /// A tuple stays within one bank. `alignment` is a power of two.
     int firstFit(int count, int alignment, int from) const {
-        int start = 0;
-        for (int index = 0; index < start + count; ++index) {
+        // Most registers are busy, so the search for the first that is not gets a loop of its own.
+        const auto isFree = [&](int until) { return until < from; };
+        int index = static_cast<int>(std::ranges::find_if(busyUntil_, isFree) - busyUntil_.begin());
+        int start = (index + alignment - 1) & -alignment;
+        for (; index < start + count; ++index) {
             if (index < size() && busyUntil_[index] >= from) {
                 start = (index | (alignment - 1)) + 1;
             } else if (index > start && index % target::vectorBank == 0) {

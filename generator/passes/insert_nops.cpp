@@ -5,6 +5,7 @@
 #include "generator/passes/passes.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace kernelpin::passes {
 namespace {
@@ -116,6 +117,13 @@ int horizonOf(const Instruction& each) {
     return isVector(each) || each.unit() == Unit::BufferStore || each.writesM0() ? longestVectorRule : 0;
 }
 
+/// Registers that overlap have a bit of this in common, and most others have none.
+std::uint64_t signatureOf(ir::Reg reg) {
+    constexpr int bits = 64;
+    const std::uint64_t run = reg.count < bits ? (std::uint64_t{1} << reg.count) - 1 : ~std::uint64_t{0};
+    return std::rotl(run, reg.index + bits / 3 * static_cast<int>(reg.file));
+}
+
 class RecentInstructions {
 public:
     explicit RecentInstructions(Arch arch) : arch_(arch) {}
@@ -124,21 +132,31 @@ public:
         if (instruction.unit() == Unit::Marker) {
             return;
         }
+        // Every rule is about M0, or about the earlier instruction's result or stored data.
+        std::uint64_t named = instruction.has(ir::ToLds) ? ~std::uint64_t{0} : 0;
+        for (const ir::Operand& operand : instruction.all()) {
+            named |= signatureOf(operand.reg);
+        }
         int missing = 0;
         for (const Recent& each : recent_) {
-            // Every rule is about M0, or about the earlier instruction's result or stored data.
-            if (instruction.has(ir::ToLds) || instruction.names(each.instruction->operands[0].reg)) {
+            if ((each.signature & named) != 0) {
                 const Pair pair{*each.instruction, instruction, each.doubleMatrixSince};
                 missing = std::max(missing, waitStatesBetween(pair, arch_) - each.distance);
             }
         }
         const bool isDoubleMatrix = instruction.matrix != nullptr && instruction.matrix->isDouble();
-        for (Recent& each : recent_) {
+        auto kept = recent_.begin();
+        for (Recent each : recent_) {
             each.distance += missing + 1;
             each.doubleMatrixSince |= isDoubleMatrix;
+            *kept = each;
+            kept += each.distance < each.horizon ? 1 : 0;
         }
-        recent_.push_back({&instruction, 0, horizonOf(instruction), false});
-        std::erase_if(recent_, [](const Recent& each) { return each.distance >= each.horizon; });
+        recent_.erase(kept, recent_.end());
+        if (const int horizon = horizonOf(instruction); horizon > 0) {
+            const std::uint64_t signature = instruction.writesM0() ? 1 : signatureOf(instruction.operands[0].reg);
+            recent_.push_back({&instruction, signature, 0, horizon, false});
+        }
         // One `s_nop` gives at most 16 wait states.
         constexpr int longest = 16;
         for (; missing > 0; missing -= longest) {
@@ -151,6 +169,7 @@ public:
 private:
     struct Recent {
         const Instruction* instruction;
+        std::uint64_t signature;
         int distance;
         int horizon;
         bool doubleMatrixSince;
