@@ -135,12 +135,14 @@ Parameters toParameters(const Settings& settings, Release release) {
 }
 
 std::vector<NameToken> nameTokens(const Parameters& parameters) {
-    const Parameters defaults = defaultParameters();
+    const Parameters& defaults = defaultsOf(Release::Four);
     std::vector<NameToken> tokens;
     const auto add = [&](const Parameter& row) {
         const std::optional<double> value = scalarOf(parameters, row);
-        const std::string token = value != scalarOf(defaults, row) ? tokenOf(row) : "";
-        if (!token.empty()) {
+        if (value == scalarOf(defaults, row)) {
+            return;
+        }
+        if (const std::string token = tokenOf(row); !token.empty()) {
             tokens.push_back({std::string(row.name), token + tokenValue(*value)});
         }
     };

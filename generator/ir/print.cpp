@@ -51,7 +51,14 @@ private:
     void append(int number) {
         constexpr std::size_t longest = 11;
         char* const start = roomFor(longest);
-        length_ += std::to_chars(start, start + longest, number).ptr - start;
+        if (number >= 0 && number < 100) { // As most registers are.
+            const int tens = number >= 10 ? 1 : 0;
+            start[0] = static_cast<char>('0' + number / 10);
+            start[tens] = static_cast<char>('0' + number % 10);
+            length_ += tens + 1;
+        } else {
+            length_ += std::to_chars(start, start + longest, number).ptr - start;
+        }
     }
 
     void hexadecimal(unsigned number) {

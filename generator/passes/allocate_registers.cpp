@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <numeric>
 #include <stdexcept>
 
 namespace kernelpin::passes {
@@ -144,15 +143,23 @@ std::vector<bool> findLowTuples(const Program& program, const std::vector<int>& 
     return isLow;
 }
 
+/// The low tuples first, and then by the start of their lives.
+std::vector<int> placingOrder(const std::vector<Lifetime>& lifetimes, const std::vector<bool>& isLow) {
+    std::vector<std::uint64_t> keys(lifetimes.size());
+    for (std::size_t tuple = 0; tuple < keys.size(); ++tuple) {
+        const std::uint64_t rank = (isLow[tuple] ? 0 : 1U << 31) + (lifetimes[tuple].first - unused);
+        keys[tuple] = rank << 32 | tuple;
+    }
+    std::ranges::sort(keys);
+    return {keys.begin(), keys.end()}; // Each keeps its low half.
+}
+
 } // namespace
 
 RegisterCounts allocateRegisters(Program& program) {
     const std::vector<int> owners = tupleOfEachRegister(program);
     const std::vector<Lifetime> lifetimes = findLifetimes(program, owners);
-    std::vector<int> order(lifetimes.size());
-    std::iota(order.begin(), order.end(), 0);
-    const std::vector<bool> isLow = findLowTuples(program, owners);
-    std::ranges::stable_sort(order, {}, [&](int tuple) { return std::pair(!isLow[tuple], lifetimes[tuple].first); });
+    const std::vector<int> order = placingOrder(lifetimes, findLowTuples(program, owners));
 
     std::array<File, 3> files;
     std::vector<int> renumbering(order.size());

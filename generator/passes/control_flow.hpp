@@ -47,9 +47,10 @@ void insertAlongPaths(ir::Program& program, const State& initial) {
     std::vector<std::vector<Insertion>> insertions(blocks.size());
     std::vector<ir::Instruction> needed;
     entries.front() = initial;
+    State state = initial;
     for (std::set<int> stale{0}; !stale.empty();) {
         const int index = stale.extract(stale.begin()).value();
-        State state = *entries[index];
+        state = *entries[index];
         insertions[index].clear();
         for (int position = blocks[index].begin; position < blocks[index].end; ++position) {
             needed.clear();

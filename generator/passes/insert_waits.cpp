@@ -98,10 +98,12 @@ public:
     bool merge(const Counter& other) {
         growTo(other.size());
         Age changes = other.busy_ && !busy_ ? 1 : 0;
-        std::ranges::transform(other.ages_, ages_, ages_.begin(), [&](Age theirs, Age ours) {
-            changes |= ours - std::min(theirs, ours);
-            return std::min(theirs, ours);
-        });
+        const Age* theirs = other.ages_.data();
+        for (Age& ours : std::span(ages_).first(other.ages_.size())) {
+            const Age least = std::min(+ours, +*theirs++);
+            changes |= ours ^ least;
+            ours = least;
+        }
         busy_ |= other.busy_;
         return changes != 0;
     }
@@ -143,14 +145,14 @@ public:
     }
 
     void step(const Instruction& instruction, std::vector<Instruction>& before) {
-        constexpr Needs none{retired, retired, retired, retired, retired};
-        Needs needs = none;
+        Needs needs;
+        needs.fill(retired);
         needForOperands(instruction, needs);
         needForOrdering(instruction, needs);
         if (Age& shared = needs[counterOf(Scalars)]; shared != retired && scalarLoad_) {
             shared = 0;
         }
-        if (needs != none) {
+        if (std::ranges::any_of(needs, [](Age need) { return need != retired; })) {
             wait(needs, before);
         }
         issue(instruction);
@@ -183,9 +185,11 @@ private:
             }
             // Two loads into the halves of one register return in order, so the second need not wait for the first.
             const bool merges = instruction.has(ir::Merges) && counter == queueOf(instruction);
+            Age need = retired;
             for (const ir::Operand& operand : instruction.all().subspan(merges ? 1 : 0)) {
-                needs[counter] = std::min(needs[counter], counters_[counter].youngest(placesOf(operand.reg)));
+                need = std::min(need, counters_[counter].youngest(placesOf(operand.reg)));
             }
+            needs[counter] = need;
         }
     }
 
