@@ -83,11 +83,6 @@ gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
     if (!logicPaths.empty() && kernels.empty() && generator.empty()) {
         throw InputError("--logic needs --kernels or --generator: the corpus's own kernels describe themselves");
     }
-    if (kernels.empty() && !fs::exists(corpus)) {
-        throw InputError(fmt::format("{}: there is no such corpus; `kernelpin init` starts one, and --kernels DIR "
-                                     "takes compiled kernels in its place",
-                                     corpus.string()));
-    }
     options.logic = logic_file::read(logicPaths, jobs, progressLine(console, "reading logic files", isQuiet));
     options.cache = skipsCache ? fs::path() : verify::defaultCacheFolder();
     options.progress = [&console, isQuiet](std::string activity) {
@@ -98,6 +93,11 @@ gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
 }
 
 CheckResult checkAndReport(const CheckOptions& options, const Console& console) {
+    if (options.kernels.empty() && !fs::exists(options.corpus)) {
+        throw InputError(fmt::format("{}: there is no such corpus; `kernelpin init` starts one, and --kernels DIR "
+                                     "takes compiled kernels in its place",
+                                     options.corpus.string()));
+    }
     gate::Options resolved = options.resolve(console, options.quiet);
     resolved.keepsAssembly = !options.save.empty();
     if (!options.save.empty() && fs::exists(options.save) && !fs::is_empty(options.save)) {

@@ -111,8 +111,8 @@ private:
             take();
         }
         if (peek() != "Cijk" && peek() != "Cij") {
-            throw NotExecutable("no --launch-file names it (`kernelpin describe` starts one), it has no .kernelpin "
-                                "metadata, and its name does not give a GEMM in TensileLite's scheme");
+            throw NotExecutable("it has no .kernelpin metadata, and its name is none of TensileLite's; `kernelpin "
+                                "describe` starts a --launch-file for it");
         }
         gemm_.batched = take() == "Cijk";
         const auto isTransposed = [&](std::string_view plain, std::string_view transposed) {

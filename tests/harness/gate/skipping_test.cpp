@@ -20,6 +20,13 @@ std::string withoutTarget(const std::string& assembly) {
     return replaceAll(assembly, ".amdgcn_target", "//");
 }
 
+TEST_F(Skipping, OnlyCheckMissesACorpus) {
+    writeFile("old/k.s", plainKernel("k"));
+    writeFile("out/k.s", plainKernel("k", "v_mov_b32 v1, 8"));
+    EXPECT_TRUE(ends(run({"diff", "old", "out"}), 1, {"Differences in 1 of 1 case"}));
+    EXPECT_TRUE(ends(run({"check", "out"}), 2, {"no such corpus", "--kernels DIR"}));
+}
+
 TEST_F(Skipping, AssemblyThatTakesItsTargetFromArchIsExecuted) {
     writeFile("out/k.s", withoutTarget(gemm()));
     options.arch = "gfx942";
