@@ -445,9 +445,7 @@ void addAutomatic(Planner& planner) {
         addCommon(planner);
         addEntries(planner);
         addCopiesOfEpilogue(planner);
-        if (contract.host) {
-            addLargestSizes(planner);
-        }
+        addLargestSizes(planner);
     }
     if (runsSplit) {
         addSlices(planner);

@@ -101,6 +101,8 @@ void addPointerArrays(Planner& planner) {
     planner.passFromNowOn(Passing::PointerArrays);
     planner.add({{1, Some}, {0, Some}, {1, Some}, 3}, {.name = "pointers"});
     planner.add({{1}, {1}, {2}, 2}, {.name = "pointers-beta-0", .beta = Beta::ZeroNoC, .crossingTrip = 1});
+    planner.add({{0, Some}, {0, Some}, {0, Some}, 2},
+                {.name = "pointers-ones", .alpha = Alpha::One, .beta = Beta::One});
     planner.add({{0, Some}, {0, Some}, {1}, 2}, {.name = "pointers-alpha-0", .alpha = Alpha::Zero});
     planner.add({{0, Some}, {0, Least}, {0}, 2}, {.name = "pointers-k-0", .beta = Beta::InPlace});
     if (contract.promises.workOrder) {

@@ -106,6 +106,15 @@ void addCornersOf(Planner& planner, const Launch& usual, bool keepsNameWhenLarge
         wrapping.spacing = Spacing::Dense;
         wrapping.scope = Scope::LastTiles;
         planner.add(std::move(wrapping));
+
+        // Where batches are dense, an index that overflows into the column's gives the same address.
+        Launch padded = variant("padded-batches");
+        padded.size = {fewRows, 3, 70'001, usual.size.k};
+        padded.flatGrid = true;
+        padded.scope = Scope::LastTiles;
+        if (usual.size.batch > 1) {
+            planner.add(std::move(padded));
+        }
     }
     // Only a few tiles of these run, so they are thin.
     const auto addLarge = [&](std::string_view what, std::uint32_t Size::* dimension, std::uint32_t step) {

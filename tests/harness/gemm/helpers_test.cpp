@@ -153,7 +153,7 @@ TEST(Helpers, OfAGradientHaveTheirCornersTriedWithNoBiasToo) {
     const Contract contract = contractWith(gradient + ',' + buffers);
     std::set<std::string> names;
     for (const Launch& launch : planLaunches(contract, std::nullopt)) {
-        if (launch.name.starts_with("split-conversion-4") && launch.values == Values::Subnormal) {
+        if (launch.name.starts_with("conversion-4") && launch.values == Values::Subnormal) {
             names.insert(helperCallsOf(contract, launch).front().name);
         }
     }
@@ -188,6 +188,17 @@ TEST(Helpers, MeetABatchThatEndsOneVectorBeforeAWaveDoes) {
         }
     }
     EXPECT_THAT(widths, ElementsAre(1, 2, 4));
+}
+
+TEST(Helpers, MeetOver65536BatchesWithGapsBetweenThem) {
+    const Contract contract = contractWith(buffers + R"(, "flat_grid": true)");
+    std::set<std::string> names;
+    for (const Launch& launch : planLaunches(contract, std::nullopt)) {
+        if (launch.size.batch > 1U << 16 && launch.spacing == Spacing::Padded) {
+            names.insert(helperCallsOf(contract, launch).back().name);
+        }
+    }
+    EXPECT_THAT(names, ElementsAre("Cijk_SS_PostGSU2_VW1", "Cijk_SS_PostGSU2_VW2", "Cijk_SS_PostGSU2_VW4"));
 }
 
 TEST(Helpers, ThatTheHostWouldAskForMustBeListed) {

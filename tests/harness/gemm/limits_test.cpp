@@ -41,6 +41,14 @@ TEST(Limits, AreEachReachedExactly) {
     EXPECT_EQ(launchNamed(spanned, "deepest").size.k, 99'999);
 }
 
+TEST(Limits, OfAKernelThatRunsBothWaysAreReachedBothWays) {
+    const Contract contract = contractWith(R"("global_split_u": {"algorithm": "single_kernel", "unsplit": true},
+                                              "limits": {"sizes": [100001, 2000, 3000, 4000]})");
+    EXPECT_EQ(launchNamed(contract, "most-rows").ordering.split, 1);
+    EXPECT_GT(launchNamed(contract, "split-most-rows").ordering.split, 1);
+    EXPECT_EQ(launchNamed(contract, "split-most-rows").size.m, 100'001);
+}
+
 TEST(Limits, OfAKernelThatDeclaresNoneTakeEachIndexPast24Bits) {
     const Contract contract = contractWith(R"("depth_u": 16)");
     EXPECT_GT(launchNamed(contract, "most-rows").size.m, 1U << 24);
