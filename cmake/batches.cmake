@@ -19,8 +19,7 @@ kernelpin_group(gemm harness/gemm harness/gemm/data harness/gemm/grid harness/ge
 kernelpin_group(gate harness/corpus harness/record harness/baseline harness/report harness/gate)
 kernelpin_group(commands harness/cli harness/cli/help harness/coverage harness/lint harness/launch_file)
 kernelpin_group(audit harness/audit)
-kernelpin_group(libraries harness/logic_file library/plan library/files library/inspect library/create
-                library/hand_written)
+kernelpin_group(libraries library/plan library/files library/inspect library/create library/hand_written)
 
 # Any other folder is a batch of its own. These are cut at the given file names, so that one edit compiles less.
 set(cuts_of_generator/config read_value)

@@ -93,12 +93,12 @@ gate::Options RunOptions::resolve(const Console& console, bool isQuiet) const {
 }
 
 CheckResult checkAndReport(const CheckOptions& options, const Console& console) {
+    gate::Options resolved = options.resolve(console, options.quiet);
     if (options.kernels.empty() && !fs::exists(options.corpus)) {
         throw InputError(fmt::format("{}: there is no such corpus; `kernelpin init` starts one, and --kernels DIR "
                                      "takes compiled kernels in its place",
                                      options.corpus.string()));
     }
-    gate::Options resolved = options.resolve(console, options.quiet);
     resolved.keepsAssembly = !options.save.empty();
     if (!options.save.empty() && fs::exists(options.save) && !fs::is_empty(options.save)) {
         throw InputError(fmt::format("--save: {} is not empty; name a new folder", options.save.string()));

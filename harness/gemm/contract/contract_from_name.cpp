@@ -112,7 +112,7 @@ private:
         }
         if (peek() != "Cijk" && peek() != "Cij") {
             throw NotExecutable("it has no .kernelpin metadata, and its name is none of TensileLite's; `kernelpin "
-                                "describe` starts a --launch-file for it");
+                                "describe` starts a --launch-file for it, or --as names it as a GEMM");
         }
         gemm_.batched = take() == "Cijk";
         const auto isTransposed = [&](std::string_view plain, std::string_view transposed) {

@@ -109,7 +109,7 @@ TEST_F(Loader, ABadSourceFailsOnlyItselfAndTargetsMayBeMixed) {
     EXPECT_THAT(results[1].error, HasSubstr("b.s:7:1: error: invalid instruction"));
     EXPECT_THAT(textsOf(results[2].kernels.at(0)), ElementsAre("s_wait_loadcnt 0x0", "s_endpgm"));
     EXPECT_THAT(results[3].error, HasSubstr("d.co: the code object is truncated"));
-    EXPECT_THAT(results[4].error, HasSubstr("e.s: no .amdgcn_target"));
+    EXPECT_THAT(results[4].error, HasSubstr("e.s: it is read as assembly, and no .amdgcn_target"));
     EXPECT_THAT(textsOf(results[5].kernels.at(0)), ElementsAre("v_mov_b64_e32 v[0:1], 0", "s_endpgm"));
 }
 
