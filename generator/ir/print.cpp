@@ -14,7 +14,8 @@ public:
     Printer(const Program& program, std::string_view labelPrefix)
         : program_(program), target_(*program.target), labelPrefix_(labelPrefix) {}
 
-    std::string run() {
+    /// A kernel is some 100,000 pieces of a few bytes, so a call for each would be most of the cost.
+    [[gnu::flatten]] std::string run() {
         constexpr std::size_t usualLine = 40;
         text_.resize(usualLine * program_.instructions.size());
         for (const Instruction& instruction : program_.instructions) {
@@ -35,15 +36,14 @@ public:
     }
 
 private:
-    /// A kernel is some 100,000 pieces of a few bytes, so a call for each would be most of the cost.
-    [[gnu::always_inline]] char* roomFor(std::size_t bytes) {
+    char* roomFor(std::size_t bytes) {
         if (length_ + bytes > text_.size()) {
             text_.resize(2 * (length_ + bytes));
         }
         return text_.data() + length_;
     }
 
-    [[gnu::always_inline]] void append(std::string_view text) {
+    void append(std::string_view text) {
         std::ranges::copy(text, roomFor(text.size()));
         length_ += text.size();
     }
@@ -68,7 +68,7 @@ private:
         length_ += std::to_chars(start, start + longest, number, 16).ptr - start;
     }
 
-    [[gnu::always_inline]] void write(const auto&... pieces) { (append(pieces), ...); }
+    void write(const auto&... pieces) { (append(pieces), ...); }
 
     /// It is spelt as its buffer twin is, but a store's data follows its offset.
     void globalAccess(Instruction access) {
