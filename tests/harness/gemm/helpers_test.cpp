@@ -299,8 +299,8 @@ TEST(Runtime50, PassesPointerArraysUnlessABetaOnlyKernelRuns) {
         return std::ranges::count(planLaunches(contractWith(members), std::nullopt), Passing::PointerArrays,
                                   &Launch::passing);
     };
-    EXPECT_EQ(countFor(today.substr(1)), 5);
-    EXPECT_EQ(countFor(buffers + today), 8);
+    EXPECT_EQ(countFor(today.substr(1)), 6);
+    EXPECT_EQ(countFor(buffers + today), 9);
     EXPECT_EQ(countFor(oneBuffer + today), 0);
     EXPECT_EQ(countFor(buffers), 0);
 }
