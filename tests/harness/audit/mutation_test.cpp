@@ -175,9 +175,7 @@ TEST(Trials, AreAsManyAsAskedForWhereAKindHasFewPlacesOrNone) {
         const std::vector<Original> studied(sources.size());
         const TrialResults results = runTrials({sources, studied, subjects}, kinds, 4, 1, {});
         std::vector<std::size_t> chosen;
-        for (const Trial& trial : results.trials) {
-            chosen.push_back(trial.subject);
-        }
+        std::ranges::transform(results.trials, std::back_inserter(chosen), &Trial::subject);
         return chosen;
     };
     std::vector<toolchain::Source> sources{{"gemm.s", gemm}};
