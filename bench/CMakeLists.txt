@@ -5,7 +5,6 @@ set_target_properties(kernelpin-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJ
 add_dependencies(kernelpin-bench kernelpin)
 # The native loop is the yardstick, so it gets all that the compiler can do, fused multiply-adds included.
 set_source_files_properties(emulating.cpp PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
-set_source_files_properties(${batches} main.cpp PROPERTIES COMPILE_OPTIONS -O0) # They only wait for what they time.
 
 add_test(NAME bench_test COMMAND ${PROJECT_SOURCE_DIR}/tests/bench/bench_test.sh $<TARGET_FILE:kernelpin-bench>
                                  $<TARGET_FILE:kernelpin> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -80,18 +80,19 @@ private:
         }
         console_.out << (options_.quiet ? "" : fmt::format("== {}\n", name)) << std::flush;
         const auto start = std::chrono::steady_clock::now();
+        std::ostringstream output;
+        std::string failure;
         try {
-            std::ostringstream output;
             result.status = (this->*work)(
                 {output, console_.err, console_.isTerminal, console_.keyboard, console_.programName, console_.bar});
-            result.output = output.str();
-            console_.out << result.output;
         } catch (const std::runtime_error& error) {
-            console_.err << "kernelpin: " << error.what() << '\n';
-            result.output = error.what();
+            failure = error.what();
             result.status = ExitStatus::BadInput;
             result.note = "it could not run";
         }
+        console_.out << output.str() << std::flush;
+        console_.err << (failure.empty() ? "" : "kernelpin: " + failure + '\n');
+        result.output = failure.empty() ? output.str() : failure;
         result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         console_.out << (options_.quiet ? "" : "\n") << std::flush;
     }
